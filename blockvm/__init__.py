@@ -1,0 +1,1 @@
+"""Plays Scratch projects and Scratch-style scripts written as text."""

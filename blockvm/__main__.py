@@ -1,0 +1,7 @@
+"""Lets `python -m blockvm` stand for the `blockvm` command."""
+
+import sys
+
+from blockvm.commands import main
+
+sys.exit(main())

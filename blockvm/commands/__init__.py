@@ -1,0 +1,48 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `main(options)`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from blockvm.diagnostics import Diagnostic, ProjectError
+
+# Name: (module, summary). A module is imported only when its command is called, so that starting stays quick.
+COMMANDS = {
+    "run": ("run", "play a project"),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    parser = argparse.ArgumentParser(prog="blockvm", description="Scratch for people who have outgrown dragging blocks.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if arguments[:1] == [name]:
+            module = importlib.import_module(f"blockvm.commands.{module_name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(main=module.main, refuse=subparser.error)
+    options = parser.parse_args(arguments)
+    return exit_status(lambda: options.main(options))
+
+
+def exit_status(command: Callable[[], int]) -> int:
+    """Runs a command, and turns a fault in the project into a message."""
+    try:
+        return command()
+    except ProjectError as error:
+        for diagnostic in error.diagnostics:
+            show(diagnostic)
+        return 1
+    except OSError as error:
+        show(Diagnostic(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def show(diagnostic: Diagnostic) -> None:
+    print(diagnostic.render(), end="\n\n", file=sys.stderr)

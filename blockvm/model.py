@@ -1,0 +1,159 @@
+"""A project as data. It mirrors Scratch's own model, without ids, whichever kind of file it came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from blockvm.diagnostics import Place
+
+Literal = str | float | bool
+"""What is typed into a slot is always text. Numbers are floats, never ints."""
+
+
+@dataclass(slots=True)
+class Signature:
+    """The shape of a custom block."""
+
+    code: str
+    """Its wording, with %s, %n or %b for each parameter: Scratch's `proccode`."""
+    parameters: list[str] = field(default_factory=list)
+    defaults: list[Literal] = field(default_factory=list)
+    """What each parameter is when a call leaves it out."""
+    no_refresh: bool = False
+
+
+@dataclass(slots=True)
+class Block:
+    """One block, with Scratch's opcode and slot names.
+
+    A menu or a typed value in an input is just its `Literal`, and an empty input is absent. Variables, lists and
+    messages are named, not numbered. A `procedures_definition` has a whole `signature`. A `procedures_call` has one
+    for its `code`, and its arguments are the inputs "0", "1" and so on.
+    """
+
+    opcode: str
+    inputs: dict[str, Block | Literal] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)
+    stacks: dict[str, list[Block]] = field(default_factory=dict)
+    signature: Signature | None = None
+    shared: bool = False
+    """It means the stage's variable or list, although its sprite has one of the same name."""
+    shadow: bool = False
+    """It is a menu or a value that the block table cannot rebuild, such as a foreign extension's."""
+    mutation: dict[str, Any] | None = None
+    """Kept only for opcodes that blockvm does not know."""
+    comment: str | None = None
+    place: Place | None = field(default=None, compare=False)
+
+    def walk(self) -> Iterator[Block]:
+        """This block and every block inside it, in reading order."""
+        pending = [self]
+        while pending:
+            yield (block := pending.pop())
+            inner = [value for value in block.inputs.values() if isinstance(value, Block)]
+            inner += [child for stack in block.stacks.values() for child in stack]
+            pending += reversed(inner)
+
+
+@dataclass(slots=True)
+class Script:
+    """A stack of blocks. It runs only if the first is a hat or a definition."""
+
+    blocks: list[Block]
+    position: tuple[float, float] | None = None
+
+
+@dataclass(slots=True)
+class Note:
+    """A comment that is attached to no block."""
+
+    text: str
+    position: tuple[float, float] | None = None
+
+
+@dataclass(slots=True)
+class Costume:
+    name: str
+    data: bytes = field(repr=False)
+    """The file, untouched. Empty if it is missing."""
+    extension: str
+    center: tuple[float, float] | None = None
+    """In the file's own pixels. None is the middle."""
+    resolution: float = 1.0
+    """A bitmap's pixels for each step on the stage."""
+
+
+@dataclass(slots=True)
+class Sound:
+    name: str
+    data: bytes = field(repr=False)
+    extension: str
+    rate: int | None = None
+    sample_count: int | None = None
+
+
+@dataclass(slots=True)
+class Monitor:
+    """A reporter shown on the stage."""
+
+    opcode: str
+    fields: dict[str, str] = field(default_factory=dict)
+    sprite: str | None = None
+    mode: str = "default"
+    """One of default, large, slider and list."""
+    visible: bool = True
+    x: float | None = None
+    y: float | None = None
+    width: float = 0.0
+    height: float = 0.0
+    slider_min: float = 0.0
+    slider_max: float = 100.0
+    whole_steps: bool = True
+
+
+@dataclass(slots=True)
+class Target:
+    """A sprite, or the stage, whose variables and lists are the shared ones."""
+
+    name: str
+    is_stage: bool = False
+    scripts: list[Script] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    variables: dict[str, Literal] = field(default_factory=dict)
+    lists: dict[str, list[Literal]] = field(default_factory=dict)
+    costumes: list[Costume] = field(default_factory=list)
+    sounds: list[Sound] = field(default_factory=list)
+    costume: int = 0
+    """The index of the costume that it wears."""
+    layer: int = 0
+    """Higher is nearer the front. Sprites on one layer keep their order in the project."""
+    x: float = 0.0
+    y: float = 0.0
+    direction: float = 90.0
+    size: float = 100.0
+    visible: bool = True
+    draggable: bool = False
+    rotation_style: str = "all around"
+    volume: float = 100.0
+
+    def blocks(self) -> Iterator[Block]:
+        return (inner for script in self.scripts for block in script.blocks for inner in block.walk())
+
+
+@dataclass(slots=True)
+class Project:
+    stage: Target = field(default_factory=lambda: Target("Stage", is_stage=True))
+    sprites: list[Target] = field(default_factory=list)
+    monitors: list[Monitor] = field(default_factory=list)
+    broadcasts: list[str] = field(default_factory=list)
+    extensions: list[str] = field(default_factory=list)
+    cloud_variables: list[str] = field(default_factory=list)
+    tempo: float = 60.0
+    frame_rate: float = 30.0
+    name: str = field(default="", compare=False)
+
+    @property
+    def targets(self) -> list[Target]:
+        return [self.stage, *self.sprites]

@@ -1,0 +1,1 @@
+"""What a project looks like: costumes, the pen, collisions and the picture."""
