@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from blockvm.diagnostics import Place
 
 Literal = str | float | bool
 """What is typed into a slot is always text. Numbers are floats, never ints."""
+
+ROTATION_STYLES = ("all around", "left-right", "don't rotate")
+VIDEO_STATES = ("on", "off", "on-flipped")
+MONITOR_MODES = ("default", "large", "slider", "list")
+DATA_FIELDS = {"data_variable": "VARIABLE", "data_listcontents": "LIST"}
+"""The reporters of a variable and of a list, and the field that names it."""
 
 
 @dataclass(slots=True)
@@ -22,6 +28,16 @@ class Signature:
     defaults: list[Literal] = field(default_factory=list)
     """What each parameter is when a call leaves it out."""
     no_refresh: bool = False
+
+
+class CommentBox(NamedTuple):
+    """Where Scratch's editor shows a comment."""
+
+    x: float
+    y: float
+    width: float = 200.0
+    height: float = 200.0
+    minimized: bool = False
 
 
 @dataclass(slots=True)
@@ -45,6 +61,7 @@ class Block:
     mutation: dict[str, Any] | None = None
     """Kept only for opcodes that blockvm does not know."""
     comment: str | None = None
+    comment_box: CommentBox | None = None
     place: Place | None = field(default=None, compare=False)
 
     def walk(self) -> Iterator[Block]:
@@ -70,7 +87,7 @@ class Note:
     """A comment that is attached to no block."""
 
     text: str
-    position: tuple[float, float] | None = None
+    box: CommentBox | None = None
 
 
 @dataclass(slots=True)
@@ -82,7 +99,9 @@ class Costume:
     center: tuple[float, float] | None = None
     """In the file's own pixels. None is the middle."""
     resolution: float = 1.0
-    """A bitmap's pixels for each step on the stage."""
+    """A bitmap's pixels for each step on the stage: 1 or 2."""
+    missing_id: str | None = None
+    """Scratch's name for the file, if the .sb3 lacked it. Scratch can still find it on its website."""
 
 
 @dataclass(slots=True)
@@ -92,6 +111,7 @@ class Sound:
     extension: str
     rate: int | None = None
     sample_count: int | None = None
+    missing_id: str | None = None
 
 
 @dataclass(slots=True)
@@ -102,7 +122,6 @@ class Monitor:
     fields: dict[str, str] = field(default_factory=dict)
     sprite: str | None = None
     mode: str = "default"
-    """One of default, large, slider and list."""
     visible: bool = True
     x: float | None = None
     y: float | None = None
@@ -147,10 +166,17 @@ class Project:
     stage: Target = field(default_factory=lambda: Target("Stage", is_stage=True))
     sprites: list[Target] = field(default_factory=list)
     monitors: list[Monitor] = field(default_factory=list)
+    orphan_monitors: list[Monitor] = field(default_factory=list)
+    """Those of a sprite or variable that is gone. Scratch keeps them in its files, but they show nothing."""
     broadcasts: list[str] = field(default_factory=list)
     extensions: list[str] = field(default_factory=list)
+    extension_urls: dict[str, str] = field(default_factory=dict)
+    """Where TurboWarp finds a foreign extension. blockvm never opens them."""
     cloud_variables: list[str] = field(default_factory=list)
     tempo: float = 60.0
+    video_state: str = "on"
+    video_transparency: float = 50.0
+    speech_language: str | None = None
     frame_rate: float = 30.0
     name: str = field(default="", compare=False)
 

@@ -11,6 +11,8 @@ from blockvm.diagnostics import Diagnostic, ProjectError
 # Name: (module, summary). A module is imported only when its command is called, so that starting stays quick.
 COMMANDS = {
     "run": ("run", "play a project"),
+    "import": ("import_", "turn a Scratch file into a folder of text"),
+    "export": ("export", "turn a project into a file that Scratch opens"),
 }
 
 

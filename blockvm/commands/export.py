@@ -1,0 +1,27 @@
+"""blockvm export: a project to a file that Scratch opens."""
+
+import argparse
+from pathlib import Path
+
+from blockvm.commands import show
+from blockvm.formats import load_project
+from blockvm.formats.saving import save_file
+from blockvm.formats.sb3.writer import pack_sb3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", type=Path, metavar="PROJECT", help="a folder, a .blk file or a bundled game's name")
+    parser.add_argument("file", type=Path, metavar="X.sb3", help="the file to write")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
+def main(options: argparse.Namespace) -> int:
+    file = options.file
+    if file.suffix.lower() != ".sb3" or file.is_dir():
+        options.refuse(
+            f'"{file}" should be the name of a file that ends in .sb3. Give the project first, and then that.'
+        )
+    if file.exists() and not options.force:
+        options.refuse(f'"{file}" exists. Choose a new name, or add --force to replace it.')
+    save_file(file, pack_sb3(load_project(options.project, show), show))
+    return 0

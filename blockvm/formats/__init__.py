@@ -1,0 +1,22 @@
+"""The files that a project can be: an .sb3, a folder with a project.yaml, or a lone .blk."""
+
+from pathlib import Path
+
+from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.model import Project
+
+MANIFEST = "project.yaml"
+
+
+def load_project(path: Path, report: Report) -> Project:
+    """Reads a project of any kind. Errors are raised together as a `ProjectError`, and warnings go to `report`."""
+    if not (path.is_dir() or path.is_file()):
+        raise ProjectError(Diagnostic(f'there is no file or folder called "{path}"'))
+    # Each reader is imported late, so that neither pays for the other's parsers.
+    if path.is_dir() or path.name == MANIFEST or path.suffix.lower() == ".blk":
+        from blockvm.formats.folder.loader import TextProject
+
+        return TextProject(path, report).load()
+    from blockvm.formats.sb3.reader import read_sb3
+
+    return read_sb3(path, report)

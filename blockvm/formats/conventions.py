@@ -1,0 +1,58 @@
+"""Small rules of Scratch's that more than one kind of file needs."""
+
+import math
+import re
+
+from blockvm.model import Literal, Project
+
+_CORE_CATEGORIES = frozenset(
+    (
+        "argument",
+        "colour",
+        "control",
+        "data",
+        "event",
+        "looks",
+        "math",
+        "motion",
+        "operator",
+        "procedures",
+        "sensing",
+        "sound",
+    )
+)
+
+
+def parameter_kinds(code: str) -> list[str]:
+    """The letter of each parameter in a custom block's wording: s, n or b."""
+    return re.findall(r"(?<!\\)%([snb])", code)
+
+
+def usual_defaults(code: str, count: int) -> list[Literal]:
+    """The defaults that Scratch's editor gives to the parameters of a new custom block."""
+    kinds = parameter_kinds(code) + ["s"] * count
+    return ["false" if kind == "b" else "" for kind in kinds[:count]]
+
+
+def extensions_of(project: Project) -> list[str]:
+    """Those that the project lists, and those that its blocks need."""
+    opcodes = {block.opcode for target in project.targets for block in target.blocks()}
+    needed = {opcode.partition("_")[0] for opcode in opcodes if "_" in opcode} - _CORE_CATEGORIES - {""}
+    return list(dict.fromkeys(project.extensions + sorted(needed)))
+
+
+def wrap_direction(degrees: float) -> float:
+    return degrees - (degrees + 179) // 360 * 360
+
+
+def plain_number(number: float) -> float:
+    """A whole number as an int, so that a file says 10 and not 10.0."""
+    is_whole = number % 1 == 0 and abs(number) < 1e15 and (number != 0 or math.copysign(1, number) > 0)
+    return int(number) if is_whole else number
+
+
+def layers(project: Project) -> list[int]:
+    """The layer of each sprite, numbered from 1 at the back with no gaps or ties."""
+    back_to_front = sorted(project.sprites, key=lambda sprite: sprite.layer)
+    ranks = {id(sprite): rank for rank, sprite in enumerate(back_to_front, 1)}
+    return [ranks[id(sprite)] for sprite in project.sprites]

@@ -1,0 +1,113 @@
+"""Where scripts and comments lie in Scratch's editor. Sizes are in its units, and err on the large side."""
+
+from collections.abc import Iterator
+
+from blockvm.blocks import BLOCKS
+from blockvm.blocks.slots import Kind
+from blockvm.model import Block, CommentBox, Script, Target
+
+Point = tuple[float, float]
+
+_ROW = 56
+_REPORTER_MARGIN = 8
+_MOUTH = 56
+_HAT = 40
+_GAP = 48
+_INDENT = 16
+_LETTER = 16
+_WORDING = 260
+_COMMENT_WIDTH = 280
+_COMMENT_LINE = 20
+# Two scripts are in one column if they start within a few strips of each other.
+_STRIP = 50
+_STRIPS_COVERED = 3
+
+
+def make_room(scripts: list[Script], pinned: set[int] | None) -> Iterator[tuple[Script, Point]]:
+    """The placed scripts that lie on one above them, each with the place where it would be clear.
+
+    Those whose `id` is in `pinned` stay, because they were saved that way. With None, no script makes way for another.
+    """
+    floors: dict[int, float] = {}
+    placed = [(script.position, script) for script in scripts if script.position]
+    for (x, y), script in sorted(placed, key=lambda pair: pair[0][1]):
+        strips = range(int(x // _STRIP), int(x // _STRIP) + _STRIPS_COVERED)
+        floor = max(floors.get(strip, y) for strip in strips)
+        if floor > y and id(script) not in (pinned or ()):
+            yield script, (x, floor)
+            y = y if pinned is None else floor
+        bottom = y + _height(script)
+        floors |= {strip: max(bottom, floors.get(strip, bottom)) for strip in strips}
+
+
+class FreshColumn:
+    """Hands out places for what has none, to the right of what has: comments, and then scripts beside them."""
+
+    def __init__(self, target: Target) -> None:
+        rights = [script.position[0] + _width(script) for script in target.scripts if script.position]
+        boxes = [note.box for note in target.notes] + [block.comment_box for block in target.blocks()]
+        rights += [box.x + box.width for box in boxes if box]
+        self._comment_x = max(rights) + _GAP if rights else 0.0
+        has_comments = bool(target.notes) or any(block.comment is not None for block in target.blocks())
+        self._script_x = self._comment_x + (_COMMENT_WIDTH + _GAP if has_comments else 0)
+        self._script_y = self._comment_y = 0.0
+
+    def place_script(self, script: Script) -> Point:
+        position = self._script_x, self._script_y
+        self._script_y += _height(script) + _GAP
+        return position
+
+    def place_comment(self, text: str, beside: float = 0.0) -> CommentBox:
+        lines = sum(len(line) // 28 + 1 for line in text.split("\n"))
+        box = CommentBox(self._comment_x, max(beside, self._comment_y), _COMMENT_WIDTH, 64 + lines * _COMMENT_LINE)
+        self._comment_y = box.y + box.height + _INDENT
+        return box
+
+
+def rows(script: Script) -> Iterator[tuple[Block, int, int]]:
+    """Each block of a script's stacks, with its distance from the top and its depth."""
+    top = _HAT
+    pending: list[tuple[Block | None, int]] = [(block, 0) for block in reversed(script.blocks)]
+    while pending:
+        block, depth = pending.pop()
+        if block is None:
+            top += _MOUTH
+            continue
+        yield block, top, depth
+        top += _ROW + _REPORTER_MARGIN * max(level for _, level in _reporters(block))
+        for name in reversed(_mouths(block)):
+            pending += [(None, depth), *((inner, depth + 1) for inner in reversed(block.stacks.get(name, [])))]
+
+
+def _height(script: Script) -> int:
+    end = Block("")
+    return max(top for _, top, _ in rows(Script([*script.blocks, end])))
+
+
+def _width(script: Script) -> int:
+    return max((depth * _INDENT + _row_width(block) for block, _, depth in rows(script)), default=0)
+
+
+def _row_width(row: Block) -> int:
+    width = 0
+    for block, _ in _reporters(row):
+        texts = [str(value) for value in block.inputs.values() if not isinstance(value, Block)]
+        texts += block.fields.values()
+        texts += [block.signature.code, *block.signature.parameters] if block.signature else []
+        # The editor cuts a long text short.
+        width += _WORDING + sum(_LETTER * min(len(text), 50) for text in texts)
+    return width
+
+
+def _reporters(row: Block) -> Iterator[tuple[Block, int]]:
+    """A block and the reporters in its slots, each with how deep it is nested."""
+    pending = [(row, 0)]
+    while pending:
+        block, level = pending.pop()
+        yield block, level
+        pending += [(inner, level + 1) for inner in block.inputs.values() if isinstance(inner, Block)]
+
+
+def _mouths(block: Block) -> list[str]:
+    slots = BLOCKS[block.opcode].slots if block.opcode in BLOCKS else {}
+    return sorted({name for name, slot in slots.items() if slot.kind is Kind.STACK} | block.stacks.keys())

@@ -1,0 +1,100 @@
+"""Opens the zip around a Scratch project. Nothing is unpacked to disk, so a member's name is only a label."""
+
+import json
+import re
+import zipfile
+import zlib
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
+_SAVE_AGAIN = 'Open it in Scratch 3, choose "File", then "Save to your computer", and use the .sb3 file that you get.'
+_DOWNLOAD_AGAIN = "Save or download it again."
+
+
+class Archive:
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        self._path = path
+        self._contents: dict[str, bytes] = {}
+        start = file.read(8)
+        try:
+            self._zip = zipfile.ZipFile(file)
+        except _ZIP_FAULTS:
+            raise self._not_a_zip(start) from None
+        members = self._zip.infolist()
+        if sum(member.file_size for member in members) > limits.PROJECT_BYTES:
+            raise self.error(
+                f"this project unpacks to more than {limits.PROJECT_BYTES // 10**6} MB, which is the limit"
+            )
+        # People zip the folder as often as its contents. Of two members with one name, the outermost counts.
+        outermost_last = sorted(members, key=lambda member: -member.filename.count("/"))
+        self._members = {member.filename.rpartition("/")[2]: member for member in outermost_last}
+
+    def error(self, title: str, hint: str = "") -> ProjectError:
+        return ProjectError(Diagnostic(title, Place(str(self._path)), hint))
+
+    def warning(self, title: str, hint: str = "") -> Diagnostic:
+        return Diagnostic(title, Place(str(self._path)), hint, "warning")
+
+    def old_format(self, version: str) -> ProjectError:
+        return self.error(
+            f"this file was saved by Scratch {version}, and blockvm reads those of Scratch 3", _SAVE_AGAIN
+        )
+
+    def read(self, name: str) -> bytes | None:
+        """The bytes of a member, or None if it is missing or damaged."""
+        member = self._members.get(name)
+        # Scratch knows only these two methods, and the others cannot be stopped at the size that the member claims.
+        if member is None or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            return None
+        if name not in self._contents:
+            try:
+                with self._zip.open(member) as file:
+                    self._contents[name] = file.read(member.file_size)
+            except _ZIP_FAULTS:
+                return None
+        return self._contents[name]
+
+    def read_json(self, name: str) -> Any:
+        if name not in self._members:
+            if "sprite.json" in self._members:
+                hint = "Add it to a project with: blockvm import SPRITE.sprite3 FOLDER"
+                raise self.error("this file holds one sprite, not a whole project", hint)
+            raise self.error(f"there is no {name} in this archive, so Scratch did not save it", _SAVE_AGAIN)
+        if self._members[name].file_size > limits.JSON_BYTES:
+            raise self.error(f"{name} is larger than {limits.JSON_BYTES // 10**6} MB, which is the limit")
+        data = self.read(name)
+        if data is None:
+            raise self.error(f"{name} cannot be unpacked: the archive is damaged or has a password", _DOWNLOAD_AGAIN)
+        try:
+            return parse_json(_without_backspaces(data.decode("utf-8-sig", "replace")))
+        except ValueError as error:
+            raise self.error(f"{name} is not valid JSON: {error}", _DOWNLOAD_AGAIN) from None
+
+    def _not_a_zip(self, start: bytes) -> ProjectError:
+        if start.startswith(b"ScratchV"):
+            return self.old_format("1")
+        if not start:
+            return self.error("this file is empty", _DOWNLOAD_AGAIN)
+        if start.startswith(b"PK"):
+            return self.error("this archive is cut off or damaged", _DOWNLOAD_AGAIN)
+        return self.error("this is not a Scratch project", "A project is an .sb3 file, a .blk file or a folder.")
+
+
+def parse_json(text: str) -> Any:
+    """Reads JSON with every number as a float. Raises `ValueError`."""
+    # The parser recurses in C, where too deep a file would crash the process.
+    outside_strings = "".join(re.sub(r"\\.", "", text).split('"')[::2])
+    brackets = re.sub(r"[^][{}]+", "", outside_strings)
+    if max(accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets)), default=0) > limits.DATA_NESTING:
+        raise ValueError(f"it is nested more than {limits.DATA_NESTING} levels deep, which is the limit")
+    return json.loads(text, parse_int=float)
+
+
+def _without_backspaces(json_text: str) -> str:
+    """Scratch drops this character on loading. Some input methods leave it in names."""
+    return re.sub(r"(\\\\)|\\b|\\u0008", r"\1", json_text)
