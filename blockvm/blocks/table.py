@@ -1,8 +1,8 @@
 """The block table: every block's opcode, shape, slots and behaviour, as the category modules declare them."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
@@ -26,23 +26,16 @@ class BlockType:
     slots: dict[str, Slot]
     """By Scratch's names, in the order of the English wording and of the behaviour's parameters."""
     behaviour: Callable[..., Any] | None = None
-    """None for the blocks that give a script its structure, which the compiler handles itself."""
+    """None for the blocks that structure a script, which the compiler handles, and those that do nothing."""
     hidden: bool = False
     """Old projects hold it, but Scratch's palette does not offer it."""
+    choices: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """What the behaviour comes down to for each option of the first slot, to save choosing again at every call."""
 
     @property
     def category(self) -> str:
         prefix = self.opcode.partition("_")[0]
         return "procedures" if prefix == "argument" else prefix
-
-    @property
-    def takes_sprite(self) -> bool:
-        """Whether the behaviour is given the sprite before its slots. One that is not has no side effects."""
-        return self.behaviour is not None and self.behaviour.__code__.co_varnames[:1] == ("sprite",)
-
-    @property
-    def waits(self) -> bool:
-        return inspect.isgeneratorfunction(self.behaviour)
 
 
 BLOCKS: dict[str, BlockType] = {}
@@ -53,18 +46,29 @@ def declare(opcode: str, shape: Shape, hidden: bool = False, **slots: Slot) -> N
     BLOCKS[opcode] = BlockType(opcode, shape, slots, None, hidden)
 
 
-def block(opcode: str, shape: Shape | None = None, hidden: bool = False, **slots: Slot) -> Callable[[Function], Function]:
+def block(
+    opcode: str,
+    shape: Shape | None = None,
+    hidden: bool = False,
+    choices: Mapping[str, Callable[..., Any]] | None = None,
+    **slots: Slot,
+) -> Callable[[Function], Function]:
     """Adds a block whose behaviour is the decorated function.
 
-    Its annotations say how each slot is cast, and what it reports, which gives its shape. A block that takes time is
-    a generator.
+    The function takes the sprite, if it needs more than its slots, and then the slots. Its annotations say how each
+    slot is cast and what it reports. A block that takes time is a generator.
     """
 
     def add(behaviour: Function) -> Function:
         result = behaviour.__annotations__["return"]
         reports = result is not None and not inspect.isgeneratorfunction(behaviour)
         usual = Shape.BOOLEAN if result is bool else Shape.REPORTER if reports else Shape.STACK
-        BLOCKS[opcode] = BlockType(opcode, shape or usual, slots, behaviour, hidden)
+        BLOCKS[opcode] = BlockType(opcode, shape or usual, slots, behaviour, hidden, choices or {})
         return behaviour
 
     return add
+
+
+def obsolete(opcode: str, **slots: Slot) -> None:
+    """Adds a block of Scratch 1 or 2 that does nothing in Scratch 3."""
+    declare(opcode, Shape.STACK, hidden=True, **slots)

@@ -1,0 +1,1 @@
+"""Sound output: recorded sounds, and the synthesised instruments and drums."""

@@ -1,0 +1,121 @@
+"""Variables and lists blocks. A list is a plain Python list, which stays the same object for its whole life."""
+
+from blockvm import limits
+from blockvm.blocks.operators import check_length
+from blockvm.blocks.slots import LIST, VARIABLE, number, text
+from blockvm.blocks.table import Shape, block, declare
+from blockvm.runtime.sprite import Sprite
+from blockvm.values import Value, compare, is_text, number_or_nan, to_number, to_text
+
+INDEX = number(1, "math_integer")
+ITEM = text("thing")
+
+declare("data_variable", Shape.REPORTER, VARIABLE=VARIABLE)
+declare("data_setvariableto", Shape.STACK, VARIABLE=VARIABLE, VALUE=text("0"))
+declare("data_changevariableby", Shape.STACK, VARIABLE=VARIABLE, VALUE=number(1))
+
+
+@block("data_showvariable", VARIABLE=VARIABLE)
+def show_variable(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_variable(sprite, name).visible = True
+
+
+@block("data_hidevariable", VARIABLE=VARIABLE)
+def hide_variable(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_variable(sprite, name).visible = False
+
+
+@block("data_listcontents", LIST=LIST)
+def contents(items: list[Value]) -> str:
+    texts = [to_text(item) for item in items]
+    check_length(sum(map(len, texts)))
+    all_letters = all(len(text) == 1 for text in texts) and all(map(is_text, items))
+    return ("" if all_letters else " ").join(texts)
+
+
+@block("data_addtolist", ITEM=ITEM, LIST=LIST)
+def add_to(item: Value, items: list[Value]) -> None:
+    if len(items) < limits.LIST_ITEMS:
+        items.append(item)
+
+
+@block("data_deleteoflist", INDEX=INDEX, LIST=LIST)
+def delete_of(sprite: Sprite, index: Value, items: list[Value]) -> None:
+    if index == "all":
+        items.clear()
+    elif position := position_in(sprite, index, len(items)):
+        del items[int(position) - 1]
+
+
+@block("data_deletealloflist", LIST=LIST)
+def delete_all_of(items: list[Value]) -> None:
+    items.clear()
+
+
+@block("data_insertatlist", ITEM=ITEM, INDEX=INDEX, LIST=LIST)
+def insert_at(sprite: Sprite, item: Value, index: Value, items: list[Value]) -> None:
+    if 0 < (position := position_in(sprite, index, len(items) + 1)) <= limits.LIST_ITEMS:
+        items.insert(int(position) - 1, item)
+        if len(items) > limits.LIST_ITEMS:
+            items.pop()
+
+
+@block("data_replaceitemoflist", INDEX=INDEX, LIST=LIST, ITEM=ITEM)
+def replace_item(sprite: Sprite, index: Value, items: list[Value], item: Value) -> None:
+    if position := position_in(sprite, index, len(items)):
+        items[int(position) - 1] = item
+
+
+@block("data_itemoflist", INDEX=INDEX, LIST=LIST)
+def item_of(sprite: Sprite, index: Value, items: list[Value]) -> Value:
+    position = position_in(sprite, index, len(items))
+    return items[int(position) - 1] if position else ""
+
+
+@block("data_itemnumoflist", ITEM=ITEM, LIST=LIST)
+def item_number(item: Value, items: list[Value]) -> float:
+    number, word = number_or_nan(item), to_text(item).lower()
+    position = 0.0
+    for candidate in items:
+        position += 1
+        # The first two tests are `compare`, cut short for lists of words and for lists of numbers.
+        if number != number and type(candidate) is str:
+            if candidate.lower() == word:
+                return position
+        elif number == number and isinstance(candidate, float) and candidate == candidate:
+            if candidate == number:
+                return position
+        elif compare(candidate, item) == 0:
+            return position
+    return 0.0
+
+
+@block("data_lengthoflist", LIST=LIST)
+def length_of_list(items: list[Value]) -> float:
+    return float(len(items))
+
+
+@block("data_listcontainsitem", LIST=LIST, ITEM=ITEM)
+def list_contains(items: list[Value], item: Value) -> bool:
+    return item_number(item, items) > 0
+
+
+@block("data_showlist", LIST=LIST)
+def show_list(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_list(sprite, name).visible = True
+
+
+@block("data_hidelist", LIST=LIST)
+def hide_list(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_list(sprite, name).visible = False
+
+
+def position_in(sprite: Sprite, index: Value, length: float) -> float:
+    """The position that an index names in a list of this length, from 1, or 0 if it names none."""
+    if type(index) is str:
+        if index == "last":
+            return float(length)
+        if index in ("random", "any"):
+            return 1 + sprite.runtime.random() * length // 1 if length else 0.0
+    number = to_number(index)
+    return number // 1 if 1 <= number < length + 1 else 0.0

@@ -1,0 +1,1 @@
+"""A running project: sprites, threads, the clock and input. It knows nothing of blocks or windows."""

@@ -1,0 +1,72 @@
+"""The keyboard and the mouse, as scripts sense them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast
+
+from blockvm.arithmetic import clamp, round_half_up
+from blockvm.runtime.sprite import Sprite
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.values import Value, to_text
+
+if TYPE_CHECKING:
+    from blockvm.runtime.runtime import Runtime
+
+KEY_CODES = {13: "enter", 32: "space", 37: "left arrow", 38: "up arrow", 39: "right arrow", 40: "down arrow"}
+NAMED_KEYS = frozenset(KEY_CODES.values())
+
+
+class Keyboard:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self.held: set[str] = set()
+
+    def press(self, key: str) -> None:
+        """Takes one of `NAMED_KEYS` or a character. A key that repeats is pressed again."""
+        self._runtime.fire("event_whenkeypressed", _key_named(key))
+        self._runtime.fire("event_whenkeypressed", "any")
+        self.held.add(_key_named(key))
+
+    def release(self, key: str) -> None:
+        self.held.discard(_key_named(key))
+
+    def is_down(self, key: Value) -> bool:
+        if not self.held or key == "any":
+            return bool(self.held)
+        if type(key) is float:
+            if 48 <= key <= 90:
+                return chr(int(key)) in self.held
+            if key in KEY_CODES and key != 13:
+                return KEY_CODES[int(key)] in self.held
+        return _key_named(to_text(key)) in self.held
+
+
+def _key_named(name: str) -> str:
+    """Any other text means the key of its first letter."""
+    return name if name in NAMED_KEYS else "space" if name[:1] == " " else name[:1].upper()
+
+
+class Mouse:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self.x = self.y = 0.0
+        self.down = False
+        self._on_stage = True
+
+    def move_to(self, x: float, y: float) -> None:
+        self._on_stage = abs(x) < STAGE_WIDTH / 2 and abs(y) < STAGE_HEIGHT / 2
+        self.x = round_half_up(clamp(float(x), -STAGE_WIDTH / 2, STAGE_WIDTH / 2))
+        self.y = round_half_up(clamp(float(y), -STAGE_HEIGHT / 2, STAGE_HEIGHT / 2))
+
+    def sprite_below(self) -> Sprite:
+        """The stage, if no sprite is there."""
+        return cast(Sprite | None, self._runtime.scene.pick(self.x, self.y)) or self._runtime.stage
+
+    def set_button(self, down: bool, ends_drag: bool = False) -> None:
+        changed, self.down = down != self.down, down
+        if changed and self._on_stage and not ends_drag:
+            sprite = self.sprite_below()
+            # What can be dragged is clicked only when the button comes up without a drag.
+            if down != sprite.draggable:
+                self._runtime.fire("event_whenthisspriteclicked", only=sprite)
+                self._runtime.fire("event_whenstageclicked", only=sprite)

@@ -1,0 +1,71 @@
+"""Runs blocks without screen refresh.
+
+Such a block is a plain function, in Python or machine code, and not a generator, which makes it fast. To let it
+pause all the same, for a `wait` or when it has run too long, it is called on a greenlet: a stack of its own.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from greenlet import getcurrent, greenlet
+
+from blockvm.runtime.scheduler import Scheduler
+from blockvm.runtime.thread import DONE, IDLE, Signal, Steps
+
+LONGEST_HOLD = 500.0
+"""For how many milliseconds of the real clock it may keep the other threads waiting."""
+
+
+class NoRefresh:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.while_busy: Callable[[], bool] = lambda: False
+        """Called often during a long block, to keep a window alive. If it returns True the block gives way."""
+        self._scheduler = scheduler
+        self._clock = scheduler.clock
+        self._spare: list[greenlet] = []
+        self._held_since = 0.0
+
+    def run(self, block: Callable[..., Any], *arguments: object) -> Steps:
+        stack = self._spare.pop() if self._spare else greenlet(_serve)
+        stack.parent = getcurrent()
+        self._held_since = self._clock.read()
+        signal = stack.switch([block, *arguments])
+        try:
+            while signal is not DONE:
+                yield signal
+                self._held_since = self._clock.read()
+                signal = stack.switch()
+        except GeneratorExit:
+            stack.throw()
+            raise
+        self._spare.append(stack)
+
+    def wait(self, steps: Steps) -> None:
+        """Carries out a block that takes time, from within `run`."""
+        for signal in steps:
+            if signal not in (None, IDLE) or not self._clock.real or self.must_give_way():
+                _give_way(signal)
+            elif signal is IDLE:
+                time.sleep(0.001)
+
+    def must_give_way(self) -> bool:
+        self._scheduler.check_timeout()
+        return self._clock.real and (self._clock.read() - self._held_since > LONGEST_HOLD or self.while_busy())
+
+    def give_way(self) -> None:
+        _give_way(None)
+
+
+def _give_way(signal: Signal | None) -> Any:
+    caller = getcurrent().parent
+    assert caller is not None
+    return caller.switch(signal)
+
+
+def _serve(call: list[Any]) -> None:
+    while True:
+        call[0](*call[1:])
+        # A waiting greenlet is never collected if its frames lead back to it.
+        call.clear()
+        call = _give_way(DONE)

@@ -1,0 +1,154 @@
+"""Scratch's values, and every cast between them.
+
+A value is a number (always a float), a boolean or text. Text is held as UTF-16 units, a surrogate pair as two
+characters, so that lengths, letters and order are Scratch's with no further work.
+"""
+
+import re
+from math import inf, isfinite, nan
+from typing import Annotated
+
+Value = float | str | bool
+
+MaybeNaN = Annotated[float, "may be NaN"]
+"""As a block's result. A plain `float` promises never to be NaN."""
+Color = Annotated[float, "0xAARRGGBB"]
+
+BLANKS = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+NUMBER_STARTS = frozenset("0123456789+-.I" + BLANKS)
+
+_DECIMAL = re.compile(r"[+-]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?|Infinity)")
+_OTHER_BASE = re.compile(r"0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
+_HEX_COLOR = re.compile(r"#(?:[0-9a-fA-F]{3}){1,2}")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+class Numeral(float):
+    """Text that reads as a number, such as "1.50".
+
+    It is still text to every block. Being a float underneath only spares arithmetic from parsing it again.
+    """
+
+    __slots__ = ("text",)
+    text: str
+
+    def __repr__(self) -> str:
+        return repr(self.text)
+
+
+def to_value(literal: Value) -> Value:
+    """The form in which a value from outside, such as a project's file, is stored."""
+    if not isinstance(literal, str):
+        return literal
+    number = parse_number(literal)
+    if number != number:
+        return to_units(literal)
+    numeral = Numeral(number)
+    numeral.text = literal
+    return numeral
+
+
+def to_literal(value: Value) -> Value:
+    """Undoes `to_value`: an ordinary Python float, bool or str."""
+    return from_units(to_text(value)) if is_text(value) else value
+
+
+def to_units(text: str) -> str:
+    return text if text.isascii() else _ASTRAL.sub(_surrogate_pair, text)
+
+
+def _surrogate_pair(match: re.Match[str]) -> str:
+    high, low = divmod(ord(match[0]) - 0x10000, 0x400)
+    return chr(0xD800 + high) + chr(0xDC00 + low)
+
+
+def from_units(text: str) -> str:
+    """Ordinary text. Half of a pair stays as it is."""
+    return text if text.isascii() else text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+
+
+def is_text(value: Value) -> bool:
+    return type(value) is str or type(value) is Numeral
+
+
+def parse_number(text: str) -> float:
+    """The number that text stands for, or NaN. Blank text stands for none."""
+    if text[:1] not in NUMBER_STARTS:
+        return nan
+    text = text.strip(BLANKS)
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    if _OTHER_BASE.fullmatch(text):
+        whole = int(text, 0)
+        return float(whole) if whole < 2**1024 - 2**970 else inf
+    return nan
+
+
+def number_or_nan(value: Value) -> float:
+    return parse_number(value) if type(value) is str else float(value)
+
+
+def to_number(value: Value) -> float:
+    number = parse_number(value) if type(value) is str else float(value)
+    return number if number == number else 0.0
+
+
+def to_boolean(value: Value) -> bool:
+    if type(value) is bool:
+        return value
+    if type(value) is float:
+        return value != 0 and value == value
+    text = to_text(value)
+    return not (text in ("", "0") or (len(text) == 5 and text.lower() == "false"))
+
+
+def to_text(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    if type(value) is Numeral:
+        return value.text
+    if type(value) is bool:
+        return "true" if value else "false"
+    if value % 1 == 0 and -1e15 < value < 1e15:
+        return str(int(value))
+    return _spell_number(value)
+
+
+def _spell_number(number: float) -> str:
+    """The shortest digits that Python finds, laid out as JavaScript does."""
+    if not isfinite(number):
+        return "NaN" if number != number else "Infinity" if number > 0 else "-Infinity"
+    mantissa, _, power = repr(abs(number)).partition("e")
+    sign = "-" if number < 0 else ""
+    if not power:
+        return sign + mantissa.removesuffix(".0")
+    digits, exponent = mantissa.replace(".", ""), int(power)
+    if 0 < exponent < 21:
+        return sign + digits.ljust(exponent + 1, "0")
+    if -7 < exponent < 0:
+        return f"{sign}0.{'0' * (-exponent - 1)}{digits}"
+    return f"{sign}{mantissa}e{exponent:+}"
+
+
+def to_color(value: Value) -> Color:
+    if type(value) is not str or not value.startswith("#"):
+        return to_number(value)
+    if not _HEX_COLOR.fullmatch(value):
+        return 0.0
+    return float(int(value[1:] if len(value) == 7 else "".join(digit * 2 for digit in value[1:]), 16))
+
+
+def compare(left: Value, right: Value) -> float:
+    """-1, 0 or 1: by size if both are numbers, and otherwise as text, whatever its case."""
+    a = number_or_nan(left)
+    if a == a and (b := number_or_nan(right)) == b:
+        return -1.0 if a < b else 1.0 if a > b else 0.0
+    first, second = to_text(left).lower(), to_text(right).lower()
+    return -1.0 if first < second else 1.0 if first > second else 0.0
+
+
+def looks_whole(value: Value) -> bool:
+    """Whether `pick random` takes it for a whole number: text does unless it has a point."""
+    if type(value) is float:
+        return value != value or (value % 1 == 0 and abs(value) < 1e21)
+    return "." not in to_text(value)
