@@ -46,7 +46,7 @@ class Block:
 
     A menu or a typed value in an input is just its `Literal`, and an empty input is absent. Variables, lists and
     messages are named, not numbered. A `procedures_definition` has a whole `signature`. A `procedures_call` has one
-    for its `code`, and its arguments are the inputs "0", "1" and so on.
+    for its `code`, and its arguments are the inputs "0", "1" and so on. Any other input of a call is never passed.
     """
 
     opcode: str

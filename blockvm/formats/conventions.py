@@ -41,10 +41,6 @@ def extensions_of(project: Project) -> list[str]:
     return list(dict.fromkeys(project.extensions + sorted(needed)))
 
 
-def wrap_direction(degrees: float) -> float:
-    return degrees - (degrees + 179) // 360 * 360
-
-
 def plain_number(number: float) -> float:
     """A whole number as an int, so that a file says 10 and not 10.0."""
     is_whole = number % 1 == 0 and abs(number) < 1e15 and (number != 0 or math.copysign(1, number) > 0)

@@ -7,7 +7,6 @@ import yaml
 
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.formats.assets import ASSET_ID, EXTENSION, default_backdrop, default_costume, measure
-from blockvm.formats.conventions import wrap_direction
 from blockvm.formats.folder import schema
 from blockvm.formats.folder.document import Document, Settings, suggestion
 from blockvm.formats.folder.files import Files
@@ -83,7 +82,6 @@ class Manifest:
         keys = ("script", *plain, *(() if target.is_stage else ("layer",)))
         settings = Settings(self.document, node, what, (*keys, word, f"{word}_number", f"{word}s", "sounds", "lists"))
         _read_settings(target, settings, plain)
-        target.direction = wrap_direction(target.direction)
         target.layer = int(settings.number("layer", target.layer))
         with self.document.collecting():
             self.scripts.append((target, self._find_script(target, settings)))

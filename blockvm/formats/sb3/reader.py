@@ -7,7 +7,7 @@ from pathlib import Path
 
 from blockvm.diagnostics import Report
 from blockvm.formats.assets import ASSET_ID, EXTENSION, measure
-from blockvm.formats.conventions import layers, wrap_direction
+from blockvm.formats.conventions import layers
 from blockvm.formats.sb3.archive import Archive
 from blockvm.formats.sb3.monitors import read_monitor
 from blockvm.formats.sb3.names import Names, declared, unused_name
@@ -95,7 +95,7 @@ class _Reader:
             layer=int(saved.number("layerOrder", len(self._sprites) + 1)),
             x=saved.number("x", 0.0),
             y=saved.number("y", 0.0),
-            direction=wrap_direction(saved.number("direction", 90.0)),
+            direction=saved.number("direction", 90.0),
             size=saved.number("size", 100.0),
             visible=saved.get("visible", bool, True),
             draggable=saved.get("draggable", bool, False),
@@ -165,4 +165,5 @@ class _Reader:
                 monitor.fields, monitor.sprite = {field: name}, None if candidate is stage else monitor.sprite
                 return True
         monitor.fields = {field: monitor.fields.get(field, "")}
-        return owner is not None and monitor.fields[field] in declared(owner, field)
+        # Files made by other programs may tie the two together by name alone.
+        return monitor.visible and owner is not None and monitor.fields[field] in declared(owner, field)

@@ -7,8 +7,13 @@ from typing import Any
 from blockvm import limits
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Slot
-from blockvm.formats.conventions import usual_defaults
-from blockvm.formats.sb3.archive import parse_json
+from blockvm.formats.sb3.custom_blocks import (
+    argument_ids,
+    mend_harmless_arguments,
+    mutation_of,
+    read_arguments,
+    read_signature,
+)
 from blockvm.formats.sb3.names import Names
 from blockvm.formats.sb3.records import MalformedError, Record, expect, expect_literal, item
 from blockvm.formats.sb3.shadows import PRIMITIVES, likely_shadow
@@ -34,8 +39,8 @@ class ScriptReader:
     def read(self) -> None:
         for saved in self._saved.values():
             if saved.require("opcode", str) == "procedures_prototype":
-                mutation = self._mutation(saved)
-                self._argument_ids.setdefault(mutation.require("proccode", str), _texts(mutation, "argumentids"))
+                mutation = mutation_of(saved)
+                self._argument_ids.setdefault(mutation.require("proccode", str), argument_ids(mutation))
         for id, saved in self._saved.items():
             # Calls find a definition even if the editor has lost it.
             starts_script = saved.get("topLevel", bool, False) or saved.values["opcode"] == "procedures_definition"
@@ -44,6 +49,7 @@ class ScriptReader:
                 self._target.scripts.append(Script(self._stack(id, 0), position))
                 while self._unfinished:
                     self._read_inputs(*self._unfinished.pop())
+        mend_harmless_arguments(self._target, list(self._blocks.values()))
         self._read_comments()
 
     def _expand(self, saved: object, what: str) -> Record:
@@ -79,7 +85,7 @@ class ScriptReader:
             self._read_definition(block, saved)
             return block
         if block.opcode == "procedures_call":
-            block.signature = Signature(self._mutation(saved).require("proccode", str))
+            block.signature = Signature(mutation_of(saved).require("proccode", str))
         elif block.opcode not in BLOCKS:
             block.shadow = saved.get("shadow", bool, False)
             block.mutation = saved.get("mutation", dict, None)
@@ -131,14 +137,9 @@ class ScriptReader:
             block.stacks = dict(sorted(block.stacks.items()))
 
     def _inputs(self, block: Block, saved: Record) -> dict[str, Any]:
-        inputs: dict[str, Any] = saved.get("inputs", dict, {})
         if block.signature is None:
-            return inputs
-        # A call's arguments are matched by the ids in the definition, whatever the call itself lists.
-        ids = self._argument_ids.get(block.signature.code)
-        if ids is None:
-            ids = _texts(self._mutation(saved), "argumentids")
-        return {str(index): inputs[id] for index, id in enumerate(ids) if id in inputs}
+            return saved.get("inputs", dict, {})
+        return read_arguments(saved, self._argument_ids.get(block.signature.code))
 
     def _first_present(self, choices: object, name: str, saved: Record) -> tuple[str | None, Record | None]:
         """What an input shows: the block in it or, if that is lost, the shadow beneath."""
@@ -170,16 +171,7 @@ class ScriptReader:
             block.signature = Signature("")
             return
         self._blocks[id] = block
-        mutation = self._mutation(prototype)
-        code, parameters = mutation.require("proccode", str), _texts(mutation, "argumentnames")
-        defaults = usual_defaults(code, len(parameters))
-        for index, default in enumerate(_embedded_list(mutation, "argumentdefaults")[: len(parameters)]):
-            if isinstance(default, str | float | bool):
-                defaults[index] = default
-        block.signature = Signature(code, parameters, defaults, mutation.values.get("warp") in (True, "true"))
-
-    def _mutation(self, saved: Record) -> Record:
-        return Record(saved.values.get("mutation"), f"the mutation of {saved.what}")
+        block.signature = read_signature(mutation_of(prototype))
 
     def _read_comments(self) -> None:
         for id, saved in self._record.table("comments").items():
@@ -207,16 +199,3 @@ def _slots(block: Block) -> dict[str, Slot]:
 @cache
 def _known_shadows() -> frozenset[str]:
     return frozenset(slot.shadow for known in BLOCKS.values() for slot in known.slots.values() if slot.shadow)
-
-
-def _embedded_list(mutation: Record, key: str) -> list[Any]:
-    """A mutation holds its lists as JSON inside text."""
-    what = f'"{key}" of {mutation.what}'
-    try:
-        return expect(parse_json(mutation.get(key, str, "[]")), list, what)
-    except ValueError as error:
-        raise MalformedError(f"{what} is not valid JSON: {error}") from None
-
-
-def _texts(mutation: Record, key: str) -> list[str]:
-    return [to_text(expect_literal(value, f'"{key}" of {mutation.what}')) for value in _embedded_list(mutation, key)]

@@ -8,8 +8,9 @@ from itertools import count
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Slot, text
 from blockvm.blocks.table import Shape
-from blockvm.formats.conventions import parameter_kinds, plain_number, usual_defaults
+from blockvm.formats.conventions import parameter_kinds, plain_number
 from blockvm.formats.layout import FreshColumn, rows
+from blockvm.formats.sb3.custom_blocks import argument_id, call_mutation, definitions, prototype_mutation
 from blockvm.formats.sb3.names import declared
 from blockvm.formats.sb3.records import Json, json_value
 from blockvm.formats.sb3.shadows import PRIMITIVES, likely_shadow
@@ -51,12 +52,7 @@ class ScriptWriter:
         self._boxes: dict[int, CommentBox] = {}
         # Blocks whose inputs are still to be written. A list, since scripts outgrow Python's stack.
         self._unfinished: list[tuple[Block, str]] = []
-        definitions = [script.blocks[0] for script in reversed(target.scripts) if script.blocks]
-        self._signatures = {
-            block.signature.code: block.signature
-            for block in definitions
-            if block.signature and block.opcode == "procedures_definition"
-        }
+        self._signatures = {code: signature for code, (signature, _) in definitions(target).items()}
 
     def write(self) -> None:
         for note in self._target.notes:
@@ -120,12 +116,7 @@ class ScriptWriter:
             goes_on = block.fields.get("STOP_OPTION", "").startswith("other scripts")
             return {"tagName": "mutation", "children": [], "hasnext": json.dumps(goes_on)}
         if block.opcode == "procedures_call" and block.signature:
-            code = block.signature.code
-            signature = self._signatures.get(code)
-            if signature is None:
-                arguments = max([len(parameter_kinds(code)), *(int(name) + 1 for name in block.inputs)])
-                signature = Signature(code, [""] * arguments)
-            return _call_mutation(signature)
+            return call_mutation(block, block.signature.code, self._signatures.get(block.signature.code))
         return block.mutation
 
     def _write_inputs(self, block: Block, id: str) -> None:
@@ -136,7 +127,7 @@ class ScriptWriter:
         # Scratch works out the inputs in the order in which they are saved.
         for name in dict.fromkeys([*slots, *block.inputs]):
             if name in block.inputs:
-                key = _argument_id(int(name)) if block.signature else name
+                key = argument_id(name) if block.signature else name
                 inputs[key] = self._input(block.inputs[name], slots.get(name), id)
         for name, stack in block.stacks.items():
             if stack:
@@ -192,12 +183,11 @@ class ScriptWriter:
         kinds = dict(enumerate(parameter_kinds(signature.code)))
         for index, name in enumerate(signature.parameters):
             opcode = "argument_reporter_boolean" if kinds.get(index) == "b" else "argument_reporter_string_number"
-            self.blocks[id]["inputs"][_argument_id(index)] = [1, self._add(opcode, id, {"VALUE": [name, None]}, True)]
-        defaults = signature.defaults or usual_defaults(signature.code, len(signature.parameters))
-        self.blocks[id]["mutation"] = _call_mutation(signature) | {
-            "argumentnames": json.dumps(signature.parameters),
-            "argumentdefaults": json.dumps([json_value(default) for default in defaults]),
-        }
+            self.blocks[id]["inputs"][argument_id(str(index))] = [
+                1,
+                self._add(opcode, id, {"VALUE": [name, None]}, True),
+            ]
+        self.blocks[id]["mutation"] = prototype_mutation(signature)
         return id
 
     def _comment(self, text: str, box: CommentBox, block_id: str | None) -> str:
@@ -215,17 +205,3 @@ def _slots(block: Block) -> dict[str, Slot]:
         kinds = parameter_kinds(block.signature.code)
         return {str(index): Slot(Kind.CONDITION) if kind == "b" else text() for index, kind in enumerate(kinds)}
     return BLOCKS[block.opcode].slots if block.opcode in BLOCKS else {}
-
-
-def _argument_id(index: int) -> str:
-    return f"argument{index}"
-
-
-def _call_mutation(signature: Signature) -> Json:
-    return {
-        "tagName": "mutation",
-        "children": [],
-        "proccode": signature.code,
-        "argumentids": json.dumps([_argument_id(index) for index in range(len(signature.parameters))]),
-        "warp": json.dumps(signature.no_refresh),
-    }
