@@ -1,12 +1,24 @@
 """What is wrong with a project, kept as data until it is shown."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+_EXCERPT_LENGTH = 100
+_MESSAGE_LENGTH = 1000
+# Control characters, lone surrogates, and the marks that reorder or break a line.
+_HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """A project's text with every character that could steer a terminal spelt out."""
+    return _HARMFUL.sub(lambda found: ascii(found[0])[1:-1], text)
+
 
 class Place(NamedTuple):
-    """A stretch of one line of a file. Lines and columns count from 1, in characters."""
+    """A stretch of one line of a file. Lines and columns count from 1, in characters. Line 0 is the whole file."""
 
     file: str
     line: int = 0
@@ -14,6 +26,9 @@ class Place(NamedTuple):
     width: int = 1
     text: str = ""
     """The whole line, for the excerpt."""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}" if self.line else self.file
 
 
 @dataclass(frozen=True)
@@ -24,8 +39,38 @@ class Diagnostic:
     severity: Literal["error", "warning"] = "error"
 
     def render(self) -> str:
-        where = f"\n  {self.place.file}:{self.place.line}:{self.place.column}" if self.place else ""
-        return f"{self.severity}: {self.title}{where}" + (f"\n  {self.hint}" if self.hint else "")
+        lines = [f"{self.severity}: {_shortened(self.title)}"]
+        if self.place:
+            lines.append(f"  {self.place}")
+            if self.place.text.strip():
+                lines += _excerpt(self.place)
+        lines += [f"  {_shortened(line)}" for line in self.hint.split("\n") if line]
+        return "\n".join(map(harmless, lines))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MESSAGE_LENGTH else text[:_MESSAGE_LENGTH] + "..."
+
+
+def _excerpt(place: Place) -> list[str]:
+    """The line, or the part of a long one around the place, with carets under the place."""
+    text, start = place.text.replace("\t", " "), place.column - 1
+    first = max(0, min(start - _EXCERPT_LENGTH // 2, len(text) - _EXCERPT_LENGTH))
+    last = first + _EXCERPT_LENGTH
+    before = "..." * (first > 0) + text[first:start]
+    shown = before + text[start:last] + "..." * (last < len(text))
+    carets = "^" * max(1, _columns(text[start : min(start + place.width, last)]))
+    number = f"{place.line:>5}"
+    return [f"{number} | {shown}", f"{' ' * len(number)} | {' ' * _columns(before)}{carets}"]
+
+
+def _columns(text: str) -> int:
+    """How wide a terminal shows the text: a Chinese character takes two columns, and an accent none."""
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in harmless(text)
+        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
+    )
 
 
 Report = Callable[[Diagnostic], None]

@@ -1,0 +1,94 @@
+"""The pieces of a line. They hold what was typed and where, and know nothing of a project's names."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Piece:
+    start: int
+    end: int
+    """Offsets into the line."""
+
+
+@dataclass(slots=True)
+class Word(Piece):
+    plain: str
+    """As typed, but for full-width characters."""
+
+
+@dataclass(slots=True)
+class Text(Piece):
+    """Text in square brackets, or a menu in brackets of either kind."""
+
+    value: str
+    choice: str | None
+    """What a menu shows. None if it has no arrow."""
+
+    @property
+    def name(self) -> str:
+        return self.value if self.choice is None else self.choice
+
+
+@dataclass(slots=True)
+class Phrase(Piece):
+    """Words and slots in a row: a block, or without slots perhaps a name or a number."""
+
+    labels: tuple[str, ...]
+    """The words before, between and after the slots."""
+    slots: tuple[Text | Group, ...]
+    key: tuple[str, ...]
+    literal: str | None
+    """The number or colour that it is."""
+    bare: bool
+    """It is a single word."""
+
+    @property
+    def name(self) -> str | None:
+        return None if self.slots else self.labels[0]
+
+
+@dataclass(slots=True)
+class Operation(Piece):
+    """An operator of a formula, as the block that it is short for."""
+
+    opcode: str
+    operands: tuple[Node, ...]
+
+
+@dataclass(slots=True)
+class Group(Piece):
+    """What stands between round or angle brackets, or on a whole line."""
+
+    bracket: str
+    phrase: Phrase
+    """All of it, read as one block or name."""
+    formula: Node
+    """All of it, split at its operators."""
+    marks: dict[str, tuple[Text | Group, ...]] = field(default_factory=dict)
+    """What follows `::`, by the names that the wording files give, each with its values."""
+
+    @property
+    def empty(self) -> bool:
+        return self.phrase.start == self.phrase.end and not self.marks
+
+
+@dataclass(slots=True)
+class Problem(Piece):
+    """A mistake, in the place of what could not be read."""
+
+    title: str
+    """Empty if it only follows from another mistake, and so is not shown."""
+    hint: str = ""
+
+
+Part = Word | Text | Group
+Node = Text | Group | Phrase | Operation | Problem
+
+
+class Mistake(Exception):
+    """Gives up on one block or declaration. The rest of the file is still read."""
+
+    def __init__(self, piece: Piece, title: str, hint: str = "") -> None:
+        self.problem = Problem(piece.start, piece.end, title, hint)

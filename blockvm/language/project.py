@@ -1,0 +1,147 @@
+"""Reads the scripts of a whole project: its files, the libraries that they use, its names, and then its blocks."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from blockvm import limits
+from blockvm.blocks import BLOCKS
+from blockvm.bundled import STDLIB
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.language.document import Document, Entry, TooManyErrors
+from blockvm.language.names import NameFinder, declare_what_is_set
+from blockvm.language.nodes import Problem, Text
+from blockvm.language.scope import Scope
+from blockvm.language.scripts import ScriptReader
+from blockvm.language.suggestions import closest
+from blockvm.language.syntax import Line, Source, parse_lines
+from blockvm.model import Project, Target
+
+FindLibrary = Callable[[str], Source | None]
+
+_LIBRARY_NAME = re.compile(r"\w[\w -]{0,99}")
+_MESSAGE_SLOTS = {
+    opcode: name
+    for opcode, block in BLOCKS.items()
+    for name, slot in block.slots.items()
+    if slot.menu and slot.menu.offers == "message"
+}
+
+
+def standard_library(name: str) -> Source | None:
+    if name not in _standard_libraries():
+        return None
+    return Source(f"stdlib/{name}.blk", (STDLIB / f"{name}.blk").read_text(encoding="utf-8"))
+
+
+def parse_project(
+    project: Project, sources: Iterable[tuple[Target, Source]], find_library: FindLibrary = standard_library
+) -> None:
+    """Fills each target from its text, or raises `ProjectError` with every error.
+
+    Variables and lists that the targets have already count as declared. A library's scripts and notes come after
+    the sprite's own.
+    """
+    if errors := errors_of(read_documents(project, sources, find_library)):
+        raise ProjectError(*errors)
+
+
+def read_documents(
+    project: Project,
+    sources: Iterable[tuple[Target, Source]],
+    find_library: FindLibrary = standard_library,
+    cache: dict[str, Line] | None = None,
+) -> list[Document]:
+    """Fills the targets as far as it can, and gives what each line turned out to be. It raises nothing.
+
+    Passing the same `cache` again saves parsing the lines that have not changed.
+    """
+    cache = {} if cache is None else cache
+    documents: list[Document] = []
+    try:
+        for target, source in sorted(sources, key=lambda pair: not pair[0].is_stage):
+            _open_with_libraries(
+                source, Scope(target, project.stage, sprites=project.sprites), find_library, cache, documents
+            )
+        finder = NameFinder()
+        # What a sprite declares wins over what a library does, even another sprite's library.
+        for document in sorted(documents, key=lambda document: document.scope.library is not None):
+            finder.declare(document)
+        declare_what_is_set(documents)
+        for document in documents:
+            ScriptReader(document).read()
+    except TooManyErrors:
+        worst = max(documents, key=lambda document: len(document.diagnostics))
+        title = f"I stopped reading after {limits.ERRORS} errors"
+        worst.diagnostics[-1] = Diagnostic(title, Place(worst.source.file), "Is this really a file of scripts?")
+    project.broadcasts[:] = dict.fromkeys([*project.broadcasts, *_messages(project)])
+    return documents
+
+
+def errors_of(documents: Iterable[Document]) -> list[Diagnostic]:
+    """In the order of the files and their lines. A library's are given once, however many sprites use it."""
+    ordered = (sorted(document.diagnostics, key=_position) for document in documents)
+    return list(dict.fromkeys(diagnostic for diagnostics in ordered for diagnostic in diagnostics))
+
+
+def _position(diagnostic: Diagnostic) -> tuple[bool, int, int]:
+    place = diagnostic.place or Place("")
+    return not place.line, place.line, place.column
+
+
+def _open_with_libraries(
+    source: Source, scope: Scope, find_library: FindLibrary, cache: dict[str, Line], documents: list[Document]
+) -> None:
+    pending = [(source, scope)]
+    used: set[str] = set()
+    for source, scope in pending:
+        lines = parse_lines(source.text, cache)
+        documents.append(document := Document(source, scope, [Entry(n, line) for n, line in enumerate(lines, 1)]))
+        for entry in document.entries:
+            if entry.line.problem:
+                document.report(entry, entry.line.problem)
+        for entry in document.of_kind("use"):
+            phrase = entry.line.body.phrase
+            if any(phrase.key[1:]):
+                title = "only the names of libraries can follow here"
+                document.report(entry, Problem(phrase.start, phrase.end, title, 'Write it as "use [camera]".'))
+            for slot in phrase.slots:
+                name = slot.name.removesuffix(".blk") if isinstance(slot, Text) else slot.phrase.labels[0]
+                if name in used:
+                    continue
+                try:
+                    library = find_library(name) if _LIBRARY_NAME.fullmatch(name) else None
+                except ProjectError as error:
+                    document.diagnostics += error.diagnostics
+                    continue
+                if library is None:
+                    title, meant = f'there is no library called "{name}"', closest(name, _standard_libraries())
+                    document.report(entry, Problem(slot.start, slot.end, title, _library_hint(name, meant)))
+                    # Reading the one that was meant saves an error for every use of its names.
+                    if meant and meant not in used:
+                        name, library = meant, find_library(meant)
+                if library:
+                    used.add(name)
+                    pending.append((library, replace(scope, library=name)))
+
+
+def _library_hint(name: str, meant: str | None) -> str:
+    if meant:
+        return f'Did you mean "{meant}"?'
+    if not _LIBRARY_NAME.fullmatch(name):
+        return "A library's name has only letters, digits, spaces, - and _. Its file must be in the project's folder."
+    known = ", ".join(_standard_libraries())
+    return f"Put {name}.blk in the project's folder, or use one that comes with blockvm: {known}."
+
+
+def _standard_libraries() -> list[str]:
+    return sorted(path.stem for path in STDLIB.glob("*.blk"))
+
+
+def _messages(project: Project) -> Iterator[str]:
+    for target in project.targets:
+        for block in target.blocks():
+            if (slot := _MESSAGE_SLOTS.get(block.opcode)) and isinstance(
+                name := block.fields.get(slot, block.inputs.get(slot)), str
+            ):
+                yield name
