@@ -1,0 +1,31 @@
+"""A part of the window."""
+
+from abc import ABC, abstractmethod
+
+from pygame import Event, Rect, Surface
+
+
+class Panel(ABC):
+    """The window gives each panel a rectangle, offers it events, and lets it paint what has changed."""
+
+    width = 0
+    """How many steps a panel beside the stage needs."""
+
+    def __init__(self) -> None:
+        self.rect = Rect()
+
+    def place(self, rect: Rect, density: float) -> None:
+        """The rectangle is in pixels, of which the screen has `density` for each step. It is blank after this."""
+        self.rect = rect
+
+    @abstractmethod
+    def handle(self, event: Event) -> bool:
+        """Tells whether it has used up the event. A mouse event's `pos` is in the window's pixels."""
+
+    @abstractmethod
+    def draw(self, surface: Surface) -> bool:
+        """Takes the whole window, and tells whether it painted anything."""
+
+    def interrupts(self, event: Event) -> bool:
+        """Whether the event cannot wait for the end of a long frame."""
+        return False
