@@ -7,7 +7,7 @@ from blockvm.blocks.slots import Menu, field, menu, number, text
 from blockvm.blocks.table import block, obsolete
 from blockvm.inlining import inlined
 from blockvm.runtime.sprite import Sprite
-from blockvm.runtime.thread import Steps, Thread
+from blockvm.runtime.thread import Sleep, Steps, Thread
 from blockvm.stage.drawable import EFFECTS
 from blockvm.values import Value, number_or_nan, to_text
 
@@ -20,7 +20,7 @@ EFFECT_RANGES = {"ghost": (0.0, 100.0), "brightness": (-100.0, 100.0)}
 
 
 @block("looks_sayforsecs", MESSAGE=text("Hello!"), SECS=number(2))
-def say_for(sprite: Sprite, message: Value, seconds: float) -> Steps:
+def say_for(sprite: Sprite, message: Value, seconds: float) -> Sleep:
     sprite.speak(message)
     return (yield from _keep_bubble(sprite, seconds))
 
@@ -31,7 +31,7 @@ def say(sprite: Sprite, message: Value) -> None:
 
 
 @block("looks_thinkforsecs", MESSAGE=text("Hmm..."), SECS=number(2))
-def think_for(sprite: Sprite, message: Value, seconds: float) -> Steps:
+def think_for(sprite: Sprite, message: Value, seconds: float) -> Sleep:
     sprite.speak(message, thought=True)
     return (yield from _keep_bubble(sprite, seconds))
 
@@ -139,7 +139,7 @@ obsolete("looks_changestretchby", CHANGE=number(10))
 obsolete("looks_setstretchto", STRETCH=number(100))
 
 
-def _keep_bubble(sprite: Sprite, seconds: float) -> Steps:
+def _keep_bubble(sprite: Sprite, seconds: float) -> Sleep:
     thread, bubble = sprite.scheduler.current, sprite.bubble
 
     def time_is_up() -> None:

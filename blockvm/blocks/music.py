@@ -5,7 +5,7 @@ from blockvm.audio.midi import drum_for_midi, instrument_for_midi
 from blockvm.blocks.slots import Kind, Menu, Slot, menu, number
 from blockvm.blocks.table import block
 from blockvm.runtime.sprite import Sprite
-from blockvm.runtime.thread import Steps
+from blockvm.runtime.thread import IDLE, Steps
 
 DRUM_COUNT = 18
 INSTRUMENT_COUNT = 21
@@ -26,7 +26,8 @@ def rest(sprite: Sprite, beats: float) -> Steps:
     began = clock.read()
     yield None
     while clock.read() - began < seconds * 1000:
-        yield None
+        # On the real clock a note can end within a frame, and a tune would drag if it had to wait for the next.
+        yield None if clock.real and began + seconds * 1000 - clock.now < 1000 / clock.frame_rate else IDLE
 
 
 @block("music_playNoteForBeats", NOTE=Slot(Kind.NUMBER, "60", "note", "NOTE"), BEATS=BEATS)

@@ -8,7 +8,7 @@ from blockvm.blocks.slots import Menu, color, field, menu, text
 from blockvm.blocks.table import Shape, block, declare
 from blockvm.colors import color_bits
 from blockvm.runtime.sprite import Sprite
-from blockvm.runtime.thread import Steps
+from blockvm.runtime.thread import Sleep
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.values import Color, Value
 
@@ -58,7 +58,7 @@ def distance_to(sprite: Sprite, thing: str) -> float:
 
 
 @block("sensing_askandwait", QUESTION=text("What's your name?"))
-def ask(sprite: Sprite, question: str) -> Steps:
+def ask(sprite: Sprite, question: str) -> Sleep:
     sprite.runtime.questions.ask(sprite, question, sprite.scheduler.current)
     return (yield from sprite.scheduler.sleep())
 

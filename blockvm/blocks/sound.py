@@ -7,7 +7,7 @@ from blockvm.blocks.slots import Menu, field, menu, number
 from blockvm.blocks.table import block
 from blockvm.model import Sound
 from blockvm.runtime.sprite import Sprite
-from blockvm.runtime.thread import Steps
+from blockvm.runtime.thread import Sleep
 from blockvm.values import BLANKS, Value, is_text, to_text
 
 SOUND = menu(Menu("sound", offers="sound"), "sound_sounds_menu", "SOUND_MENU")
@@ -18,7 +18,7 @@ _LEADING_DIGITS = re.compile(r"[+-]?[0-9]+")
 
 
 @block("sound_playuntildone", SOUND_MENU=SOUND)
-def play_sound_until_done(sprite: Sprite, sound: Value) -> Steps:
+def play_sound_until_done(sprite: Sprite, sound: Value) -> Sleep:
     if found := _find_sound(sprite, sound):
         sprite.runtime.sounds.play(sprite, found, sprite.scheduler.current)
         return (yield from sprite.scheduler.sleep())
@@ -37,12 +37,12 @@ def stop_all_sounds(sprite: Sprite) -> None:
 
 
 @block("sound_changeeffectby", EFFECT=EFFECT, VALUE=number(10))
-def change_sound_effect(sprite: Sprite, effect: str, amount: float) -> Steps:
+def change_sound_effect(sprite: Sprite, effect: str, amount: float) -> Sleep:
     return (yield from set_sound_effect(sprite, effect, sprite.sound_effects.get(effect.lower(), 0.0) + amount))
 
 
 @block("sound_seteffectto", EFFECT=EFFECT, VALUE=number(100))
-def set_sound_effect(sprite: Sprite, effect: str, amount: float) -> Steps:
+def set_sound_effect(sprite: Sprite, effect: str, amount: float) -> Sleep:
     if not (limit := EFFECT_LIMITS.get(effect.lower())):
         return None
     sprite.sound_effects[effect.lower()] = clamp(amount, -limit, limit)
@@ -56,12 +56,12 @@ def clear_sound_effects(sprite: Sprite) -> None:
 
 
 @block("sound_changevolumeby", VOLUME=number(-10))
-def change_volume(sprite: Sprite, amount: float) -> Steps:
+def change_volume(sprite: Sprite, amount: float) -> Sleep:
     return (yield from set_volume(sprite, sprite.volume + amount))
 
 
 @block("sound_setvolumeto", VOLUME=number(100))
-def set_volume(sprite: Sprite, percent: float) -> Steps:
+def set_volume(sprite: Sprite, percent: float) -> Sleep:
     sprite.volume = clamp(percent, 0.0, 100.0)
     return (yield from _adjust_sounds(sprite))
 
@@ -71,7 +71,7 @@ def volume(sprite: Sprite) -> float:
     return sprite.volume
 
 
-def _adjust_sounds(sprite: Sprite) -> Steps:
+def _adjust_sounds(sprite: Sprite) -> Sleep:
     """In Scratch this takes until the next frame, and projects are timed by it."""
     sprite.runtime.sounds.adjust(sprite)
     sprite.scheduler.wake(sprite.scheduler.current)

@@ -22,13 +22,18 @@ class Keyboard:
         self.held: set[str] = set()
 
     def press(self, key: str) -> None:
-        """Takes one of `NAMED_KEYS` or a character. A key that repeats is pressed again."""
+        """Takes one of `NAMED_KEYS`, "escape" or a character. A key that repeats is pressed again."""
+        if key == "escape":
+            # Scratch ignores this key and reads its name as E, so only a hat can mean it.
+            self._runtime.fire("event_whenkeypressed", key)
+            return
         self._runtime.fire("event_whenkeypressed", _key_named(key))
         self._runtime.fire("event_whenkeypressed", "any")
         self.held.add(_key_named(key))
 
     def release(self, key: str) -> None:
-        self.held.discard(_key_named(key))
+        if key != "escape":
+            self.held.discard(_key_named(key))
 
     def is_down(self, key: Value) -> bool:
         if not self.held or key == "any":

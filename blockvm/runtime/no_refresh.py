@@ -23,41 +23,57 @@ class NoRefresh:
         """Called often during a long block, to keep a window alive. If it returns True the block gives way."""
         self._scheduler = scheduler
         self._clock = scheduler.clock
-        self._spare: list[greenlet] = []
+        self._spare: list[_Stack] = []
         self._held_since = 0.0
 
     def run(self, block: Callable[..., Any], *arguments: object) -> Steps:
-        stack = self._spare.pop() if self._spare else greenlet(_serve)
+        stack = self._spare.pop() if self._spare else _Stack(_serve)
         stack.parent = getcurrent()
         self._held_since = self._clock.read()
-        signal = stack.switch([block, *arguments])
+        call = [block, *arguments]
+        signal = stack.switch(call)
         try:
             while signal is not DONE:
                 yield signal
                 self._held_since = self._clock.read()
+                stack.parent = getcurrent()
                 signal = stack.switch()
         except GeneratorExit:
+            stack.parent = getcurrent()
             stack.throw()
             raise
         self._spare.append(stack)
+        return call.pop()
 
-    def wait(self, steps: Steps) -> None:
+    def wait(self, steps: Steps) -> Any:
         """Carries out a block that takes time, from within `run`."""
-        for signal in steps:
-            if signal not in (None, IDLE) or not self._clock.real or self.must_give_way():
-                _give_way(signal)
-            elif signal is IDLE:
-                time.sleep(0.001)
+        while True:
+            try:
+                signal = next(steps)
+            except StopIteration as end:
+                return end.value
+            self.pause(signal)
+
+    def pause(self, signal: Signal | None = None) -> None:
+        """On the real clock, as in Scratch, even a block that waits keeps the other threads waiting too."""
+        if signal not in (None, IDLE) or not self._clock.real or self.must_give_way():
+            give_way(None if signal is IDLE and self._clock.real else signal)
+        else:
+            time.sleep(0.001)
 
     def must_give_way(self) -> bool:
         self._scheduler.check_timeout()
-        return self._clock.real and (self._clock.read() - self._held_since > LONGEST_HOLD or self.while_busy())
+        if not self._clock.real or type(getcurrent()) is not _Stack:
+            return False
+        return self._clock.read() - self._held_since > LONGEST_HOLD or self.while_busy()
 
-    def give_way(self) -> None:
-        _give_way(None)
+
+class _Stack(greenlet):
+    pass
 
 
-def _give_way(signal: Signal | None) -> Any:
+def give_way(signal: Signal | None = None) -> Any:
+    """Pauses the block that is running without screen refresh."""
     caller = getcurrent().parent
     assert caller is not None
     return caller.switch(signal)
@@ -65,7 +81,6 @@ def _give_way(signal: Signal | None) -> Any:
 
 def _serve(call: list[Any]) -> None:
     while True:
-        call[0](*call[1:])
-        # A waiting greenlet is never collected if its frames lead back to it.
-        call.clear()
-        call = _give_way(DONE)
+        # The result replaces the call: a waiting greenlet is never collected if its frames lead back to it.
+        call[:] = [call[0](*call[1:])]
+        call = give_way(DONE)

@@ -1,13 +1,13 @@
 """Runs threads in Scratch's order: pass after pass over all of them, until the frame is over."""
 
-import sys
 import time
 from collections.abc import Sequence
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.recursion import recursion_limit
 from blockvm.runtime.clock import Clock
-from blockvm.runtime.thread import ASLEEP, DONE, IDLE, NEXT_FRAME, EndOfScript, RunawayScript, Steps, Thread
+from blockvm.runtime.thread import ASLEEP, DONE, IDLE, NEXT_FRAME, EndOfScript, RunawayScript, Sleep, Steps, Thread
 
 TOO_DEEP = (
     f"its custom blocks called each other more than {limits.CALL_DEPTH:,} deep",
@@ -55,14 +55,10 @@ class Scheduler:
         self._woken.clear()
         self.redraw = False
         self._frame_began = time.perf_counter()
-        usual_limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limits.CALL_DEPTH)
-        try:
+        with recursion_limit(limits.CALL_DEPTH):
             passes = 1
             while self._run_pass() and (self.turbo or not self.redraw) and self.clock.allows_another_pass(passes):
                 passes += 1
-        finally:
-            sys.setrecursionlimit(usual_limit)
 
     def _run_pass(self) -> bool:
         """Gives every thread a turn, new ones too, and tells whether another pass could do anything."""
@@ -90,12 +86,12 @@ class Scheduler:
                 if signal is NEXT_FRAME:
                     self._woken.append(thread)
         if self._finished:
-            self._clear_away_finished()
+            self.clear_away_finished()
         if self.timeout is not None and runnable:
             self.check_timeout()
         return runnable and self.stirred
 
-    def _clear_away_finished(self) -> None:
+    def clear_away_finished(self) -> None:
         self.threads = [thread for thread in self.threads if thread.paused is not DONE]
         for thread in self._finished:
             thread.listed = False
@@ -122,7 +118,7 @@ class Scheduler:
         self._finished += self.threads
         self.threads = []
 
-    def sleep(self) -> Steps:
+    def sleep(self) -> Sleep:
         yield ASLEEP
         return True
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import Annotated, Any
 
 from blockvm.diagnostics import Place
 
@@ -21,7 +21,8 @@ class Signal(Enum):
 
 IDLE, NEXT_FRAME, ASLEEP, DONE = Signal
 
-Steps = Generator[Signal | None, None, bool | None]
+Steps = Generator[Signal | None, None, Any]
+Sleep = Annotated[Steps, "may end asleep"]
 """It returns True if its last act was to sleep, for then a loop round it does not yield again."""
 
 

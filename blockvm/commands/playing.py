@@ -1,0 +1,150 @@
+"""The flags of `blockvm run`, and what they do. A program written by `blockvm python` takes the same ones."""
+
+import argparse
+import json
+import math
+from collections.abc import Callable
+from contextlib import closing
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+from typing import TypedDict
+
+from blockvm.audio.speaker import Speaker
+from blockvm.diagnostics import Diagnostic, Report, harmless
+from blockvm.formats import load_project
+from blockvm.formats.saving import save_file
+from blockvm.player import Engine, Player, has_native_extra
+from blockvm.runtime.events import Event
+from blockvm.runtime.state import state_of
+
+HEADLESS_TIMEOUT = 60.0
+LAST_UNBOUNDED_FRAME = 30 * 60 * 10
+"""Without --frames, a headless run ends when its scripts do, or after ten minutes of frames."""
+
+
+class Settings(TypedDict, total=False):
+    """Keyword arguments for a `Player`."""
+
+    real_time: bool
+    frame_rate: float | None
+    speaker: Speaker
+    seed: int | None
+    engine: Engine
+    events: list[Event]
+
+
+Start = Callable[[Settings, Report], Player]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--headless", action="store_true", help="no window or sound, and a fixed clock, so that a run repeats exactly")
+    add("--frames", type=_at_least(0, int), metavar="N", help="run exactly N frames, then exit")
+    add("--seed", type=int, metavar="S", help="make random choices repeat")
+    add("--input", type=Path, metavar="FILE", help="play recorded keys, mouse moves and answers")
+    add("--state", type=Path, metavar="OUT.json", help="save the sprites, variables and lists at the end")
+    add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the stage at the end")
+    add("--no-monitors", action="store_true", help="leave variable and list monitors off the stage")
+    add("--timeout", type=_at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
+    add("--fps", type=_at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
+    add("--scale", type=_at_least(0.25, float), metavar="N", help="the window's size, as a multiple of 480x360")
+    add("--turbo", action="store_true", help="Scratch's turbo mode: loops do not wait for the screen")
+    add("--engine", choices=["auto", "python", "native"], default="auto", help="what runs the scripts")
+
+
+def _at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= kind(text) < math.inf:
+            raise argparse.ArgumentTypeError(f"it must be {least:g} or more")
+        return kind(text)
+
+    return number
+
+
+def play(start: Start, options: argparse.Namespace, show: Report) -> int:
+    if options.engine == "native" and not has_native_extra():
+        options.refuse('--engine native needs the native extra: in blockvm\'s folder, run pip install ".[native]"')
+    run = Run(options, show)
+    with closing(run.headless(start) if options.headless else run.in_window(start)) as player:
+        run.save_outputs(player)
+    return int(any(problem.severity == "error" for problem in run.problems))
+
+
+class Run:
+    def __init__(self, options: argparse.Namespace, show: Report) -> None:
+        self.options = options
+        self.problems: set[Diagnostic] = set()
+        self.said: list[tuple[str, str]] = []
+        self.settings = Settings(seed=options.seed, engine=options.engine, frame_rate=options.fps, events=[])
+        self._show = show
+        if options.input:
+            from blockvm.formats.input_file import read_events
+
+            self.settings["events"] = read_events(options.input)
+
+    def report(self, problem: Diagnostic) -> None:
+        if problem not in self.problems:
+            self.problems.add(problem)
+            self._show(problem)
+
+    def prepare(self, player: Player) -> Player:
+        scheduler = player.runtime.scheduler
+        scheduler.turbo = self.options.turbo
+        scheduler.timeout = self.options.timeout or (HEADLESS_TIMEOUT if self.options.headless else None)
+        if self.options.state:
+            player.runtime.on_say = lambda name, text: self.said.append((name, text))
+        elif self.options.headless:
+            player.runtime.on_say = _print_speech
+        return player
+
+    def headless(self, start: Start) -> Player:
+        player = self.prepare(start(self.settings, self.report))
+        player.runtime.green_flag()
+        frames = self.options.frames
+        last_event = max((event["frame"] for event in self.settings["events"]), default=0)
+        for frame in count(1) if frames is None else range(1, frames + 1):
+            player.step()
+            if frames is None and frame >= last_event and self._is_over(player, frame - last_event):
+                break
+        return player
+
+    def _is_over(self, player: Player, frames: int) -> bool:
+        if frames < LAST_UNBOUNDED_FRAME:
+            return not player.runtime.scheduler.threads
+        title = f"the scripts were still running after {LAST_UNBOUNDED_FRAME:,} frames"
+        self.report(Diagnostic(title, hint="Say how long to run with --frames.", severity="warning"))
+        return True
+
+    def in_window(self, start: Start) -> Player:
+        from blockvm.window import Window
+
+        options = self.options
+        fps = 30.0 if options.fps is None else options.fps
+        with closing(Window("blockvm", options.scale, fps, not options.no_monitors, self.report)) as window:
+            self.settings |= Settings(real_time=True, speaker=window.speaker)
+
+            def open_file(path: Path) -> Player:
+                return self.prepare(Player(load_project(path, self.report), self.report, **self.settings))
+
+            return window.play(self.prepare(start(self.settings, self.report)), options.frames, open_file)
+
+    def save_outputs(self, player: Player) -> None:
+        if self.options.state:
+            save_file(self.options.state, json.dumps(state_of(player.runtime) | {"said": self.said}).encode())
+        if self.options.screenshot:
+            save_file(self.options.screenshot, _screenshot(player, not self.options.no_monitors))
+
+
+def _print_speech(name: str, text: str) -> None:
+    print(harmless(f"{name}: {text}"))
+
+
+def _screenshot(player: Player, monitors: bool) -> bytes:
+    import pygame
+
+    from blockvm.window.monitors import picture
+
+    file = BytesIO()
+    pygame.image.save(picture(player.runtime, monitors), file, "screenshot.png")
+    return file.getvalue()

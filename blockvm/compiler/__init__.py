@@ -1,0 +1,1 @@
+"""From the project model, through a typed intermediate form, to Python."""

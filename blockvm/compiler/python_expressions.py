@@ -1,0 +1,193 @@
+"""Compiles expressions to Python. Where types allow, a block's common case is inlined, with a call for the rest."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from blockvm import limits
+from blockvm.blocks import data, operators
+from blockvm.compiler import ir, templates
+from blockvm.compiler.ir import Type
+from blockvm.values import Numeral, Value, number_or_nan, to_boolean, to_number, to_text
+
+if TYPE_CHECKING:
+    from blockvm.compiler.linker import Linker
+
+DEEPEST = 30
+"""A deeper expression is cut into several functions, to stay within the limits of Python's own compiler."""
+
+ARITHMETIC = {operators.add: "a + b", operators.subtract: "a - b", operators.multiply: "a * b"}
+COMPARISONS = {operators.less_than: "a < b", operators.greater_than: "a > b", operators.equals: "a == b"}
+LOGIC = {operators.both: ("a and b", "a & b"), operators.either: ("a or b", "a | b")}
+PLAIN: dict[Callable[..., Any], str] = {
+    operators.opposite: "not a",
+    operators.absolute: "abs(a)",
+    operators.length_of: "len(a) + 0.0",
+    data.length_of_list: "len(a) + 0.0",
+}
+
+
+class Expressions:
+    """Writes the expressions of one Python function."""
+
+    def __init__(self, linker: Linker, procedure: ir.Procedure) -> None:
+        self.linker = linker
+        self.procedure = procedure
+        self.line = procedure.source.place.line if procedure.source.place else 1
+        self.parameters = {parameter: f"argument{index}" for index, parameter in enumerate(procedure.parameters)}
+        self._own: dict[ir.Variable | ir.List, str] = {}
+        self._depth = 0
+
+    def build(self, template: str, **parts: templates.Part) -> ast.expr:
+        """In the template, `t` and `u` are free for this level of the expression to use."""
+        return templates.expression(template, self.line, t=f"t{self._depth}", u=f"u{self._depth}", **parts)
+
+    def emit(self, template: str, **parts: templates.Part) -> list[ast.stmt]:
+        return templates.statements(template, self.line, **parts)
+
+    def function(self, body: list[ast.stmt], *more_parameters: str) -> ast.FunctionDef:
+        """Wraps up what was written. A clone's variables and lists are looked up once, at the start."""
+        start: list[ast.stmt] = []
+        for holder, local in self._own.items():
+            template = "a = sprite.lists[b]" if isinstance(holder, ir.List) else "a = sprite.variables[b]"
+            start += self.emit(template, a=local, b=self.constant(holder.name))
+        [function] = self.emit("def block(): body", body=start + body or self.emit("pass"))
+        assert isinstance(function, ast.FunctionDef)
+        names = ["sprite", *self.parameters.values(), *more_parameters]
+        function.args.args = [ast.arg(name, lineno=self.line, col_offset=0) for name in names]
+        return function
+
+    def own_arguments(self) -> list[ast.expr]:
+        return [templates.name(name, self.line) for name in ("sprite", *self.parameters.values())]
+
+    def storage(self, holder: ir.Variable | ir.List) -> str:
+        if holder.shared or not self.procedure.owner.cloned:
+            return self.linker.storage_name(self.procedure.owner, holder)
+        return self._own.setdefault(holder, f"own{len(self._own)}")
+
+    def constant(self, value: Value) -> ast.expr:
+        if type(value) is Numeral:
+            return templates.name(self.linker.name_of(value), self.line)
+        return templates.constant(value, self.line)
+
+    def value(self, expression: ir.Expression) -> ast.expr:
+        match expression:
+            case ir.Constant():
+                return self.constant(expression.value)
+            case ir.Variable():
+                return self.build("a.value", a=self.storage(expression))
+            case ir.Parameter():
+                return templates.name(self.parameters[expression], self.line)
+            case ir.List():
+                return templates.name(self.storage(expression), self.line)
+        if self._depth == DEEPEST:
+            return self.build("a(b)", a=self.linker.expression_name(self.procedure, expression), b=self.own_arguments())
+        self._depth += 1
+        tree = self._shortcut(expression.behaviour.function, *expression.arguments) or self.call(expression)
+        self._depth -= 1
+        return tree
+
+    def cast(self, expression: ir.Expression, cast: ir.Cast | None) -> ast.expr:
+        if cast is None:
+            return self.value(expression)
+        if isinstance(expression, ir.Constant):
+            return self.constant(cast(expression.value))
+        kind, tree = expression.type, self.value(expression)
+        if kind is ir.CAST_RESULTS[cast]:
+            return tree
+        if cast is to_number and kind in Type.FLOAT:
+            return self.build("t if (t := a) == t else 0.0", a=tree)
+        if cast is to_number:
+            return self.build("t if type(t := a) is float and t == t else to_number(t)", a=tree)
+        return self.build("a(b)", a=self.linker.name_of(cast), b=tree)
+
+    def condition(self, expression: ir.Expression) -> ast.expr:
+        return self.cast(expression, to_boolean)
+
+    def call(self, application: ir.Apply) -> ast.expr:
+        behaviour = application.behaviour
+        arguments = [self.cast(*pair) for pair in zip(application.arguments, behaviour.casts, strict=True)]
+        template = "a(sprite, b)" if behaviour.takes_sprite else "a(b)"
+        return self.build(template, a=self.linker.name_of(behaviour.function), b=arguments)
+
+    def action(self, application: ir.Apply) -> list[ast.stmt]:
+        match application.behaviour.function, application.arguments:
+            case data.add_to, [item, items]:
+                template = "t = a\nif len(b) < c: b.append(t)"
+                room = templates.constant(limits.LIST_ITEMS, self.line)
+                return self.emit(template, a=self.value(item), b=self.value(items), c=room)
+            case data.replace_item, [index, items, item]:
+                template = (
+                    "t, u = index, item\n"
+                    "if isinstance(t, float) and 1.0 <= t <= len(items): items[trunc(t) - 1] = u\n"
+                    "else: slowly(sprite, t, items, u)"
+                )
+                slowly = self.linker.name_of(data.replace_item)
+                parts = {"index": self.value(index), "item": self.value(item), "items": self.value(items)}
+                return self.emit(template, slowly=slowly, **parts)
+        return [ast.Expr(self.value(application), lineno=self.line, col_offset=0)]
+
+    def _operand(self, expression: ir.Expression) -> ast.expr:
+        """A number, or a numeral, which arithmetic takes for one."""
+        if isinstance(expression, ir.Constant):
+            return self.constant(to_number(expression.value))
+        if expression.type in Type.COUNTABLE:
+            return self.value(expression)
+        if expression.type in Type.NUMERIC:
+            return self.build("t if (t := a) == t else 0.0", a=self.value(expression))
+        return self.build("t if isinstance(t := a, float) and t == t else to_number(t)", a=self.value(expression))
+
+    def _shortcut(self, function: Callable[..., Any], *arguments: ir.Expression) -> ast.expr | None:
+        if function in PLAIN:
+            return self.build(PLAIN[function], a=self.cast(arguments[0], ir.Behaviour.of(function).casts[0]))
+        if len(arguments) != 2:
+            return None
+        left, right = arguments
+        if function in ARITHMETIC:
+            return self.build(ARITHMETIC[function], a=self._operand(left), b=self._operand(right))
+        if function in COMPARISONS:
+            return self._comparison(function, left, right)
+        if function in LOGIC:
+            lazy, eager = LOGIC[function]
+            return self.build(
+                eager if ir.may_draw_at_random(right) else lazy, a=self.condition(left), b=self.condition(right)
+            )
+        slowly = self.linker.name_of(function)
+        if function is data.item_of:
+            template = "b[trunc(t) - 1] if isinstance(t := a, float) and 1.0 <= t <= len(b) else slowly(sprite, t, b)"
+            return self.build(template, a=self.value(left), b=self.value(right), slowly=slowly)
+        divisor = to_number(right.value) if isinstance(right, ir.Constant) else 0.0
+        if function is operators.divide and divisor != 0:
+            return self.build("a / b", a=self._operand(left), b=self.constant(divisor))
+        if function is operators.mod and divisor > 0:
+            template = "t % b if (t := a) > 0.0 else slowly(t, b)"
+            return self.build(template, a=self._operand(left), b=self.constant(divisor), slowly=slowly)
+        return None
+
+    def _comparison(self, function: Callable[..., Any], left: ir.Expression, right: ir.Expression) -> ast.expr | None:
+        for word, other in ((left, right), (right, left)):
+            if isinstance(word, ir.Constant) and (number := number_or_nan(word.value)) != number:
+                return self._equals_word(other, to_text(word.value).lower()) if function is operators.equals else None
+        quickly, slowly = COMPARISONS[function], self.linker.name_of(function)
+        a, b = self.value(left), self.value(right)
+        # A plain float is quicker to compare than a numeral.
+        fast_a, fast_b = (
+            self._operand(side) if isinstance(side, ir.Constant) else tree for side, tree in ((left, a), (right, b))
+        )
+        if left.type in Type.COUNTABLE and right.type in Type.COUNTABLE:
+            return self.build(quickly, a=fast_a, b=fast_b)
+        held, other_held = self.build("t"), self.build("u")
+        if isinstance(right, ir.Constant):
+            template = "quickly if isinstance(t := a, float) and t == t else slowly(t, b)"
+            other_held = fast_b
+        else:
+            both_numbers = "isinstance(t := a, float) & isinstance(u := b, float) and t == t and u == u"
+            template = f"quickly if {both_numbers} else slowly(t, u)"
+        return self.build(template, a=a, b=b, quickly=self.build(quickly, a=held, b=other_held), slowly=slowly)
+
+    def _equals_word(self, expression: ir.Expression, word: str) -> ast.expr:
+        if word == word.upper():
+            return self.build("a == b", a=self.value(expression), b=self.constant(word))
+        return self.build("a.lower() == b", a=self.cast(expression, to_text), b=self.constant(word))

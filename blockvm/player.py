@@ -1,0 +1,59 @@
+"""A project put together with its compiled scripts, ready to be played frame by frame."""
+
+from collections.abc import Iterable
+from importlib.util import find_spec
+from typing import Literal
+
+from blockvm import model
+from blockvm.audio.speaker import Speaker
+from blockvm.compiler.inference import open_variables
+from blockvm.compiler.linker import Linker
+from blockvm.compiler.lowering import lower
+from blockvm.diagnostics import Report
+from blockvm.runtime.clock import Clock, RealClock
+from blockvm.runtime.events import Event, Playback
+from blockvm.runtime.runtime import Runtime
+
+Engine = Literal["auto", "python", "native"]
+
+
+def has_native_extra() -> bool:
+    return find_spec("llvmlite") is not None
+
+
+class Player:
+    """Click `runtime.green_flag()`, then call `step` for each frame.
+
+    With `editable`, a caller may put any kind of value in any variable, and scripts run a little more slowly.
+    """
+
+    def __init__(
+        self,
+        project: model.Project,
+        report: Report,
+        *,
+        real_time: bool = False,
+        frame_rate: float | None = None,
+        speaker: Speaker | None = None,
+        seed: int | None = None,
+        engine: Engine = "auto",
+        events: Iterable[Event] = (),
+        editable: bool = False,
+    ) -> None:
+        self.project = project
+        native = engine != "python" and has_native_extra()
+        clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
+        self.runtime = Runtime(project, report, clock, speaker, seed, native)
+        self._playback = Playback(events, self.runtime)
+        targets = lower(project, report)
+        if editable:
+            open_variables(targets)
+        self.linker = Linker(targets, self.runtime)
+        self.linker.attach_scripts()
+
+    def step(self) -> None:
+        self.runtime.step(self._playback.play_frame)
+
+    def close(self) -> None:
+        self.runtime.stop_all()
+        self.runtime.scheduler.clear_away_finished()
