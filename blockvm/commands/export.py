@@ -4,13 +4,14 @@ import argparse
 from pathlib import Path
 
 from blockvm.commands import show
+from blockvm.commands.run import find_project
 from blockvm.formats import load_project
 from blockvm.formats.saving import save_file
 from blockvm.formats.sb3.writer import pack_sb3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", type=Path, metavar="PROJECT", help="a folder, a .blk file or a bundled game's name")
+    parser.add_argument("project", metavar="PROJECT", help="a folder, a .blk file or a bundled game's name")
     parser.add_argument("file", type=Path, metavar="X.sb3", help="the file to write")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
 
@@ -23,5 +24,5 @@ def main(options: argparse.Namespace) -> int:
         )
     if file.exists() and not options.force:
         options.refuse(f'"{file}" exists. Choose a new name, or add --force to replace it.')
-    save_file(file, pack_sb3(load_project(options.project, show), show))
+    save_file(file, pack_sb3(load_project(find_project(options.project), show), show))
     return 0

@@ -34,10 +34,15 @@ def usual_defaults(code: str, count: int) -> list[Literal]:
     return ["false" if kind == "b" else "" for kind in kinds[:count]]
 
 
+def extension_of(opcode: str) -> str | None:
+    prefix, underscore, _ = opcode.partition("_")
+    return prefix if prefix and underscore and prefix not in _CORE_CATEGORIES else None
+
+
 def extensions_of(project: Project) -> list[str]:
     """Those that the project lists, and those that its blocks need."""
     opcodes = {block.opcode for target in project.targets for block in target.blocks()}
-    needed = {opcode.partition("_")[0] for opcode in opcodes if "_" in opcode} - _CORE_CATEGORIES - {""}
+    needed = {extension for opcode in opcodes if (extension := extension_of(opcode))}
     return list(dict.fromkeys(project.extensions + sorted(needed)))
 
 

@@ -1,18 +1,23 @@
-"""Where scripts and comments lie in Scratch's editor. Sizes are in its units, and err on the large side."""
+"""Where scripts and comments lie in Scratch's editor. Heights are as measured there, and widths generous."""
 
 from collections.abc import Iterator
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind
+from blockvm.formats.conventions import extension_of
 from blockvm.model import Block, CommentBox, Script, Target
 
 Point = tuple[float, float]
 
-_ROW = 56
+_ROW = 48
+_EXTENSION_ROW = 56
+_DEFINITION_ROW = 64
+_REPORTER = 40
 _REPORTER_MARGIN = 8
-_MOUTH = 56
-_HAT = 40
-_GAP = 48
+_EMPTY_MOUTH = 24
+_ARM = 32
+# A hat bulges above its script's position.
+_GAP = 72
 _INDENT = 16
 _LETTER = 16
 _WORDING = 260
@@ -34,8 +39,8 @@ def make_room(scripts: list[Script], pinned: set[int] | None) -> Iterator[tuple[
         strips = range(int(x // _STRIP), int(x // _STRIP) + _STRIPS_COVERED)
         floor = max(floors.get(strip, y) for strip in strips)
         if floor > y and id(script) not in (pinned or ()):
-            yield script, (x, floor)
-            y = y if pinned is None else floor
+            yield script, (x, floor + _GAP)
+            y = y if pinned is None else floor + _GAP
         bottom = y + _height(script)
         floors |= {strip: max(bottom, floors.get(strip, bottom)) for strip in strips}
 
@@ -66,22 +71,35 @@ class FreshColumn:
 
 def rows(script: Script) -> Iterator[tuple[Block, int, int]]:
     """Each block of a script's stacks, with its distance from the top and its depth."""
-    top = _HAT
-    pending: list[tuple[Block | None, int]] = [(block, 0) for block in reversed(script.blocks)]
+    top = 0
+    pending: list[tuple[Block | int, int]] = [(block, 0) for block in reversed(script.blocks)]
     while pending:
-        block, depth = pending.pop()
-        if block is None:
-            top += _MOUTH
+        step, depth = pending.pop()
+        if isinstance(step, int):
+            top += step
             continue
-        yield block, top, depth
-        top += _ROW + _REPORTER_MARGIN * max(level for _, level in _reporters(block))
-        for name in reversed(_mouths(block)):
-            pending += [(None, depth), *((inner, depth + 1) for inner in reversed(block.stacks.get(name, [])))]
+        yield step, top, depth
+        top += _row_height(step)
+        for name in reversed(_mouths(step)):
+            inside = step.stacks.get(name, [])
+            pending.append((_ARM if inside else _EMPTY_MOUTH + _ARM, depth))
+            pending += [(inner, depth + 1) for inner in reversed(inside)]
 
 
 def _height(script: Script) -> int:
     end = Block("")
     return max(top for _, top, _ in rows(Script([*script.blocks, end])))
+
+
+def _row_height(row: Block) -> int:
+    least = (
+        _DEFINITION_ROW
+        if row.opcode == "procedures_definition"
+        else _EXTENSION_ROW
+        if extension_of(row.opcode)
+        else _ROW
+    )
+    return max(least, _REPORTER + _REPORTER_MARGIN * max(level for _, level in _reporters(row)))
 
 
 def _width(script: Script) -> int:

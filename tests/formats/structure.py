@@ -5,7 +5,15 @@ import zipfile
 
 TARGET_KEYS = {"isStage": False, "name": "", "currentCostume": 0, "volume": 100}
 STAGE_KEYS = {"tempo": 60, "videoState": "on", "videoTransparency": 50, "textToSpeechLanguage": None}
-SPRITE_KEYS = dict.fromkeys(["x", "y", "size", "visible", "draggable", "rotationStyle", "direction"])
+SPRITE_KEYS = {
+    "x": 0,
+    "y": 0,
+    "size": 100,
+    "visible": True,
+    "draggable": False,
+    "rotationStyle": "all around",
+    "direction": 90,
+}
 MONITOR_KEYS = {"opcode": "", "mode": "", "x": None, "y": None, "width": 0, "height": 0, "visible": True}
 SLIDER_KEYS = {"sliderMin": 0, "sliderMax": 100, "isDiscrete": True}
 NUMBER_SHADOWS = range(4, 9)

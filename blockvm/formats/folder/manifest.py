@@ -110,13 +110,11 @@ class Manifest:
         settings = self._read_asset(costume, node, f"a {word}", ("center", "resolution"))
         costume.resolution = float(settings.choice("resolution", ("1", "2"), "1"))
         if center := settings.get("center"):
-            match [self.document.number(item, '"center"') for item in center.value if isinstance(item, yaml.Node)]:
-                case [x, y]:
-                    costume.center = x or 0.0, y or 0.0
-                case _:
-                    settings.error(
-                        "center", '"center" should be two numbers', "Write it as [48, 50], with a plain comma."
-                    )
+            if isinstance(center, yaml.SequenceNode) and len(center.value) == 2:
+                x, y = (self.document.number(item, '"center"') or 0.0 for item in center.value)
+                costume.center = x, y
+            else:
+                settings.error("center", '"center" should be two numbers', "Write it as [48, 50], with a plain comma.")
         return costume
 
     def _sound(self, node: yaml.Node) -> Sound:

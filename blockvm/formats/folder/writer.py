@@ -6,14 +6,14 @@ from typing import Any
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.formats import MANIFEST
-from blockvm.formats.conventions import layers
+from blockvm.formats.conventions import layers, usual_defaults
 from blockvm.formats.folder import schema
 from blockvm.formats.folder.extras import EXTRAS, format_json, project_extras
 from blockvm.formats.folder.file_names import FileNames
 from blockvm.formats.folder.yaml_text import Row, format_yaml
 from blockvm.formats.sb3.records import Json
 from blockvm.language import print_items, print_target
-from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Sound, Target
+from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Script, Sound, Target
 
 _LONGEST_INLINE_LIST = 50
 
@@ -72,7 +72,9 @@ class FolderWriter:
         }
         for name, items in long_lists.items():
             self.add_text(list_files[name], print_items(items))
-        shortened = replace(target, lists=target.lists | {name: [] for name in long_lists})
+        # What the other files hold is left out of the scripts.
+        lists = {name: [] if name in long_lists else items for name, items in target.lists.items()}
+        shortened = replace(target, lists=lists, scripts=list(map(_with_usual_defaults, target.scripts)))
         project = replace(self._project, stage=shortened) if target.is_stage else self._project
         self.add_text(f"{stem}.blk", preface + print_target(shortened, project, self._language))
         return entry | {key: value for key, value in listed.items() if value}
@@ -97,6 +99,13 @@ class FolderWriter:
             limit = f"{limits.PROJECT_BYTES // 10**6} MB"
             raise ProjectError(Diagnostic(f"the project's files would come to more than {limit}, which is the limit"))
         self.files[name] = data
+
+
+def _with_usual_defaults(script: Script) -> Script:
+    if not script.blocks or not (signature := script.blocks[0].signature) or not signature.defaults:
+        return script
+    signature = replace(signature, defaults=usual_defaults(signature.code, len(signature.parameters)))
+    return Script([replace(script.blocks[0], signature=signature), *script.blocks[1:]])
 
 
 def _changed(subject: object, usual: object, keys: tuple[str, ...]) -> dict[str, Any]:
