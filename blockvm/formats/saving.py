@@ -2,17 +2,16 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
-from blockvm.formats.folder.files import is_inside
+from blockvm.formats.paths import is_inside, resolved
 
 
 def save_file(path: Path, data: bytes) -> None:
-    path = Path(os.path.realpath(path))
+    path = resolved(path)
     with _workshop(path.parent) as workshop:
         _write(workshop / "new", data)
         (workshop / "new").replace(path)
@@ -41,20 +40,21 @@ def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Pat
 
 
 def _swap(changes: Mapping[Path, Path | None], workshop: Path) -> None:
-    """Each path holds a whole file at every moment, even if the process is killed and cannot undo its work."""
-    backups: list[tuple[Path, Path | None]] = []
+    """The slow work comes first, so that a process that is killed outright is very unlikely to be caught halfway."""
+    backups: dict[Path, Path] = {}
+    for number, path in enumerate(changes):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if os.path.lexists(path):
+            backups[path] = workshop / str(number)
+            shutil.copy2(path, backups[path], follow_symlinks=False)
     try:
-        for number, (path, new) in enumerate(changes.items()):
-            existed = os.path.lexists(path)
-            backup = Path(shutil.copy2(path, workshop / str(number), follow_symlinks=False)) if existed else None
-            path.parent.mkdir(parents=True, exist_ok=True)
-            backups.append((path, backup))
+        for path, new in changes.items():
             _put(path, new)
     except BaseException:
-        for path, backup in reversed(backups):
+        for path in reversed(list(changes)):
             # What could not be changed cannot be changed back either, and must not stop the rest.
             with suppress(OSError):
-                _put(path, backup)
+                _put(path, backups.get(path))
         raise
 
 
@@ -68,13 +68,15 @@ def _put(path: Path, replacement: Path | None) -> None:
 @contextmanager
 def _workshop(parent: Path) -> Iterator[Path]:
     """A temporary folder on the same disk as the destination, so that moving out of it takes one step."""
-    parent.mkdir(parents=True, exist_ok=True)
+    # Not from tempfile, whose folders are private: on Windows, what is moved out of one stays private.
+    workshop = parent / f".blockvm-{os.urandom(4).hex()}"
     try:
-        workshop = tempfile.TemporaryDirectory(prefix=".blockvm-", dir=parent)
+        workshop.mkdir(parents=True)
+        yield workshop
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(parent)) from None
-    with workshop as name:
-        yield Path(name)
+        raise ProjectError(Diagnostic(f'nothing was written to "{parent}": {error.strerror or error}')) from None
+    finally:
+        shutil.rmtree(workshop, ignore_errors=True)
 
 
 def _write(path: Path, data: bytes) -> None:

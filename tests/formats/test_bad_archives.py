@@ -40,7 +40,7 @@ def test_a_cut_off_archive(tmp_path):
         ({"notes.txt": ""}, "no project.json"),
         ({"sprite.json": "{}"}, "one sprite"),
         ({"project.json": '{"objName": "Stage"}'}, "Scratch 2"),
-        ({"project.json": '{"targets": ['}, "not valid JSON"),
+        ({"project.json": '{"targets": ['}, "cannot be read as JSON"),
         ({"project.json": "[" * 100_000}, "nested more than"),
         ({"project.json": "[]"}, "should be an object, but is a list"),
         ({"project.json": '{"targets": []}'}, "no stage"),
@@ -57,10 +57,10 @@ def test_brackets_in_text_are_not_nesting(tmp_path):
     assert load(write_sb3(tmp_path / "x.sb3", project(variables={"v": ["n", text]}))).sprites[0].variables["n"] == text
 
 
-@pytest.mark.parametrize("limit", ["PROJECT_BYTES", "JSON_BYTES"])
+@pytest.mark.parametrize("limit", ["PROJECT_BYTES", "JSON_BYTES", "JSON_OBJECTS"])
 def test_an_archive_that_unpacks_to_too_much(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 100_000)
-    assert "limit" in cause(write_zip(tmp_path / "x.sb3", {"project.json": " " * 100_001}))
+    assert "limit" in cause(write_zip(tmp_path / "x.sb3", {"project.json": "[]" * 100_001}))
 
 
 @pytest.mark.parametrize(

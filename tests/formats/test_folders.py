@@ -128,7 +128,7 @@ def test_mistakes_in_the_manifest_and_the_scripts_come_in_one_go(folder):
 
 
 def test_another_encoding_is_named(folder):
-    [error] = errors_of(folder("name: 小猫\n".encode("gbk")))
+    [error] = errors_of(folder("name: 迷宫\n".encode("gbk")))
     assert "UTF-8" in error.hint
 
 

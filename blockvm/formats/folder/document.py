@@ -16,6 +16,7 @@ from blockvm.language import Source
 
 Default = TypeVar("Default")
 
+_MOST_ERRORS = 100
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _COLON_HINT = 'Write a setting as "name: value", with a plain colon (:) and then a space.'
 _QUOTE_HINT = (
@@ -60,7 +61,7 @@ class Document:
         return self._place_at(start.line, start.column, end.column - start.column if end.line == start.line else 1)
 
     def error(self, node: yaml.Node | None, title: str, hint: str = "") -> None:
-        self.errors.append(Diagnostic(title, self.place(node), hint))
+        self._note(Diagnostic(title, self.place(node), hint))
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -68,7 +69,7 @@ class Document:
         try:
             yield
         except ProjectError as error:
-            self.errors += error.diagnostics
+            self._note(*error.diagnostics)
 
     def text(self, node: yaml.Node, what: str) -> str | None:
         if isinstance(node, yaml.ScalarNode):
@@ -113,6 +114,12 @@ class Document:
             elif name is not None:
                 pairs[name] = key, value
         return pairs
+
+    def _note(self, *errors: Diagnostic) -> None:
+        self.errors += errors
+        # Nobody reads so many, and each suggestion takes time.
+        if len(self.errors) >= _MOST_ERRORS:
+            raise ProjectError(*self.errors[:_MOST_ERRORS])
 
     def _check_size(self, events: Iterable[yaml.Event]) -> None:
         """Refuses what would overflow the stack, or what a few aliases would blow up, before it is built."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from blockvm.formats.folder.files import folded
+from blockvm.formats.paths import folded
 
 # Short enough that three of them fit in a Windows path, with room for the folder above.
 _LONGEST = 50

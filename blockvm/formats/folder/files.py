@@ -2,23 +2,13 @@
 
 import difflib
 import os
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.formats.paths import folded, is_inside, resolved
 from blockvm.language import Source
-
-
-def folded(name: str) -> str:
-    """What a file name comes to on the systems that ignore letter case and the way that accents are stored."""
-    return unicodedata.normalize("NFD", name).casefold()
-
-
-def is_inside(path: Path, folder: Path) -> bool:
-    """Whether it still is once every link has been followed."""
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 class Files:
@@ -39,10 +29,12 @@ class Files:
             raise _outside(name, place)
         for part in spelling.parts:
             listing = self._listing(path)
-            path /= listing.get(part) or listing.get(folded(part), "?")
+            if not (found := listing.get(part) or listing.get(folded(part))):
+                return None
+            path /= found
             if not is_inside(path, self.root):
                 raise _outside(name, place)
-        return path if self._unsaved_text(path) is not None or os.path.isfile(path) else None  # noqa: PTH113
+        return path if self._unsaved_text(path) is not None or path.is_file() else None
 
     def require(self, name: str, place: Place | None) -> Path:
         if path := self.find(name, place):
@@ -77,12 +69,12 @@ class Files:
             raise ProjectError(Diagnostic("this file is not UTF-8 text", place, hint)) from None
 
     def _unsaved_text(self, path: Path) -> str | None:
-        return self._unsaved.get(Path(os.path.realpath(path))) if self._unsaved else None
+        return self._unsaved.get(resolved(path)) if self._unsaved else None
 
     def _listing(self, folder: Path) -> dict[str, str]:
         """The names in a folder, by their exact and their folded spelling."""
         if folder not in self._listings:
-            names = [path.name for path in self._unsaved if path.parent == Path(os.path.realpath(folder))]
+            names = [path.name for path in self._unsaved if path.parent == resolved(folder)]
             _, folders, files = next(os.walk(folder), ("", [], []))
             names += sorted(folders + files)
             self._listings[folder] = {folded(name): name for name in names} | {name: name for name in names}

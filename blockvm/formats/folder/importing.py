@@ -59,7 +59,8 @@ def add_sprite(sprite3: Path, folder: Path, language: str, report: Report) -> Ta
     assert existing.manifest
     text = _with_sprite(existing.manifest.settings, {sprite.name: entry})
     writer.add_text(Path(source.file).name, text.replace("\n", "\r\n") if "\r\n" in source.text else text)
-    writer.add_extras(project_extras(project))
+    if not existing.extras_are_damaged:
+        writer.add_extras(project_extras(project))
     save_folder(folder, writer.files)
     return sprite
 

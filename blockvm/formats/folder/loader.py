@@ -26,6 +26,7 @@ class TextProject:
         self.sources: list[tuple[Target, Source]] = []
         self.libraries: list[str] = []
         self.manifest = None
+        self.extras_are_damaged = False
         self._report = report
         self._errors: list[Diagnostic] = []
         if is_lone:
@@ -99,6 +100,7 @@ class TextProject:
                     raise ValueError(f"it is larger than {limits.JSON_BYTES // 10**6} MB, which is the limit")
                 restore_project(self.project, Record(parse_json(text), "the file"))
             except (ValueError, MalformedError) as error:
+                self.extras_are_damaged = True
                 hint = "Mend it, or delete it: it holds little more than where scripts lie in Scratch's editor."
                 self._report(Diagnostic(f"this file is damaged: {error}", Place(str(path)), hint, "warning"))
 

@@ -73,7 +73,7 @@ class Archive:
         try:
             return parse_json(_without_backspaces(data.decode("utf-8-sig", "replace")))
         except ValueError as error:
-            raise self.error(f"{name} is not valid JSON: {error}", _DOWNLOAD_AGAIN) from None
+            raise self.error(f"{name} cannot be read as JSON: {error}", _DOWNLOAD_AGAIN) from None
 
     def _not_a_zip(self, start: bytes) -> ProjectError:
         if start.startswith(b"ScratchV"):
@@ -90,6 +90,8 @@ def parse_json(text: str) -> Any:
     # The parser recurses in C, where too deep a file would crash the process.
     outside_strings = "".join(re.sub(r"\\.", "", text).split('"')[::2])
     brackets = re.sub(r"[^][{}]+", "", outside_strings)
+    if len(brackets) > 2 * limits.JSON_OBJECTS:
+        raise ValueError(f"it has more than {limits.JSON_OBJECTS:,} objects and lists, which is the limit")
     if max(accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets)), default=0) > limits.DATA_NESTING:
         raise ValueError(f"it is nested more than {limits.DATA_NESTING} levels deep, which is the limit")
     return json.loads(text, parse_int=float)

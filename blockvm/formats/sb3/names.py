@@ -1,19 +1,25 @@
 """Turns Scratch's ids for variables, lists and messages into names that mean the same."""
 
-from collections.abc import Container
+from collections.abc import Iterable
 from typing import Any
 
 from blockvm.formats.sb3.records import Record, expect, expect_literal, item
 from blockvm.model import Project, Target
 
 
-def unused_name(name: str, taken: Container[str]) -> str:
-    """Numbers a name that is taken as Scratch does: Cat, Cat2, Cat3."""
-    stem, number = name.rstrip("0123456789"), 1
-    while name in taken:
-        number += 1
-        name = f"{stem}{number}"
-    return name
+class TakenNames(set[str]):
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        super().__init__(names)
+        self._numbers: dict[str, int] = {}
+
+    def unused(self, name: str) -> str:
+        """Takes a name, numbered if need be as Scratch does it: Cat, Cat2, Cat3."""
+        stem = name.rstrip("0123456789")
+        while name in self:
+            self._numbers[stem] = self._numbers.get(stem, 1) + 1
+            name = f"{stem}{self._numbers[stem]}"
+        self.add(name)
+        return name
 
 
 def declared(target: Target, field: str) -> dict[str, Any]:
@@ -26,7 +32,7 @@ class Names:
         self._project = project
         # By the identity of the owner, the field and Scratch's id.
         self._names: dict[tuple[int, str, str], str] = {}
-        self._all_names: dict[str, set[str]] = {"VARIABLE": set(), "LIST": set()}
+        self._all_names = {"VARIABLE": TakenNames(), "LIST": TakenNames()}
         self._invented: dict[tuple[int, str, str], str] = {}
         self._messages: dict[str, str] = {}
 
@@ -41,7 +47,7 @@ class Names:
                 else:
                     value = _items(item(saved, 1), what)
                 if name in declared(target, field):
-                    name = unused_name(name, self._all_names[field])
+                    name = self._all_names[field].unused(name)
                 self._add(target, field, saved_id, name, value)
                 if field == "VARIABLE" and target.is_stage and item(saved, 2):
                     self._project.cloud_variables.append(name)
@@ -77,7 +83,7 @@ class Names:
     def _invent(self, user: Target, field: str, name: str, saved_id: str) -> str:
         key = id(user), field, name
         if key not in self._invented:
-            self._invented[key] = unused_name(name, self._all_names[field])
+            self._invented[key] = self._all_names[field].unused(name)
             self._add(self._project.stage, field, saved_id, self._invented[key], 0.0 if field == "VARIABLE" else [])
         return self._invented[key]
 

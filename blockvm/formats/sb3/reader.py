@@ -10,7 +10,7 @@ from blockvm.formats.assets import ASSET_ID, EXTENSION, measure
 from blockvm.formats.conventions import layers
 from blockvm.formats.sb3.archive import Archive
 from blockvm.formats.sb3.monitors import read_monitor
-from blockvm.formats.sb3.names import Names, declared, unused_name
+from blockvm.formats.sb3.names import Names, TakenNames, declared
 from blockvm.formats.sb3.records import MalformedError, Record
 from blockvm.formats.sb3.script_reader import ScriptReader
 from blockvm.model import (
@@ -59,6 +59,7 @@ class _Reader:
         self._report = report
         self._names = Names(project)
         self._sprites = {sprite.name: sprite for sprite in project.sprites}
+        self._sprite_names = TakenNames(self._sprites)
 
     def read_project(self, record: Record) -> None:
         project = self._project
@@ -83,12 +84,14 @@ class _Reader:
 
     def read_lone_sprite(self, record: Record) -> Target:
         sprite = self._add_sprite(record)
+        if sprite.name != (name := record.require("name", str)):
+            self._report(self._archive.warning(f'there already is a sprite "{name}", so this one is "{sprite.name}"'))
         sprite.layer = max(other.layer for other in self._project.sprites) + 1
         self._read_contents([(sprite, record)])
         return sprite
 
     def _add_sprite(self, saved: Record) -> Target:
-        name = unused_name(saved.require("name", str), self._sprites)
+        name = self._sprite_names.unused(saved.require("name", str))
         saved.what = f'sprite "{name}"'
         sprite = self._sprites[name] = Target(
             name,

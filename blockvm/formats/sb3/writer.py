@@ -76,9 +76,8 @@ class _Writer:
             "videoState": project.video_state,
             "textToSpeechLanguage": project.speech_language,
         }
-        for variable in saved["variables"].values():
-            if variable[0] in project.cloud_variables:
-                variable.append(True)
+        for name in project.stage.variables.keys() & project.cloud_variables:
+            saved["variables"][self._ids.data(project.stage, "VARIABLE", name)].append(True)
         return saved
 
     def _sprite(self, sprite: Target, layer: int) -> Json:
