@@ -1,7 +1,9 @@
 """The speaker that is heard, on pygame's mixer."""
 
-import threading
+import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import pygame
@@ -17,7 +19,6 @@ CHANNELS = 128
 MOST_NOTES = 31
 """Scratch leaves out a note or drum while this many are sounding."""
 BUFFER_SAMPLES = 1024
-FEEDING_INTERVAL = 0.01
 
 
 class MixerSpeaker(Speaker):
@@ -30,13 +31,12 @@ class MixerSpeaker(Speaker):
         self._notes: list[Voice] = []
         self._paused_at: float | None = None
         self._time_paused = 0.0
-        self._lock = threading.Lock()
-        self._feeder: threading.Thread | None = None
 
     @cached_property
     def _has_device(self) -> bool:
         try:
-            pygame.mixer.init(RATE, -16, 2, BUFFER_SAMPLES, allowedchanges=0)
+            with _muted_errors():
+                pygame.mixer.init(RATE, -16, 2, BUFFER_SAMPLES, allowedchanges=0)
         except (pygame.error, NotImplementedError):
             return False
         pygame.mixer.set_num_channels(CHANNELS)
@@ -48,21 +48,17 @@ class MixerSpeaker(Speaker):
 
     def play(self, sound: Sound, tone: Tone) -> None:
         self.stop(sound)
-        if self._has_device and (decoded := self._recordings.get(sound)):
-            with self._lock:
-                if voice := self._start(recorded(pygame.sndarray.samples(decoded)), tone, decoded):
-                    self._sounds[id(sound)] = voice
+        decoded = self._has_device and self._recordings.get(sound)
+        if decoded and (voice := self._start(recorded(pygame.sndarray.samples(decoded)), tone, decoded)):
+            self._sounds[id(sound)] = voice
 
     def adjust(self, sound: Sound, tone: Tone) -> None:
-        with self._lock:
-            if voice := self._sounds.get(id(sound)):
-                voice.adjust(tone, self._now())
-                self._keep_fed(voice)
+        if voice := self._sounds.get(id(sound)):
+            voice.adjust(tone, self._now())
 
     def stop(self, sound: Sound) -> None:
-        with self._lock:
-            if voice := self._sounds.pop(id(sound), None):
-                voice.stop()
+        if voice := self._sounds.pop(id(sound), None):
+            voice.stop()
 
     def play_note(self, instrument: int, note: float, seconds: float, volume: float) -> None:
         from blockvm.audio.instruments import INSTRUMENTS
@@ -76,32 +72,32 @@ class MixerSpeaker(Speaker):
         if self._has_device:
             self._play_music(strike(drum), volume)
 
-    def pause(self) -> None:
-        with self._lock:
-            self._paused_at = time.perf_counter()
+    def feed(self) -> None:
+        """Must be called many times a second, to keep notes and altered sounds going."""
+        if self._paused_at is None:
             for voice in self._voices():
-                voice.channel.pause()
+                voice.feed()
+
+    def pause(self) -> None:
+        self._paused_at = time.perf_counter()
+        for voice in self._voices():
+            voice.channel.pause()
 
     def resume(self) -> None:
-        with self._lock:
-            if self._paused_at is not None:
-                self._time_paused += time.perf_counter() - self._paused_at
-            self._paused_at = None
-            for voice in self._voices():
-                voice.channel.unpause()
-                self._keep_fed(voice)
+        if self._paused_at is not None:
+            self._time_paused += time.perf_counter() - self._paused_at
+        self._paused_at = None
+        for voice in self._voices():
+            voice.channel.unpause()
 
     def silence(self) -> None:
         """Stops notes too, which no block can."""
-        with self._lock:
-            for voice in self._voices():
-                voice.stop()
-            self._sounds, self._notes = {}, []
+        for voice in self._voices():
+            voice.stop()
+        self._sounds, self._notes = {}, []
 
     def close(self) -> None:
         self.silence()
-        if feeder := self._feeder:
-            feeder.join()
         if vars(self).pop("_has_device", False):
             self._recordings.clear()
             pygame.mixer.quit()
@@ -113,10 +109,9 @@ class MixerSpeaker(Speaker):
         return [*self._sounds.values(), *self._notes]
 
     def _play_music(self, clip: Clip, volume: float) -> None:
-        with self._lock:
-            self._forget_finished()
-            if len(self._notes) < MOST_NOTES and (voice := self._start(clip, Tone(volume))):
-                self._notes.append(voice)
+        self._forget_finished()
+        if len(self._notes) < MOST_NOTES and (voice := self._start(clip, Tone(volume))):
+            self._notes.append(voice)
 
     def _start(self, clip: Clip, tone: Tone, whole: pygame.Sound | None = None) -> Voice | None:
         self._forget_finished()
@@ -125,26 +120,21 @@ class MixerSpeaker(Speaker):
             return None
         voice = Voice(pygame.Channel(free), clip, tone, self._now())
         voice.start(whole)
-        self._keep_fed(voice)
         return voice
 
     def _forget_finished(self) -> None:
         self._sounds = {key: voice for key, voice in self._sounds.items() if voice.is_sounding}
         self._notes = [voice for voice in self._notes if voice.is_sounding]
 
-    def _keep_fed(self, voice: Voice) -> None:
-        """Feeding has a thread of its own, since a frame may take longer than a piece lasts."""
-        if voice.is_hungry and not self._feeder:
-            self._feeder = threading.Thread(target=self._feed, name="sound", daemon=True)
-            self._feeder.start()
 
-    def _feed(self) -> None:
-        while True:
-            time.sleep(FEEDING_INTERVAL)
-            with self._lock:
-                hungry = [voice for voice in self._voices() if voice.is_hungry]
-                if not hungry or self._paused_at is not None:
-                    self._feeder = None
-                    return
-                for voice in hungry:
-                    voice.feed()
+@contextmanager
+def _muted_errors() -> Iterator[None]:
+    """With no sound card, ALSA writes a page of complaints straight to standard error."""
+    standard_error, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(standard_error, 2)
+        os.close(standard_error)
+        os.close(nowhere)

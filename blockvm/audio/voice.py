@@ -13,7 +13,7 @@ from blockvm.audio.clip import FULL_SCALE, RATE, Clip
 from blockvm.audio.speaker import Tone
 
 LONG_PIECE = 0.5
-SHORT_PIECE = 0.05
+SHORT_PIECE = 0.08
 """Seconds. Once its pitch or pan has changed a voice takes short pieces, so that the next change is heard soon."""
 
 
@@ -24,6 +24,7 @@ class Voice:
         self._tone = tone
         self._began = now
         self._piece = LONG_PIECE
+        self._was_altered = False
         self._position = 0.0
         """How much of the clip the mixer has been given."""
 
@@ -34,7 +35,8 @@ class Voice:
 
     @property
     def is_sounding(self) -> bool:
-        return self.is_hungry or self.channel.get_busy()
+        # Between a piece and the one that is queued, a channel is not busy.
+        return self.is_hungry or self.channel.get_queue() is not None or self.channel.get_busy()
 
     def start(self, whole: pygame.Sound | None = None) -> None:
         """Takes the clip as the mixer's own kind of sound, if there is one, to save working it out."""
@@ -45,21 +47,26 @@ class Voice:
             self._play(self._next_piece())
 
     def feed(self) -> None:
-        if not self.is_hungry:
+        if not self.is_hungry or self.channel.get_queue() is not None:
             return
         if not self.channel.get_busy():
+            # It ran dry, so frames take longer than a piece lasts.
+            self._piece = min(2 * self._piece, LONG_PIECE)
             self._play(self._next_piece())
-        elif self.channel.get_queue() is None:
+        elif self._was_altered:
+            self._piece = max(0.9 * self._piece, SHORT_PIECE)
+        if self.is_hungry:
             self.channel.queue(self._next_piece())
 
     def adjust(self, tone: Tone, now: float) -> None:
         before, self._tone = self._tone, tone
         self.channel.set_volume(tone.volume / 100)
-        if (tone.pitch, tone.pan) != (before.pitch, before.pan) and self._piece == LONG_PIECE:
+        if (tone.pitch, tone.pan) != (before.pitch, before.pan) and not self._was_altered:
+            self._was_altered = True
             self.stop()
             self._piece, self._position = SHORT_PIECE, (now - self._began) * before.speed
-            self.feed()
-            self.feed()
+            if self.is_hungry:
+                self._play(self._next_piece())
 
     def stop(self) -> None:
         self._position = self._clip.seconds

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 import pygame
 from pygame import Event
 
-from blockvm.runtime.devices import NAMED_KEYS, Keyboard
+from blockvm.runtime.devices import Keyboard
 
 NAMES = {
     pygame.K_SPACE: "space",
@@ -57,7 +57,7 @@ class Keys:
 def names_of(event: Event) -> list[str]:
     """A letter of another alphabet is also the Latin one on its key, so that W A S D work in any layout."""
     if name := NAMES.get(event.key):
-        return [name] if name in NAMED_KEYS else []
+        return [name]
     on_key = chr(event.key) if event.key < 0x10000 else KEYPAD.get(event.key, "")
     character = next((text for text in (event.unicode, on_key) if len(text) == 1 and text.isprintable()), None)
     if character is None:

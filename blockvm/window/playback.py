@@ -17,14 +17,14 @@ UNLIMITED = 0.0
 
 
 class Playback:
-    def __init__(self, player: Player, speaker: MixerSpeaker, fps: float) -> None:
+    def __init__(self, player: Player, speaker: MixerSpeaker, fps: float | None) -> None:
         self.player = player
         self.runtime = player.runtime
-        self.fps = fps
         self._speaker = speaker
-        self._chosen_fps: float | None = None if fps else UNLIMITED
+        self._chosen_fps = fps
         self._paused_at: float | None = None
         self._due = 0.0
+        self.switch_to(player)
 
     @property
     def paused(self) -> bool:
@@ -48,6 +48,9 @@ class Playback:
 
     def green_flag(self) -> None:
         self.stop()
+        if self.runtime.clock.frame == 0:
+            # The timer must not count the time that loading took.
+            self._skip(self.runtime.clock.read())
         self.runtime.green_flag()
 
     def stop(self) -> None:
@@ -61,10 +64,13 @@ class Playback:
             self._paused_at = time.perf_counter()
             self._speaker.pause()
             return
-        if isinstance(self.runtime.clock, RealClock):
-            self.runtime.clock.skip(1000 * (time.perf_counter() - self._paused_at))
+        self._skip(1000 * (time.perf_counter() - self._paused_at))
         self._paused_at = None
         self._speaker.resume()
+
+    def _skip(self, milliseconds: float) -> None:
+        if isinstance(self.runtime.clock, RealClock):
+            self.runtime.clock.skip(milliseconds)
 
     def toggle_turbo(self) -> None:
         self.runtime.scheduler.turbo = not self.turbo

@@ -23,6 +23,9 @@ SDL_SETTINGS = {
 class Screen:
     def __init__(self, scale: float | None) -> None:
         _start_display()
+        if pygame.display.get_driver() == "x11":
+            # X takes pixels directly. Going through OpenGL is slow to start, and slow to run with no graphics card.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         scale = scale or _usual_scale()
         size = round(STAGE_WIDTH * scale), round(STAGE_HEIGHT * scale) + TOOLBAR_HEIGHT
         try:

@@ -33,7 +33,8 @@ RESIZING_EVENTS = (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED)
 
 
 class Window:
-    def __init__(self, title: str, scale: float | None, fps: float, monitors: bool, report: Report) -> None:
+    def __init__(self, title: str, scale: float | None, fps: float | None, monitors: bool, report: Report) -> None:
+        """With no scale it suits the desktop. With no fps it takes the project's, and 0 is as fast as possible."""
         self.screen = Screen(scale)
         self.speaker = MixerSpeaker(report)
         self.fonts = Fonts()
@@ -47,7 +48,7 @@ class Window:
         self._events: list[Event] = []
         self._next_look = 0.0
         self._interrupted = False
-        self.screen.set_title(title)
+        self._title = title
         self.screen.set_icon(Painter(self.fonts, 1.0).icon(FLAG, 64))
         pygame.key.set_repeat(*KEY_REPEAT)
 
@@ -70,6 +71,7 @@ class Window:
         self._beside = [make(playback) for make in self.side_panels]
         self._panels = [self.toolbar, *self._beside, stage]
         stage.show_message(self._message)
+        self.screen.set_title(player.project.name or self._title)
         self.lay_out()
         player.runtime.no_refresh.while_busy = self._is_interrupted
         playback.green_flag()
@@ -83,6 +85,7 @@ class Window:
                 played += 1
                 if after_frame and (successor := after_frame(playback.player)) is not playback.player:
                     self._switch_to(successor)
+            self.speaker.feed()
             self._draw()
             if played != frames and (seconds := playback.seconds_to_wait()) > 0:
                 time.sleep(min(seconds, LONGEST_NAP))
@@ -141,6 +144,7 @@ class Window:
         """Keeps the window alive during a long frame. The project's own input waits, so no picture is cut short."""
         if not self._interrupted and (now := time.perf_counter()) >= self._next_look:
             self._next_look = now + LONGEST_NAP
+            self.speaker.feed()
             events = self.screen.events()
             self._events += events
             self._interrupted = any(map(self._interrupts, events))
