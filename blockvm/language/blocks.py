@@ -8,11 +8,12 @@ from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Menu, Slot
 from blockvm.diagnostics import Place
 from blockvm.language import hints
+from blockvm.language.characters import MENU_ARROW
 from blockvm.language.declarations import typed_values
 from blockvm.language.nodes import Group, Mistake, Node, Operation, Phrase, Piece, Problem, Text
 from blockvm.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
 from blockvm.language.signatures import code_of
-from blockvm.language.suggestions import custom_example
+from blockvm.language.suggestions import closest, custom_example
 from blockvm.language.syntax import Assignment, Line
 from blockvm.language.wording import FUNCTIONS, REPORTS, Wording, vocabulary
 from blockvm.model import Block, Literal, Signature
@@ -85,6 +86,7 @@ class BlockReader:
             parent, name, node, slot, self.depth = self._unfilled.pop()
             try:
                 if self.depth > limits.NESTING:
+                    self._unfilled.clear()
                     raise hints.too_deep(node)
                 if name in parent.stacks and isinstance(node, Group):
                     parent.stacks[name] = [self._inline(inner) for inner in node.phrase.slots]
@@ -160,10 +162,23 @@ class BlockReader:
         while isinstance(node, Group) and isinstance(node.formula, Group | Text) and not node.marks:
             node = node.formula
         if isinstance(node, Group):
+            if slot and slot.menu and self._lacks_arrow(node):
+                if MENU_ARROW.search(node.phrase.labels[0]):
+                    return self._choice(slot.menu, node)
+                raise hints.value_for_menu(node, node.phrase.labels[0])
             return self._bracketed(node)
         if isinstance(node, Text):
             return self._text(node, slot)
         return self._formula(node, None)
+
+    def _lacks_arrow(self, group: Group) -> bool:
+        """Whether it is like the `(go)` of `broadcast (go)`: a choice that is no name, nor nearly one."""
+        phrase = group.phrase
+        if group.marks or group.empty or group.formula is not phrase or phrase.name is None:
+            return False
+        if phrase.literal or built_in(phrase, None):
+            return False
+        return not self.scope.reporter(phrase.name) and not closest(phrase.name, self.scope.names("variable"), 0.75)
 
     def _text(self, text: Text, slot: Slot | None) -> str:
         if slot and slot.menu:
@@ -176,8 +191,8 @@ class BlockReader:
 
     def _choice(self, menu: Menu, node: Text | Group) -> str:
         named = menu.name in ("variable", "list")
-        shown = node.name if isinstance(node, Text) else node.phrase.name
-        if shown is None or (isinstance(node, Group) and menu.offers and not named):
+        shown = node.name if isinstance(node, Text) else MENU_ARROW.sub("", node.phrase.labels[0])
+        if isinstance(node, Group) and (node.phrase.slots or (not named and self.scope.reporter(shown))):
             raise Mistake(node, "this slot takes a menu, not a block", hints.menu_example(menu))
         if named:
             return self._declared(menu.name, shown, node)
@@ -247,7 +262,7 @@ class BlockReader:
         match wording.block.opcode, node.slots:
             case "operator_mathop", [Group(), _]:
                 raise hints.unknown_reporter(node, None, self.line, self.scope)
-            case "sensing_of", [Text() as function, Group(phrase=Phrase(literal=str()))]:
+            case "sensing_of", [Text() as function, Group(phrase=Phrase(literal=str())) as number] if not number.marks:
                 # Nobody asks for a property of a number, so this is a misspelt `[sqrt v] of (9)`.
                 raise hints.unknown_option(function, function.name, FUNCTIONS)
         return self._worded(wording, node)

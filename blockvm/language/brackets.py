@@ -11,6 +11,8 @@ from blockvm.language.characters import plain
 from blockvm.language.wording import vocabulary
 
 _OPENER_OF = {"CLOSE": "OPEN", "CLOSE_ANGLE": "OPEN_ANGLE"}
+_UNPAIRED = 100
+"""The cost of a bracket with no partner, which makes it the last resort."""
 _READINGS_KEPT = 16
 """Only the likeliest readings of a line are followed, which keeps the work in step with its length."""
 
@@ -64,22 +66,20 @@ def _find_angle_brackets(tokens: list[Token], signs: list[int], outermost: bool)
     for index in signs:
         sign = tokens[index]
         as_bracket, as_operator = _costs(tokens, index)
+        # Among a block's words, only `when [timer v] > (10)` compares.
+        outside_brackets = 2 * (among_words and (sign.value == "<" or as_bracket < 3))
         following: dict[int, _Reading] = {}
         for depth, (cost, brackets) in readings.items():
             deeper = depth + (1 if sign.value == "<" else -1)
-            # A > that closes nothing is the last resort, and is reported later.
-            steps: list[tuple[int, _Reading]] = [
-                (max(deeper, 0), (cost + as_bracket + 100 * (deeper < 0), (sign, brackets)))
-            ]
+            unpaired = _UNPAIRED * (deeper < 0)
+            steps: list[tuple[int, int, _Brackets]] = [(max(deeper, 0), cost + as_bracket + unpaired, (sign, brackets))]
             if as_operator is not None:
-                steps.append(
-                    (depth, (cost + as_operator + 2 * (among_words and not depth and as_bracket < 2), brackets))
-                )
-            for reached, reading in steps:
-                if reached not in following or reading[0] < following[reached][0]:
-                    following[reached] = reading
+                steps.append((depth, cost + as_operator + (outside_brackets if depth == 0 else 0), brackets))
+            for reached, total, chosen in steps:
+                if reached not in following or total < following[reached][0]:
+                    following[reached] = total, chosen
         readings = dict(sorted(following.items(), key=lambda item: item[1][0])[:_READINGS_KEPT])
-    brackets = readings[min(readings, key=lambda depth: readings[depth][0] + 100 * depth)][1]
+    brackets = readings[min(readings, key=lambda depth: readings[depth][0] + _UNPAIRED * depth)][1]
     while brackets:
         sign, brackets = brackets
         sign.type = "OPEN_ANGLE" if sign.value == "<" else "CLOSE_ANGLE"
@@ -100,7 +100,7 @@ def _costs(tokens: list[Token], index: int) -> tuple[int, int | None]:
         return 0, None
     space_outside, space_inside = (space_before, space_after) if sign.value == "<" else (space_after, space_before)
     if space_inside:
-        return 2, 0
+        return 3, 0
     return (0, 2) if space_outside or "><" in (before + sign, sign + after) else (1, 0)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from blockvm.language.characters import TYPED_VALUE, UNSIGNED_NUMBER, key, unescape
-from blockvm.language.nodes import Group, Mistake, Node, Operation, Part, Phrase, Piece, Text, Word
+from blockvm.language.nodes import Group, Mistake, Node, Operation, Part, Phrase, Piece, Problem, Text, Word
 from blockvm.language.wording import Operator, Precedence, vocabulary
 
 _MINUS_SIGN = Operator("operator_subtract", Precedence.SIGN, "prefix")
+_FOREIGN_OPERATORS = {"&": "and", "|": "or"}
 
 
 def phrase_of(parts: Sequence[Part], line: str, at: int = 0) -> Phrase:
@@ -35,8 +36,11 @@ def phrase_of(parts: Sequence[Part], line: str, at: int = 0) -> Phrase:
 
 def formula_of(parts: Sequence[Part], line: str, whole: Phrase) -> Node:
     """The parts as a tree of operations, or a `Problem`. `whole` is the same parts as a phrase."""
-    operators = vocabulary().operators
-    if not any(isinstance(part, Word) and part.plain.lower() in operators for part in parts):
+    words = [part.plain.lower() for part in parts if isinstance(part, Word)]
+    if foreign := _FOREIGN_OPERATORS.keys() & words:
+        sign = min(foreign)
+        return Problem(whole.start, whole.end, f'Scratch has no "{sign}"', f'Write "{_FOREIGN_OPERATORS[sign]}".')
+    if vocabulary().operators.keys().isdisjoint(words):
         return _operand(whole)
     try:
         return _Formula(line).read(parts)

@@ -18,6 +18,8 @@ _STATEMENT_HABITS = {
     r"print\b": 'Use "say [Hello!]" to show something.',
     r"(def|function|func)\b": 'A custom block starts with "define", as in "define jump (height)".',
     r"return\b": 'Leave the answer in a variable. "stop [this script v]" leaves a custom block.',
+    r"for\b(?! each)": 'Use "repeat (10)", and count with a variable.',
+    r"turn *\((.*)\)": r'Say which way: "turn right (\1) degrees" or "turn left (\1) degrees".',
     r"break\b": 'Scratch has no "break". Use "repeat until <>", or "stop [this script v]".',
     r"[{}]": 'Close a block with "end".',
     r"(use|import|include) +(\w+)$": r'Write it as "use [\2]".',
@@ -34,8 +36,6 @@ _FORMULA_HABITS = {
     "[\"'“‘](.*)[\"'”’]$": r'Text goes in square brackets, not quotes: "[\1]".',
     r".*%": 'The remainder is "mod", as in "x mod 2".',
     r".*\^": 'Scratch has no powers. For a square, write "x * x".',
-    r".*&": 'Write "and".',
-    r".*\|": 'Write "or".',
     r"!": 'Write "not".',
     r"(true|false)$": r'Scratch has no such block. Use the text "[\1]", or 1 and 0.',
     r"pi$": "Scratch has no such block. Write 3.141592653589793.",
@@ -76,8 +76,9 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
             return Mistake(phrase, title, f'Write it as "{custom_example(code)}".')
     if hint := _habit(_STATEMENT_HABITS, typed) or _private(phrase.labels[0], scope):
         return Mistake(phrase, title, hint)
-    keywords = (each.keyword(name) for each in vocabulary().languages.values() for name in ("end", "else"))
-    meant = closest(typed, keywords) or next(iter(likeliest_block(phrase, line.text, scope, reports=False) or ()), None)
+    keywords = (each.keyword(name) for each in vocabulary().languages.values() for name in ("end", "else", "loose"))
+    guess = likeliest_block(phrase, line.text, scope, reports=False)
+    meant = closest(typed, keywords, cutoff=0.65) or (guess and guess.text)
     if closest(typed.partition(" ")[0], ["define"], cutoff=0.8):
         meant = f"define {typed.partition(' ')[2]}"
     hint = f'Did you mean "{meant}"?' if meant else f'Check the spelling, or make the block with "define {typed}".'
@@ -92,7 +93,7 @@ def likeliest_opcode(line: Line, scope: Scope) -> str:
     if line.assignment is None and _STARTS_SCRIPT.match(words):
         return "event_whenflagclicked"
     guess = None if line.assignment else likeliest_block(line.body.phrase, line.text, scope, reports=False)
-    return guess[1].opcode if guess and guess[1] else "procedures_call"
+    return guess.opcode if guess else "procedures_call"
 
 
 def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope: Scope) -> Mistake:
@@ -100,16 +101,22 @@ def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope:
     if phrase.name is None and (wording or scope.codes(phrase.labels)):
         hint = "Put it on a line of its own. A custom block can leave its answer in a variable."
         return Mistake(phrase, f'"{typed}" does something, but gives no value for this slot', hint)
-    if hint := _habit(_FORMULA_HABITS, typed):
-        return Mistake(phrase, f'I cannot work out "{typed}"', hint)
+    if habit := _habit(_FORMULA_HABITS, typed):
+        return Mistake(phrase, f'I cannot work out "{typed}"', habit)
     guess = likeliest_block(phrase, line.text, scope, reports=True)
-    if phrase.name is None:
-        hint = f'Did you mean "{guess[0]}"?' if guess else 'Is an operator such as "+" or "and" missing?'
+    if phrase.name is None or (guess and not phrase.bare and not closest(typed, scope.names("variable"), 0.75)):
+        hint = f'Did you mean "{guess.text}"?' if guess else 'Is an operator such as "+" or "and" missing?'
         return Mistake(phrase, f'there is no block called "{typed}"', hint)
     for name in [*scope.parameters, *scope.names("variable")]:
         if not name.isidentifier() and phrase.name in re.split(r"\s*[-+*/]\s*", name) and name in line.text:
             return needs_brackets(Piece(at := line.text.index(name), at + len(name)), name)
-    return unknown_name(phrase, "variable", phrase.name, scope, guess[0] if guess else None)
+    return unknown_name(
+        phrase,
+        "variable",
+        phrase.name,
+        scope,
+        guess.text if guess and "(" not in guess.text and "[" not in guess.text else None,
+    )
 
 
 def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | None = None) -> Mistake:
@@ -163,6 +170,11 @@ def unknown_option(piece: Piece, shown: str, menu: Menu) -> Mistake:
 def menu_example(menu: Menu) -> str:
     shown = menu.offers or vocabulary().menus.show(menu, menu.options[0], vocabulary().languages["en"].menus)
     return f'Write your choice in square brackets, as in "[{shown} v]".'
+
+
+def value_for_menu(piece: Piece, name: str) -> Mistake:
+    hint = f'To choose "{name}" from the menu, write "({name} v)".'
+    return Mistake(piece, f'there is no variable called "{name}"', hint)
 
 
 def menu_for_value(text: Text) -> Mistake:

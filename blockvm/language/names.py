@@ -1,5 +1,6 @@
 """Finds the variables, lists and custom blocks of a whole project, before any script is read."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,8 @@ from blockvm.language.syntax import DECLARATIONS, Line
 from blockvm.language.wording import vocabulary
 from blockvm.model import Block, Literal, Signature, Target
 
+_OTHER = {"variable": "list", "list": "variable"}
+_MAY_SET = re.compile(r"(?:(?:set|change|var|let|variable|list|shared)\b|将|变量|列表)(.*)|([^=]*)=", re.IGNORECASE)
 _SETTERS = {
     **dict.fromkeys(("data_setvariableto", "data_changevariableby", "control_for_each"), "variable"),
     **dict.fromkeys(("data_addtolist", "data_insertatlist", "data_replaceitemoflist"), "list"),
@@ -28,6 +31,8 @@ class NameFinder:
         self._valued: dict[tuple[int, str, str], tuple[Document, Place, list[Literal]]] = {}
         """Where each owner's variable or list was given its value."""
         self._defined: dict[tuple[int, str], Place] = {}
+        self._shared_by_sprite: set[tuple[int, str, str]] = set()
+        """What each sprite's own file declares as shared, which its libraries then share too."""
 
     def declare(self, document: Document) -> None:
         """Takes the declarations and definitions. A sprite's own file must come before its libraries."""
@@ -49,6 +54,10 @@ class NameFinder:
         owner = scope.stage if declaration.shared else scope.target
         if scope.library:
             scope.library_names.add(name)
+            if (id(scope.target), kind, name) in self._shared_by_sprite:
+                owner = scope.stage
+        elif declaration.shared:
+            self._shared_by_sprite.add((id(scope.target), kind, name))
         store = _store(owner, kind)
         if not values:
             if (id(owner), kind, name) not in self._valued:
@@ -93,13 +102,12 @@ class NameFinder:
 
 def declare_what_is_set(documents: list[Document]) -> None:
     """Makes a shared variable or list of each undeclared name that a script sets."""
-    by_case: dict[tuple[int, str, str], str] = {}
-    for target in {id(document.scope.target): document.scope for document in documents}.values():
-        for kind in ("variable", "list"):
-            for owner in (target.target, target.stage):
-                by_case |= {(id(owner), kind, name.casefold()): name for name in _store(owner, kind)}
+    owners = {id(owner): owner for each in documents for owner in (each.scope.target, each.scope.stage)}
+    declared = {(key, kind, name) for key, owner in owners.items() for kind in _OTHER for name in _store(owner, kind)}
+    by_case = {(key, kind, name.casefold()): name for key, kind, name in sorted(declared)}
     for document in documents:
         scope = document.scope
+        own, shared = id(scope.target), id(scope.stage)
         for entry, kind, typed, piece in _settings(document):
             name = scope.full_name(typed)
             if scope.library:
@@ -108,12 +116,15 @@ def declare_what_is_set(documents: list[Document]) -> None:
                 continue
             _store(scope.stage, kind)[name] = _empty(kind)
             folded = name.casefold()
-            alike = by_case.get((id(scope.target), kind, folded)) or by_case.setdefault(
-                (id(scope.stage), kind, folded), name
-            )
+            alike = by_case.get((own, kind, folded)) or by_case.setdefault((shared, kind, folded), name)
             if alike != name:
-                hint = f'Did you mean "{alike}"? Capital letters count. For a second {kind}, declare it: {kind} [{typed} v]'
-                document.report(entry, Problem(piece.start, piece.end, f'there is no {kind} called "{typed}"', hint))
+                hint = f'Did you mean "{alike}"? Capital letters count.'
+            elif declared & {(own, _OTHER[kind], name), (shared, _OTHER[kind], name)}:
+                hint = f'"{typed}" is a {_OTHER[kind]}, and this block changes a {kind}.'
+            else:
+                continue
+            hint += f' To have both, write "{kind} [{typed} v]".'
+            document.report(entry, Problem(piece.start, piece.end, f'there is no {kind} called "{typed}"', hint))
 
 
 def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
@@ -133,6 +144,8 @@ def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
             for slot in phrase.slots:
                 if isinstance(slot, Text) and slot.choice is not None:
                     document.scope.doubtful_names.add(slot.choice)
+            if found := _MAY_SET.match(phrase.labels[0]):
+                document.scope.doubtful_names.update((found[1] or found[2] or "").split()[:2])
 
 
 def _declarations(document: Document) -> list[Entry]:

@@ -14,7 +14,7 @@ from blockvm.language.nodes import Problem, Text
 from blockvm.language.scope import Scope
 from blockvm.language.scripts import ScriptReader
 from blockvm.language.suggestions import closest
-from blockvm.language.syntax import Line, Source, parse_lines
+from blockvm.language.syntax import Line, Source, is_too_long, parse_lines
 from blockvm.model import Project, Target
 
 FindLibrary = Callable[[str], Source | None]
@@ -95,8 +95,12 @@ def _open_with_libraries(
     pending = [(source, scope)]
     used: set[str] = set()
     for source, scope in pending:
-        lines = parse_lines(source.text, cache)
-        documents.append(document := Document(source, scope, [Entry(n, line) for n, line in enumerate(lines, 1)]))
+        documents.append(document := Document(source, scope, []))
+        if is_too_long(source.text):
+            title = f"this file has more than {limits.SCRIPT_PIECES:,} words, signs and lines, which is the limit"
+            document.diagnostics.append(Diagnostic(title, Place(source.file), "Put long lists in files of their own."))
+            continue
+        document.entries += (Entry(number, line) for number, line in enumerate(parse_lines(source.text, cache), 1))
         for entry in document.entries:
             if entry.line.problem:
                 document.report(entry, entry.line.problem)

@@ -170,7 +170,8 @@ class Speller:
         if block.opcode == "operator_mathop":
             for call in self.language.blocks[block.opcode]:
                 if call.preset == block.fields and call.labels[0].isidentifier():
-                    return call.labels[0] + self._slot(block.inputs.get("NUM"), None), Precedence.BLOCK
+                    argument = self._slot(block.inputs.get("NUM"), None)
+                    return call.labels[0] + " " * argument.startswith("<") + argument, Precedence.BLOCK
         if (position := wording.operator_position) is None:
             return None
         word, precedence = "".join(wording.labels).strip(), PRECEDENCE[block.opcode]

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import NamedTuple
 
-from blockvm.blocks.slots import Kind, Slot
-from blockvm.blocks.table import BlockType
+from blockvm.blocks.slots import CONDITION, Kind, Slot
+from blockvm.blocks.table import BlockType, Shape
 from blockvm.language.characters import key, plain
 from blockvm.language.nodes import Phrase
 from blockvm.language.scope import Scope
@@ -25,12 +26,13 @@ def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None
 def example(wording: Wording) -> str:
     """The block as Scratch's palette shows it."""
     words = vocabulary()
-    language = next(each for each in words.languages.values() if wording in each.blocks.get(wording.block.opcode, ()))
     slots = []
     for slot in map(wording.block.slots.__getitem__, wording.slots):
         shown = slot.default
-        if slot.menu:
-            shown = words.menus.show(slot.menu, shown, language.menus) if shown else slot.menu.offers or "..."
+        if slot.menu and shown:
+            shown = words.menus.show(slot.menu, shown, words.languages[wording.language].menus)
+        elif slot.menu:
+            shown = slot.menu.offers or "..."
         slots.append(_bracketed(slot, shown))
     return wording.fill(slots)
 
@@ -39,39 +41,59 @@ def custom_example(code: str) -> str:
     return interleave(labels_of(code), ["<>" if boolean else "()" for boolean in booleans_of(code)])
 
 
-def likeliest_block(phrase: Phrase, text: str, scope: Scope, reports: bool) -> tuple[str, BlockType | None] | None:
-    """How the nearest block is written, and which it is if it is one of Scratch's."""
+class Guess(NamedTuple):
+    text: str
+    """What was typed, put right."""
+    opcode: str
+
+
+def likeliest_block(phrase: Phrase, text: str, scope: Scope, reports: bool) -> Guess | None:
+    """The reporter, or else the command, that a phrase which is no block comes nearest to."""
     wordings = [w for rivals in vocabulary().blocks.values() for w in rivals if (w.block.shape in REPORTS) == reports]
+    if not reports:
+        wordings += [_custom_wording(code) for codes in scope.definitions.values() for code in codes]
+    wordings = [wording for wording in wordings if any(wording.key)]
+
     typed = text[phrase.start : phrase.end]
-    codes = [] if reports else [code for codes in scope.definitions.values() for code in codes]
     for wording in sorted(wordings, key=lambda wording: -len("".join(wording.key))):
-        if slots := _unbracketed(wording.labels, typed):
-            kinds = map(wording.block.slots.__getitem__, wording.slots)
-            return wording.fill(
-                [_mended(slot, words, scope) for slot, words in zip(kinds, slots, strict=True)]
-            ), wording.block
-    for code in codes:
-        if slots := _unbracketed(labels_of(code), typed):
-            return interleave(labels_of(code), [_mended(Slot(Kind.TEXT), words, scope) for words in slots]), None
+        if loose := _unbracketed(wording, typed):
+            slots = (wording.block.slots[name] for name in wording.slots)
+            mended = [_mended(slot, words, scope) for slot, words in zip(slots, loose, strict=True)]
+            return Guess(wording.fill(mended), wording.block.opcode)
 
-    options: dict[str, Wording | str] = {"_".join(wording.key): wording for wording in reversed(wordings)}
-    options |= {"_".join(map(key, labels_of(code))): code for code in codes}
-    if (near := closest("_".join(phrase.key), options)) is None:
+    if not any(phrase.key):
         return None
-    found = options[near]
-    return (custom_example(found), None) if isinstance(found, str) else (example(found), found.block)
+    by_words = {"_".join(wording.key): wording for wording in reversed(wordings)}
+    as_many_slots = [words for words, wording in by_words.items() if len(wording.slots) == len(phrase.slots)]
+    near = closest("_".join(phrase.key), as_many_slots, cutoff=0.7) or closest("_".join(phrase.key), by_words)
+    if near is None:
+        return None
+    wording = by_words[near]
+    if wording.language and not wording.preset:
+        wording = vocabulary().languages[wording.language].blocks[wording.block.opcode][0]
+    if len(wording.slots) != len(phrase.slots):
+        return Guess(example(wording), wording.block.opcode)
+    return Guess(wording.fill([text[slot.start : slot.end] for slot in phrase.slots]), wording.block.opcode)
 
 
-def _unbracketed(labels: tuple[str, ...], typed: str) -> tuple[str, ...] | None:
+def _custom_wording(code: str) -> Wording:
+    slots = {str(index): CONDITION if boolean else Slot(Kind.TEXT) for index, boolean in enumerate(booleans_of(code))}
+    spaced = interleave([label.replace("\0", "") for label in labels_of(code)], ["\0"] * len(slots)).split("\0")
+    return Wording(BlockType("procedures_call", Shape.STACK, slots), "", tuple(spaced), tuple(slots))
+
+
+def _unbracketed(wording: Wording, typed: str) -> list[str] | None:
     """What stands in the slots, if the words are all there but brackets are not, as in `move 10 steps`."""
-    if not key(labels[0]) or len(typed) > _LONGEST_GUESSED or len(labels) > 5:
+    if len(typed) > _LONGEST_GUESSED or len(wording.slots) > 3 or not all(wording.key[:-1]):
         return None
-    words = (r"[\s:,?]*".join(map(re.escape, key(label).split())) for label in labels)
-    pattern = r"(?![a-z])[\s:,?]*(.+?)[\s:,?]*".join(f"(?<![a-z]){each}" if each else "" for each in words)
+    if not key(typed).startswith(wording.key[0]):
+        return None
+    words = (r"[\s:,?]*".join(map(re.escape, label.split())) for label in wording.key)
+    pattern = r"(?![a-z])[\s:,?]*+(.+?)[\s:,?]*+".join(f"(?<![a-z]){each}" if each else "" for each in words)
     found = re.fullmatch(pattern + r"[\s:,?;{]*", plain(typed), re.IGNORECASE)
     if not found or any(re.search(r"[)\]>]\s*[\w(\[]", slot) for slot in found.groups() if slot[0] in "([<"):
         return None
-    return tuple(typed[slice(*found.span(index))] for index in range(1, len(labels)))
+    return [typed[slice(*found.span(index + 1))] for index in range(len(wording.slots))]
 
 
 def _mended(slot: Slot, words: str, scope: Scope) -> str:

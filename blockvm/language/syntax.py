@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 from typing import NamedTuple
 
 from lark import Token, Tree
 
+from blockvm import limits
 from blockvm.language.brackets import parse_brackets, span
 from blockvm.language.characters import MENU_ARROW, plain, read_comment, unescape
 from blockvm.language.formulas import formula_of, negative, phrase_of
@@ -48,6 +50,12 @@ class Line:
 
 def split_lines(text: str) -> list[str]:
     return re.split("\r\n|\r|\n", text.removeprefix("\ufeff"))
+
+
+def is_too_long(text: str) -> bool:
+    if len(text) <= limits.SCRIPT_PIECES:
+        return False
+    return any(islice(re.finditer(r"\[[^]\r\n]*]?|\w+|\S|\r\n?|\n", text), limits.SCRIPT_PIECES, None))
 
 
 def parse_lines(text: str, cache: dict[str, Line]) -> list[Line]:
@@ -114,6 +122,8 @@ class _LineReader:
                 return _text(start, end, self.text[start + 1 :].partition(" v")[0] + " v")
         if child.type == "STRAY" or child.value in ("]", "】", "］"):
             hint = f'Take it out, or put a "{_PARTNERS[child.value]}" where the bracket begins.'
+            if child.value == ">" and "=>" in self.text:
+                hint = 'For "at least", the signs go the other way round: ">=".'
             self.problems.append(Problem(start, end, f'this "{child.value}" closes nothing', hint))
         return Word(start, end, child.value)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Menu
 from blockvm.blocks.table import BlockType, Shape
 from blockvm.language.characters import key
-from blockvm.language.menus import MenuWords
+from blockvm.language.menus import MenuWords, Translations
 
 _FOLDER = Path(__file__).with_name("wordings")
 _SLOT = re.compile(r"\$([A-Z][A-Z0-9_]*)")
@@ -63,6 +63,7 @@ class Wording:
     """One way to write a block."""
 
     block: BlockType
+    language: str
     labels: tuple[str, ...]
     """The words before, between and after the slots, with their spaces."""
     slots: tuple[str, ...]
@@ -70,11 +71,11 @@ class Wording:
     preset: dict[str, str] = field(default_factory=dict)
     """The fields that the words themselves settle, as in `go to front`."""
 
-    @property
+    @cached_property
     def key(self) -> tuple[str, ...]:
         return tuple(map(key, self.labels))
 
-    @property
+    @cached_property
     def operator_position(self) -> str | None:
         """Where its word stands in a formula, if it is an operator that has just one word."""
         if self.block.opcode not in PRECEDENCE:
@@ -90,7 +91,7 @@ class Language:
     """One wording file. Of each list of spellings, the first is printed and all are read."""
 
     blocks: dict[str, list[Wording]]
-    menus: dict[str, dict[str, list[str]]]
+    menus: Translations
     keywords: dict[str, list[str]]
     marks: dict[str, list[str]]
 
@@ -133,7 +134,7 @@ class Vocabulary:
         self.after_operand = thens | {
             word for word, operator in self.operators.items() if operator.position != "prefix"
         }
-        self.after_operand -= {"-", "<"}
+        self.after_operand = self.after_operand - {"-", "<"} | {"?"}
 
     def choose(self, words: tuple[str, ...], choices: Sequence[str | None], category: str | None) -> Wording | None:
         """The block with these words. Where several have them, what is in the menus (None for no menu) decides."""
@@ -163,11 +164,11 @@ def _read_language(name: str) -> Language:
     loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
     data = yaml.load((_FOLDER / f"{name}.yaml").read_text(encoding="utf-8"), loader)
     blocks = {
-        opcode: [_wording(BLOCKS[opcode], spelling) for spelling in spellings]
+        opcode: [_wording(BLOCKS[opcode], name, spelling) for spelling in spellings]
         for opcode, spellings in _lists(data["blocks"]).items()
     }
     menus = {menu: _lists(values) for menu, values in data["menus"].items()}
-    blocks["operator_mathop"] += _functions(menus)
+    blocks["operator_mathop"] += _functions(name, menus)
     return Language(blocks, menus, _lists(data["keywords"]), _lists(data["marks"]))
 
 
@@ -175,16 +176,16 @@ def _lists(entries: dict[str, Any]) -> dict[str, list[Any]]:
     return {name: entry if isinstance(entry, list) else [entry] for name, entry in entries.items()}
 
 
-def _wording(block: BlockType, spelling: str | dict[str, str]) -> Wording:
+def _wording(block: BlockType, language: str, spelling: str | dict[str, str]) -> Wording:
     preset = {"words": spelling} if isinstance(spelling, str) else dict(spelling)
     pieces = _SLOT.split(preset.pop("words"))
-    return Wording(block, tuple(pieces[::2]), tuple(pieces[1::2]), preset)
+    return Wording(block, language, tuple(pieces[::2]), tuple(pieces[1::2]), preset)
 
 
-def _functions(menus: dict[str, dict[str, list[str]]]) -> list[Wording]:
+def _functions(language: str, menus: Translations) -> list[Wording]:
     """`cos(angle)` and its kin, one for each option of Scratch's block."""
     return [
-        Wording(BLOCKS["operator_mathop"], (name, ""), ("NUM",), {"OPERATOR": option})
+        Wording(BLOCKS["operator_mathop"], language, (name, ""), ("NUM",), {"OPERATOR": option})
         for option in FUNCTIONS.options
         for name in menus.get(FUNCTIONS.name, {}).get(option, [option])
     ]

@@ -238,6 +238,7 @@ menus:
   property: {"costume #": ["costume #", costume number], "backdrop #": ["backdrop #", backdrop number]}
   key:
     enter: enter
+    escape: escape
     up arrow: [up arrow, up]
     down arrow: [down arrow, down]
     left arrow: [left arrow, left]

@@ -240,6 +240,7 @@ menus:
     space: 空格
     any: 任意
     enter: 回车
+    escape: Esc
     up arrow: [↑, 上移键, 上]
     down arrow: [↓, 下移键, 下]
     left arrow: [←, 左移键, 左]

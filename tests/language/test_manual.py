@@ -1,0 +1,14 @@
+import re
+from pathlib import Path
+
+import pytest
+from language.support import read, reread
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("example", re.findall(r"```blk\n(.*?)```", MANUAL, re.DOTALL), ids=lambda text: text[:12])
+def test_the_examples_of_the_manual_are_scripts(example):
+    project = read(example)
+    assert project.sprites[0].scripts
+    assert reread(project, "zh") == project
