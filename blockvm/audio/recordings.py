@@ -6,12 +6,12 @@ from collections import OrderedDict
 import pygame
 
 from blockvm import limits
-from blockvm.audio.clip import RATE
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.model import Sound
 
 CACHE_SECONDS = 600.0
 """About 100 MB of decoded sound is kept, besides what is playing."""
+EMPTY_WAV_END = b"data\0\0\0\0"
 REMEDY = "It will be silent. Save it again as WAV or MP3 in a sound editor."
 
 
@@ -28,7 +28,7 @@ class Recordings:
         if sound.data in self._decoded:
             self._decoded.move_to_end(sound.data)
             return self._decoded[sound.data]
-        if sound.data in self._silent or not (decoded := self._decode(sound)):
+        if sound.data in self._silent or not (decoded := self._decode_or_warn(sound)):
             self._silent.add(sound.data)
             return None
         self._seconds_kept += decoded.get_length()
@@ -37,30 +37,40 @@ class Recordings:
         self._decoded[sound.data] = decoded
         return decoded
 
+    def _decode_or_warn(self, sound: Sound) -> pygame.Sound | None:
+        try:
+            return _decode(sound.data)
+        except Unplayable as problem:
+            self._report(Diagnostic(f'the sound "{sound.name}" {problem}', hint=REMEDY, severity="warning"))
+            return None
+
     def clear(self) -> None:
         self._decoded.clear()
         self._seconds_kept = 0.0
 
-    def _decode(self, sound: Sound) -> pygame.Sound | None:
-        from tinytag import TinyTag, TinyTagException  # A project that plays no sound never needs it.
 
-        # Whoever loaded the project has told of a missing file.
-        if not sound.data:
-            return None
-        if sound.data[4:8] == b"ftyp":
-            return self._warn(sound, "is an MP4 (AAC) file, which blockvm cannot play")
-        try:
-            # The header is read first, since a small file can hold hours of sound.
-            seconds = TinyTag.get(file_obj=io.BytesIO(sound.data), tags=False).duration or 0.0
-            if seconds > limits.SOUND_SECONDS:
-                return self._warn(sound, f"lasts more than {limits.SOUND_SECONDS // 60} minutes")
-            if seconds * RATE < 1 and sound.data.startswith(b"RIFF"):
-                return None
-            decoded = pygame.Sound(file=io.BytesIO(sound.data))
-        except (TinyTagException, pygame.error, MemoryError):
-            return self._warn(sound, "is damaged, or is not a WAV, MP3, Ogg or FLAC file")
-        return decoded if decoded.get_length() else None
+class Unplayable(Exception):
+    """Its argument says what is wrong with the sound."""
 
-    def _warn(self, sound: Sound, problem: str) -> pygame.Sound | None:
-        self._report(Diagnostic(f'the sound "{sound.name}" {problem}', hint=REMEDY, severity="warning"))
+
+def _decode(data: bytes) -> pygame.Sound | None:
+    from tinytag import TinyTag, TinyTagException  # A project that plays no sound never needs it.
+
+    # A missing file was reported when the project was loaded.
+    if not data or data.endswith(EMPTY_WAV_END):
         return None
+    if data[4:8] == b"ftyp":
+        raise Unplayable("is an MP4 (AAC) file, which blockvm cannot play")
+    try:
+        # The header is read first, since a small file can hold hours of sound.
+        header = TinyTag.get(file_obj=io.BytesIO(data), tags=False)
+        seconds = header.duration or 0.0
+        if data.startswith(b"RIFF") and header.samplerate and header.bitdepth and header.channels:
+            # Programs that record straight to a file leave its stated length wrong.
+            seconds = 8 * len(data) / (header.samplerate * header.bitdepth * header.channels)
+        if seconds > limits.SOUND_SECONDS:
+            raise Unplayable(f"lasts more than {limits.SOUND_SECONDS // 60} minutes")
+        decoded = pygame.Sound(file=io.BytesIO(data))
+    except (TinyTagException, pygame.error, MemoryError):
+        raise Unplayable("is damaged, or is not a WAV, MP3, Ogg or FLAC file") from None
+    return decoded if decoded.get_length() else None

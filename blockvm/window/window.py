@@ -44,7 +44,7 @@ class Window:
         self._show_monitors = monitors
         self._report = report
         self._message: str | None = None
-        self._stage: StagePanel | None = None
+        self.stage: StagePanel | None = None
         self._events: list[Event] = []
         self._next_look = 0.0
         self._interrupted = False
@@ -66,7 +66,7 @@ class Window:
         """
         self._open_file = open_file
         self.playback = playback = Playback(player, self.speaker, self._fps)
-        self._stage = stage = StagePanel(playback, self.fonts, self._show_monitors)
+        self.stage = stage = StagePanel(playback, self.fonts, self._show_monitors)
         self.toolbar = Toolbar(playback, self.screen, self.fonts)
         self._beside = [make(playback) for make in self.side_panels]
         self._panels = [self.toolbar, *self._beside, stage]
@@ -94,8 +94,8 @@ class Window:
     def show_message(self, text: str | None) -> None:
         """Shows an error over the stage, until it is clicked or replaced. None takes it away."""
         self._message = text
-        if self._stage:
-            self._stage.show_message(text)
+        if self.stage:
+            self.stage.show_message(text)
 
     def close(self) -> None:
         self.speaker.close()
@@ -103,6 +103,7 @@ class Window:
 
     def lay_out(self) -> None:
         """The toolbar takes the top, side panels the right, and the stage as much as it can of the rest."""
+        assert self.stage
         surface, density = self.screen.surface, self.screen.density
         surface.fill(SURROUND)
         self._size = width, height = surface.get_size()
@@ -113,7 +114,7 @@ class Window:
             taken = min(round(panel.width * density), room.width // 2)
             room.width -= taken
             panel.place(Rect(room.right, top, taken, room.height), density)
-        self._panels[-1].place(fit_stage(room), density)
+        self.stage.place(fit_stage(room), density)
 
     def _draw(self) -> None:
         surface = self.screen.surface
@@ -176,7 +177,7 @@ class Window:
         self.show_message(str(ProjectError(*diagnostics)))
 
     def _switch_to(self, player: Player) -> None:
-        assert self._stage
+        assert self.stage
         player.runtime.no_refresh.while_busy = self._is_interrupted
         self.playback.switch_to(player)
-        self._stage.follow_playback()
+        self.stage.follow_playback()

@@ -41,8 +41,9 @@ class Monitors:
             self.shown = [view for index, shows in enumerate(visible) if shows and (view := self._view(index))]
         for view in self.shown:
             changed |= view.update()
-            if view.position is None:
-                view.position = self._free_place(view)
+        if changed:
+            for view in self.shown:
+                view.position = view.position or self._free_place(view)
         return changed
 
     def draw(self, stage: Surface) -> None:

@@ -1,0 +1,176 @@
+import pygame
+import pytest
+
+CLICKS = "shared variable [clicks v] = 0\nwhen this sprite clicked\nclicks += 1"
+ASK = """
+shared variable [got v] = [nothing]
+shared variable [keys v] = 0
+when flag clicked
+ask [Name?] and wait
+got = (answer)
+when [any v] key pressed
+keys += 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "scancode", "names"),
+    [
+        (pygame.K_a, "a", pygame.KSCAN_A, {"A"}),
+        (pygame.K_a, "\x01", pygame.KSCAN_A, {"A"}),
+        (pygame.K_z, "z", pygame.KSCAN_W, {"Z"}),
+        (ord("ц"), "ц", pygame.KSCAN_W, {"Ц", "W"}),
+        (ord("ö"), "ö", pygame.KSCAN_SEMICOLON, {"Ö"}),
+        (pygame.K_1, "!", pygame.KSCAN_1, {"!"}),
+        (pygame.K_KP7, "", pygame.KSCAN_KP_7, {"7"}),
+        (pygame.K_KP_ENTER, "\r", pygame.KSCAN_KP_ENTER, {"enter"}),
+        (pygame.K_LEFT, "", pygame.KSCAN_LEFT, {"left arrow"}),
+        (pygame.K_LSHIFT, "", pygame.KSCAN_LSHIFT, set()),
+        (pygame.K_TAB, "\t", pygame.KSCAN_TAB, set()),
+        (pygame.K_ESCAPE, "\x1b", pygame.KSCAN_ESCAPE, set()),
+    ],
+)
+def test_keys_have_scratchs_names(play, project, key, text, scancode, names):
+    def act(user):
+        user.key_down(key, text, scancode)
+        yield
+        assert user.runtime.keyboard.held == names
+        user.key_up(key, scancode)
+        yield
+        assert not user.runtime.keyboard.held
+
+    play(project(""), act)
+
+
+def test_escape_starts_its_own_hat(play, project):
+    def act(user):
+        user.tap(pygame.K_ESCAPE)
+        yield
+        assert user.read("n") == "1"
+
+    play(project("when [escape v] key pressed\nn = 1"), act)
+
+
+def test_the_shortest_tap_lasts_one_frame(play, project):
+    script = """
+    when flag clicked
+    forever
+      if <<key [a v] pressed?> and <mouse down?>> then
+        n += 1
+      end
+      turn right (1) degrees
+    end
+    """
+
+    def act(user):
+        user.tap(pygame.K_a, "a")
+        user.click(100, 100)
+        yield
+        yield
+        assert user.read("n") == "1"
+
+    play(project(script), act)
+
+
+def test_losing_focus_lets_go_of_everything(play, project):
+    def act(user):
+        user.key_down(pygame.K_w, "w")
+        user.press(0, 0)
+        yield
+        assert user.runtime.mouse.down
+        user.post(pygame.WINDOWFOCUSLOST)
+        yield
+        assert not (user.runtime.keyboard.held or user.runtime.mouse.down)
+
+    play(project(""), act)
+
+
+def test_the_wheel_starts_the_arrow_hats(play, project):
+    def act(user):
+        user.move(0, 0)
+        user.post(pygame.MOUSEWHEEL, y=-1)
+        yield
+        assert (user.read("n"), user.runtime.keyboard.held) == ("1", set())
+
+    play(project("when [down arrow v] key pressed\nn = 1"), act)
+
+
+@pytest.mark.parametrize(("draggable", "place", "clicks"), [("true", (95, 45), "0"), ("false", (0, 0), "1")])
+def test_a_drag_is_no_click(play, project, draggable, place, clicks):
+    def act(user):
+        user.press(5, 5)
+        yield
+        user.move(100, 50)
+        yield
+        user.release()
+        user.move(0, -100)
+        yield
+        assert ((user.sprite.x, user.sprite.y), user.read("clicks"), user.sprite.dragging) == (place, clicks, False)
+
+    play(project(CLICKS, f"draggable: {draggable}"), act)
+
+
+def test_a_draggable_sprite_can_be_clicked(play, project):
+    def act(user):
+        user.click(5, 5)
+        yield
+        assert user.read("clicks") == "1"
+
+    play(project(CLICKS, "draggable: true"), act)
+
+
+def test_the_ask_box_takes_what_an_input_method_composes(play, project):
+    def act(user):
+        yield
+        user.post(pygame.TEXTEDITING, text="ni hao", start=6, length=0)
+        user.tap(pygame.K_BACKSPACE)
+        user.tap(pygame.K_RETURN)
+        yield
+        yield
+        assert user.read("got") == "nothing"
+        user.post(pygame.TEXTINPUT, text="你好")
+        user.tap(pygame.K_RETURN)
+        yield
+        assert (user.read("got"), user.read("keys")) == ("你好", "0")
+        yield
+        user.tap(pygame.K_a, "a")
+        yield
+        assert user.read("keys") == "1"
+
+    play(project(ASK, "visible: false"), act)
+
+
+@pytest.mark.parametrize(
+    ("keys", "answer"),
+    [
+        ([pygame.K_BACKSPACE], "ab!"),
+        ([pygame.K_HOME, pygame.K_DELETE], "!bc"),
+        ([pygame.K_HOME, pygame.K_BACKSPACE, pygame.K_RIGHT], "a!bc"),
+        ([(pygame.K_LEFT, pygame.KMOD_SHIFT)] * 2, "a!"),
+        ([(pygame.K_a, pygame.KMOD_CTRL)], "!"),
+        ([(key, pygame.KMOD_CTRL) for key in (pygame.K_a, pygame.K_x, pygame.K_v, pygame.K_v)], "abcabc!"),
+    ],
+)
+def test_an_answer_can_be_edited(play, project, keys, answer):
+    def act(user):
+        yield
+        user.post(pygame.TEXTINPUT, text="abc")
+        for key, mod in (each if isinstance(each, tuple) else (each, 0) for each in keys):
+            user.tap(key, mod=mod)
+        user.post(pygame.TEXTINPUT, text="!")
+        user.click(200, -140)
+        yield
+        assert user.read("got") == answer
+
+    play(project(ASK), act)
+
+
+def test_a_click_on_the_stage_gives_the_keys_back_to_the_project(play, project):
+    def act(user):
+        yield
+        user.click(100, 100)
+        user.tap(pygame.K_RETURN)
+        yield
+        assert (user.read("got"), user.read("keys")) == ("nothing", "1")
+
+    play(project(ASK), act)
