@@ -1,6 +1,5 @@
 """Reads YAML with a place for every value. Nothing is guessed: a value is text until its setting says otherwise."""
 
-import difflib
 import math
 import re
 import unicodedata
@@ -13,6 +12,7 @@ import yaml
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.language import Source
+from blockvm.language.suggestions import closest
 
 Default = TypeVar("Default")
 
@@ -27,9 +27,8 @@ _QUOTE_HINT = (
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
-    likely = [choice for choice in choices if choice.casefold() == word.casefold()]
-    if likely := likely or difflib.get_close_matches(word, choices, 1):
-        return f'Did you mean "{likely[0]}"?'
+    if (likely := closest(word, choices)) is not None:
+        return f'Did you mean "{likely}"?'
     return f"Choose from: {', '.join(choices[:20])}." if choices else ""
 
 
@@ -154,8 +153,12 @@ class Document:
             if found := re.match(r" *([\t\u3000\xa0])", self.lines[line]):
                 title = "this line is indented with " + ("a tab" if found[1] == "\t" else "a special space")
                 return Diagnostic(title, self._place_at(line, found.start(1)), "YAML needs ordinary spaces.")
-            if found := re.match(r"[^:#\"']*?(：|:(?=[^\s/]))", self.lines[line]):
-                title = "this colon is a full-width one" if found[1] == "：" else "this colon needs a space after it"
+            if found := re.match(r"[^:#\"']*?(：|:(?=[^ \t/]))", self.lines[line]):
+                title = (
+                    "this colon is a full-width one"
+                    if found[1] == "："
+                    else "this colon needs an ordinary space after it"
+                )
                 return Diagnostic(title, self._place_at(line, found.start(1)), _COLON_HINT)
         if error.context_mark and error.context and re.search("flow|quoted|simple key", error.context):
             place = self._place_at(error.context_mark.line, error.context_mark.column)

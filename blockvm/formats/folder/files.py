@@ -1,6 +1,5 @@
 """The one way in which a project's files are read, so that nothing outside its folder can be."""
 
-import difflib
 import os
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
@@ -9,6 +8,7 @@ from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.formats.paths import folded, is_inside, resolved
 from blockvm.language import Source
+from blockvm.language.suggestions import closest
 
 
 class Files:
@@ -40,11 +40,9 @@ class Files:
         if path := self.find(name, place):
             return path
         others = [path.relative_to(self.root).as_posix() for path in self._nearby()]
-        likely = [other for other in others if Path(other).name == PureWindowsPath(name).name]
-        likely += difflib.get_close_matches(name, others, 1, 0.7)
-        hint = (
-            f'Did you mean "{likely[0]}"?' if likely else "Put the file in the project's folder, or take this line out."
-        )
+        elsewhere = (other for other in others if Path(other).name == PureWindowsPath(name).name)
+        likely = next(elsewhere, None) or closest(name, others, cutoff=0.7)
+        hint = f'Did you mean "{likely}"?' if likely else "Put the file in the project's folder, or take this line out."
         raise ProjectError(Diagnostic(f'there is no file called "{name}"', place, hint))
 
     def read_bytes(self, path: Path) -> bytes:

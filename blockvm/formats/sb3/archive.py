@@ -89,9 +89,9 @@ def parse_json(text: str) -> Any:
     """Reads JSON with every number as a float. Raises `ValueError`."""
     # The parser recurses in C, where too deep a file would crash the process.
     outside_strings = "".join(re.sub(r"\\.", "", text).split('"')[::2])
-    brackets = re.sub(r"[^][{}]+", "", outside_strings)
-    if len(brackets) > 2 * limits.JSON_OBJECTS:
+    if outside_strings.count("[") + outside_strings.count("{") > limits.JSON_OBJECTS:
         raise ValueError(f"it has more than {limits.JSON_OBJECTS:,} objects and lists, which is the limit")
+    brackets = re.sub(r"[^][{}]+", "", outside_strings)
     if max(accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets)), default=0) > limits.DATA_NESTING:
         raise ValueError(f"it is nested more than {limits.DATA_NESTING} levels deep, which is the limit")
     return json.loads(text, parse_int=float)
