@@ -21,7 +21,7 @@ class Clock:
         self.frame_rate = frame_rate
         self.frame = 0
         self.now = 0.0
-        """When this frame began."""
+        """When the scripts of this frame began. Hats are looked at before that, and still see the last frame's."""
         self._alarms: list[tuple[float, int, Callable[[], None]]] = []
         self._order = count()
 
@@ -29,15 +29,14 @@ class Clock:
         return float((self.frame - 1) * 1000 // self.frame_rate) if self.frame else 0.0
 
     def date(self) -> datetime:
-        return START_DATE + timedelta(milliseconds=self.now)
+        return START_DATE + timedelta(milliseconds=self.read())
 
     def allows_another_pass(self, passes: int) -> bool:
         return passes < PASSES_A_FRAME
 
     def begin_frame(self) -> None:
         self.frame += 1
-        self.now = self.read()
-        while self._alarms and self._alarms[0][0] <= self.now:
+        while self._alarms and self._alarms[0][0] <= self.read():
             heapq.heappop(self._alarms)[2]()
 
     def after(self, delay: float, ring: Callable[[], None]) -> None:

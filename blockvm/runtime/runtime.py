@@ -88,7 +88,7 @@ class Runtime:
     def green_flag(self) -> None:
         self.stop_all()
         self.questions.last_answer = ""
-        self.timer_start = self.clock.now
+        self.timer_start = self.clock.read()
         for sprite in self.originals:
             sprite.true_conditions.clear()
         self.fire("event_whenflagclicked")

@@ -54,6 +54,7 @@ class Scheduler:
                 thread.paused = None
         self._woken.clear()
         self.redraw = False
+        self.clock.now = self.clock.read()
         self._frame_began = time.perf_counter()
         with recursion_limit(limits.CALL_DEPTH):
             passes = 1
