@@ -91,7 +91,8 @@ class Instrument:
                 wave += noise(times, 800, 5000) * (self.breath + self.knock * np.exp(t / -0.015))
             if self.tremolo:
                 wave *= 1 - self.tremolo * np.sin(np.pi * VIBRATO_RATE * t) ** 2
-            return wave * gain * np.clip((seconds + self.release - t) / self.release, 0, 1)
+            wave *= gain * np.clip((seconds + self.release - t) / self.release, 0, 1)
+            return wave
 
         audible = 8 * max(layer.fall for layer in self.layers) / quickening
         return Clip(min(seconds + self.release, audible), at)

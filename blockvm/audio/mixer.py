@@ -1,9 +1,6 @@
 """The speaker that is heard, on pygame's mixer."""
 
-import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 
 import pygame
@@ -14,6 +11,7 @@ from blockvm.audio.speaker import Speaker, Tone
 from blockvm.audio.voice import Voice
 from blockvm.diagnostics import Report
 from blockvm.model import Sound
+from blockvm.quiet import muted_errors
 
 CHANNELS = 128
 MOST_NOTES = 31
@@ -35,7 +33,7 @@ class MixerSpeaker(Speaker):
     @cached_property
     def _has_device(self) -> bool:
         try:
-            with _muted_errors():
+            with muted_errors():
                 pygame.mixer.init(RATE, -16, 2, BUFFER_SAMPLES, allowedchanges=0)
         except (pygame.error, NotImplementedError):
             return False
@@ -125,16 +123,3 @@ class MixerSpeaker(Speaker):
     def _forget_finished(self) -> None:
         self._sounds = {key: voice for key, voice in self._sounds.items() if voice.is_sounding}
         self._notes = [voice for voice in self._notes if voice.is_sounding]
-
-
-@contextmanager
-def _muted_errors() -> Iterator[None]:
-    """With no sound card, ALSA writes a page of complaints straight to standard error."""
-    standard_error, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 2)
-    try:
-        yield
-    finally:
-        os.dup2(standard_error, 2)
-        os.close(standard_error)
-        os.close(nowhere)

@@ -6,6 +6,7 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from blockvm.diagnostics import Diagnostic, ProjectError, harmless
+from blockvm.quiet import muted_errors
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 
 TOOLBAR_HEIGHT = 40
@@ -85,7 +86,8 @@ def _start_display() -> None:
     for name, value in SDL_SETTINGS.items():
         os.environ.setdefault(name, value)
     try:
-        pygame.display.init()
+        with muted_errors():
+            pygame.display.init()
         # With no display, SDL falls back on windows that nobody can see.
         if pygame.display.get_driver() not in ("offscreen", "dummy", "evdev") or os.environ.get("SDL_VIDEODRIVER"):
             return

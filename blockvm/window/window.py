@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -172,8 +173,9 @@ class Window:
             self.playback.green_flag()
 
     def _refuse(self, *diagnostics: Diagnostic) -> None:
+        """The project that is playing goes on, so the run has not failed."""
         for diagnostic in diagnostics:
-            self._report(diagnostic)
+            self._report(replace(diagnostic, severity="warning"))
         self.show_message(str(ProjectError(*diagnostics)))
 
     def _switch_to(self, player: Player) -> None:

@@ -176,7 +176,7 @@ def test_a_dropped_file_that_is_no_project_is_explained(play, project, tmp_path,
         yield
         yield
         assert user.read("n") == "3"
-        assert user.problems
+        assert {problem.severity for problem in user.problems} == {"warning"}
         assert user.color_at(220, 165) != WHITE
         user.click(220, 165)
         yield

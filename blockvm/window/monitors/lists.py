@@ -70,7 +70,9 @@ class ListView(View):
         if self._items:
             self._paint_rows()
         else:
-            painter.write(self.picture, "(empty)", body.move_to(height=painter.pixels(ROW_HEIGHT)), 12, centered=True)
+            painter.write(
+                self.picture, "(empty)", body.move_to(height=painter.pixels(ROW_HEIGHT)), TEXT_SIZE, centered=True
+            )
         pygame.draw.rect(self.picture, OUTLINE, body.move_to(height=max(1, painter.pixels(1))))
         self.picture.set_clip(None)
 
