@@ -76,13 +76,25 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
             return Mistake(phrase, title, f'Write it as "{custom_example(code)}".')
     if hint := _habit(_STATEMENT_HABITS, typed) or _private(phrase.labels[0], scope):
         return Mistake(phrase, title, hint)
-    keywords = (each.keyword(name) for each in vocabulary().languages.values() for name in ("end", "else", "loose"))
     guess = likeliest_block(phrase, line.text, scope, reports=False)
-    meant = closest(typed, keywords, cutoff=0.65) or (guess and guess.text)
+    meant = closest(typed, _keywords("end", "else", "loose"), cutoff=0.65) or (guess and guess.text)
     if closest(typed.partition(" ")[0], ["define"], cutoff=0.8):
         meant = f"define {typed.partition(' ')[2]}"
     hint = f'Did you mean "{meant}"?' if meant else f'Check the spelling, or make the block with "define {typed}".'
     return Mistake(phrase, title, hint)
+
+
+def _keywords(*names: str) -> dict[str, str]:
+    return {language.keyword(name): name for language in vocabulary().languages.values() for name in names}
+
+
+def likeliest_keyword(line: Line) -> str | None:
+    """`end` or `else`, if a line that could not be read was most likely meant as one."""
+    keywords, typed = _keywords("end", "else") | {"}": "end", "elif": "else"}, line.body.phrase.key[0]
+    if line.assignment or not typed:
+        return None
+    meant = next(filter(typed.startswith, keywords), None) or closest(typed, keywords, cutoff=0.65)
+    return keywords[meant] if meant else None
 
 
 def likeliest_opcode(line: Line, scope: Scope) -> str:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from blockvm.language.document import Entry
 
+Outline = list[tuple[Entry, str]]
+"""The lines of a script, each with what it does to a mouth: opens, else, end, or nothing."""
+
 
 @dataclass(slots=True)
 class _Opened:
@@ -13,21 +16,20 @@ class _Opened:
     """A line inside it is indented further than it is."""
 
 
-def ended_sooner(outline: list[tuple[Entry, bool]]) -> Iterator[tuple[Entry, Entry]]:
+def ended_sooner(outline: Outline) -> Iterator[tuple[Entry, Entry]]:
     """Each line that its indentation puts outside a C block that is still open, with that block's line."""
-    last = max((index for index, (entry, _) in enumerate(outline) if entry.line.kind != "end"), default=-1)
+    last = max((index for index, (_, role) in enumerate(outline) if role != "end"), default=-1)
     opened: list[_Opened] = []
-    for entry, opens in outline[: last + 1]:
-        kind, indent = entry.line.kind, entry.line.indent
-        level_with_opener = kind in ("end", "else", "else if")
+    for entry, role in outline[: last + 1]:
+        level_with_opener = role in ("end", "else")
         while opened:
             inner = opened[-1]
-            beyond = indent - inner.entry.line.indent
+            beyond = entry.line.indent - inner.entry.line.indent
             inner.indents |= beyond > 0
             if beyond > 0 or (beyond == 0 and (level_with_opener or not inner.indents)):
                 break
             yield entry, opened.pop().entry
-        if kind == "end" and opened:
+        if role == "end" and opened:
             opened.pop()
-        elif opens:
+        elif role == "opens":
             opened.append(_Opened(entry))

@@ -4,16 +4,11 @@ from dataclasses import dataclass, field
 
 from blockvm.language.characters import key
 from blockvm.language.signatures import booleans_of, key_of, labels_of
-from blockvm.model import Signature, Target
+from blockvm.model import DATA_FIELDS, Signature, Target
 
 TEXT_ARGUMENT = "argument_reporter_string_number"
 BOOLEAN_ARGUMENT = "argument_reporter_boolean"
-NAME_FIELDS = {
-    "data_variable": "VARIABLE",
-    "data_listcontents": "LIST",
-    TEXT_ARGUMENT: "VALUE",
-    BOOLEAN_ARGUMENT: "VALUE",
-}
+NAME_FIELDS = DATA_FIELDS | {TEXT_ARGUMENT: "VALUE", BOOLEAN_ARGUMENT: "VALUE"}
 """The reporters that are written as just a name, and the field that holds it."""
 
 

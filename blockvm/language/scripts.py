@@ -7,9 +7,9 @@ from blockvm import limits
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.table import Shape
 from blockvm.language import hints
-from blockvm.language.blocks import BlockReader, marked_text
+from blockvm.language.blocks import BlockReader, marked_text, statement_wording
 from blockvm.language.document import Document, Entry
-from blockvm.language.indentation import ended_sooner
+from blockvm.language.indentation import Outline, ended_sooner
 from blockvm.language.nodes import Mistake, Problem
 from blockvm.language.wording import C_BLOCKS, REPORTS
 from blockvm.model import Block, Note, Script
@@ -29,8 +29,7 @@ class ScriptReader:
         self.script: Script | None = None
         self.mouths: list[_Mouth] = []
         self.comments: list[str] = []
-        self.outline: list[tuple[Entry, bool]] = []
-        """The lines of the script so far, and whether each opens a mouth."""
+        self.outline: Outline = []
         self.garbled = False
         """The script has a line that could not be read, which may have been a hat, a C block or an `end`."""
         self.loose = False
@@ -104,6 +103,9 @@ class ScriptReader:
     def _statement(self, entry: Entry) -> None:
         body = entry.line.body
         generic = entry.line.kind == "opcode"
+        if self.document.scope.parameters and self._is_hat(entry):
+            # The slots of a hat are outside the definition above it.
+            self._close_script()
         starts_loose = self.loose and not self.outline
         try:
             block = self._block(
@@ -112,6 +114,12 @@ class ScriptReader:
             opcode = block.opcode
         except Mistake as mistake:
             self.document.report(entry, mistake.problem)
+            if keyword := hints.likeliest_keyword(entry.line):
+                self.garbled = True
+                self.outline.append((entry, keyword))
+                if keyword == "end" and self.mouths:
+                    self.mouths.pop()
+                return
             # Going on with the likeliest block keeps one slip from making errors of the lines around it.
             block = Block(opcode := hints.likeliest_opcode(entry.line, self.document.scope))
         shape = BLOCKS[opcode].shape if opcode in BLOCKS and not generic else Shape.STACK
@@ -127,9 +135,16 @@ class ScriptReader:
         self.garbled |= entry.block is None
         entry.depth = len(self.mouths)
         stack = marked_text(body, "mouth") if generic else "SUBSTACK" if opcode in C_BLOCKS else None
-        self.outline.append((entry, stack is not None))
+        self.outline.append((entry, "" if stack is None else "opens"))
         if stack is not None:
             self.mouths.append(_Mouth(block, stack, self.mouths[-1].depth + 1 if self.mouths else 1))
+
+    def _is_hat(self, entry: Entry) -> bool:
+        body = entry.line.body
+        if entry.line.kind == "opcode":
+            return "hat" in body.marks
+        wording = None if "custom" in body.marks else statement_wording(body, self.document.scope)
+        return wording is not None and wording.block.shape is Shape.HAT
 
     def _stack(self) -> list[Block]:
         if self.mouths:
@@ -140,7 +155,7 @@ class ScriptReader:
     def _divide(self, entry: Entry) -> None:
         """Takes an `end`, `else` or `else if`."""
         kind, body = entry.line.kind, entry.line.body
-        self.outline.append((entry, False))
+        self.outline.append((entry, kind.removesuffix(" if")))
         entry.depth = max(0, len(self.mouths) - 1)
         mouth = self.mouths[-1] if self.mouths else None
         if mouth and kind == "end":

@@ -31,6 +31,8 @@ MISTAKES = [
     ("forever|  if <> then|    show|  hide|end", 4, '"if <> then" on line 7 is still open.'),
     ("repeat (3)|  show|hide", 3, 'an "end" is missing before this line'),
     ("if <> then|  repeat (2)|    show|else|  hide|end", 4, '"repeat (2)" on line 7 is still open.'),
+    ("repeat (3)|  show|edn|hide", 3, 'Did you mean "end"?'),
+    ("if <> then|  show|else if score = 2 then|  hide|end|show", 3, "in the angle brackets"),
     ("show|end", 2, 'this "end" has nothing to close'),
     ("else", 1, 'this "else" has no "if"'),
     ("if <> then|else|else|end", 3, 'has had its "else" already'),

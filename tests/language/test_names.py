@@ -108,3 +108,8 @@ def test_a_path_is_never_looked_up():
     for name in ("../secret", "/etc/passwd", "a\\\\b", "C:x", "."):
         (error,) = errors(f"use [{name}]", **{name.replace("\\\\", "\\"): "define found"})
         assert error.title.startswith("there is no library")
+
+
+def test_the_inputs_of_a_definition_end_at_the_next_hat():
+    sprite = read("variable [n v]\ndefine f (n)\nwhen [timer v] > (n)").sprites[0]
+    assert sprite.scripts[1].blocks[0].inputs["VALUE"].opcode == "data_variable"
