@@ -1,0 +1,96 @@
+"""A costume or backdrop, which reads its file only when something needs it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+from blockvm import model
+from blockvm.diagnostics import Diagnostic, Report
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+BLANK = b'<svg viewBox="0 0 0 0"/>'
+QUESTION_MARK = b"""<svg viewBox="0 0 128 128"><path d="M0 0h128v128H0z" fill="#ccc"/>
+<path d="M44 44c0-28 42-28 42 0c0 18-22 16-22 40m0 20v1" fill="none" stroke="#000" stroke-width="9"
+stroke-linecap="round"/></svg>"""
+
+
+class DamagedError(Exception):
+    """A costume's file cannot be shown. The message says why."""
+
+
+class Artwork(Protocol):
+    """A file that has been opened. Its measures are in stage steps, with y down."""
+
+    width: float
+    height: float
+    center: tuple[float, float]
+    is_vector: bool
+
+    def picture(self, detail: float) -> Image:
+        """The whole of it in RGBA. A vector is drawn with `detail` pixels for each step."""
+
+
+class Costume:
+    def __init__(self, source: model.Costume, report: Report) -> None:
+        self.name = source.name
+        self.sensed_detail = 0.0
+        """As in Scratch, sensing reads the most detailed picture of a costume that it has needed so far."""
+        self._source = source
+        self._report = report
+
+    @classmethod
+    def blank(cls) -> Costume:
+        return cls(model.Costume("", BLANK, "svg"), lambda _: None)
+
+    @cached_property
+    def width(self) -> float:
+        return self.artwork.width
+
+    @cached_property
+    def height(self) -> float:
+        return self.artwork.height
+
+    @cached_property
+    def center_x(self) -> float:
+        return self.artwork.center[0]
+
+    @cached_property
+    def center_y(self) -> float:
+        return self.artwork.center[1]
+
+    @cached_property
+    def artwork(self) -> Artwork:
+        try:
+            return _open(self._source)
+        except DamagedError as error:
+            return self._stand_in(error)
+
+    def picture(self, detail: float) -> Image:
+        try:
+            return self.artwork.picture(detail)
+        except DamagedError as error:
+            # Scripts may have used the measures already, so those stay.
+            self.width, self.height, self.center_x, self.center_y  # noqa: B018
+            self.artwork = self._stand_in(error)
+            return self.artwork.picture(1.0)
+
+    def _stand_in(self, error: DamagedError) -> Artwork:
+        title = f'the costume "{self.name}" cannot be shown: {error}'
+        self._report(Diagnostic(title, hint="A grey question mark takes its place.", severity="warning"))
+        return _open(model.Costume(self.name, QUESTION_MARK, "svg"))
+
+
+def _open(source: model.Costume) -> Artwork:
+    if not source.data:
+        raise DamagedError("its file is missing or empty")
+    # Real projects hold pictures under the wrong extension, so the content decides.
+    if source.data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        from blockvm.stage.vector import Vector
+
+        return Vector(source)
+    from blockvm.stage.bitmap import Bitmap
+
+    return Bitmap(source)

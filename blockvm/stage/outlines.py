@@ -1,0 +1,54 @@
+"""The convex outline of what shows of a costume, from which Scratch takes a sprite's bounds."""
+
+import math
+
+from blockvm.stage.cache import Cache
+from blockvm.stage.pose import Pose
+from blockvm.stage.textures import Textures
+
+Point = tuple[float, float]
+LONGEST_GRID = 4096
+POINT_BYTES = 120
+SOLID = bytes([0] + [1] * 255)
+
+
+class Outlines:
+    def __init__(self, textures: Textures, cache: Cache) -> None:
+        self._textures = textures
+        self._cache = cache
+
+    def of(self, pose: Pose, detail: float) -> list[Point]:
+        """Its corners, from the sprite's position. A costume that shows nothing has those of its rectangle."""
+        key = "outline", pose.costume, pose.warp, detail
+        outline: list[Point] | None = self._cache.get(key)
+        if outline is None:
+            outline = self._trace(pose, detail) if pose.costume.width and pose.costume.height else []
+            self._cache.keep(key, outline, POINT_BYTES * len(outline))
+        return [pose.place(x, y) for x, y in outline] or pose.corners()
+
+    def _trace(self, pose: Pose, detail: float) -> list[Point]:
+        width, height = pose.costume.width, pose.costume.height
+        step = math.ceil(max(width, height) / LONGEST_GRID)
+        columns, rows = math.ceil(width / step), math.ceil(height / step)
+        lookup = step / width, 0.0, 0.0, 0.0, step / height, 0.0
+        shape = self._textures.sensed(pose, lookup, (columns, rows), detail, "spread alpha").tobytes().translate(SOLID)
+        lefts, rights = [], []
+        for row in range(rows):
+            start = row * columns
+            if (first := shape.find(1, start, start + columns)) >= 0:
+                lefts.append((first - start, row))
+                rights.append((shape.rfind(1, start, start + columns) - start, row))
+        return [(x * step + 0.5, y * step + 0.5) for x, y in _convex(lefts) + _convex(rights[::-1])]
+
+
+def _convex(side: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Takes the dents out of one side of a shape, which is walked anticlockwise."""
+    kept: list[tuple[int, int]] = []
+    for x, y in side:
+        while len(kept) > 1:
+            (x0, y0), (x1, y1) = kept[-2:]
+            if (x1 - x0) * (y - y0) < (y1 - y0) * (x - x0):
+                break
+            kept.pop()
+        kept.append((x, y))
+    return kept

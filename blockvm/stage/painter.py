@@ -1,0 +1,60 @@
+"""Puts the picture together: backdrop, pen, sprites and bubbles."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pygame
+
+from blockvm.stage.cache import Cache
+from blockvm.stage.drawable import STAGE_WIDTH, Drawable
+from blockvm.stage.outlines import Outlines
+from blockvm.stage.pen import Pen
+from blockvm.stage.pose import Poses, alpha_of, position, tint_of
+from blockvm.stage.tiles import Drawn, Tiles
+
+if TYPE_CHECKING:
+    from blockvm.stage.bubbles import Bubbles
+
+STAGES_KEPT = 16
+"""However large the window is, the cache has room for this many pictures that fill it."""
+
+
+class Painter:
+    def __init__(self, poses: Poses, tiles: Tiles, outlines: Outlines, pen: Pen, cache: Cache) -> None:
+        self._poses, self._tiles, self._outlines, self._pen, self._cache = poses, tiles, outlines, pen, cache
+
+    @cached_property
+    def _bubbles(self) -> "Bubbles":
+        from blockvm.stage.bubbles import Bubbles
+
+        return Bubbles(self._outlines, self._cache)
+
+    def draw(self, surface: pygame.Surface, layers: list[Drawable]) -> None:
+        width, height = surface.get_size()
+        if not (width and height):
+            return
+        self._cache.budget = max(self._cache.budget, STAGES_KEPT * 4 * width * height)
+        view = Drawn(width / STAGE_WIDTH)
+        surface.fill("white")
+        self._paste(surface, layers[:1], view)
+        self._pen.cover(surface)
+        self._paste(surface, layers[1:], view)
+        speakers = [
+            (sprite, sprite.pose or self._poses.of(sprite), sprite.bubble)
+            for sprite in layers
+            if sprite.bubble and sprite.visible
+        ]
+        if speakers:
+            self._bubbles.draw(surface, speakers, view.zoom)
+
+    def _paste(self, surface: pygame.Surface, drawables: list[Drawable], view: Drawn) -> None:
+        zoom, middle_x, middle_y = view.zoom, surface.width // 2, surface.height // 2
+        for drawable in drawables:
+            if drawable.visible:
+                effects = drawable.effects
+                tint, alpha = (tint_of(effects), alpha_of(effects)) if effects else (None, 255)
+                if alpha:
+                    x, y = position(drawable)
+                    pose = drawable.pose or self._poses.of(drawable)
+                    x, y = middle_x + round(x * zoom), middle_y + round(y * zoom)
+                    self._tiles.paste(surface, x, y, pose, view, tint, alpha)

@@ -1,0 +1,82 @@
+"""The rasteriser that needs no extra: numpy works out the pixels of many strokes at once."""
+
+import numpy as np
+
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.pen import shape
+
+BATCH_PIXELS = 300_000
+"""Strokes are taken in batches that ink about this many pixels, which bounds the memory in use."""
+
+
+def draw(pixels: np.ndarray, strokes: np.ndarray) -> None:
+    with np.errstate(all="ignore"):
+        x0, y0, x1, y1, size, _, opacity = strokes.T
+        strokes = strokes[shape.is_drawable(x0, y0, x1, y1, size, opacity)]
+    x0, y0, x1, y1, size, _, _ = strokes.T
+    length = np.minimum(np.abs(x1 - x0) + np.abs(y1 - y0), STAGE_WIDTH + STAGE_HEIGHT)
+    area = np.minimum((length + size + 2) * (size + 2), STAGE_WIDTH * STAGE_HEIGHT)
+    batches = np.cumsum(area) // BATCH_PIXELS
+    for batch in np.split(strokes, np.flatnonzero(np.diff(batches)) + 1):
+        _draw_batch(pixels, batch)
+
+
+def _draw_batch(pixels: np.ndarray, strokes: np.ndarray) -> None:
+    x0, y0, x1, y1, size, color, opacity = strokes.T
+    inks = color.astype(np.uint32) | 0xFF000000
+    stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity)
+    length, line_count, pixel_stride, line_stride = shape.grid(steep)
+
+    # From here on, there is an element for each line of each stroke.
+    owner, line = _count_up(*shape.lines(stroke, line_count))
+    stroke = _select(stroke, owner)
+    start, stop = shape.inked(stroke, line, length[owner])
+    first, last = shape.core(stroke, line, start, stop)
+    origin, stride = line * line_stride[owner], pixel_stride[owner]
+    core_weights = shape.weight(stroke, line, first).astype(np.uint32)
+    is_opaque = core_weights == shape.FULL
+
+    # The stroke that was last to hide each pixel. What came before it there need not be drawn.
+    top = np.full(len(pixels), -1, np.int32)
+    index, pixel = _count_up(first, np.where(is_opaque, last, first))
+    hidden = origin[index] + pixel * stride[index]
+    np.maximum.at(top, hidden, owner.astype(np.int32)[index])
+    pixels[hidden] = inks[top[hidden]]
+
+    parts = []
+    for begin, end, is_even in (
+        (start, first, False),
+        (first, np.where(is_opaque, first, last), True),
+        (last, stop, False),
+    ):
+        index, pixel = _count_up(begin, end)
+        places, owners = origin[index] + pixel * stride[index], owner[index]
+        shows = owners > top[places]
+        index, pixel = index[shows], pixel[shows]
+        weights = core_weights[index] if is_even else shape.weight(_select(stroke, index), line[index], pixel)
+        parts.append(places[shows] << 40 | owners[shows] << 16 | weights.astype(np.int64))
+    _blend_in_order(pixels, np.sort(np.concatenate(parts)), inks)
+
+
+def _blend_in_order(pixels: np.ndarray, drops: np.ndarray, inks: np.ndarray) -> None:
+    """Each drop packs a place, a stroke's number and a weight. A round blends the next drop of every pixel."""
+    places, colors, weights = drops >> 40, inks[drops >> 16 & 0xFFFFFF], (drops & 0xFFFF).astype(np.uint32)
+    follows = np.zeros(len(drops) + 1, bool)
+    follows[1:-1] = places[1:] == places[:-1]
+    due = np.flatnonzero(~follows[:-1])
+    while len(due):
+        at = places[due]
+        pixels[at] = shape.blend(pixels[at], colors[due], weights[due])
+        due = due[follows[due + 1]] + 1
+
+
+def _count_up(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each number in each range: which range it is in, and the number."""
+    counts = (stops - starts).astype(np.int64)
+    index = np.repeat(np.arange(len(counts)), counts)
+    return index, np.arange(len(index)) + np.repeat(stops.astype(np.int64) - np.cumsum(counts), counts)
+
+
+def _select(stroke: shape.Stroke, index: np.ndarray) -> shape.Stroke:
+    along, across, run, rise, radius, opacity = stroke
+    return along[index], across[index], run[index], rise[index], radius[index], opacity[index]

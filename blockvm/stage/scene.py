@@ -1,0 +1,99 @@
+"""The stage as the runtime and the window see it. Pixel libraries are imported when pixels are first needed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from blockvm.stage.cache import Cache
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
+from blockvm.stage.pen import Pen
+from blockvm.stage.pose import Poses
+
+if TYPE_CHECKING:
+    import pygame
+
+    from blockvm.stage.outlines import Outlines
+    from blockvm.stage.painter import Painter
+    from blockvm.stage.senses import Senses
+    from blockvm.stage.tiles import Tiles
+
+CACHE_BYTES = 128 << 20
+
+
+class Scene:
+    """Coordinates are Scratch's: from the middle of the stage, with y up."""
+
+    def __init__(self, native_pen: bool) -> None:
+        self.layers: list[Drawable] = []
+        """The backdrop, and then the sprites from back to front."""
+        self.cache = Cache(CACHE_BYTES)
+        self._poses = Poses()
+        self.pen = Pen(self._poses, lambda: self._tiles, native_pen)
+
+    def prepare(self) -> None:
+        """Loads now what sensing would load at its first use, so that no frame has to wait for it."""
+        import resvg_py  # noqa: F401
+        from PIL import PngImagePlugin  # noqa: F401
+
+        self._senses  # noqa: B018
+
+    def bounds(self, drawable: Drawable) -> tuple[float, float, float, float]:
+        """The left, right, bottom and top of what shows. A hidden sprite has those of its costume's rectangle."""
+        return self._senses.bounds(drawable)
+
+    def touching_drawables(self, drawable: Drawable, others: Iterable[Drawable]) -> bool:
+        """Hidden sprites touch nothing, and no sprite touches itself."""
+        return self._senses.touching_drawables(drawable, others)
+
+    def touching_point(self, drawable: Drawable, x: float, y: float) -> bool:
+        """As in Scratch, this holds for a hidden sprite too."""
+        return self._senses.touching_point(drawable, math.floor(x), -math.ceil(y))
+
+    def touching_color(self, drawable: Drawable, rgb: int, own_rgb: int | None = None) -> bool:
+        """Whether a sprite, hidden or not, or else its parts of the colour `own_rgb`, meets a colour."""
+        return self._senses.touching_color(drawable, self.layers, rgb, own_rgb)
+
+    def pick(self, x: float, y: float) -> Drawable | None:
+        """What a click lands on. It passes through a sprite that is wholly a ghost."""
+        for drawable in reversed(self.layers):
+            if drawable.visible and drawable.effects.get("ghost", 0.0) < 100 and self.touching_point(drawable, x, y):
+                return drawable
+        return None
+
+    def draw(self, surface: pygame.Surface) -> None:
+        """Fills a 32-bit surface of the stage's proportions."""
+        self._painter.draw(surface, self.layers)
+
+    def picture(self) -> pygame.Surface:
+        import pygame
+
+        surface = pygame.Surface((STAGE_WIDTH, STAGE_HEIGHT), depth=32)
+        self.draw(surface)
+        return surface
+
+    @cached_property
+    def _tiles(self) -> Tiles:
+        from blockvm.stage.tiles import Tiles
+
+        return Tiles(self.cache)
+
+    @cached_property
+    def _outlines(self) -> Outlines:
+        from blockvm.stage.outlines import Outlines
+
+        return Outlines(self._tiles.textures, self.cache)
+
+    @cached_property
+    def _senses(self) -> Senses:
+        from blockvm.stage.senses import Senses
+
+        return Senses(self._poses, self._tiles, self._outlines, self.pen)
+
+    @cached_property
+    def _painter(self) -> Painter:
+        from blockvm.stage.painter import Painter
+
+        return Painter(self._poses, self._tiles, self._outlines, self.pen, self.cache)

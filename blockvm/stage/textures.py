@@ -1,0 +1,91 @@
+"""Pictures of whole costumes, and reading them through a pose."""
+
+from typing import Literal
+
+import numpy as np
+from PIL import Image, ImageChops
+
+from blockvm.stage.cache import Cache
+from blockvm.stage.costume import Costume
+from blockvm.stage.effects import warped
+from blockvm.stage.pose import Affine, Pose
+
+Kind = Literal["colors", "premultiplied", "alpha", "spread alpha"]
+NUDGE = 1e-4
+"""Tips a point that lies exactly between two pixels towards the second, whatever the rounding on the way."""
+
+
+class Textures:
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+
+    def drawn(self, pose: Pose, lookup: Affine, size: tuple[int, int], zoom: float) -> Image.Image:
+        """What Scratch's graphics card shows at a grid of points."""
+        # At its own scale a picture needs no smoothing, which would only blur it.
+        detail = pose.detail_at(zoom)
+        is_smooth = pose.is_smooth or (pose.costume.artwork.is_vector and zoom != detail and zoom != 1)
+        if is_smooth and not pose.warp:
+            texture = self._texture(pose.costume, detail, "premultiplied")
+            to_texture = _in_pixels(lookup, texture.width, texture.height, 0)
+            return texture.transform(size, Image.Transform.AFFINE, to_texture, Image.Resampling.BILINEAR).convert(
+                "RGBA"
+            )
+        texture = self._texture(pose.costume, detail, "colors")
+        return _nearest(texture, pose, lookup, size, texture.size, 0)
+
+    def sensed(self, pose: Pose, lookup: Affine, size: tuple[int, int], detail: float, kind: Kind) -> Image.Image:
+        """What Scratch's sensing finds at a grid of points. It stretches a costume's pixels over one fewer."""
+        texture = self._texture(pose.costume, detail, kind)
+        border = int(kind == "spread alpha")
+        return _nearest(texture, pose, lookup, size, (texture.width - border - 1, texture.height - border - 1), border)
+
+    def _texture(self, costume: Costume, detail: float, kind: Kind) -> Image.Image:
+        texture: Image.Image | None = self._cache.get((costume, detail, kind))
+        if texture is not None:
+            return texture
+        if kind == "colors":
+            texture = costume.picture(detail)
+        elif kind == "premultiplied":
+            texture = self._texture(costume, detail, "colors").convert("RGBa")
+        elif kind == "alpha":
+            texture = self._texture(costume, detail, "colors").getchannel("A")
+        else:
+            texture = _spread(self._texture(costume, detail, "alpha"))
+        self._cache.keep((costume, detail, kind), texture, texture.width * texture.height * len(texture.mode))
+        return texture
+
+
+def _spread(alpha: Image.Image) -> Image.Image:
+    """Each pixel is the most solid of a square of four. The result starts one pixel further up and left."""
+    width, height = alpha.size
+    wide = ImageChops.lighter(alpha.crop((-1, -1, width, height + 1)), alpha.crop((0, -1, width + 1, height + 1)))
+    return ImageChops.lighter(wide.crop((0, 0, width + 1, height + 1)), wide.crop((0, 1, width + 1, height + 2)))
+
+
+def _in_pixels(lookup: Affine, width: int, height: int, offset: float) -> Affine:
+    """The same lookup into a texture's pixels, for Pillow, which adds a half to each point of the grid."""
+    a, b, c, d, e, f = lookup
+    c, f = c - (a + b) / 2, f - (d + e) / 2
+    return a * width, b * width, c * width + offset, d * height, e * height, f * height + offset
+
+
+def _nearest(
+    texture: Image.Image, pose: Pose, lookup: Affine, size: tuple[int, int], reach: tuple[int, int], border: int
+) -> Image.Image:
+    """`reach` is how many pixels the costume's width and height come to."""
+    if not pose.warp:
+        return texture.transform(size, Image.Transform.AFFINE, _in_pixels(lookup, *reach, border + NUDGE))
+    a, b, c, d, e, f = lookup
+    x, y = np.arange(size[0], dtype=np.float32), np.arange(size[1], dtype=np.float32)[:, None]
+    u, v = a * x + (b * y + c), d * x + (e * y + f)
+    inside = (u > -1e-6) & (u < 1) & (v > -1e-6) & (v < 1)
+    with np.errstate(all="ignore"):
+        u, v = warped(np.abs(u), np.abs(v), pose.warp, pose.costume.width, pose.costume.height)
+        columns, rows = (u * reach[0] + border).astype(np.int32), (v * reach[1] + border).astype(np.int32)
+    if texture.mode == "L":  # Past its edges a costume repeats its last colour, but cannot be touched.
+        inside &= (columns < texture.width) & (rows < texture.height)
+    columns, rows = columns.clip(0, texture.width - 1), rows.clip(0, texture.height - 1)
+    left, top = int(columns.min()), int(rows.min())
+    part = texture.crop((left, top, int(columns.max()) + 1, int(rows.max()) + 1))
+    pixels = np.frombuffer(part.tobytes(), np.uint8 if texture.mode == "L" else np.uint32)
+    return Image.frombytes(texture.mode, size, (pixels.take((rows - top) * part.width + columns - left) * inside).data)
