@@ -23,7 +23,7 @@ FONTS = {
 
 def font(name: str, size: int) -> ImageFont.FreeTypeFont:
     package, file = FONTS[name]
-    return ImageFont.truetype(str(files(package) / file), size)
+    return ImageFont.truetype(str(files(package) / file), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 def noise(shape: tuple[int, ...], across: int, down: int, seed: int) -> Field:

@@ -1,0 +1,93 @@
+"""Plays a bundled project, or a few lines that use the standard library, and looks at the result."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pygame
+
+from blockvm import bundled
+from blockvm.formats import load_project
+from blockvm.player import Player
+from blockvm.values import to_text
+
+INPUTS = Path(__file__).with_name("inputs")
+
+FEW_RAYS = {"horror": {"columns": 4}, "maze": {"columns": 4, "automatic": 0, "showMap": 0}}
+"""Settings that change only the picture, to make long runs quick."""
+
+
+def fail(problem):
+    raise AssertionError(problem)
+
+
+def plain(value):
+    try:
+        return float(to_text(value))
+    except ValueError:
+        return to_text(value)
+
+
+class Game:
+    def __init__(self, project, events=(), settings=None, **options):
+        """`settings` replaces the starting values of variables and lists, in whichever sprites have them."""
+        project = load_project(bundled.PROJECTS / project, fail)
+        for name, value in (settings or {}).items():
+            stores = [store for target in project.targets for store in (target.variables, target.lists) if name in store]
+            assert stores, name
+            for store in stores:
+                store[name] = float(value) if isinstance(value, int) else value
+        self.player = Player(project, fail, events=events, **{"seed": 1, "engine": "python"} | options)
+        self.runtime = self.player.runtime
+        self.said = []
+        self.runtime.on_say = lambda _, text: self.said.append(text)
+        self.runtime.green_flag()
+
+    def __getitem__(self, name):
+        """A shared variable or list, or with a name such as `View.columns` a sprite's own."""
+        owner, _, name = name.rpartition(".")
+        sprite = self.runtime.sprites[owner] if owner else self.runtime.stage
+        return plain(sprite.variables[name].value) if name in sprite.variables else list(map(to_text, sprite.lists[name]))
+
+    def clones(self, name):
+        """The variables of the sprite and of each of its clones."""
+        members = self.runtime.sprites[name].family.members
+        return [{key: plain(variable.value) for key, variable in sprite.variables.items()} for sprite in members]
+
+    @property
+    def screen(self):
+        sprite = self.runtime.sprites["Screen"]
+        return sprite.costume_name if sprite.visible else None
+
+    @property
+    def frame(self):
+        return self.runtime.clock.frame
+
+    @property
+    def position(self):
+        return complex(self["posX"], self["posY"])
+
+    @property
+    def heading(self):
+        return complex(self["dirX"], self["dirY"])
+
+    def run(self, frames=1):
+        for _ in range(frames):
+            self.player.step()
+        return self
+
+    def hold(self, *keys, frames=1):
+        for key in keys:
+            self.runtime.keyboard.press(key)
+        self.run(frames)
+        for key in keys:
+            self.runtime.keyboard.release(key)
+        return self
+
+    def picture(self):
+        """Indexed by row, column and channel."""
+        return pygame.surfarray.array3d(self.runtime.scene.picture()).swapaxes(0, 1).astype(np.int32)
+
+
+def recording(name):
+    return json.loads((INPUTS / f"{name}.json").read_text(encoding="utf-8"))
