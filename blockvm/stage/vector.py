@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 import re
+from array import array
 from functools import cached_property
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import tostring
@@ -35,7 +36,8 @@ class Vector:
             box = [float(number) for number in re.findall(NUMBER, root.attrib["viewBox"])]
         if len(box) != 4 or min(box[2:]) < 0 or not all(abs(number) < limits.SVG_STEPS for number in box):
             box = [0.0] * 4
-        left, top, self.width, self.height = box
+        # Browsers keep a view box in single precision, which shows in the limits of a sprite's size.
+        left, top, self.width, self.height = array("f", box)
         center_x, center_y = source.center or (left + self.width / 2, top + self.height / 2)
         self.center = (center_x - left, center_y - top) if self.width and self.height else (0.0, 0.0)
         # The view box is the costume's size. Where the width and height disagree with it, Scratch crops or pads.
