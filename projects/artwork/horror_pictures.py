@@ -55,19 +55,28 @@ def title() -> Image.Image:
 
 
 def caught() -> Image.Image:
-    lines = [("它抓到你了", "chinese", 26, 585, ASH), ("Press SPACE to try again   空格键重来", "chinese", 26, 660, BONE)]
+    lines = [
+        ("它抓到你了", "chinese", 26, 585, ASH),
+        ("Press SPACE to try again   空格键重来", "chinese", 26, 660, BONE),
+    ]
     return shadowed(Image.alpha_composite(lettering(lines), scrawl("IT FOUND YOU", 96, 490)))
 
 
 def escaped() -> Image.Image:
     """A wood at dawn, in four layers of mist. Someone is standing among the trees."""
     y, x = np.mgrid[:720, :960].astype(float)
-    mist = cover(np.zeros((720, 960, 3)) + np.array([0.13, 0.17, 0.23]), (0.80, 0.72, 0.60), ramp(np.hypot((x - 560) / 2, y - 440), 470, 0))
+    mist = cover(
+        np.zeros((720, 960, 3)) + np.array([0.13, 0.17, 0.23]),
+        (0.80, 0.72, 0.60),
+        ramp(np.hypot((x - 560) / 2, y - 440), 470, 0),
+    )
     scene, random = picture(mist, np.ones_like(x)), np.random.default_rng(4)
     for layer, (trees, strength) in enumerate(((16, 0.2), (9, 0.42), (4, 0.7), (2, 0.96))):
         sheet = Image.fromarray((y > 470 + 45 * layer + 16 * noise(x.shape, 7, 1, layer)).astype(np.uint8) * 255)
         for place in np.linspace(40, 920, trees) + random.uniform(-30, 30, trees):
-            _branch(ImageDraw.Draw(sheet), random, complex(place, 500 + 50 * layer), -1j * (95 + 42 * layer), 7 + 9 * layer)
+            _branch(
+                ImageDraw.Draw(sheet), random, complex(place, 500 + 50 * layer), -1j * (95 + 42 * layer), 7 + 9 * layer
+            )
         scene.alpha_composite(picture(mist * 0.06, blur(np.asarray(sheet) / 255, 1.6 - 0.3 * layer) * strength))
         if layer == 1:
             watcher = np.asarray(figure(400, 1).resize((170, 170))) / 255
@@ -86,7 +95,13 @@ def _branch(pen: ImageDraw.ImageDraw, random: np.random.Generator, foot: complex
     pen.circle((tip.real, tip.imag), width / 2 - 0.5, 255)
     if width > 1.5:
         _branch(pen, random, tip, reach * 0.8 * np.exp(1j * random.uniform(-0.25, 0.25)), width * 0.74)
-        _branch(pen, random, tip, reach * 0.6 * np.exp(1j * random.choice([-1, 1]) * random.uniform(0.5, 1)), width * 0.45 + 0.4)
+        _branch(
+            pen,
+            random,
+            tip,
+            reach * 0.6 * np.exp(1j * random.choice([-1, 1]) * random.uniform(0.5, 1)),
+            width * 0.45 + 0.4,
+        )
 
 
 def key() -> Image.Image:

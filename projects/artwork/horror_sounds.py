@@ -58,7 +58,10 @@ def footstep() -> Field:
 def metal(seconds: float, pitches: tuple[float, ...], knocks: tuple[float, ...], decay: float) -> Field:
     time = clock(seconds)
     ring = np.sum([np.sin(2 * np.pi * pitch * time) for pitch in pitches], axis=0)
-    blows = [ring * strike(time, at, decay) + 2 * band(hiss(time), pitches[1], width=2) * strike(time, at, 0.02) for at in knocks]
+    blows = [
+        ring * strike(time, at, decay) + 2 * band(hiss(time), pitches[1], width=2) * strike(time, at, 0.02)
+        for at in knocks
+    ]
     return echo(np.sum(blows, axis=0), 0.25, 0.4)
 
 

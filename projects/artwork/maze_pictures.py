@@ -102,7 +102,9 @@ def screen(heading: str, color: str, lines: list[str], chinese: str, cast: list[
     top = 292 - 17 * len(lines)
     pen.rounded_rectangle((36, top, 443, 346), 6, (28, 24, 48, 228), GOLD, 2)
     for number, figure in enumerate(cast):
-        image.alpha_composite(figure.resize((64, 64), Image.Resampling.NEAREST), (240 - 36 * len(cast) + 72 * number + 4, top - 63))
+        image.alpha_composite(
+            figure.resize((64, 64), Image.Resampling.NEAREST), (240 - 36 * len(cast) + 72 * number + 4, top - 63)
+        )
     for number, line in enumerate(lines[:-1]):
         pen.text((240, top + 19 + 17 * number), line, PALE if number else WHITE, font("pixel", 8), "mm")
     pen.text((240, 294), chinese, PALE, font("chinese", 13), "mm")
@@ -131,7 +133,13 @@ def make() -> None:
         "chase 2": guard(1, angry),
         "attack": guard(0, angry, strikes=True),
         "title": screen("GARDEN MAZE", GOLD, rules, "收集所有宝石，找到大门。W S 前进后退，A D 转身，空格键开门", []),
-        "won": screen("YOU WIN!", GOLD, ["Every gem is yours.", "SPACE: PLAY AGAIN"], "你赢了！按空格键再玩一次", [gem(0), gem(1), gem(0)]),
+        "won": screen(
+            "YOU WIN!",
+            GOLD,
+            ["Every gem is yours.", "SPACE: PLAY AGAIN"],
+            "你赢了！按空格键再玩一次",
+            [gem(0), gem(1), gem(0)],
+        ),
         "lost": screen(
             "CAUGHT!",
             "#ff6058",

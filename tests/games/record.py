@@ -8,14 +8,14 @@ import heapq
 import json
 import math
 
-from games.session import FEW_RAYS, INPUTS, Game
+from games.session import INPUTS, Game
 
 PATIENCE = 6000
 
 
 class Recorder:
     def __init__(self, project):
-        self.game, self.events, self.held = Game(project, settings=FEW_RAYS[project]), [], set()
+        self.game, self.events, self.held = Game(project, draws=False), [], set()
 
     def frame(self, *keys):
         keyboard = self.game.runtime.keyboard
@@ -64,7 +64,9 @@ def next_cell(game, goals, enemies, fear):
     danger = spread(map(middle, enemies), floor)
     costs = spread(goals, floor, lambda cell: 1 + fear / (1 + danger.get(cell, math.inf)) ** 3)
     here = middle(game.position)
-    return here if here in goals else min((here + way for way in (1, -1, 1j, -1j) if here + way in costs), key=costs.get)
+    return (
+        here if here in goals else min((here + way for way in (1, -1, 1j, -1j) if here + way in costs), key=costs.get)
+    )
 
 
 def places(game, name, x, y, keep):
@@ -74,7 +76,9 @@ def places(game, name, x, y, keep):
 def horror(game, to_win):
     stalker = places(game, "Stalker", "walkerX", "walkerY", lambda each: each["awake"])
     key = places(game, "Player", "keyX", "keyY", lambda each: not each["hasKey"])
-    return next_cell(game, key or (cells(game, "3") if to_win else set(map(middle, stalker)) or {2.5 + 5.5j}), stalker, 200 * to_win)
+    return next_cell(
+        game, key or (cells(game, "3") if to_win else set(map(middle, stalker)) or {2.5 + 5.5j}), stalker, 200 * to_win
+    )
 
 
 def maze(game, to_win):

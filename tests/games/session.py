@@ -1,20 +1,24 @@
-"""Plays a bundled project, or a few lines that use the standard library, and looks at the result."""
+"""Plays a bundled project, and looks at the result."""
 
+import cmath
 import json
+import math
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pygame
 
 from blockvm import bundled
-from blockvm.formats import load_project
+from blockvm.formats.folder.loader import TextProject
 from blockvm.player import Player
 from blockvm.values import to_text
 
 INPUTS = Path(__file__).with_name("inputs")
 
-FEW_RAYS = {"horror": {"columns": 4}, "maze": {"columns": 4, "automatic": 0, "showMap": 0}}
-"""Settings that change only the picture, to make long runs quick."""
+NO_VIEW = "use [billboards]\nwhen I receive [tick v]\nerase all\ntake down all billboards\n"
+"""In place of a game's View, for long runs that look at no picture."""
 
 
 def fail(problem):
@@ -28,12 +32,21 @@ def plain(value):
         return to_text(value)
 
 
+@cache
+def load(name, draws):
+    folder = bundled.PROJECTS / name
+    return TextProject(folder, fail, unsaved={} if draws else {folder / "View.blk": NO_VIEW}).load()
+
+
 class Game:
-    def __init__(self, project, events=(), settings=None, **options):
+    def __init__(self, project, events=(), settings=None, draws=True, **options):
         """`settings` replaces the starting values of variables and lists, in whichever sprites have them."""
-        project = load_project(bundled.PROJECTS / project, fail)
+        project = load(project, draws)
+        project = deepcopy(project, {id(target.scripts): target.scripts for target in project.targets})
         for name, value in (settings or {}).items():
-            stores = [store for target in project.targets for store in (target.variables, target.lists) if name in store]
+            stores = [
+                store for target in project.targets for store in (target.variables, target.lists) if name in store
+            ]
             assert stores, name
             for store in stores:
                 store[name] = float(value) if isinstance(value, int) else value
@@ -47,7 +60,12 @@ class Game:
         """A shared variable or list, or with a name such as `View.columns` a sprite's own."""
         owner, _, name = name.rpartition(".")
         sprite = self.runtime.sprites[owner] if owner else self.runtime.stage
-        return plain(sprite.variables[name].value) if name in sprite.variables else list(map(to_text, sprite.lists[name]))
+        return (
+            plain(sprite.variables[name].value) if name in sprite.variables else list(map(to_text, sprite.lists[name]))
+        )
+
+    def __setitem__(self, name, value):
+        self.runtime.stage.variables[name].value = value if isinstance(value, str) else float(value)
 
     def clones(self, name):
         """The variables of the sprite and of each of its clones."""
@@ -84,9 +102,34 @@ class Game:
             self.runtime.keyboard.release(key)
         return self
 
+    def stand(self, position, degrees):
+        heading = cmath.rect(1, math.radians(degrees))
+        self["posX"], self["posY"], self["dirX"], self["dirY"] = (
+            position.real,
+            position.imag,
+            heading.real,
+            heading.imag,
+        )
+        if "angle" in self.runtime.stage.variables:
+            self["angle"] = math.radians(degrees)
+        return self
+
     def picture(self):
         """Indexed by row, column and channel."""
         return pygame.surfarray.array3d(self.runtime.scene.picture()).swapaxes(0, 1).astype(np.int32)
+
+
+def started(project, rows=None, frame_rate=None, draws=True, **settings):
+    """One of the two games just after its title, on a map of the test's own if `rows` is given."""
+    if rows:
+        settings["levels"] = ["level 1", *rows]
+    return (
+        Game(project, settings=settings, draws=draws, editable=True, frame_rate=frame_rate).run().hold("space").run(2)
+    )
+
+
+def blind(project, rows=None, **settings):
+    return started(project, rows, draws=False, **settings)
 
 
 def recording(name):
