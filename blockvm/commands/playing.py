@@ -120,8 +120,7 @@ class Run:
         from blockvm.window import Window
 
         options = self.options
-        fps = 30.0 if options.fps is None else options.fps
-        with closing(Window("blockvm", options.scale, fps, not options.no_monitors, self.report)) as window:
+        with closing(Window("blockvm", options.scale, options.fps, not options.no_monitors, self.report)) as window:
             self.settings |= Settings(real_time=True, speaker=window.speaker)
 
             def open_file(path: Path) -> Player:
