@@ -70,7 +70,7 @@ class TargetStructure:
             "variables": {name: (typed(value), cloud) for name, value, *cloud in target["variables"].values()},
             "lists": {name: list(map(typed, items)) for name, items in target.get("lists", {}).values()},
             "costumes": [self.asset(costume, "rotationCenterX", "rotationCenterY") for costume in target["costumes"]],
-            "sharp costumes": [costume.get("bitmapResolution") == 2 for costume in target["costumes"]],
+            "coarse bitmaps": [c.get("bitmapResolution") == 1 for c in target["costumes"] if c["dataFormat"] != "svg"],
             "sounds": [self.asset(sound, "rate", "sampleCount") for sound in target["sounds"]],
         }
 

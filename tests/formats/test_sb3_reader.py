@@ -129,6 +129,12 @@ def test_backspaces_are_dropped_and_half_a_surrogate_pair_is_kept(read):
     assert loaded.sprites[0].variables == {"ab": "\\b\ud83d"}
 
 
+def test_a_bitmap_has_double_resolution_unless_it_says_1(read):
+    bitmap = {"name": "photo", "assetId": SVG_ID, "dataFormat": "png"}
+    costumes = [bitmap, bitmap | {"bitmapResolution": 1}, bitmap | {"bitmapResolution": 3}]
+    assert [costume.resolution for costume in read(project(costumes=costumes)).sprites[0].costumes] == [2, 1, 2]
+
+
 def test_a_missing_asset_is_a_warning(read):
     warnings = []
     loaded = read(project(sounds=[{"name": "meow", "assetId": "b" * 32, "dataFormat": "wav"}]), warnings)

@@ -125,7 +125,9 @@ class _Reader:
         self._read_file(costume, saved, owner)
         x, y = saved.number("rotationCenterX", None), saved.number("rotationCenterY", None)
         costume.center = None if x is None or y is None else (x, y)
-        costume.resolution = 2.0 if saved.number("bitmapResolution", None) == 2 else 1.0
+        # To Scratch, a bitmap has double resolution unless it says 1. An SVG's is never used.
+        usual = 1 if costume.extension == "svg" else 2
+        costume.resolution = 1.0 if saved.number("bitmapResolution", usual) == 1 else 2.0
         return costume
 
     def _sound(self, saved: Record, owner: Record) -> Sound:
