@@ -10,6 +10,7 @@ from blockvm.compiler.inference import open_variables
 from blockvm.compiler.linker import Linker
 from blockvm.compiler.lowering import lower
 from blockvm.diagnostics import Report
+from blockvm.native.tiering import Tiering
 from blockvm.runtime.clock import Clock, RealClock
 from blockvm.runtime.events import Event, Playback
 from blockvm.runtime.runtime import Runtime
@@ -50,6 +51,9 @@ class Player:
             open_variables(targets)
         self.linker = Linker(targets, self.runtime)
         self.linker.attach_scripts()
+        self.tiering = Tiering(self.linker) if native else None
+        if self.tiering and engine == "native":
+            self.tiering.compile_everything()
 
     def step(self) -> None:
         self.runtime.step(self._playback.play_frame)
@@ -57,3 +61,5 @@ class Player:
     def close(self) -> None:
         self.runtime.stop_all()
         self.runtime.scheduler.clear_away_finished()
+        if self.tiering:
+            self.tiering.close()

@@ -143,7 +143,11 @@ def compare(left: Value, right: Value) -> float:
     a = number_or_nan(left)
     if a == a and (b := number_or_nan(right)) == b:
         return -1.0 if a < b else 1.0 if a > b else 0.0
-    first, second = to_text(left).lower(), to_text(right).lower()
+    return compare_texts(to_text(left), to_text(right))
+
+
+def compare_texts(left: str, right: str) -> float:
+    first, second = left.lower(), right.lower()
     return -1.0 if first < second else 1.0 if first > second else 0.0
 
 

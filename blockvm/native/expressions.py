@@ -1,0 +1,267 @@
+"""Compiles expressions to LLVM's assembly language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from blockvm.blocks import control, data, operators, sensing
+from blockvm.compiler import ir
+from blockvm.compiler.ir import Type
+from blockvm.native.assembly import NAN, PAIR, Function, Pair, double
+from blockvm.native.inliner import Typed
+from blockvm.runtime.sprite import Sprite
+from blockvm.values import number_or_nan, to_boolean, to_color, to_number, to_text
+
+if TYPE_CHECKING:
+    from blockvm.native.backend import Backend
+
+ARITHMETIC: dict[object, str] = {
+    operators.add: "fadd",
+    operators.subtract: "fsub",
+    operators.multiply: "fmul",
+    operators.divide: "fdiv",
+}
+COMPARISONS: dict[object, str] = {operators.less_than: "olt", operators.greater_than: "ogt", operators.equals: "oeq"}
+READS_VARIABLES = (sensing.property_of, control.create_clone)
+ZERO = double(0.0)
+
+
+class Draft(NamedTuple):
+    """A value worked out on the hope that no step gave NaN, which every later step would pass on.
+
+    So one check at the end can stand for the casts of a whole formula.
+    """
+
+    hoped: Pair
+    redo: Callable[[], str] | None
+    """Writes the formula again with every cast. None if the hope is certain."""
+    type: Type
+
+
+class Expressions:
+    """Writes the expressions of one function, in which `%cells` and `%sprite` are at hand."""
+
+    def __init__(self, backend: Backend, code: Function) -> None:
+        self.backend = backend
+        self.memory = backend.memory
+        self.code = code
+        self.parameters: dict[ir.Parameter, Pair] = {}
+        self.registers: dict[ir.Variable, Pair] = {}
+        """The locals that stand in for variables in a tight loop."""
+        self.may_have_failed = False
+
+    def cell(self, holder: ir.Variable | ir.List) -> Pair:
+        offset = self.memory.offsets[holder]
+        has_object = isinstance(holder, ir.Variable) and holder.type not in Type.FLOAT
+        return Pair(
+            self.code.offset("%cells", offset), self.code.offset("%cells", offset + 8) if has_object else "null"
+        )
+
+    def load(self, place: Pair) -> Pair:
+        number = self.code.get(f"load double, ptr {place.number}")
+        return Pair(number, "null" if place.object == "null" else self.code.get(f"load ptr, ptr {place.object}"))
+
+    def store(self, value: Pair, place: Pair) -> None:
+        self.code.do(f"store double {value.number}, ptr {place.number}")
+        if place.object != "null":
+            self.code.do(f"store ptr {value.object}, ptr {place.object}")
+
+    def value(self, expression: ir.Expression) -> Pair:
+        return self.settle(self.draft(expression))
+
+    def number(self, expression: ir.Expression) -> str:
+        if isinstance(expression, ir.Constant):
+            return double(to_number(expression.value))
+        draft = self.draft(expression)
+        if draft.redo is None and draft.type in Type.COUNTABLE:
+            return draft.hoped.number
+        return self.unless_nan(draft.hoped.number, lambda: self.carefully(draft))
+
+    def text(self, expression: ir.Expression) -> str:
+        if isinstance(expression, ir.Constant):
+            return self.memory.address(to_text(expression.value))
+        value = self.value(expression)
+        return value.object if expression.type is Type.TEXT else self.code.get(f"call ptr @to_text({value})")
+
+    def condition(self, expression: ir.Expression) -> str:
+        if isinstance(expression, ir.Constant):
+            return str(to_boolean(expression.value)).lower()
+        if isinstance(expression, ir.Apply) and (result := self.test(expression)):
+            return result
+        value = self.value(expression)
+        if expression.type is Type.BOOLEAN:
+            return self.code.get(f"icmp eq ptr {value.object}, {self.memory.address(True)}")
+        return self.code.get(f"call i1 @to_boolean({value})")
+
+    def cast(self, expression: ir.Expression, cast: ir.Cast | None) -> Pair:
+        if cast is None:
+            return self.value(expression)
+        if isinstance(expression, ir.Constant):
+            return self.value(ir.Constant(cast(expression.value)))
+        if cast is to_text:
+            return Pair(NAN, self.text(expression))
+        if cast is to_boolean:
+            return self.boolean(self.condition(expression))
+        if cast is to_color and Type.TEXT in expression.type:
+            value = self.value(expression)
+            return Pair(self.unless_nan(value.number, lambda: self.call_python(to_color, [value]).number))
+        return Pair(self.number(expression))
+
+    def boolean(self, truth: str) -> Pair:
+        chosen = f"select i1 {truth}, ptr {self.memory.address(True)}, ptr {self.memory.address(False)}"
+        return Pair(self.code.get(f"uitofp i1 {truth} to double"), self.code.get(chosen))
+
+    def draft(self, expression: ir.Expression) -> Draft:
+        match expression:
+            case ir.Constant(value):
+                exact = Pair(
+                    double(number_or_nan(value)), "null" if type(value) is float else self.memory.address(value)
+                )
+            case ir.Variable():
+                exact = self.load(self.registers.get(expression) or self.cell(expression))
+            case ir.Parameter():
+                exact = self.parameters[expression]
+            case ir.List():
+                exact = Pair(NAN, self.code.get(f"load ptr, ptr {self.cell(expression).number}"))
+            case ir.Apply() if expression.behaviour.function in ARITHMETIC:
+                return self.arithmetic(expression)
+            case ir.Apply():
+                truth = self.test(expression)
+                exact = self.boolean(truth) if truth else self.report(expression)
+        return Draft(exact, None, expression.type)
+
+    def arithmetic(self, application: ir.Apply) -> Draft:
+        instruction = ARITHMETIC[application.behaviour.function]
+        left, right = [
+            self.draft(ir.Constant(to_number(side.value)) if isinstance(side, ir.Constant) else side)
+            for side in application.arguments
+        ]
+
+        def redo() -> str:
+            return self.code.get(f"{instruction} double {self.carefully(left)}, {self.carefully(right)}")
+
+        certain = all(side.redo is None and side.type in Type.COUNTABLE for side in (left, right))
+        hoped = self.code.get(f"{instruction} double {left.hoped.number}, {right.hoped.number}")
+        return Draft(Pair(hoped), None if certain else redo, application.type)
+
+    def settle(self, draft: Draft) -> Pair:
+        return Pair(self.unless_nan(draft.hoped.number, draft.redo)) if draft.redo else draft.hoped
+
+    def carefully(self, draft: Draft) -> str:
+        """Casts to a number, where speed does not matter."""
+        value = self.redone(draft)
+        if draft.type in Type.COUNTABLE:
+            return value.number
+        if draft.type in Type.NUMERIC:
+            known = self.code.get(f"fcmp ord double {value.number}, {ZERO}")
+            return self.code.get(f"select i1 {known}, double {value.number}, double {ZERO}")
+        return self.code.get(f"call double @to_number({value})")
+
+    def unless_nan(self, hoped: str, otherwise: Callable[[], str]) -> str:
+        known = self.code.get(f"fcmp ord double {hoped}, {ZERO}")
+        return self.code.choose("double", known, lambda: hoped, otherwise)
+
+    def test(self, application: ir.Apply) -> str | None:
+        """The blocks that give a truth value directly."""
+        function, arguments = application.behaviour.function, application.arguments
+        if function in COMPARISONS:
+            return self.comparison(COMPARISONS[function], self.draft(arguments[0]), self.draft(arguments[1]))
+        if function is operators.opposite:
+            return self.code.get(f"xor i1 {self.condition(arguments[0])}, true")
+        if function in (operators.both, operators.either):
+            first, is_and = self.condition(arguments[0]), function is operators.both
+            if ir.may_draw_at_random(arguments[1]):
+                return self.code.get(f"{'and' if is_and else 'or'} i1 {first}, {self.condition(arguments[1])}")
+            ways = [lambda: self.condition(arguments[1]), lambda: first]
+            return self.code.choose("i1", first, *(ways if is_and else ways[::-1]), likely=False)  # type: ignore[misc]
+        if function is data.list_contains:
+            return self.code.get(
+                f"fcmp ogt double {self.report(ir.apply(data.item_number, *arguments[::-1])).number}, {ZERO}"
+            )
+        if application.type is Type.BOOLEAN and getattr(function, "inlined", False):
+            return self.inline(application)
+        return None
+
+    def comparison(self, test: str, left: Draft, right: Draft) -> str:
+        def by_size() -> str:
+            return self.code.get(f"fcmp {test} double {left.hoped.number}, {right.hoped.number}")
+
+        def in_full() -> str:
+            a, b = self.redone(left), self.redone(right)
+            if test == "oeq":
+                return self.code.get(f"call i1 @equals({a}, {b})")
+            return self.code.get(f"fcmp {test} double {self.code.get(f'call double @compare({a}, {b})')}, {ZERO}")
+
+        if all(side.redo is None and side.type in Type.COUNTABLE for side in (left, right)):
+            return by_size()
+        if NAN in (left.hoped.number, right.hoped.number):
+            return in_full()
+        both_count = self.code.get(f"fcmp ord double {left.hoped.number}, {right.hoped.number}")
+        return self.code.choose("i1", both_count, by_size, in_full)
+
+    def report(self, application: ir.Apply) -> Pair:
+        code, function, arguments = self.code, application.behaviour.function, application.arguments
+        if getattr(function, "inlined", False):
+            return Pair(self.inline(application))
+        if function is data.item_of:
+            return self.item(self.draft(arguments[0]), self.value(arguments[1]).object)
+        if function is operators.join:
+            self.may_have_failed = True
+            return Pair(NAN, code.get(f"call ptr @join(ptr {self.text(arguments[0])}, ptr {self.text(arguments[1])})"))
+        if function is operators.letter_of:
+            return code.unpack(
+                f"call {PAIR} @letter_of(double {self.number(arguments[0])}, ptr {self.text(arguments[1])})"
+            )
+        if function in (operators.length_of, data.length_of_list):
+            measured = self.text(arguments[0]) if function is operators.length_of else self.value(arguments[0]).object
+            return Pair(code.get(f"sitofp i64 {code.get(f'call i64 @size_of(ptr {measured})')} to double"))
+        if function is data.item_number:
+            return Pair(
+                code.get(f"call double @item_number({self.value(arguments[0])}, ptr {self.value(arguments[1]).object})")
+            )
+        values = self.arguments(application)
+        if function in READS_VARIABLES:
+            code.do("call void @store_variables(ptr %cells)")
+        result = self.call_python(function, values)
+        return Pair(result.number) if application.type in Type.FLOAT else result
+
+    def item(self, index: Draft, items: str) -> Pair:
+        def unusual(exact: Pair) -> str:
+            return self.code.get(f"call ptr @unusual_item(ptr %sprite, ptr {items}, {exact})")
+
+        inside, place = self.find(index, items)
+        item = self.code.choose(
+            "ptr", inside, lambda: self.code.get(f"load ptr, ptr {place()}"), lambda: unusual(self.redone(index))
+        )
+        return self.code.unpack(f"call {PAIR} @unbox(ptr {item})")
+
+    def find(self, index: Draft, items: str) -> tuple[str, Callable[[], str]]:
+        """Whether a position is plainly within a list, and how to get its place if so. NaN never is."""
+        code = self.code
+        from_zero = code.get(
+            f"sub i64 {code.get(f'call i64 @llvm.fptosi.sat.i64.f64(double {index.hoped.number})')}, 1"
+        )
+        inside = code.get(f"icmp ult i64 {from_zero}, {code.get(f'call i64 @size_of(ptr {items})')}")
+        return inside, lambda: code.get(f"call ptr @place_in(ptr {items}, i64 {from_zero})")
+
+    def redone(self, draft: Draft) -> Pair:
+        return Pair(draft.redo()) if draft.redo else draft.hoped
+
+    def inline(self, application: ir.Apply) -> str:
+        behaviour = application.behaviour
+        arguments = [Typed("%sprite", Sprite)] * behaviour.takes_sprite
+        arguments += [
+            Typed(self.cast(*pair).number, float) for pair in zip(application.arguments, behaviour.casts, strict=True)
+        ]
+        return self.backend.inliner.call(self.code, behaviour.function, arguments).register
+
+    def arguments(self, application: ir.Apply) -> list[Pair]:
+        behaviour = application.behaviour
+        values = [self.cast(*pair) for pair in zip(application.arguments, behaviour.casts, strict=True)]
+        return [Pair(NAN, "%sprite")] * behaviour.takes_sprite + values
+
+    def call_python(self, function: Callable[..., Any], values: list[Pair]) -> Pair:
+        self.may_have_failed = True
+        laid_out = self.code.arguments_for_python(values)
+        return self.code.unpack(f"call {PAIR} @call_python(ptr {self.memory.address(function)}, {laid_out})")

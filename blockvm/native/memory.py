@@ -1,0 +1,153 @@
+"""The memory that one project's machine code uses, and the Python objects whose addresses it holds."""
+
+import ctypes
+import re
+from array import array
+from collections.abc import Iterable
+from math import inf
+
+from blockvm import limits
+from blockvm.blocks import data, operators
+from blockvm.compiler import ir, support
+from blockvm.compiler.linker import Linker, storage
+from blockvm.native import layout
+from blockvm.native.assembly import NAN, double, pointer
+from blockvm.runtime.no_refresh import give_way
+from blockvm.runtime.sprite import Sprite, Variable
+from blockvm.values import NUMBER_STARTS, Numeral, compare_texts, number_or_nan, parse_number, to_boolean, to_text
+
+FUEL = 2_000_000
+"""How many blocks machine code runs between two looks at the clock: about a millisecond."""
+STACK_ROOM = 1_000_000
+"""The bytes of the machine's stack that recursion may use. Deeper calls go on in Python, which needs none."""
+CELL_SIZE = 16
+
+# What a row of a table of variables stands for.
+SET, LIST, OWN = 1, 2, 4
+# The traits of a character.
+STARTS_NUMBER, IN_DECIMAL, AWKWARD_CASE, IN_NO_NUMBER, CAPITAL = 1, 2, 4, 8, ord("a") - ord("A")
+
+Holder = ir.Variable | ir.List
+
+
+class Value(ctypes.Structure):
+    _fields_ = (("number", ctypes.c_double), ("object", ctypes.py_object))
+
+
+class State(ctypes.Structure):
+    _fields_ = (
+        ("context", ctypes.c_void_p),
+        ("sprite", ctypes.c_void_p),
+        ("stack_floor", ctypes.c_int64),
+        ("fuel", ctypes.c_int64),
+        ("site", ctypes.c_int64),
+        ("last_condition", ctypes.c_void_p),
+        ("last_truth", ctypes.c_bool),
+        ("failed", ctypes.c_bool),
+    )
+
+
+class Memory:
+    """While machine code runs, each variable that it uses has its value in a cell. Lists are never copied."""
+
+    def __init__(self, linker: Linker) -> None:
+        self._linker = linker
+        self._kept: dict[int, object] = {}
+        owners = {
+            holder: target
+            for target in linker.targets
+            for holder in (*target.variables.values(), *target.lists.values())
+        }
+        self._owners: dict[Holder, ir.Target] = owners
+        self.offsets = {holder: CELL_SIZE * index for index, holder in enumerate(owners)}
+        self.cells = self._buffer(array("B", bytes(CELL_SIZE * (len(owners) + 1))))
+        # The empty text is never freed, so the state can hold it without counting.
+        self.state = State(fuel=FUEL, last_condition=id(""))
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(""))
+        self.names = self._names()
+        """What the dollar names in the .ll files stand for."""
+
+    def address(self, thing: object) -> str:
+        """It is kept alive for as long as the machine code."""
+        self._kept[id(thing)] = thing
+        return pointer(id(thing))
+
+    def table(self, used: Iterable[Holder], assigned: set[ir.Variable]) -> str:
+        """Tells `load_variables` and `store_variables` what a block needs."""
+        rows = array("q")
+        for holder in sorted(used, key=lambda holder: holder not in assigned):
+            owner = self._owners[holder]
+            flags = SET * (holder in assigned) | LIST * isinstance(holder, ir.List) | OWN * owner.cloned
+            place = holder.name if owner.cloned else storage(self._linker.originals[owner], holder)
+            rows.extend((self.offsets[holder], flags, id(place)))
+        rows.extend((-1, 0, 0))
+        return self._buffer(rows)
+
+    def _buffer(self, buffer: "array[int]") -> str:
+        self.address(buffer)
+        return pointer(buffer.buffer_info()[0])
+
+    def _names(self) -> dict[str, object]:
+        no_refresh = self._linker.runtime.no_refresh
+
+        def look_in() -> None:
+            if no_refresh.must_give_way():
+                give_way()
+
+        letters = [operators.letter_of(1, chr(code)) for code in range(128)]
+        self._ascii_values = (Value * 128)(*(Value(number_or_nan(letter), letter) for letter in letters))
+        functions = (
+            look_in,
+            compare_texts,
+            parse_number,
+            to_boolean,
+            to_text,
+            data.position_in,
+            operators.check_length,
+        )
+        objects = {"float": float, "str": str, "numeral": Numeral, "true": True, "false": False, "none": None}
+        objects |= {"empty": "", "all": "all", "retired": [], "stopped": support.STOPPED}
+        return {
+            **{name: self.address(thing) for name, thing in objects.items()},
+            **{function.__name__: self.address(function) for function in functions},
+            **{
+                name: pointer(ctypes.addressof(self.state) + getattr(State, name).offset) for name, *_ in State._fields_
+            },
+            "ascii_values": pointer(ctypes.addressof(self._ascii_values)),
+            "traits": self._buffer(_character_traits()),
+            "no_variables": self.table((), set()),
+            "nan": NAN,
+            "infinity": double(inf),
+            "full_tank": FUEL,
+            "stack_room": STACK_ROOM,
+            "list_limit": limits.LIST_ITEMS,
+            "text_limit": limits.TEXT_LENGTH,
+            "set_flag": SET,
+            "list_flag": LIST,
+            "own_flag": OWN,
+            "starts_number": STARTS_NUMBER,
+            "in_decimal": IN_DECIMAL,
+            "awkward_case": AWKWARD_CASE,
+            "in_no_number": IN_NO_NUMBER,
+            "capital": CAPITAL,
+            "ascii_bits": layout.ASCII_BITS,
+            "ascii_offset": layout.ASCII_OFFSET,
+            "text_slot": layout.slot_offset(Numeral, "text"),
+            "value_slot": layout.slot_offset(Variable, "value"),
+            "variables_slot": layout.slot_offset(Sprite, "variables"),
+            "lists_slot": layout.slot_offset(Sprite, "lists"),
+        }
+
+
+def _character_traits() -> "array[int]":
+    """One byte for each UTF-16 unit. Lowering the case is left to Python, but for ASCII and the scripts of East Asia."""
+    traits = array("B", [AWKWARD_CASE]) * 0x10000
+    for first, last in ((0, 0x7F), (0x3000, 0x9FFF), (0xAC00, 0xD7FF)):
+        traits[first : last + 1] = array("B", bytes(last + 1 - first))
+    for code in range(128):
+        letter = chr(code)
+        traits[code] = CAPITAL * letter.isupper() | IN_DECIMAL * (letter in "0123456789.-")
+        traits[code] |= IN_NO_NUMBER * bool(re.fullmatch(r"[^\w\s.+-]", letter))
+    for letter in NUMBER_STARTS:
+        traits[ord(letter)] |= STARTS_NUMBER
+    return traits

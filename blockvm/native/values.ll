@@ -1,0 +1,394 @@
+; Casts, comparisons and text. Each does the common case, and leaves the rest to the functions in values.py.
+
+; Exact, and far quicker than the C library's: with the right quotient, one fused step gives the remainder.
+define double @exact_remainder(double %dividend, double %divisor) alwaysinline {
+  %a = call double @llvm.fabs.f64(double %dividend)
+  %b = call double @llvm.fabs.f64(double %divisor)
+  %ratio = fdiv double %a, %b
+  %times = call double @llvm.trunc.f64(double %ratio)
+  %minus_times = fneg double %times
+  %rest = call double @llvm.fma.f64(double %minus_times, double %b, double %a)
+  %not_over = fcmp oge double %rest, 0.0
+  %countable = fcmp olt double %times, 4503599627370496.0
+  %right = and i1 %not_over, %countable
+  br i1 %right, label %signed, label %slowly, !prof !0
+signed:
+  %result = call double @llvm.copysign.f64(double %rest, double %dividend)
+  ret double %result
+slowly:
+  %exact = call double @fmod(double %dividend, double %divisor) cold
+  ret double %exact
+}
+
+define double @to_number(double %number, ptr %object) {
+  %found = call double @number_or_nan(double %number, ptr %object)
+  %is_number = fcmp ord double %found, 0.0
+  %result = select i1 %is_number, double %found, double 0.0
+  ret double %result
+}
+
+define double @number_or_nan(double %number, ptr %object) {
+  %known = fcmp ord double %number, 0.0
+  %is_number = icmp eq ptr %object, null
+  %settled = or i1 %known, %is_number
+  br i1 %settled, label %as_it_is, label %look
+as_it_is:
+  ret double %number
+look:
+  %type = call ptr @type_of(ptr %object)
+  %is_text = icmp eq ptr %type, $str
+  br i1 %is_text, label %text, label %boolean
+boolean:
+  %truth = icmp eq ptr %object, $true
+  %digit = uitofp i1 %truth to double
+  ret double %digit
+text:
+  %length = call i64 @size_of(ptr %object)
+  %blank = icmp eq i64 %length, 0
+  br i1 %blank, label %no_number, label %start
+start:
+  %first = call i32 @letter_code(ptr %object, i64 0)
+  %traits = call i8 @traits_of(i32 %first)
+  %start_bit = and i8 %traits, $starts_number
+  %may_be_number = icmp ne i8 %start_bit, 0
+  br i1 %may_be_number, label %short, label %no_number
+short:
+  ; A lone character that is a number is a digit.
+  %lone = icmp eq i64 %length, 1
+  %digit_bit = and i8 %traits, $in_decimal
+  %not_digit = icmp eq i8 %digit_bit, 0
+  %lone_other = and i1 %lone, %not_digit
+  br i1 %lone_other, label %no_number, label %parse
+parse:
+  %parsed = call double @parse_number(ptr %object, i64 %length)
+  ret double %parsed
+no_number:
+  ret double $nan
+}
+
+; Python's own parser agrees with Scratch on text made only of digits, points and minus signs.
+define double @parse_number(ptr %text, i64 %length) {
+  %end = alloca ptr
+  %letters = call ptr @ascii_letters(ptr %text)
+  %is_ascii = icmp ne ptr %letters, null
+  br i1 %is_ascii, label %loop, label %slowly
+loop:
+  %index = phi i64 [0, %0], [%next, %step]
+  %place = getelementptr i8, ptr %letters, i64 %index
+  %letter = load i8, ptr %place
+  %code = zext i8 %letter to i32
+  %traits = call i8 @traits_of(i32 %code)
+  %bit = and i8 %traits, $in_decimal
+  %fits = icmp ne i8 %bit, 0
+  br i1 %fits, label %step, label %other
+other:
+  %hopeless = icmp eq i8 %traits, $in_no_number
+  br i1 %hopeless, label %no_number, label %slowly
+step:
+  %next = add i64 %index, 1
+  %more = icmp ult i64 %next, %length
+  br i1 %more, label %loop, label %convert
+convert:
+  %failed = load i1, ptr $failed
+  br i1 %failed, label %no_number, label %read
+read:
+  %number = call double @PyOS_string_to_double(ptr %letters, ptr %end, ptr null)
+  %reached = load ptr, ptr %end
+  %last = getelementptr i8, ptr %letters, i64 %length
+  %whole = icmp eq ptr %reached, %last
+  br i1 %whole, label %done, label %refused
+done:
+  ret double %number
+refused:
+  call void @PyErr_Clear()
+  br label %no_number
+no_number:
+  ret double $nan
+slowly:
+  %result = call {double, ptr} @call_with_one(ptr $parse_number, double $nan, ptr %text)
+  %parsed = extractvalue {double, ptr} %result, 0
+  ret double %parsed
+}
+
+define i1 @to_boolean(double %number, ptr %object) {
+  %is_number = icmp eq ptr %object, null
+  br i1 %is_number, label %by_number, label %by_object
+by_number:
+  %nonzero = fcmp one double %number, 0.0
+  ret i1 %nonzero
+by_object:
+  %is_true = icmp eq ptr %object, $true
+  %is_false = icmp eq ptr %object, $false
+  %is_boolean = or i1 %is_true, %is_false
+  br i1 %is_boolean, label %boolean, label %by_text
+boolean:
+  ret i1 %is_true
+by_text:
+  ; Only a few short texts can be false, and they are mostly constants, so the last answer is remembered.
+  %remembered = load ptr, ptr $last_condition
+  %again = icmp eq ptr %object, %remembered
+  br i1 %again, label %recall, label %ask
+ask:
+  %result = call {double, ptr} @call_with_one(ptr $to_boolean, double %number, ptr %object)
+  %answer = extractvalue {double, ptr} %result, 1
+  %truth = icmp eq ptr %answer, $true
+  %failed = load i1, ptr $failed
+  br i1 %failed, label %recall, label %remember
+remember:
+  call void @store_object(ptr $last_condition, ptr %object)
+  store i1 %truth, ptr $last_truth
+  br label %recall
+recall:
+  %last_truth = load i1, ptr $last_truth
+  ret i1 %last_truth
+}
+
+define ptr @to_text(double %number, ptr %object) alwaysinline {
+  %is_number = icmp eq ptr %object, null
+  br i1 %is_number, label %convert, label %look
+look:
+  %type = call ptr @type_of(ptr %object)
+  %is_text = icmp eq ptr %type, $str
+  br i1 %is_text, label %as_it_is, label %not_text
+as_it_is:
+  ret ptr %object
+not_text:
+  %is_numeral = icmp eq ptr %type, $numeral
+  br i1 %is_numeral, label %numeral, label %convert
+numeral:
+  %slot = getelementptr i8, ptr %object, i64 $text_slot
+  %own_text = load ptr, ptr %slot
+  ret ptr %own_text
+convert:
+  %text = call ptr @spell(double %number, ptr %object)
+  ret ptr %text
+}
+
+define ptr @spell(double %number, ptr %object) {
+  %buffer = alloca [24 x i8]
+  %end = getelementptr i8, ptr %buffer, i64 24
+  %whole = call i64 @llvm.fptosi.sat.i64.f64(double %number)
+  %back = sitofp i64 %whole to double
+  %size = call double @llvm.fabs.f64(double %number)
+  %exact = fcmp oeq double %back, %number
+  %small = fcmp olt double %size, 1.0e15
+  %is_number = icmp eq ptr %object, null
+  %fits = and i1 %exact, %small
+  %simple = and i1 %fits, %is_number
+  %magnitude = fptoui double %size to i64
+  br i1 %simple, label %loop, label %slowly
+loop:
+  %rest = phi i64 [%magnitude, %0], [%tens, %loop]
+  %after = phi ptr [%end, %0], [%place, %loop]
+  %tens = udiv i64 %rest, 10
+  %units = urem i64 %rest, 10
+  %narrow = trunc i64 %units to i8
+  %digit = add i8 %narrow, 48
+  %place = getelementptr i8, ptr %after, i64 -1
+  store i8 %digit, ptr %place
+  %more = icmp ne i64 %tens, 0
+  br i1 %more, label %loop, label %sign
+sign:
+  %before = getelementptr i8, ptr %place, i64 -1
+  store i8 45, ptr %before
+  %negative = icmp slt i64 %whole, 0
+  %start = select i1 %negative, ptr %before, ptr %place
+  %from = ptrtoint ptr %start to i64
+  %to = ptrtoint ptr %end to i64
+  %length = sub i64 %to, %from
+  %made = call ptr @PyUnicode_DecodeLatin1(ptr %start, i64 %length, ptr null)
+  %text = call ptr @borrow_text(ptr %made)
+  ret ptr %text
+slowly:
+  %result = call {double, ptr} @call_with_one(ptr $to_text, double %number, ptr %object)
+  %spelt = extractvalue {double, ptr} %result, 1
+  ret ptr %spelt
+}
+
+; Null unless the text is plain ASCII.
+define ptr @ascii_letters(ptr %text) alwaysinline {
+  %field = getelementptr i8, ptr %text, i64 32
+  %state = load i8, ptr %field
+  %bits = and i8 %state, $ascii_bits
+  %is_ascii = icmp eq i8 %bits, $ascii_bits
+  %letters = getelementptr i8, ptr %text, i64 $ascii_offset
+  %result = select i1 %is_ascii, ptr %letters, ptr null
+  ret ptr %result
+}
+
+define i32 @letter_code(ptr %text, i64 %index) alwaysinline {
+  %letters = call ptr @ascii_letters(ptr %text)
+  %is_ascii = icmp ne ptr %letters, null
+  br i1 %is_ascii, label %narrow, label %wide, !prof !0
+narrow:
+  %place = getelementptr i8, ptr %letters, i64 %index
+  %letter = load i8, ptr %place
+  %code = zext i8 %letter to i32
+  ret i32 %code
+wide:
+  %read = call i32 @PyUnicode_ReadChar(ptr %text, i64 %index)
+  ret i32 %read
+}
+
+define i8 @traits_of(i32 %code) alwaysinline {
+  %unit = and i32 %code, 65535
+  %place = getelementptr i8, ptr $traits, i32 %unit
+  %traits = load i8, ptr %place
+  ret i8 %traits
+}
+
+define {double, ptr} @letter_of(double %position, ptr %text) alwaysinline {
+  %whole = call i64 @llvm.fptosi.sat.i64.f64(double %position)
+  %index = sub i64 %whole, 1
+  %length = call i64 @size_of(ptr %text)
+  %inside = icmp ult i64 %index, %length
+  %letters = call ptr @ascii_letters(ptr %text)
+  %is_ascii = icmp ne ptr %letters, null
+  %usual = and i1 %inside, %is_ascii
+  br i1 %usual, label %look_up, label %unusual, !prof !0
+look_up:
+  %place = getelementptr i8, ptr %letters, i64 %index
+  %letter = load i8, ptr %place
+  %code = zext i8 %letter to i64
+  %entry = getelementptr {double, ptr}, ptr $ascii_values, i64 %code
+  %value = load {double, ptr}, ptr %entry
+  ret {double, ptr} %value
+unusual:
+  %other = call {double, ptr} @unusual_letter(i1 %inside, ptr %text, i64 %index)
+  ret {double, ptr} %other
+}
+
+define {double, ptr} @unusual_letter(i1 %inside, ptr %text, i64 %index) {
+  br i1 %inside, label %read, label %outside
+outside:
+  ret {double, ptr} {double $nan, ptr $empty}
+read:
+  %code = call i32 @PyUnicode_ReadChar(ptr %text, i64 %index)
+  %is_ascii = icmp ult i32 %code, 128
+  br i1 %is_ascii, label %look_up, label %make
+look_up:
+  %entry = getelementptr {double, ptr}, ptr $ascii_values, i32 %code
+  %value = load {double, ptr}, ptr %entry
+  ret {double, ptr} %value
+make:
+  %made = call ptr @PyUnicode_FromOrdinal(i32 %code)
+  %letter = call ptr @borrow_text(ptr %made)
+  %result = call {double, ptr} @pair(double $nan, ptr %letter)
+  ret {double, ptr} %result
+}
+
+define ptr @join(ptr %left, ptr %right) {
+  %left_length = call i64 @size_of(ptr %left)
+  %right_length = call i64 @size_of(ptr %right)
+  %length = add i64 %left_length, %right_length
+  %allowed = icmp ule i64 %length, $text_limit
+  br i1 %allowed, label %make, label %refuse, !prof !0
+make:
+  %made = call ptr @PyUnicode_Concat(ptr %left, ptr %right)
+  %text = call ptr @borrow_text(ptr %made)
+  ret ptr %text
+refuse:
+  %wanted = uitofp i64 %length to double
+  call {double, ptr} @call_with_one(ptr $check_length, double %wanted, ptr null)
+  ret ptr $empty
+}
+
+define double @compare(double %left_number, ptr %left, double %right_number, ptr %right) {
+  %a = call double @number_or_nan(double %left_number, ptr %left)
+  %left_counts = fcmp ord double %a, 0.0
+  br i1 %left_counts, label %second, label %as_text
+second:
+  %b = call double @number_or_nan(double %right_number, ptr %right)
+  %right_counts = fcmp ord double %b, 0.0
+  br i1 %right_counts, label %by_size, label %as_text
+by_size:
+  %less = fcmp olt double %a, %b
+  %greater = fcmp ogt double %a, %b
+  %up = uitofp i1 %greater to double
+  %order = select i1 %less, double -1.0, double %up
+  ret double %order
+as_text:
+  %first = call ptr @to_text(double %left_number, ptr %left)
+  %other = call ptr @to_text(double %right_number, ptr %right)
+  %text_order = call double @compare_texts(ptr %first, ptr %other)
+  ret double %text_order
+}
+
+; For two values of which at least one has a NaN for its double.
+define i1 @equals(double %left_number, ptr %left, double %right_number, ptr %right) {
+  %left_is_number = icmp eq ptr %left, null
+  %right_is_number = icmp eq ptr %right, null
+  %any_number = or i1 %left_is_number, %right_is_number
+  br i1 %any_number, label %with_number, label %objects
+objects:
+  %same = icmp eq ptr %left, %right
+  br i1 %same, label %yes, label %in_full
+yes:
+  ret i1 true
+with_number:
+  ; A finite number equals no text but one of the same number, which saves spelling it out.
+  %number = select i1 %left_is_number, double %left_number, double %right_number
+  %other_number = select i1 %left_is_number, double %right_number, double %left_number
+  %other = select i1 %left_is_number, ptr %right, ptr %left
+  %size = call double @llvm.fabs.f64(double %number)
+  %finite = fcmp olt double %size, $infinity
+  br i1 %finite, label %by_number, label %in_full
+by_number:
+  %found = call double @number_or_nan(double %other_number, ptr %other)
+  %same_number = fcmp oeq double %found, %number
+  ret i1 %same_number
+in_full:
+  %order = call double @compare(double %left_number, ptr %left, double %right_number, ptr %right)
+  %equal = fcmp oeq double %order, 0.0
+  ret i1 %equal
+}
+
+; For texts that are not both numbers.
+define double @compare_texts(ptr %left, ptr %right) {
+  %values = alloca [2 x {double, ptr}]
+  %left_length = call i64 @size_of(ptr %left)
+  %right_length = call i64 @size_of(ptr %right)
+  %common = call i64 @llvm.umin.i64(i64 %left_length, i64 %right_length)
+  br label %loop
+loop:
+  %index = phi i64 [0, %0], [%next, %fold]
+  %more = icmp ult i64 %index, %common
+  br i1 %more, label %read, label %by_length
+read:
+  %a = call i32 @letter_code(ptr %left, i64 %index)
+  %b = call i32 @letter_code(ptr %right, i64 %index)
+  %a_traits = call i8 @traits_of(i32 %a)
+  %b_traits = call i8 @traits_of(i32 %b)
+  %either = or i8 %a_traits, %b_traits
+  %awkward_bit = and i8 %either, $awkward_case
+  %awkward = icmp ne i8 %awkward_bit, 0
+  br i1 %awkward, label %slowly, label %fold
+fold:
+  ; The bit that marks a capital is also the step from it to its small letter.
+  %a_shift = and i8 %a_traits, $capital
+  %b_shift = and i8 %b_traits, $capital
+  %a_step = zext i8 %a_shift to i32
+  %b_step = zext i8 %b_shift to i32
+  %a_small = add i32 %a, %a_step
+  %b_small = add i32 %b, %b_step
+  %next = add i64 %index, 1
+  %gap = sub i32 %a_small, %b_small
+  %alike = icmp eq i32 %gap, 0
+  br i1 %alike, label %loop, label %by_letter
+by_letter:
+  %letter_order = sitofp i32 %gap to double
+  ret double %letter_order
+by_length:
+  %excess = sub i64 %left_length, %right_length
+  %length_order = sitofp i64 %excess to double
+  ret double %length_order
+slowly:
+  %first = call {double, ptr} @pair(double $nan, ptr %left)
+  %second = call {double, ptr} @pair(double $nan, ptr %right)
+  %second_place = getelementptr {double, ptr}, ptr %values, i64 1
+  store {double, ptr} %first, ptr %values
+  store {double, ptr} %second, ptr %second_place
+  %result = call {double, ptr} @call_python(ptr $compare_texts, ptr %values, i64 2)
+  %order = extractvalue {double, ptr} %result, 0
+  ret double %order
+}
