@@ -108,7 +108,10 @@ def figure(size: int, stride: float, reaching: bool = False) -> Image.Image:
     """The whole of it, too tall and too thin. `stride` runs from -1 to 1."""
     y, x = np.mgrid[-1 : 1 : size * 1j, -1 : 1 : size * 1j]
     x = x + 0.008 * clouds(x.shape, 12, 30) - 0.03 * stride * (1 - y) / 2
-    limbs = [[(0.02, -0.62, 0.035), (0.0, -0.42, 0.04)], [(0, -0.33, 0.125), (0, -0.18, 0.115), (0, 0.06, 0.055)]]
+    limbs: list[list[Joint]] = [
+        [(0.02, -0.62, 0.035), (0.0, -0.42, 0.04)],
+        [(0, -0.33, 0.125), (0, -0.18, 0.115), (0, 0.06, 0.055)],
+    ]
     for side in (-1, 1):
         limbs += _arm(side, stride * side, reaching)
         lift = 0.06 * max(stride * side, 0)

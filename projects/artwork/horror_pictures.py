@@ -9,7 +9,7 @@ from artwork.pictures import blur, clouds, cover, font, noise, picture, ramp, sa
 BONE, ASH, RED = (222, 216, 200), (150, 146, 136), (186, 22, 18)
 CAPTIONS = {
     "floor 1": ("Find the key. Find the way out.", "找到钥匙，找到出口。"),
-    "floor 2": ("The stairs only led further down.", "楼梯只通向更深处。"),
+    "floor 2": ("The stairs led only to more corridors.", "楼梯尽头，还是走廊。"),
     "floor 3": ("The last door. It is already awake.", "最后一道门。它已经醒了。"),
     "locked": ("Locked.", "锁住了。"),
     "key taken": ("Something heard that.", "有什么东西听见了。"),
@@ -80,7 +80,7 @@ def escaped() -> Image.Image:
         scene.alpha_composite(picture(mist * 0.06, blur(np.asarray(sheet) / 255, 1.6 - 0.3 * layer) * strength))
         if layer == 1:
             watcher = np.asarray(figure(400, 1).resize((170, 170))) / 255
-            scene.alpha_composite(picture(watcher[..., :3] * 0.4 + 0.08, watcher[..., 3] * 0.85), (460, 365))
+            scene.alpha_composite(picture(watcher[..., :3] * 0.4 + 0.08, watcher[..., 3] * 0.85), (460, 392))
     lines = [
         ("YOU GOT OUT", "serif", 84, 150, BONE),
         ("You left the door open.", "serif", 30, 600, BONE),

@@ -23,7 +23,7 @@ def outlined(image: Image.Image, shadow: int = 0) -> Image.Image:
     return Image.alpha_composite(result, image)
 
 
-def gem(lift: int) -> Image.Image:
+def gem(lift: int, shadow: int = 6) -> Image.Image:
     image, pen = sheet()
     top = 3 - lift
     pen.polygon([(11, top), (20, top), (25, top + 6), (16, top + 18), (15, top + 18), (6, top + 6)], "#18b8e8")
@@ -31,7 +31,7 @@ def gem(lift: int) -> Image.Image:
     pen.polygon([(11, top + 7), (19, top + 7), (15, top + 17)], "#50e0f8")
     pen.polygon([(11, top), (20, top), (24, top + 5), (7, top + 5)], "#98f4ff")
     pen.polygon([(12 + 2 * lift, top), (14 + 2 * lift, top), (11 + 2 * lift, top + 5), (9 + 2 * lift, top + 5)], WHITE)
-    return outlined(image, 6)
+    return outlined(image, shadow)
 
 
 def heart(color: str, shine: str) -> Image.Image:
@@ -90,12 +90,14 @@ def guard(step: int, eyes: str, strikes: bool = False) -> Image.Image:
 
 
 def screen(heading: str, color: str, lines: list[str], chinese: str, cast: list[Image.Image]) -> Image.Image:
-    """A heading, a row of figures, and a panel of words whose last line says what to press."""
+    """A heading, and a panel of words whose last line says what to press. Figures stand before a dimmed view."""
     image, pen = sheet((480, 360))
     pen.fontmode = "1"
     pen.text((240, 58), heading, color, font("pixel", 32), "mm")
     border = image.getchannel("A").filter(ImageFilter.MaxFilter(7))
     letters, (image, pen) = image, sheet((480, 360))
+    if cast:
+        pen.rectangle((0, 0, 480, 360), (28, 24, 48, 170))
     for drop in (0, 4):
         image.paste(INK, (0, drop), border)
     image.alpha_composite(letters)
@@ -124,6 +126,7 @@ def make() -> None:
     costumes = {
         "gem 1": gem(0),
         "gem 2": gem(1),
+        "gem": gem(0, shadow=0),
         "heart": red,
         "lost heart": heart("#484060", "#605878"),
         "tree": tree(),
@@ -138,12 +141,12 @@ def make() -> None:
             GOLD,
             ["Every gem is yours.", "SPACE: PLAY AGAIN"],
             "你赢了！按空格键再玩一次",
-            [gem(0), gem(1), gem(0)],
+            [gem(0, shadow=0), gem(1, shadow=0), gem(0, shadow=0)],
         ),
         "lost": screen(
             "CAUGHT!",
             "#ff6058",
-            ["Guards are slower than you, and cannot open doors.", "SPACE: TRY AGAIN"],
+            ["Guards are slow, and cannot open doors.", "SPACE: TRY AGAIN"],
             "被抓住了！守卫比你慢，也不会开门。按空格键重来",
             [guard(0, angry), guard(0, angry, strikes=True), guard(1, angry)],
         ),

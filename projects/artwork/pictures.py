@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageFont
 
-Field = NDArray[np.float64]
-"""A number for each pixel, or several."""
-Texture = NDArray[np.str_]
-"""A letter for each dot."""
+Field = Any
+"""An array with a number, or several, for each pixel or sample. numpy's own types get lost in arithmetic."""
+Texture = Any
+"""An array with a letter for each dot."""
 
 PROJECTS = Path(__file__).resolve().parent.parent
 FONTS = {
@@ -29,7 +29,7 @@ def font(name: str, size: int) -> ImageFont.FreeTypeFont:
 def noise(shape: tuple[int, ...], across: int, down: int, seed: int) -> Field:
     """Smooth bumps from about -1 to 1, so many across and down."""
     coarse = np.random.default_rng(seed).uniform(-1, 1, (down, across)).astype(np.float32)
-    return np.asarray(Image.fromarray(coarse).resize(shape[1::-1], Image.Resampling.BICUBIC), float)
+    return np.asarray(Image.fromarray(coarse).resize((shape[1], shape[0]), Image.Resampling.BICUBIC), float)
 
 
 def clouds(shape: tuple[int, ...], bumps: int, seed: int) -> Field:

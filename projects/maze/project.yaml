@@ -9,6 +9,7 @@ sprites:
     costumes:
       - {file: costumes/gem-1.png, name: gem 1}
       - {file: costumes/gem-2.png, name: gem 2}
+      - costumes/gem.png
       - costumes/heart.png
       - {file: costumes/lost-heart.png, name: lost heart}
       - costumes/tree.png
