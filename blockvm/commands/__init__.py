@@ -13,6 +13,7 @@ COMMANDS = {
     "run": ("run", "play a project"),
     "import": ("import_", "turn a Scratch file into a folder of text"),
     "export": ("export", "turn a project into a file that Scratch opens"),
+    "test": ("test", "run a project's test scripts"),
 }
 
 

@@ -40,20 +40,29 @@ Start = Callable[[Settings, Report], Player]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--headless", action="store_true", help="no window or sound, and a fixed clock, so that a run repeats exactly")
-    add("--frames", type=_at_least(0, int), metavar="N", help="run exactly N frames, then exit")
+    add("--frames", type=at_least(0, int), metavar="N", help="run exactly N frames, then exit")
     add("--seed", type=int, metavar="S", help="make random choices repeat")
     add("--input", type=Path, metavar="FILE", help="play recorded keys, mouse moves and answers")
     add("--state", type=Path, metavar="OUT.json", help="save the sprites, variables and lists at the end")
     add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the stage at the end")
     add("--no-monitors", action="store_true", help="leave variable and list monitors off the stage")
-    add("--timeout", type=_at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
-    add("--fps", type=_at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
-    add("--scale", type=_at_least(0.25, float), metavar="N", help="the window's size, as a multiple of 480x360")
+    add("--timeout", type=at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
+    add("--fps", type=at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
+    add("--scale", type=at_least(0.25, float), metavar="N", help="the window's size, as a multiple of 480x360")
     add("--turbo", action="store_true", help="Scratch's turbo mode: loops do not wait for the screen")
-    add("--engine", choices=["auto", "python", "native"], default="auto", help="what runs the scripts")
+    add_engine_argument(parser)
 
 
-def _at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:
+def add_engine_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--engine", choices=["auto", "python", "native"], default="auto", help="what runs the scripts")
+
+
+def check_engine(options: argparse.Namespace) -> None:
+    if options.engine == "native" and not has_native_extra():
+        options.refuse('--engine native needs the native extra: in blockvm\'s folder, run pip install ".[native]"')
+
+
+def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not least <= kind(text) < math.inf:
             raise argparse.ArgumentTypeError(f"it must be {least:g} or more")
@@ -63,8 +72,7 @@ def _at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], fl
 
 
 def play(start: Start, options: argparse.Namespace, show: Report) -> int:
-    if options.engine == "native" and not has_native_extra():
-        options.refuse('--engine native needs the native extra: in blockvm\'s folder, run pip install ".[native]"')
+    check_engine(options)
     run = Run(options, show)
     with closing(run.headless(start) if options.headless else run.in_window(start)) as player:
         run.save_outputs(player)

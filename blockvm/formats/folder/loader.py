@@ -8,7 +8,10 @@ from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
 from blockvm.formats import MANIFEST
 from blockvm.formats.assets import default_backdrop, default_costume
 from blockvm.formats.folder.files import Files
-from blockvm.language import Source, parse_project, standard_library
+from blockvm.language import Source, standard_library
+from blockvm.language.document import Document as ScriptDocument
+from blockvm.language.project import errors_of, read_documents
+from blockvm.language.syntax import Line
 from blockvm.model import Project, Target
 
 
@@ -24,6 +27,7 @@ class TextProject:
         self.files = Files(path if path.is_dir() else path.parent, unsaved)
         self.project = Project(name=path.stem if is_lone else self.files.root.resolve().name)
         self.sources: list[tuple[Target, Source]] = []
+        self.documents: list[ScriptDocument] = []
         self.libraries: list[str] = []
         self.manifest = None
         self.extras_are_damaged = False
@@ -46,14 +50,14 @@ class TextProject:
             with self.manifest.document.collecting():
                 self.sources += [(target, self.files.read_text(script))] if script else []
 
-    def load(self) -> Project:
-        try:
-            parse_project(self.project, self.sources, self.find_library)
-        except ProjectError as error:
-            raise ProjectError(*_in_order(self._errors), *error.diagnostics) from None
+    def load(self, cache: dict[str, Line] | None = None) -> Project:
+        """`cache` keeps parsed lines from one reading to the next."""
+        self.documents = read_documents(self.project, self.sources, self.find_library, cache)
+        if errors := errors_of(self.documents):
+            raise ProjectError(*_in_order(self._errors), *errors)
         if self.manifest:
             # A variable may seem to be missing only because its script is.
-            if len(self.sources) == sum(script is not None for _, script in self.manifest.scripts):
+            if len(self.sources) >= sum(script is not None for _, script in self.manifest.scripts):
                 self.manifest.check_names()
             self._warn_of_stray_scripts([target for target, script in self.manifest.scripts if script is None])
             self._read_extras()

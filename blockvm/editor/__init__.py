@@ -1,0 +1,1 @@
+"""Tools for people who edit scripts. docs/editing.md is their manual."""

@@ -1,0 +1,104 @@
+"""Reads the project that a file belongs to, as far as it can be understood."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.formats import MANIFEST
+from blockvm.formats.assets import default_costume
+from blockvm.formats.folder.files import Files
+from blockvm.formats.folder.loader import TextProject
+from blockvm.formats.paths import resolved
+from blockvm.language.document import Document
+from blockvm.language.syntax import Line
+from blockvm.model import Project, Target
+
+TESTS = "tests"
+"""The folder that holds a project's test scripts."""
+
+
+class Reading:
+    """A project's folder, or a .blk file with the project around it. Its faults are in `problems`, and not raised.
+
+    A file that its project does not use, such as a test, joins it as a hidden sprite: the `guest`.
+    """
+
+    def __init__(
+        self, path: Path, unsaved: Mapping[Path, str] | None = None, cache: dict[str, Line] | None = None
+    ) -> None:
+        self.path = path
+        self.project = Project()
+        self.documents: list[Document] = []
+        self.problems: list[Diagnostic] = []
+        self.guest: Target | None = None
+        self._unsaved = unsaved
+        cache = {} if cache is None else cache
+        home = path if path.is_dir() else home_of(path)
+        if not (home and is_test(path)):
+            self._read(home or path, cache)
+        if home and is_script(path) and self.document is None:
+            self.guest = Target(f"{TESTS}/{path.stem}", costumes=[default_costume()], visible=False)
+            self._read(home, cache)
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+    @property
+    def document(self) -> Document | None:
+        """That of the file which was asked for."""
+        path = resolved(self.path)
+        return next((each for each in self.documents if resolved(Path(each.source.file)) == path), None)
+
+    def _read(self, path: Path, cache: dict[str, Line]) -> None:
+        self.problems = []
+        try:
+            text = TextProject(path, self.problems.append, self._unsaved)
+            if self.guest:
+                text.project.sprites.append(self.guest)
+                text.sources.append((self.guest, text.files.read_text(self.path)))
+            elif is_test(path):
+                # With no project, the libraries to test lie beside the folder of tests.
+                text.files = Files(_above(path.parent), self._unsaved)
+            try:
+                text.load(cache)
+            finally:
+                self.project, self.documents = text.project, text.documents
+        except ProjectError as error:
+            self.problems += error.diagnostics
+
+
+def is_script(path: Path) -> bool:
+    return path.suffix.lower() == ".blk" and not path.is_dir()
+
+
+def is_test(path: Path) -> bool:
+    return is_script(path) and path.absolute().parent.name.lower() == TESTS
+
+
+def home_of(file: Path) -> Path | None:
+    """The nearest folder around a file that has a project.yaml."""
+    folder = file.parent
+    for _ in resolved(file).parents:
+        if (folder / MANIFEST).is_file():
+            return folder
+        folder = _above(folder)
+    return None
+
+
+def _above(folder: Path) -> Path:
+    """Unlike `parent`, it can go above the start of a relative path."""
+    return Path(os.path.normpath(folder / os.pardir))
+
+
+def files_in(path: Path, *suffixes: str) -> Iterator[Path]:
+    """The file itself, or those of a folder and its folders in order. Hidden ones and links are left alone."""
+    if not path.is_dir():
+        yield path
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            file = Path(folder, name)
+            if name.lower().endswith(suffixes) and not name.startswith(".") and not file.is_symlink():
+                yield file
