@@ -49,6 +49,8 @@ class Window:
         self._events: list[Event] = []
         self._next_look = 0.0
         self._interrupted = False
+        self._escaping = False
+        """Esc has gone to a running project. If it answers by stopping, the window closes."""
         self._title = title
         self.screen.set_icon(Painter(self.fonts, 1.0).icon(FLAG, 64))
         pygame.key.set_repeat(*KEY_REPEAT)
@@ -82,6 +84,9 @@ class Window:
             if playback.seconds_to_wait() <= 0:
                 self._next_look, self._interrupted = time.perf_counter() + LONGEST_NAP, False
                 playback.step()
+                if self._escaping and not playback.running:
+                    break
+                self._escaping = False
                 stage.end_frame()
                 played += 1
                 if after_frame and (successor := after_frame(playback.player)) is not playback.player:
@@ -139,6 +144,8 @@ class Window:
             elif event.type == pygame.DROPFILE:
                 self._open_dropped(Path(event.file))
             else:
+                if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+                    self._escaping = self.playback.running and not self.screen.is_full
                 any(panel.handle(event) for panel in self._panels)
         return True
 

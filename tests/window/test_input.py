@@ -51,6 +51,20 @@ def test_escape_starts_its_own_hat(play, project):
     play(project("when [escape v] key pressed\nn = 1"), act)
 
 
+@pytest.mark.parametrize(("answer", "closes"), [("stop [all v]", True), ("n = 1", False)])
+def test_escape_closes_the_window_if_the_project_stops_for_it(play, project, answer, closes):
+    frames = []
+
+    def after_frame(player):
+        frames.append(player.runtime.clock.frame)
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_ESCAPE, unicode="", scancode=0, mod=0))
+        return player
+
+    script = f"when flag clicked\nwait (99) seconds\nwhen [escape v] key pressed\n{answer}"
+    play(project(script), frames=5, after_frame=after_frame)
+    assert len(frames) == (1 if closes else 5)
+
+
 def test_the_shortest_tap_lasts_one_frame(play, project):
     script = """
     when flag clicked
