@@ -1,11 +1,13 @@
 """Variables and lists blocks. A list is a plain Python list, which stays the same object for its whole life."""
 
+from math import isfinite
+
 from blockvm import limits
 from blockvm.blocks.operators import check_length
 from blockvm.blocks.slots import LIST, VARIABLE, number, text
 from blockvm.blocks.table import Shape, block, declare
 from blockvm.runtime.sprite import Sprite
-from blockvm.values import Value, compare, is_text, number_or_nan, to_number, to_text
+from blockvm.values import Value, compare, is_text, number_or_nan, parse_number, to_number, to_text
 
 INDEX = number(1, "math_integer")
 ITEM = text("thing")
@@ -74,19 +76,19 @@ def item_of(sprite: Sprite, index: Value, items: list[Value]) -> Value:
 
 @block("data_itemnumoflist", ITEM=ITEM, LIST=LIST)
 def item_number(item: Value, items: list[Value]) -> float:
-    number, word = number_or_nan(item), to_text(item).lower()
-    position = 0.0
-    for candidate in items:
-        position += 1
-        # The first two tests are `compare`, cut short for lists of words and for lists of numbers.
-        if number != number and type(candidate) is str:
-            if candidate.lower() == word:
-                return position
-        elif number == number and isinstance(candidate, float) and candidate == candidate:
-            if candidate == number:
-                return position
-        elif compare(candidate, item) == 0:
-            return position
+    number = number_or_nan(item)
+    # These loops are `compare`, cut short for the usual kinds of item.
+    if isfinite(number) and type(item) is not bool:
+        for position, candidate in enumerate(items, 1):
+            if (parse_number(candidate) if type(candidate) is str else candidate) == number:
+                return float(position)
+    elif number != number:
+        word = to_text(item).lower()
+        for position, candidate in enumerate(items, 1):
+            if (candidate if type(candidate) is str else to_text(candidate)).lower() == word:
+                return float(position)
+    else:
+        return next((float(at) for at, candidate in enumerate(items, 1) if compare(candidate, item) == 0), 0.0)
     return 0.0
 
 

@@ -14,6 +14,7 @@ from blockvm.runtime.thread import RunawayScript
 from blockvm.values import MaybeNaN, Value, compare, looks_whole, to_number, to_value
 
 DIGITS = {digit: to_value(digit) for digit in "0123456789"}
+TWO_TO_537, TWO_TO_538 = 2.0**537, 2.0**538
 LN_10 = math.log(10)
 
 
@@ -119,8 +120,11 @@ def text_contains(text: str, part: str) -> bool:
 @inlined
 def mod(dividend: float, divisor: float) -> MaybeNaN:
     rest = remainder(dividend, divisor)
-    # Dividing is slow, so look at the signs first. The quotient can still be too small to count as negative.
-    return rest + divisor if (rest < 0) != (divisor < 0) and quotient(rest, divisor) < 0 else rest
+    if rest > 0 and divisor > 0:
+        return rest
+    # It takes the divisor's sign, unless it is so small beside the divisor that their quotient would be zero.
+    counts = abs(rest) * TWO_TO_537 * TWO_TO_538 > abs(divisor)
+    return rest + divisor if (rest < 0) != (divisor < 0) and counts else rest
 
 
 rounded = block("operator_round", NUM=number())(round_half_up)
@@ -200,7 +204,7 @@ def _to_ten_places(number: float) -> float:
     """So that the cosine of 90 is 0, and not nearly 0."""
     if abs(number) > 1e6:
         return number
-    size = (abs(number) * 1e10 + 0.5) // 1.0 / 1e10
+    size = floor(abs(number) * 1e10 + 0.5) / 1e10
     return -size if number < 0 else size
 
 

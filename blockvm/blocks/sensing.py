@@ -7,9 +7,10 @@ from string import ascii_lowercase, digits
 from blockvm.blocks.slots import Menu, color, field, menu, text
 from blockvm.blocks.table import Shape, block, declare
 from blockvm.colors import color_bits
+from blockvm.inlining import inlined
+from blockvm.runtime.fence import is_past_edge
 from blockvm.runtime.sprite import Sprite
 from blockvm.runtime.thread import Sleep
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.values import Color, Value
 
 ARROWS = ("up arrow", "down arrow", "right arrow", "left arrow")
@@ -24,16 +25,26 @@ OUT_OF_REACH = 10000.0
 """The distance to what is not there."""
 
 
+@inlined
+def touching_edge(sprite: Sprite) -> bool:
+    return sprite.may_reach_edge() and (not sprite.visible or _shows_past_edge(sprite))
+
+
+def _shows_past_edge(sprite: Sprite) -> bool:
+    return is_past_edge(*sprite.runtime.scene.bounds(sprite))
+
+
 @block(
-    "sensing_touchingobject", TOUCHINGOBJECTMENU=menu(TOUCHABLES, "sensing_touchingobjectmenu", "TOUCHINGOBJECTMENU")
+    "sensing_touchingobject",
+    choices={"_edge_": touching_edge},
+    TOUCHINGOBJECTMENU=menu(TOUCHABLES, "sensing_touchingobjectmenu", "TOUCHINGOBJECTMENU"),
 )
 def touching(sprite: Sprite, thing: str) -> bool:
     runtime = sprite.runtime
     if thing == "_mouse_":
         return runtime.scene.touching_point(sprite, runtime.mouse.x, runtime.mouse.y)
     if thing == "_edge_":
-        left, right, bottom, top = runtime.scene.bounds(sprite)
-        return max(-left, right) > STAGE_WIDTH / 2 or max(-bottom, top) > STAGE_HEIGHT / 2
+        return touching_edge(sprite)
     if not (other := runtime.sprites.get(thing)):
         return False
     return runtime.scene.touching_drawables(sprite, [each for each in other.family.members if not each.dragging])

@@ -72,6 +72,9 @@ class Function:
     def jump(self, label: str) -> None:
         self.do(f"br label %{label}")
 
+    def fork(self, condition: str, yes: str, no: str, likely: bool = False) -> None:
+        self.do(f"br i1 {condition}, label %{yes}, label %{no}" + (f", {LIKELY}" if likely else ""))
+
     def finish(self, instruction: str) -> None:
         """Ends the block. What is written next can never run."""
         self.do(instruction)
@@ -79,7 +82,7 @@ class Function:
 
     def go_on_if(self, condition: str, otherwise: str, likely: bool = True) -> None:
         onward = self.label()
-        self.do(f"br i1 {condition}, label %{onward}, label %{otherwise}" + (f", {LIKELY}" if likely else ""))
+        self.fork(condition, onward, otherwise, likely)
         self.begin(onward)
 
     def branch(

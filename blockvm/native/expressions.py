@@ -10,6 +10,7 @@ from blockvm.compiler import ir
 from blockvm.compiler.ir import Type
 from blockvm.native.assembly import NAN, PAIR, Function, Pair, double
 from blockvm.native.inliner import Typed
+from blockvm.native.registers import Registers
 from blockvm.runtime.sprite import Sprite
 from blockvm.values import number_or_nan, to_boolean, to_color, to_number, to_text
 
@@ -23,6 +24,8 @@ ARITHMETIC: dict[object, str] = {
     operators.divide: "fdiv",
 }
 COMPARISONS: dict[object, str] = {operators.less_than: "olt", operators.greater_than: "ogt", operators.equals: "oeq"}
+OPPOSITES = {"olt": "oge", "ogt": "ole", "oeq": "one"}
+LOGIC: dict[object, str] = {operators.both: "and", operators.either: "or"}
 READS_VARIABLES = (sensing.property_of, control.create_clone)
 ZERO = double(0.0)
 
@@ -47,25 +50,8 @@ class Expressions:
         self.memory = backend.memory
         self.code = code
         self.parameters: dict[ir.Parameter, Pair] = {}
-        self.registers: dict[ir.Variable, Pair] = {}
-        """The locals that stand in for variables in a tight loop."""
+        self.registers = Registers(code, self.memory)
         self.may_have_failed = False
-
-    def cell(self, holder: ir.Variable | ir.List) -> Pair:
-        offset = self.memory.offsets[holder]
-        has_object = isinstance(holder, ir.Variable) and holder.type not in Type.FLOAT
-        return Pair(
-            self.code.offset("%cells", offset), self.code.offset("%cells", offset + 8) if has_object else "null"
-        )
-
-    def load(self, place: Pair) -> Pair:
-        number = self.code.get(f"load double, ptr {place.number}")
-        return Pair(number, "null" if place.object == "null" else self.code.get(f"load ptr, ptr {place.object}"))
-
-    def store(self, value: Pair, place: Pair) -> None:
-        self.code.do(f"store double {value.number}, ptr {place.number}")
-        if place.object != "null":
-            self.code.do(f"store ptr {value.object}, ptr {place.object}")
 
     def value(self, expression: ir.Expression) -> Pair:
         return self.settle(self.draft(expression))
@@ -84,15 +70,15 @@ class Expressions:
         value = self.value(expression)
         return value.object if expression.type is Type.TEXT else self.code.get(f"call ptr @to_text({value})")
 
-    def condition(self, expression: ir.Expression) -> str:
-        if isinstance(expression, ir.Constant):
-            return str(to_boolean(expression.value)).lower()
-        if isinstance(expression, ir.Apply) and (result := self.test(expression)):
-            return result
-        value = self.value(expression)
-        if expression.type is Type.BOOLEAN:
-            return self.code.get(f"icmp eq ptr {value.object}, {self.memory.address(True)}")
-        return self.code.get(f"call i1 @to_boolean({value})")
+    def truth(self, expression: ir.Expression) -> str:
+        result, yes, no, end = self.code.local("i1"), self.code.label(), self.code.label(), self.code.label()
+        self.decide(expression, yes, no)
+        for label, truth in ((yes, "true"), (no, "false")):
+            self.code.begin(label)
+            self.code.do(f"store i1 {truth}, ptr {result}")
+            self.code.jump(end)
+        self.code.begin(end)
+        return self.code.get(f"load i1, ptr {result}")
 
     def cast(self, expression: ir.Expression, cast: ir.Cast | None) -> Pair:
         if cast is None:
@@ -102,7 +88,7 @@ class Expressions:
         if cast is to_text:
             return Pair(NAN, self.text(expression))
         if cast is to_boolean:
-            return self.boolean(self.condition(expression))
+            return self.boolean(self.truth(expression))
         if cast is to_color and Type.TEXT in expression.type:
             value = self.value(expression)
             return Pair(self.unless_nan(value.number, lambda: self.call_python(to_color, [value]).number))
@@ -116,19 +102,19 @@ class Expressions:
         match expression:
             case ir.Constant(value):
                 exact = Pair(
-                    double(number_or_nan(value)), "null" if type(value) is float else self.memory.address(value)
+                    double(number_or_nan(value)), "null" if type(value) is float else self.memory.constant(value)
                 )
             case ir.Variable():
-                exact = self.load(self.registers.get(expression) or self.cell(expression))
+                exact = self.registers.read(expression)
             case ir.Parameter():
                 exact = self.parameters[expression]
             case ir.List():
-                exact = Pair(NAN, self.code.get(f"load ptr, ptr {self.cell(expression).number}"))
+                exact = Pair(NAN, self.registers.list_of(expression))
             case ir.Apply() if expression.behaviour.function in ARITHMETIC:
                 return self.arithmetic(expression)
             case ir.Apply():
-                truth = self.test(expression)
-                exact = self.boolean(truth) if truth else self.report(expression)
+                is_truth = expression.type is Type.BOOLEAN
+                exact = self.boolean(self.truth(expression)) if is_truth else self.report(expression)
         return Draft(exact, None, expression.type)
 
     def arithmetic(self, application: ir.Apply) -> Draft:
@@ -162,43 +148,52 @@ class Expressions:
         known = self.code.get(f"fcmp ord double {hoped}, {ZERO}")
         return self.code.choose("double", known, lambda: hoped, otherwise)
 
-    def test(self, application: ir.Apply) -> str | None:
-        """The blocks that give a truth value directly."""
-        function, arguments = application.behaviour.function, application.arguments
-        if function in COMPARISONS:
-            return self.comparison(COMPARISONS[function], self.draft(arguments[0]), self.draft(arguments[1]))
-        if function is operators.opposite:
-            return self.code.get(f"xor i1 {self.condition(arguments[0])}, true")
-        if function in (operators.both, operators.either):
-            first, is_and = self.condition(arguments[0]), function is operators.both
-            if ir.may_draw_at_random(arguments[1]):
-                return self.code.get(f"{'and' if is_and else 'or'} i1 {first}, {self.condition(arguments[1])}")
-            ways = [lambda: self.condition(arguments[1]), lambda: first]
-            return self.code.choose("i1", first, *(ways if is_and else ways[::-1]), likely=False)  # type: ignore[misc]
-        if function is data.list_contains:
-            return self.code.get(
-                f"fcmp ogt double {self.report(ir.apply(data.item_number, *arguments[::-1])).number}, {ZERO}"
-            )
-        if application.type is Type.BOOLEAN and getattr(function, "inlined", False):
-            return self.inline(application)
-        return None
+    def decide(self, condition: ir.Expression, yes: str, no: str) -> None:
+        """Ends the block with a jump to one label or the other."""
+        code = self.code
+        function = condition.behaviour.function if isinstance(condition, ir.Apply) else None
+        arguments = condition.arguments if isinstance(condition, ir.Apply) else []
+        if isinstance(condition, ir.Constant):
+            code.jump(yes if to_boolean(condition.value) else no)
+        elif function in COMPARISONS:
+            self.compare(COMPARISONS[function], self.draft(arguments[0]), self.draft(arguments[1]), yes, no)
+        elif function is operators.opposite:
+            self.decide(arguments[0], no, yes)
+        elif function in LOGIC and ir.may_draw_at_random(arguments[1]):
+            code.fork(code.get(f"{LOGIC[function]} i1 {self.truth(arguments[0])}, {self.truth(arguments[1])}"), yes, no)
+        elif function in LOGIC:
+            second = code.label()
+            self.decide(arguments[0], *((second, no) if function is operators.both else (yes, second)))
+            code.begin(second)
+            self.decide(arguments[1], yes, no)
+        elif function is data.list_contains:
+            self.decide(ir.apply(data.item_number, *arguments[::-1]), yes, no)
+        elif isinstance(condition, ir.Apply) and condition.type is Type.BOOLEAN:
+            if getattr(function, "inlined", False):
+                code.fork(self.inline(condition), yes, no)
+            else:
+                code.fork(
+                    code.get(f"icmp eq ptr {self.report(condition).object}, {self.memory.address(True)}"), yes, no
+                )
+        else:
+            code.fork(code.get(f"call i1 @to_boolean({self.value(condition)})"), yes, no)
 
-    def comparison(self, test: str, left: Draft, right: Draft) -> str:
-        def by_size() -> str:
-            return self.code.get(f"fcmp {test} double {left.hoped.number}, {right.hoped.number}")
-
-        def in_full() -> str:
-            a, b = self.redone(left), self.redone(right)
-            if test == "oeq":
-                return self.code.get(f"call i1 @equals({a}, {b})")
-            return self.code.get(f"fcmp {test} double {self.code.get(f'call double @compare({a}, {b})')}, {ZERO}")
-
+    def compare(self, test: str, left: Draft, right: Draft, yes: str, no: str) -> None:
+        code, sides = self.code, f"double {left.hoped.number}, {right.hoped.number}"
         if all(side.redo is None and side.type in Type.COUNTABLE for side in (left, right)):
-            return by_size()
-        if NAN in (left.hoped.number, right.hoped.number):
-            return in_full()
-        both_count = self.code.get(f"fcmp ord double {left.hoped.number}, {right.hoped.number}")
-        return self.code.choose("i1", both_count, by_size, in_full)
+            code.fork(code.get(f"fcmp {test} {sides}"), yes, no)
+            return
+        # One comparison gives three answers: yes, no, and that there is a NaN to look into.
+        not_plainly, unknown = code.label(), code.label()
+        code.fork(code.get(f"fcmp {test} {sides}"), yes, not_plainly)
+        code.begin(not_plainly)
+        code.fork(code.get(f"fcmp {OPPOSITES[test]} {sides}"), no, unknown, likely=True)
+        code.begin(unknown)
+        values = f"{self.redone(left)}, {self.redone(right)}"
+        if test == "oeq":
+            code.fork(code.get(f"call i1 @equals({values})"), yes, no)
+        else:
+            code.fork(code.get(f"fcmp {test} double {code.get(f'call double @compare({values})')}, {ZERO}"), yes, no)
 
     def report(self, application: ir.Apply) -> Pair:
         code, function, arguments = self.code, application.behaviour.function, application.arguments
@@ -222,6 +217,7 @@ class Expressions:
             )
         values = self.arguments(application)
         if function in READS_VARIABLES:
+            self.registers.spill()
             code.do("call void @store_variables(ptr %cells)")
         result = self.call_python(function, values)
         return Pair(result.number) if application.type in Type.FLOAT else result

@@ -2,7 +2,7 @@
 
 They may use floats, small ints, booleans and tuples of floats; `if`, assignments and `return`; arithmetic, comparisons
 and the functions named below; the annotated slots of objects; and storing into an array. A call of a function that is
-not marked is made in Python, and must be a statement.
+not marked is made in Python, and may give a boolean.
 """
 
 import ast
@@ -14,7 +14,8 @@ from array import array
 from collections.abc import Callable
 from typing import Any, NamedTuple, get_args, get_origin
 
-from blockvm.native.assembly import NAN, Function, Pair, double
+from blockvm import arithmetic
+from blockvm.native.assembly import NAN, PAIR, Function, Pair, double
 from blockvm.native.layout import slot_offset
 from blockvm.native.library import Library
 from blockvm.native.memory import Memory
@@ -26,6 +27,10 @@ ROUTINES: dict[object, str] = {
     math.copysign: "llvm.copysign.f64",
     math.sqrt: "llvm.sqrt.f64",
     math.fmod: "exact_remainder",
+    # These only give Python what the processor does by itself.
+    arithmetic.remainder: "exact_remainder",
+    arithmetic.floor: "llvm.floor.f64",
+    arithmetic.ceiling: "llvm.ceil.f64",
     **{getattr(math, name): name for name in ("acos", "asin", "atan", "cos", "exp", "log", "pow", "sin", "tan")},
 }
 FLOAT_OPERATORS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
@@ -77,6 +82,8 @@ class Inliner:
 
     def call(self, code: Function, function: Callable[..., Any], arguments: list[Typed]) -> Typed:
         """Writes a call of a marked function, and the function too if this is the first."""
+        if function in ROUTINES:
+            return Typed(code.get(f"call double @{ROUTINES[function]}({', '.join(map(str, arguments))})"), float)
         name = f"inlined.{function.__module__}.{function.__qualname__}"
         annotations = inspect.get_annotations(function)
         result = _kind_of(annotations["return"])
@@ -192,8 +199,6 @@ class _Translation:
                 return Typed(double(known) if type(known) is float else str(known).lower(), type(known))
             case ast.Attribute():
                 return self.load(self.slot(node))
-            case ast.BinOp(left, ast.FloorDiv(), ast.Constant(1.0)):
-                return Typed(code.get(f"call double @llvm.floor.f64({self.value(left)})"), float)
             case ast.BinOp(left, operator, right):
                 return self.arithmetic(self.value(left), operator, self.value(right))
             case ast.UnaryOp(ast.Not(), operand):
@@ -262,12 +267,10 @@ class _Translation:
             function = getattr(arguments[0].kind, call.func.attr)
         else:
             function = self.known(call.func)
-        if getattr(function, "inlined", False):
+        if getattr(function, "inlined", False) or function in ROUTINES:
             return self.inliner.call(code, function, arguments)
         if function in (int, float):
             return _convert(code, arguments[0], function)
-        if function in ROUTINES:
-            return Typed(code.get(f"call double @{ROUTINES[function]}({', '.join(map(str, arguments))})"), float)
         if function is math.isfinite:
             size = code.get(f"call double @llvm.fabs.f64({arguments[0]})")
             return self.comparison(Typed(size, float), ast.Lt(), Typed(double(math.inf), float))
@@ -276,8 +279,8 @@ class _Translation:
             better = self.comparison(second, ast.Lt() if function is min else ast.Gt(), first)
             return Typed(code.get(f"select {better}, {second}, {first}"), first.kind)
         values = code.arguments_for_python([self.boxed(argument) for argument in arguments])
-        code.do(f"call {{double, ptr}} @call_python(ptr {self.address(function)}, {values}) cold")
-        return Typed("", None)
+        result = code.unpack(f"call {PAIR} @call_python(ptr {self.address(function)}, {values}) cold")
+        return Typed(code.get(f"icmp eq ptr {result.object}, {self.address(True)}"), bool)
 
     def known_root(self, attribute: ast.Attribute) -> object:
         owner = attribute.value

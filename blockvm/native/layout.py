@@ -22,6 +22,17 @@ def slot_offset(owner: type, name: str) -> int:
     return next(offset for offset in range(16, owner.__basicsize__, 8) if _word(blank, offset) == id(marker))
 
 
+def make_immortal(thing: object) -> None:
+    """Machine code never counts references to such an object, which makes filling a list with it much faster.
+
+    From Python 3.12 this count is the interpreter's own mark of an immortal. Before, it is just too large to run out.
+    """
+    if sys.version_info < (3, 12):
+        ctypes.c_uint64.from_address(id(thing)).value = 1 << 60 | 3 << 30
+    else:
+        ctypes.c_uint32.from_address(id(thing)).value = 3 << 30
+
+
 def is_as_expected() -> bool:
     """Whether this Python's objects are what the .ll files take them for. A free-threaded one's are not."""
     if sys.implementation.name != "cpython" or sys.maxsize < 2**32 or sys.byteorder != "little":

@@ -4,6 +4,7 @@ import ctypes
 import re
 from array import array
 from collections.abc import Iterable
+from functools import cache
 from math import inf
 
 from blockvm import limits
@@ -14,7 +15,16 @@ from blockvm.native import layout
 from blockvm.native.assembly import NAN, double, pointer
 from blockvm.runtime.no_refresh import give_way
 from blockvm.runtime.sprite import Sprite, Variable
-from blockvm.values import NUMBER_STARTS, Numeral, compare_texts, number_or_nan, parse_number, to_boolean, to_text
+from blockvm.values import (
+    NUMBER_STARTS,
+    Numeral,
+    compare_texts,
+    number_or_nan,
+    parse_number,
+    to_boolean,
+    to_text,
+    to_value,
+)
 
 FUEL = 2_000_000
 """How many blocks machine code runs between two looks at the clock: about a millisecond."""
@@ -71,6 +81,9 @@ class Memory:
         """It is kept alive for as long as the machine code."""
         self._kept[id(thing)] = thing
         return pointer(id(thing))
+
+    def constant(self, value: str | float | bool) -> str:
+        return self.address(_lasting_numeral(value.text) if type(value) is Numeral else value)
 
     def table(self, used: Iterable[Holder], assigned: set[ir.Variable]) -> str:
         """Tells `load_variables` and `store_variables` what a block needs."""
@@ -137,6 +150,14 @@ class Memory:
             "variables_slot": layout.slot_offset(Sprite, "variables"),
             "lists_slot": layout.slot_offset(Sprite, "lists"),
         }
+
+
+@cache
+def _lasting_numeral(text: str) -> object:
+    """One for each spelling, since it can never be freed."""
+    numeral = to_value(text)
+    layout.make_immortal(numeral)
+    return numeral
 
 
 def _character_traits() -> "array[int]":

@@ -29,6 +29,7 @@ declare double @pow(double, double) memory(none) nobuiltin
 declare double @sin(double) memory(none) nobuiltin
 declare double @tan(double) memory(none) nobuiltin
 
+declare double @llvm.ceil.f64(double)
 declare double @llvm.copysign.f64(double, double)
 declare double @llvm.fabs.f64(double)
 declare double @llvm.floor.f64(double)

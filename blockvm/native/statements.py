@@ -9,18 +9,14 @@ from blockvm.blocks import data, operators
 from blockvm.compiler import ir
 from blockvm.compiler.ir import Type
 from blockvm.native.assembly import NAN, Function, Pair
-from blockvm.native.expressions import ARITHMETIC, COMPARISONS, Expressions
+from blockvm.native.expressions import Expressions
 
 if TYPE_CHECKING:
     from blockvm.native.backend import Backend
 
 # How a function ends. Only a part of a procedure says that it returned.
 FAILED, FINISHED, RETURNED = 0, 1, 2
-MOST_REGISTERS = 24
 LIST_ROUTINES = (data.add_to, data.delete_of, data.delete_all_of, data.insert_at)
-QUICK: set[object] = {*ARITHMETIC, *COMPARISONS, data.item_of, data.replace_item, data.add_to, data.length_of_list}
-QUICK |= {operators.letter_of, operators.length_of}
-"""These, and inlined blocks, never burn extra fuel."""
 
 
 def parameters_of(procedure: ir.Procedure) -> dict[ir.Parameter, Pair]:
@@ -47,8 +43,8 @@ class Statements(Expressions):
         self.procedure = procedure
         self.parameters = parameters
         self.names = backend.memory.names
-        self.fuel = str(self.names["fuel"])
-        """Where the fuel is kept: in a local, during a tight loop."""
+        self.failed = "failed"
+        """The label to go to when the script must stop."""
 
     def write(self) -> str:
         self.mark_site()
@@ -77,21 +73,21 @@ class Statements(Expressions):
         code.branch(code.get(f"icmp ugt i64 {height}, {floor}"), lambda: None, go_on_in_python, likely=True)
 
     def burn(self, body: list[ir.Statement]) -> None:
-        def refuel() -> None:
-            self.code.go_on_if(self.code.get("call i1 @refuel(ptr %cells)"), "failed")
-            self.fill_registers()
-            self.mark_site()
-
-        left = self.code.get(f"sub i64 {self.code.get(f'load i64, ptr {self.fuel}')}, {ir.cost_of(body)}")
-        self.code.do(f"store i64 {left}, ptr {self.fuel}")
-        self.code.branch(self.code.get(f"icmp sge i64 {left}, 0"), lambda: None, refuel, likely=True)
+        fuel = self.registers.fuel
+        left = self.code.get(f"sub i64 {self.code.get(f'load i64, ptr {fuel}')}, {ir.cost_of(body)}")
+        self.code.do(f"store i64 {left}, ptr {fuel}")
+        enough = self.code.get(f"icmp sge i64 {left}, 0")
+        self.code.branch(enough, lambda: None, lambda: self.give_way("call i1 @refuel(ptr %cells)"), likely=True)
 
     def pause(self, function: Callable[..., Any], values: list[Pair]) -> None:
-        """Calls Python where other scripts may run."""
         laid_out = self.code.arguments_for_python(values)
-        call = f"call i1 @call_and_pause(ptr %cells, ptr {self.memory.address(function)}, {laid_out})"
+        self.give_way(f"call i1 @call_and_pause(ptr %cells, ptr {self.memory.address(function)}, {laid_out})")
+
+    def give_way(self, call: str) -> None:
+        """Makes a call during which other scripts may run."""
+        self.registers.spill()
         self.code.go_on_if(self.code.get(call), "failed")
-        self.fill_registers()
+        self.registers.fill()
         self.mark_site()
 
     def check(self) -> None:
@@ -99,12 +95,18 @@ class Statements(Expressions):
         if self.may_have_failed:
             self.may_have_failed = False
             failed = self.code.get(f"load i1, ptr {self.names['failed']}")
-            self.code.go_on_if(self.code.get(f"xor i1 {failed}, true"), "failed")
+            self.code.go_on_if(self.code.get(f"xor i1 {failed}, true"), self.failed)
 
-    def checked_condition(self, expression: ir.Expression) -> str:
-        truth = self.condition(expression)
+    def go_on_if(self, condition: ir.Expression, otherwise: str) -> None:
+        yes, no = self.code.label(), self.code.label()
+        self.decide(condition, yes, no)
+        risky = self.may_have_failed
+        self.code.begin(no)
         self.check()
-        return truth
+        self.code.jump(otherwise)
+        self.code.begin(yes)
+        self.may_have_failed = risky
+        self.check()
 
     def body(self, statements: list[ir.Statement]) -> None:
         for statement in statements:
@@ -122,18 +124,22 @@ class Statements(Expressions):
                 case ir.Call():
                     self.call(statement)
                 case ir.Return():
-                    self.put_fuel_back()
+                    self.registers.spill()
                     self.code.finish(f"ret i32 {RETURNED if self.procedure.part_of else FINISHED}")
 
     def assign(self, variable: ir.Variable, value: Pair) -> None:
         self.check()
-        self.store(value, self.cell(variable))
-        if variable in self.registers:
-            self.store(value, self.registers[variable])
+        self.registers.write(variable, value)
 
     def branch(self, branch: ir.If) -> None:
-        truth = self.checked_condition(branch.condition)
-        self.code.branch(truth, lambda: self.body(branch.then), lambda: self.body(branch.otherwise))
+        otherwise, end = self.code.label(), self.code.label()
+        self.go_on_if(branch.condition, otherwise)
+        self.body(branch.then)
+        self.code.jump(end)
+        self.code.begin(otherwise)
+        self.body(branch.otherwise)
+        self.code.jump(end)
+        self.code.begin(end)
 
     def act(self, action: ir.Apply) -> None:
         function = action.behaviour.function
@@ -155,7 +161,7 @@ class Statements(Expressions):
 
     def replace_item(self, index: ir.Expression, target: ir.Expression, item: ir.Expression) -> None:
         def quickly() -> None:
-            if item.type not in Type.FLOAT and item.type in Type.NUMERAL | Type.TEXT | Type.BOOLEAN:
+            if isinstance(item, ir.Constant) and value.object != "null":
                 self.code.do(f"call void @store_object(ptr {place()}, ptr {value.object})")
             else:
                 self.code.do(f"call void @store(ptr {place()}, {value})")
@@ -172,7 +178,7 @@ class Statements(Expressions):
         again, done = self.code.label(), self.code.label()
         self.code.jump(again)
         self.code.begin(again)
-        self.code.go_on_if(self.code.get(f"xor i1 {self.checked_condition(condition)}, true"), done, likely=False)
+        self.go_on_if(ir.apply(operators.opposite, condition), done)
         self.pause(self.backend.linker.runtime.no_refresh.pause, [])
         self.code.jump(again)
         self.code.begin(done)
@@ -204,22 +210,28 @@ class Statements(Expressions):
             code.do(f"store i64 {code.get(f'call i64 @llvm.fptosi.sat.i64.f64(double {rounds})')}, ptr {count}")
         else:
             code.do(f"store i64 0, ptr {count}")
-        self.take_registers(loop)
-        again, done = code.label(), code.label()
+        again, done, outer_failure = code.label(), code.label(), self.failed
+        if in_registers := self.registers.take(loop):
+            self.failed = code.label()
         code.jump(again)
         code.begin(again)
         self.start_round(loop, count, done)
         self.body(loop.body)
         self.burn(loop.body)
         code.jump(again)
+        if in_registers:
+            code.begin(self.failed)
+            self.registers.spill()
+            code.jump(outer_failure)
         code.begin(done)
-        self.put_fuel_back()
-        self.registers, self.fuel = {}, str(self.names["fuel"])
+        if in_registers:
+            self.registers.give_back()
+        self.failed = outer_failure
 
     def start_round(self, loop: ir.Loop, count: str, done: str) -> None:
         code = self.code
         if isinstance(loop, ir.While):
-            code.go_on_if(self.checked_condition(loop.condition), done, likely=False)
+            self.go_on_if(loop.condition, done)
             return
         so_far = code.get(f"load i64, ptr {count}")
         if isinstance(loop, ir.ForEach):
@@ -233,29 +245,3 @@ class Statements(Expressions):
             code.go_on_if(code.get(f"icmp sgt i64 {so_far}, 0"), done, likely=False)
             reached = code.get(f"sub i64 {so_far}, 1")
         code.do(f"store i64 {reached}, ptr {count}")
-
-    def take_registers(self, loop: ir.Loop) -> None:
-        """In an innermost loop, variables are read from registers. They are still written to their cells as well."""
-        inside = list(ir.walk([loop]))
-        if any(isinstance(statement, ir.Loop | ir.Call) for statement in inside[1:]):
-            return
-        parts = [part for statement in inside for part in ir.expressions_of(statement)]
-        for variable in list(dict.fromkeys(part for part in parts if isinstance(part, ir.Variable)))[:MOST_REGISTERS]:
-            text = "null" if variable.type in Type.FLOAT else self.code.local("ptr")
-            self.registers[variable] = Pair(self.code.local("double"), text)
-        functions = [part.behaviour.function for part in parts if isinstance(part, ir.Apply)]
-        if all(function in QUICK or getattr(function, "inlined", False) for function in functions):
-            self.fuel = self.code.local("i64")
-        self.fill_registers()
-
-    def fill_registers(self) -> None:
-        for variable, register in self.registers.items():
-            self.store(self.load(self.cell(variable)), register)
-        self.copy_fuel(str(self.names["fuel"]), self.fuel)
-
-    def put_fuel_back(self) -> None:
-        self.copy_fuel(self.fuel, str(self.names["fuel"]))
-
-    def copy_fuel(self, source: str, destination: str) -> None:
-        if source != destination:
-            self.code.do(f"store i64 {self.code.get(f'load i64, ptr {source}')}, ptr {destination}")

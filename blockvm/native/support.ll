@@ -15,16 +15,24 @@ define void @hold(ptr %object) alwaysinline {
   ; An immortal object has a negative count, which must not change.
   %count = load i32, ptr %object
   %mortal = icmp sge i32 %count, 0
-  %step = zext i1 %mortal to i32
-  %more = add i32 %count, %step
+  br i1 %mortal, label %raise, label %done
+raise:
+  %more = add i32 %count, 1
   store i32 %more, ptr %object
+  br label %done
+done:
   ret void
 }
 
 define void @release(ptr %object) alwaysinline {
   %count = load i32, ptr %object
   %shared = icmp sgt i32 %count, 1
-  br i1 %shared, label %lower, label %last
+  br i1 %shared, label %lower, label %other
+other:
+  %immortal = icmp slt i32 %count, 0
+  br i1 %immortal, label %done, label %last
+done:
+  ret void
 lower:
   %less = sub i32 %count, 1
   store i32 %less, ptr %object

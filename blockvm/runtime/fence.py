@@ -9,9 +9,12 @@ from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
 MARGIN = 15.0
 """How much of a costume's rectangle must stay on the stage."""
 
+Box = tuple[float, float, float, float]
+"""Left, right, bottom and top."""
 
-def fence_for(sprite: Drawable) -> tuple[float, float, float, float]:
-    """The least and greatest x, then y, that a sprite may have with its present look."""
+
+def rectangle_of(sprite: Drawable) -> Box:
+    """What holds its costume's rectangle as it is turned and sized, measured from its position."""
     costume, scale = sprite.costume, sprite.size / 100
     scale = scale if isfinite(scale) else 1.0
     half_width, half_height = abs(costume.width * scale) / 2, abs(costume.height * scale) / 2
@@ -28,9 +31,14 @@ def fence_for(sprite: Drawable) -> tuple[float, float, float, float]:
             half_width * abs(across) + half_height * abs(up),
             half_width * abs(up) + half_height * abs(across),
         )
-    margin = min(MARGIN, floor(min(half_width, half_height)))
-    reach_x, reach_y = STAGE_WIDTH / 2 - margin + half_width, STAGE_HEIGHT / 2 - margin + half_height
-    return -reach_x - middle_x, reach_x - middle_x, -reach_y - middle_y, reach_y - middle_y
+    return middle_x - half_width, middle_x + half_width, middle_y - half_height, middle_y + half_height
+
+
+def fence_for(left: float, right: float, bottom: float, top: float) -> Box:
+    """Where a sprite with this rectangle may stand."""
+    margin = min(MARGIN, floor(min(right - left, top - bottom) / 2))
+    reach_x, reach_y = STAGE_WIDTH / 2 - margin, STAGE_HEIGHT / 2 - margin
+    return -reach_x - right, reach_x - left, -reach_y - top, reach_y - bottom
 
 
 @inlined
@@ -40,3 +48,8 @@ def keep_within(coordinate: float, least: float, most: float) -> float:
     if coordinate > most:
         return floor(most)
     return coordinate if abs(coordinate) < inf else 0.0
+
+
+@inlined
+def is_past_edge(left: float, right: float, bottom: float, top: float) -> bool:
+    return max(-left, right) > STAGE_WIDTH / 2 or max(-bottom, top) > STAGE_HEIGHT / 2

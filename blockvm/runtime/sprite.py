@@ -6,10 +6,10 @@ from copy import copy
 from math import inf, isfinite
 from typing import TYPE_CHECKING
 
-from blockvm.arithmetic import clamp, quotient, wrap, wrap_index
+from blockvm.arithmetic import clamp, quotient, round_half_up, wrap, wrap_index
 from blockvm.inlining import inlined
 from blockvm.runtime.family import Family
-from blockvm.runtime.fence import fence_for, keep_within
+from blockvm.runtime.fence import fence_for, is_past_edge, keep_within, rectangle_of
 from blockvm.runtime.pen import Pen
 from blockvm.runtime.scheduler import Scheduler
 from blockvm.runtime.thread import Handler, Thread
@@ -36,6 +36,7 @@ class Variable:
 
 class Sprite(Drawable):
     __slots__ = (
+        "bottom",
         "costume_index",
         "draggable",
         "dragging",
@@ -46,15 +47,18 @@ class Sprite(Drawable):
         "is_stage",
         "least_x",
         "least_y",
+        "left",
         "lists",
         "most_x",
         "most_y",
         "pen",
+        "right",
         "runtime",
         "scheduler",
         "sound_effects",
         "strokes",
         "threads",
+        "top",
         "true_conditions",
         "variables",
         "volume",
@@ -63,6 +67,10 @@ class Sprite(Drawable):
     is_stage: bool
     dragging: bool
     fence_known: bool
+    left: float
+    right: float
+    bottom: float
+    top: float
     least_x: float
     most_x: float
     least_y: float
@@ -80,6 +88,7 @@ class Sprite(Drawable):
         self.is_stage = is_stage
         self.is_clone = self.draggable = self.dragging = self.fence_known = False
         self.least_x = self.most_x = self.least_y = self.most_y = 0.0
+        self.left = self.right = self.bottom = self.top = 0.0
         self.costume_index = 0
         self.pen = Pen()
         self.volume = 100.0
@@ -130,8 +139,17 @@ class Sprite(Drawable):
             self.scheduler.redraw = True
 
     def find_fence(self) -> None:
-        self.least_x, self.most_x, self.least_y, self.most_y = fence_for(self)
+        self.left, self.right, self.bottom, self.top = rectangle = rectangle_of(self)
+        self.least_x, self.most_x, self.least_y, self.most_y = fence_for(*rectangle)
         self.fence_known = True
+
+    @inlined
+    def may_reach_edge(self) -> bool:
+        """Whether its costume's rectangle does. What shows lies within that, and is slower to find."""
+        if not self.fence_known:
+            self.find_fence()
+        x, y = round_half_up(self.x), round_half_up(self.y)
+        return is_past_edge(x + self.left, x + self.right, y + self.bottom, y + self.top)
 
     @inlined
     def draw_from(self, x: float, y: float) -> None:
