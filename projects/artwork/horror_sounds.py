@@ -80,8 +80,8 @@ def dawn() -> Field:
 
 def make() -> None:
     for name, sound, volume, rate in [
-        ("drone", drone(), 0.55, 4000),
-        ("heartbeat", heartbeat(), 0.9, 4000),
+        ("drone", drone(), 0.55, 8000),
+        ("heartbeat", heartbeat(), 0.9, 8000),
         ("scream", scream(1.7, 820), 0.85, RATE),
         ("shriek", scream(0.7, 1250), 0.75, RATE),
         ("whisper", whisper(), 0.5, RATE),
@@ -89,8 +89,8 @@ def make() -> None:
         ("step", footstep(), 0.3, 8000),
         ("key", metal(0.7, (2350, 3170, 4420, 5630), (0, 0.07, 0.18), 0.07), 0.4, RATE),
         ("locked", metal(0.6, (190, 437, 811, 1290), (0, 0.12, 0.21), 0.035), 0.6, 8000),
-        ("slam", metal(1.6, (47, 113, 171, 283), (0,), 0.3), 0.9, 4000),
+        ("slam", metal(1.6, (47, 113, 171, 283), (0,), 0.3), 0.9, 8000),
         ("grind", grind(), 0.7, 8000),
-        ("dawn", dawn(), 0.5, 4000),
+        ("dawn", dawn(), 0.5, 8000),
     ]:
         save_sound(sound, f"horror/sounds/{name}.wav", volume, rate)
