@@ -16,7 +16,6 @@ from blockvm.language.suggestions import closest
 
 Default = TypeVar("Default")
 
-_MOST_ERRORS = 100
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _COLON_HINT = 'Write a setting as "name: value", with a plain colon (:) and then a space.'
 _QUOTE_HINT = (
@@ -117,8 +116,8 @@ class Document:
     def _note(self, *errors: Diagnostic) -> None:
         self.errors += errors
         # Nobody reads so many, and each suggestion takes time.
-        if len(self.errors) >= _MOST_ERRORS:
-            raise ProjectError(*self.errors[:_MOST_ERRORS])
+        if len(self.errors) >= limits.ERRORS:
+            raise ProjectError(*self.errors[: limits.ERRORS])
 
     def _check_size(self, events: Iterable[yaml.Event]) -> None:
         """Refuses what would overflow the stack, or what a few aliases would blow up, before it is built."""
