@@ -34,7 +34,7 @@ def plain(value):
 
 @cache
 def load(name, draws):
-    folder = bundled.PROJECTS / name
+    folder = bundled.PROJECTS / name  # A whole path stays as it is.
     return TextProject(folder, fail, unsaved={} if draws else {folder / "View.blk": NO_VIEW}).load()
 
 
