@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from blockvm import limits, model
 from blockvm.stage.costume import DamagedError
@@ -26,7 +26,7 @@ def opened(data: bytes) -> Iterator[Image.Image]:
             yield image
     except Image.DecompressionBombError as error:
         raise DamagedError(TOO_LARGE) from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise DamagedError("it is not an SVG, PNG, JPEG, GIF, BMP or WebP picture") from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise DamagedError(f"its file is damaged ({error})") from error
@@ -54,3 +54,6 @@ class Bitmap:
         if self._resolution == 1 and 4 * picture.width * picture.height <= limits.IMAGE_PIXELS:
             return picture.resize((2 * picture.width, 2 * picture.height), Image.Resampling.NEAREST)
         return picture
+
+    def silhouette(self, detail: float) -> None:
+        return None

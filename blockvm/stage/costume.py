@@ -32,6 +32,9 @@ class Artwork(Protocol):
     def picture(self, detail: float) -> Image:
         """The whole of it in RGBA. A vector is drawn with `detail` pixels for each step."""
 
+    def silhouette(self, detail: float) -> Image | None:
+        """A grey picture that is not zero where it can be touched, or None if that is just where its picture shows."""
+
 
 class Costume:
     def __init__(self, source: model.Costume, report: Report) -> None:
@@ -76,6 +79,12 @@ class Costume:
             self.width, self.height, self.center_x, self.center_y  # noqa: B018
             self.artwork = self._stand_in(error)
             return self.artwork.picture(1.0)
+
+    def silhouette(self, detail: float) -> Image | None:
+        try:
+            return self.artwork.silhouette(detail)
+        except DamagedError:
+            return None  # Its picture will fail too, and give the warning.
 
     def _stand_in(self, error: DamagedError) -> Artwork:
         title = f'the costume "{self.name}" cannot be shown: {error}'

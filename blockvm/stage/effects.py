@@ -42,7 +42,7 @@ def tinted(pixels: Pixels, tint: Tint) -> Pixels:
     flat = pixels.ravel()
     starts = np.flatnonzero(np.concatenate(([True], flat[1:] != flat[:-1])))
     colors = flat[starts]
-    channels = [(colors >> shift & 0xFF).astype(np.float32) / 255 for shift in (16, 8, 0)]
+    channels: list[Floats] = [(colors >> shift & 0xFF).astype(np.float32) / 255 for shift in (16, 8, 0)]
     if tint.hue_turn is not None:
         channels = _turn_hue(channels[0], channels[1], channels[2], tint.hue_turn)
     colors &= 0xFF000000
@@ -51,7 +51,7 @@ def tinted(pixels: Pixels, tint: Tint) -> Pixels:
     return np.repeat(colors, np.diff(starts, append=len(flat))).reshape(pixels.shape)
 
 
-def _turn_hue(red: Floats, green: Floats, blue: Floats, turn: float) -> list[NDArray[np.float32]]:
+def _turn_hue(red: Floats, green: Floats, blue: Floats, turn: float) -> list[Floats]:
     value = np.maximum(np.maximum(red, green), blue)
     chroma = value - np.minimum(np.minimum(red, green), blue)
     divisor = np.maximum(chroma, 1e-6)

@@ -6,7 +6,7 @@ import unicodedata
 import pygame
 from pygame.typing import ColorLike
 
-from blockvm.stage.typefaces import ARABIC, ARIMO, CJK, SANS, THAI, Typeface
+from blockvm.stage.typefaces import ARABIC, ARIMO, CJK, EMOJI, SANS, THAI, Typeface
 
 HEBREW = ARIMO._replace(family="Arimo, right to left")
 # The letters that each font draws, and the OpenType name of their script. Arimo draws all others.
@@ -22,7 +22,7 @@ SCRIPTS = {
 }
 RIGHT_TO_LEFT = (ARABIC, HEBREW)
 RUN = re.compile("|".join(f"([{letters}]+(?: +[{letters}]+)*)" for letters, _ in SCRIPTS.values()))
-UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 IDEOGRAPH = r"\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # A line may end after spaces, a hyphen or an ideograph, but not after an opening mark or before a closing one.
 WORD = re.compile(rf"[（「『《【“]*(?:[{IDEOGRAPH}]|[^ \-{IDEOGRAPH}]+-*|-+| )[，。、！？：；）」』》】”…ー]* *")
@@ -85,9 +85,13 @@ class Fonts:
         return self._fonts[key]
 
 
+def printable(text: str) -> str:
+    return EMOJI.sub("□", UNPRINTABLE.sub(" ", text))
+
+
 def _runs(text: str) -> list[tuple[Typeface, str]]:
     """The stretches that one font draws, from left to right."""
     typefaces = [ARIMO, *SCRIPTS]
-    pieces = RUN.split(UNPRINTABLE.sub(" ", text))
+    pieces = RUN.split(printable(text))
     runs = [(typefaces[index % len(typefaces)], piece) for index, piece in enumerate(pieces) if piece]
     return runs[::-1] if runs and runs[0][0] in RIGHT_TO_LEFT else runs

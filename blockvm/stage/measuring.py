@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import svgelements
 
 from blockvm.stage.costume import DamagedError
+from blockvm.stage.lettering import text_box
 from blockvm.stage.svg import DEFINITIONS, SHAPES
-from blockvm.stage.typefaces import text_box
 
 GEOMETRY = {"d", "points", "x", "y", "width", "height", "cx", "cy", "r", "rx", "ry", "x1", "y1", "x2", "y2"}
 
@@ -28,7 +28,7 @@ def measure(root: Element) -> list[float]:
         return [0.0] * 4
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     left, top, width, height = min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)
-    margin = widest / 2 if width and height else 0.0
+    margin = max(widest, 1.0) / 2 if width and height else 0.0
     return [
         round(float(number), 5) for number in (left - margin, top - margin, width + 2 * margin, height + 2 * margin)
     ]

@@ -30,20 +30,31 @@ class Outlines:
         width, height = pose.costume.width, pose.costume.height
         step = math.ceil(max(width, height) / LONGEST_GRID)
         columns, rows = math.ceil(width / step), math.ceil(height / step)
-        lookup = step / width, 0.0, 0.0, 0.0, step / height, 0.0
-        shape = self._textures.sensed(pose, lookup, (columns, rows), detail, "spread alpha").tobytes().translate(SOLID)
-        lefts, rights = [], []
-        for row in range(rows):
-            start = row * columns
-            if (first := shape.find(1, start, start + columns)) >= 0:
-                lefts.append((first - start, row))
-                rights.append((shape.rfind(1, start, start + columns) - start, row))
-        return [(x * step + 0.5, y * step + 0.5) for x, y in _convex(lefts) + _convex(rights[::-1])]
+        starts = range(0, rows * columns, columns)
+
+        def grid(left: float) -> bytes:
+            lookup = step / width, 0.0, left / width, 0.0, step / height, 0.0
+            return (
+                self._textures.sensed(pose, lookup, (columns, rows), detail, "spread alpha").tobytes().translate(SOLID)
+            )
+
+        # Scratch steps inwards from each side, so the two searches differ if the width is not whole.
+        offset = width - columns * step
+        from_left = grid(0.0)
+        from_right = grid(offset) if offset else from_left
+        lefts: list[Point] = []
+        rights: list[Point] = []
+        for row, start in enumerate(starts):
+            if (first := from_left.find(1, start, start + columns)) >= 0:
+                last = from_right.rfind(1, start + (offset < 0), start + columns)
+                lefts.append(((first - start) * step, row * step))
+                rights.append(((last - start) * step + offset, row * step) if last >= 0 else lefts[-1])
+        return [(x + 0.5, y + 0.5) for x, y in _convex(lefts) + _convex(rights[::-1])]
 
 
-def _convex(side: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _convex(side: list[Point]) -> list[Point]:
     """Takes the dents out of one side of a shape, which is walked anticlockwise."""
-    kept: list[tuple[int, int]] = []
+    kept: list[Point] = []
     for x, y in side:
         while len(kept) > 1:
             (x0, y0), (x1, y1) = kept[-2:]

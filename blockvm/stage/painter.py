@@ -10,6 +10,7 @@ from blockvm.stage.drawable import STAGE_WIDTH, Drawable
 from blockvm.stage.outlines import Outlines
 from blockvm.stage.pen import Pen
 from blockvm.stage.pose import Poses, alpha_of, position, tint_of
+from blockvm.stage.speech import Speech
 from blockvm.stage.tiles import Drawn, Tiles
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Painter:
 
         return Bubbles(self._outlines, self._cache)
 
-    def draw(self, surface: pygame.Surface, layers: list[Drawable]) -> None:
+    def draw(self, surface: pygame.Surface, layers: list[Drawable], speech: Speech) -> None:
         width, height = surface.get_size()
         if not (width and height):
             return
@@ -38,14 +39,17 @@ class Painter:
         surface.fill("white")
         self._paste(surface, layers[:1], view)
         self._pen.cover(surface)
-        self._paste(surface, layers[1:], view)
-        speakers = [
-            (sprite, sprite.pose or self._poses.of(sprite), sprite.bubble)
-            for sprite in layers
-            if sprite.bubble and sprite.visible
-        ]
-        if speakers:
-            self._bubbles.draw(surface, speakers, view.zoom)
+        for sprite in layers:
+            if sprite.bubble:
+                speech.note(sprite)
+        done = 1
+        for sprite, opened in speech.opened.items():
+            if sprite.bubble and sprite in layers:
+                in_front = (at for at in range(done, len(layers)) if speech.raised.get(layers[at], -1) > opened)
+                behind, done = done, next(in_front, len(layers))
+                self._paste(surface, layers[behind:done], view)
+                self._bubbles.draw(surface, speech.speakers[sprite], sprite.bubble.thought, view.zoom)
+        self._paste(surface, layers[done:], view)
 
     def _paste(self, surface: pygame.Surface, drawables: list[Drawable], view: Drawn) -> None:
         zoom, middle_x, middle_y = view.zoom, surface.width // 2, surface.height // 2

@@ -14,7 +14,8 @@ from blockvm.stage.drawable import Drawable
 Affine = tuple[float, float, float, float, float, float]
 """(a, b, c, d, e, f) takes x and y to a x + b y + c and d x + e y + f."""
 Box = tuple[int, int, int, int]
-"""Left, top, right and bottom. The last two are just outside."""
+Extent = tuple[float, float, float, float]
+"""Both are left, top, right and bottom."""
 
 MOST_POSES = 10_000
 LONGEST_TEXTURE = 2048
@@ -85,6 +86,12 @@ class Pose:
         f = d * left + e * top + costume.center_y / costume.height
         return a * step, b * step, c, d * step, e * step, f
 
+    def sensed_detail(self) -> float:
+        costume = self.costume
+        if self.detail > costume.sensed_detail:
+            costume.sensed_detail = self.detail
+        return costume.sensed_detail
+
     def detail_at(self, zoom: float) -> float:
         return detail_for(self.costume, self.down, zoom)
 
@@ -101,7 +108,7 @@ def detail_for(costume: Costume, scale: float, zoom: float = 1.0) -> float:
     return detail
 
 
-def extent_of(points: list[tuple[float, float]]) -> tuple[float, float, float, float]:
+def extent_of(points: list[tuple[float, float]]) -> Extent:
     """Left, top, right and bottom, without the noise that would tip a whole number over an edge."""
     xs, ys = zip(*points, strict=True)
     return round(min(xs), 6), round(min(ys), 6), round(max(xs), 6), round(max(ys), 6)

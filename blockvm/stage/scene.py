@@ -11,6 +11,7 @@ from blockvm.stage.cache import Cache
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
 from blockvm.stage.pen import Pen
 from blockvm.stage.pose import Poses
+from blockvm.stage.speech import Speech
 
 if TYPE_CHECKING:
     import pygame
@@ -31,12 +32,12 @@ class Scene:
         """The backdrop, and then the sprites from back to front."""
         self.cache = Cache(CACHE_BYTES)
         self._poses = Poses()
+        self.speech = Speech(self.layers, self._poses)
         self.pen = Pen(self._poses, lambda: self._tiles, native_pen)
 
     def prepare(self) -> None:
         """Loads now what sensing would load at its first use, so that no frame has to wait for it."""
-        import resvg_py  # noqa: F401
-        from PIL import PngImagePlugin  # noqa: F401
+        from blockvm.stage import bitmap, rasterising, vector  # noqa: F401
 
         self._senses  # noqa: B018
 
@@ -54,7 +55,7 @@ class Scene:
 
     def touching_color(self, drawable: Drawable, rgb: int, own_rgb: int | None = None) -> bool:
         """Whether a sprite, hidden or not, or else its parts of the colour `own_rgb`, meets a colour."""
-        return self._senses.touching_color(drawable, self.layers, rgb, own_rgb)
+        return self._senses.touching_color(drawable, rgb, own_rgb)
 
     def pick(self, x: float, y: float) -> Drawable | None:
         """What a click lands on. It passes through a sprite that is wholly a ghost."""
@@ -65,7 +66,7 @@ class Scene:
 
     def draw(self, surface: pygame.Surface) -> None:
         """Fills a 32-bit surface of the stage's proportions."""
-        self._painter.draw(surface, self.layers)
+        self._painter.draw(surface, self.layers, self.speech)
 
     def picture(self) -> pygame.Surface:
         import pygame
@@ -90,7 +91,7 @@ class Scene:
     def _senses(self) -> Senses:
         from blockvm.stage.senses import Senses
 
-        return Senses(self._poses, self._tiles, self._outlines, self.pen)
+        return Senses(self.layers, self._poses, self._tiles, self._outlines, self.pen)
 
     @cached_property
     def _painter(self) -> Painter:

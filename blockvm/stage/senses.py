@@ -5,15 +5,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from blockvm.stage.bounds import Bounds
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
 from blockvm.stage.outlines import Outlines
 from blockvm.stage.pen import Pen
-from blockvm.stage.pose import Box, Pose, Poses, alpha_of, detail_for, extent_of, position, tint_of
+from blockvm.stage.pose import Box, Pose, Poses, alpha_of, detail_for, position, tint_of
 from blockvm.stage.tiles import OPAQUE, Drawn, Sensed, Tiles, View, surface_over
 
 EDGE_X, EDGE_Y = STAGE_WIDTH // 2, STAGE_HEIGHT // 2
+STAGE = -EDGE_X, -EDGE_Y, EDGE_X, EDGE_Y
 COMPARED_BITS = 0xF8F8F0
-COMPARED_OWN_BITS = 0xFCFCFC
+COMPARED_OWN_BITS = 0xFC
 WHITE = 0xFFFFFF
 MOST_POINTS_SENSED = 40_000
 """When a search for a colour has read this many points, Scratch leaves the rest to its graphics card."""
@@ -23,103 +25,106 @@ Placed = tuple[Drawable, Pose, int, int]
 
 
 class Senses:
-    """Places count from the middle of the stage. Boxes here hold points, so their right and bottom are inside."""
+    """Places count from the middle of the stage. The points on all four sides of a sprite's box are searched."""
 
-    def __init__(self, poses: Poses, tiles: Tiles, outlines: Outlines, pen: Pen) -> None:
-        self._poses, self._tiles, self._outlines, self._pen = poses, tiles, outlines, pen
+    def __init__(self, layers: list[Drawable], poses: Poses, tiles: Tiles, outlines: Outlines, pen: Pen) -> None:
+        self._layers, self._poses, self._tiles, self._pen = layers, poses, tiles, pen
+        self._bounds = Bounds(layers, outlines)
 
     def bounds(self, drawable: Drawable) -> tuple[float, float, float, float]:
-        pose = drawable.pose or self._poses.of(drawable)
-        if not drawable.visible:
-            left, top, right, bottom = extent_of(pose.corners())
-        else:
-            if pose.extent_detail != pose.costume.sensed_detail:
-                pose.extent_detail = _detail(pose)
-                pose.extent = extent_of(self._outlines.of(pose, pose.extent_detail))
-            left, top, right, bottom = pose.extent
+        left, top, right, bottom = self._bounds.extent(drawable, drawable.pose or self._poses.of(drawable))
         x, y = position(drawable)
         return x + left, x + right, -y - bottom, -y - top
 
     def touching_point(self, drawable: Drawable, x: int, y: int) -> bool:
-        pose = drawable.pose or self._poses.of(drawable)
-        own_x, own_y = position(drawable)
-        x, y = x - own_x, y - own_y
-        left, top, right, bottom = pose.box
-        if not (left <= x <= right and top <= y <= bottom):
-            return False
-        return bool(self._tiles.pixels(pose, Sensed(_detail(pose), True), None, (x, y, x + 1, y + 1))[0, 0])
+        own = self._place(drawable)
+        left, top, right, bottom = _clip((x, y, x, y), own, own[1].box)
+        return left <= right and top <= bottom and bool(self._shape(own, (x, y, x + 1, y + 1))[0, 0])
 
     def touching_drawables(self, drawable: Drawable, others: Iterable[Drawable]) -> bool:
         if not drawable.visible:
             return False
-        own, box = self._on_stage(drawable)
-        if box is None:
+        own = self._place(drawable)
+        near, search = self._near(own, others)
+        if search is None:
             return False
-        for other in self._near(drawable, box, others):
-            shared = _overlap(box, other)
-            if np.logical_and(self._shape(own, shared), self._shape(other, shared)).any():
+        for other in near:
+            left, top, right, bottom = _clip(search, other, other[1].box)
+            part = left, top, right + 1, bottom + 1
+            if (
+                left <= right
+                and top <= bottom
+                and np.count_nonzero(np.logical_and(self._shape(own, part), self._shape(other, part)))
+            ):
                 return True
         return False
 
-    def touching_color(self, drawable: Drawable, layers: list[Drawable], rgb: int, own_rgb: int | None) -> bool:
-        own, box = self._on_stage(drawable)
-        if box is None:
-            return False
-        others = self._near(drawable, box, layers)
+    def touching_color(self, drawable: Drawable, rgb: int, own_rgb: int | None) -> bool:
+        own = self._place(drawable)
+        near, search = self._near(own, self._layers)
         has_pen = self._pen.is_in_use
-        if not has_pen and rgb & COMPARED_BITS != WHITE & COMPARED_BITS:
-            if not others:
-                return False
-            lefts, tops, rights, bottoms = zip(*[_overlap(box, other) for other in others], strict=True)
-            box = min(lefts), min(tops), max(rights), max(bottoms)
-        left, top, right, bottom = box
-        row_cost = (right - left) * (len(others) + has_pen + 1)
+        # The pen covers the stage, and so does the white behind everything.
+        if has_pen or rgb & COMPARED_BITS == WHITE & COMPARED_BITS:
+            search = self._on_stage(own)
+        if search is None:
+            return False
+        left, top, right, bottom = search
+        row_cost = (right - left) * (len(near) + has_pen + 1)
         first_sensed_row = max(top, bottom + 1 - math.ceil(MOST_POINTS_SENSED / max(row_cost, 1)))
-        parts = [(False, (left, first_sensed_row, right + 1, bottom + 1))]
+        parts = [((left, first_sensed_row, right + 1, bottom + 1), False)]
         if first_sensed_row - 1 > top:
-            parts.append((True, (left, top, right, first_sensed_row - 1)))
-        for as_drawn, part in parts:
-            found = self._colors(others, layers[0], part, as_drawn) & COMPARED_BITS == rgb & COMPARED_BITS
+            parts.append(((left, top, right, first_sensed_row - 1), True))
+        for part, as_drawn in parts:
+            found = self._colors(near, part, as_drawn) & COMPARED_BITS == rgb & COMPARED_BITS
             if np.count_nonzero(found) and np.logical_and(found, self._own(own, own_rgb, part, as_drawn)).any():
                 return True
         return False
 
-    def _on_stage(self, drawable: Drawable) -> tuple[Placed, Box | None]:
-        """Nothing is touched beyond the edges of the stage."""
-        pose = drawable.pose or self._poses.of(drawable)
-        costume = pose.costume
-        if costume.sensed_detail < 1:  # Scratch draws a sprite that asks at 100%, however small it is.
-            costume.sensed_detail = detail_for(costume, 1.0)
+    def _place(self, drawable: Drawable) -> Placed:
         x, y = position(drawable)
-        placed = drawable, pose, x, y
-        box = _overlap((-EDGE_X, -EDGE_Y, EDGE_X, EDGE_Y), placed)
-        return placed, box if box[0] < box[2] and box[1] < box[3] else None
+        return drawable, drawable.pose or self._poses.of(drawable), x, y
 
-    def _near(self, drawable: Drawable, box: Box, others: Iterable[Drawable]) -> list[Placed]:
-        """The visible ones whose rectangles meet a box."""
-        near = []
-        left, top, right, bottom = box
+    def _on_stage(self, own: Placed) -> Box | None:
+        """Nothing is touched beyond the edges of the stage."""
+        box = _clip(STAGE, own, self._bounds.box(own[0], own[1]))
+        return box if box[0] < box[2] and box[1] < box[3] else None
+
+    def _near(self, own: Placed, others: Iterable[Drawable]) -> tuple[list[Placed], Box | None]:
+        """The visible ones whose boxes meet a sprite's, and a box around the places where they do."""
+        drawable, own_pose, x, y = own
+        if own_pose.costume.sensed_detail < 1:  # Scratch draws a sprite that asks at 100%, however small it is.
+            own_pose.costume.sensed_detail = detail_for(own_pose.costume, 1.0)
+        # Most are ruled out by their costumes' rectangles, before their positions are rounded.
+        reach = own_pose.box
+        left, top, right, bottom = x + reach[0] - 0.5, 0.5 - y - reach[1], x + reach[2] + 0.5, -0.5 - y - reach[3]
+        candidates = []
         for other in others:
             if other.visible:
-                pose = other.pose or self._poses.of(other)
-                reach = pose.box
-                # Most are ruled out before their positions are rounded.
-                if left - reach[2] - 0.5 <= other.x < right - reach[0] + 0.5 and (
-                    reach[1] - bottom - 0.5 <= other.y < reach[3] - top + 0.5 and other is not drawable
-                ):
-                    near.append((other, pose, *position(other)))
-        return near
+                reach = (other.pose or self._poses.of(other)).box
+                if left - reach[2] <= other.x < right - reach[0] and bottom + reach[1] <= other.y < top + reach[3]:
+                    candidates.append(other)
+        if not candidates or (box := self._on_stage(own)) is None:
+            return [], None
+        near, search = [], None
+        for other in candidates:
+            if other is not drawable:
+                placed = self._place(other)
+                shared = _clip(box, placed, self._bounds.box(other, placed[1]))
+                if shared[0] <= shared[2] and shared[1] <= shared[3]:
+                    near.append(placed)
+                    search = _around(search, shared) if search else shared
+        return near, search
 
-    def _shape(self, placed: Placed, box: Box) -> np.ndarray:
+    def _shape(self, placed: Placed, part: Box) -> np.ndarray:
         _, pose, x, y = placed
-        part = box[0] - x, box[1] - y, box[2] - x + 1, box[3] - y + 1
-        return self._tiles.pixels(pose, Sensed(_detail(pose), True), None, part)
+        box = part[0] - x, part[1] - y, part[2] - x, part[3] - y
+        return self._tiles.pixels(pose, Sensed(pose.sensed_detail(), True), None, box)
 
     def _own(self, own: Placed, rgb: int | None, part: Box, as_drawn: bool) -> np.ndarray:
         """Where the asking sprite is, or where it has a colour. Its ghost effect does not count."""
-        drawable, pose, x, y = own
         if rgb is None and not as_drawn:
-            return self._shape(own, (part[0], part[1], part[2] - 1, part[3] - 1))
+            return self._shape(own, part)
+        drawable, pose, x, y = own
         box = part[0] - x, part[1] - y, part[2] - x, part[3] - y
         pixels = self._tiles.pixels(pose, _colors_view(pose, as_drawn), tint_of(drawable.effects), box)
         alpha = pixels >> 24
@@ -133,7 +138,7 @@ class Senses:
                     matches &= (channel ^ wanted) & COMPARED_OWN_BITS == 0
         return matches
 
-    def _colors(self, others: list[Placed], backdrop: Drawable, part: Box, as_drawn: bool) -> np.ndarray:
+    def _colors(self, others: list[Placed], part: Box, as_drawn: bool) -> np.ndarray:
         """A part of the stage as it is without the asking sprite."""
         left, top, right, bottom = part
         pixels = np.empty((bottom - top, right - left), np.uint32)
@@ -143,7 +148,7 @@ class Senses:
         # Sensing reads the pen's pixel above and to the left of each point.
         pen_place = -EDGE_X - left + (not as_drawn), -EDGE_Y - top + (not as_drawn)
         for other, pose, x, y in others:
-            if pen_is_due and other is not backdrop:
+            if pen_is_due and other is not self._layers[0]:
                 pen_is_due = False
                 self._pen.paste(surface, pen_place)
             effects = other.effects
@@ -154,18 +159,15 @@ class Senses:
         return pixels
 
 
-def _detail(pose: Pose) -> float:
-    costume = pose.costume
-    if pose.detail > costume.sensed_detail:
-        costume.sensed_detail = pose.detail
-    return costume.sensed_detail
-
-
 def _colors_view(pose: Pose, as_drawn: bool) -> View:
-    return Drawn(1.0) if as_drawn else Sensed(_detail(pose), False)
+    return Drawn(1.0) if as_drawn else Sensed(pose.sensed_detail(), False)
 
 
-def _overlap(box: Box, placed: Placed) -> Box:
-    _, pose, x, y = placed
-    left, top, right, bottom = pose.box
-    return max(box[0], x + left), max(box[1], y + top), min(box[2], x + right), min(box[3], y + bottom)
+def _clip(box: Box, placed: Placed, reach: Box) -> Box:
+    """The part of a box that a sprite reaches."""
+    _, _, x, y = placed
+    return max(box[0], x + reach[0]), max(box[1], y + reach[1]), min(box[2], x + reach[2]), min(box[3], y + reach[3])
+
+
+def _around(a: Box, b: Box) -> Box:
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])

@@ -48,7 +48,7 @@ class Textures:
         elif kind == "premultiplied":
             texture = self._texture(costume, detail, "colors").convert("RGBa")
         elif kind == "alpha":
-            texture = self._texture(costume, detail, "colors").getchannel("A")
+            texture = costume.silhouette(detail) or self._texture(costume, detail, "colors").getchannel("A")
         else:
             texture = _spread(self._texture(costume, detail, "alpha"))
         self._cache.keep((costume, detail, kind), texture, texture.width * texture.height * len(texture.mode))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import math
 import re
 from array import array
@@ -11,14 +10,17 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import tostring
 
 from blockvm import limits, model
-from blockvm.stage.costume import DamagedError
+from blockvm.stage.lettering import set_typefaces
 from blockvm.stage.svg import read_svg
-from blockvm.stage.typefaces import ARIMO, SERIF, set_typefaces
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+PATHS = {"line", "path", "polygon", "polyline"}
+SIMPLE_SHAPES = {"circle", "ellipse", "rect"}
+MOST_PIXELS_SAMPLED = 200_000
+"""A larger costume's silhouette is taken from its picture, which costs a quarter as much."""
 STEPS_IN = {"": 1.0, "px": 1.0, "pt": 96 / 72, "pc": 16.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4, "em": 16.0}
 
 
@@ -50,49 +52,38 @@ class Vector:
             "y": "0",
         }
         root.attrib.pop("transform", None)
+        self._tags = {element.tag for element in root.iter()}
+        self._font_files = set_typefaces(root)
 
     def picture(self, detail: float) -> Image:
-        # Scratch cuts off the last part of a pixel, and stretches the rest over the whole costume.
-        width, height = int(self.width * detail), int(self.height * detail)
-        markup, font_files = self._markup
-        return rasterise(markup, (width, height), detail, font_files)
+        from blockvm.stage.rasterising import rasterise
+
+        return rasterise(self._markup, self._size(detail), detail, self._font_files)
+
+    def silhouette(self, detail: float) -> Image | None:
+        from PIL import Image, ImageChops
+
+        from blockvm.stage.rasterising import paths_reach, simple_shapes_reach
+
+        markup, size = self._markup, self._size(detail)
+        if self._tags & {"image", "text"} or not 0 < size[0] * size[1] <= MOST_PIXELS_SAMPLED:
+            return None
+        reach = paths_reach(markup, size, detail) if self._tags & PATHS else Image.new("L", size)
+        if self._tags & SIMPLE_SHAPES:
+            reach = ImageChops.lighter(reach, simple_shapes_reach(markup, size, detail))
+        return reach
+
+    def _size(self, detail: float) -> tuple[int, int]:
+        """Scratch cuts off the last part of a pixel, and stretches the rest over the whole costume."""
+        return int(self.width * detail), int(self.height * detail)
 
     @cached_property
-    def _markup(self) -> tuple[str, list[str]]:
-        font_files = set_typefaces(self._root)
+    def _markup(self) -> str:
         for image in self._root.iter("image"):
             image.set("image-rendering", "optimizeSpeed")
         markup = tostring(self._root, encoding="unicode")
         self._root.clear()
-        return markup, font_files
-
-
-def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: list[str] | None = None) -> Image:
-    """Draws trusted SVG elements with `detail` pixels for each of their units."""
-    import resvg_py
-    from PIL import Image
-
-    if 0 in size:
-        return Image.new("RGBA", (1, 1))
-    frame = f'width="{size[0]}" height="{size[1]}" viewBox="0 0 {size[0] / detail} {size[1] / detail}"'
-    try:
-        png = resvg_py.svg_to_bytes(
-            f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{markup}</svg>',
-            dpi=96,
-            skip_system_fonts=True,
-            font_files=font_files,
-            font_family=SERIF.family,
-            serif_family=SERIF.family,
-            sans_serif_family=ARIMO.family,
-        )
-    except BaseException as error:
-        # A panic in the rasteriser is not an Exception, and its class cannot be imported.
-        if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
-            raise
-        raise DamagedError(f"its SVG cannot be drawn ({error})") from error
-    picture = Image.open(io.BytesIO(png), formats=["PNG"])
-    picture.load()
-    return picture
+        return markup
 
 
 def _length(text: str) -> float:

@@ -1,0 +1,65 @@
+"""What the picture of bubbles needs to know of their past. It is cheap to note, and is worked out only when drawn."""
+
+from collections import deque
+from itertools import count
+from typing import NamedTuple
+
+from blockvm.stage.drawable import Drawable
+from blockvm.stage.pose import Pose, Poses, position
+
+MOMENTS_KEPT = 120
+MOST_REMEMBERED = 1000
+"""Past this many sprites, those that have been deleted are forgotten."""
+
+
+class Moment(NamedTuple):
+    text: str
+    pose: Pose
+    position: tuple[int, int]
+
+
+class Speaker:
+    """A bubble changes sides only when it must, so its side depends on where its sprite has spoken before."""
+
+    def __init__(self) -> None:
+        self.on_the_left = False
+        self.moments: deque[Moment] = deque(maxlen=MOMENTS_KEPT)
+        """Those since its side was last worked out."""
+
+
+class Speech:
+    def __init__(self, layers: list[Drawable], poses: Poses) -> None:
+        self.speakers: dict[Drawable, Speaker] = {}
+        self.opened: dict[Drawable, int] = {}
+        """When each bubble that shows was opened. It then went in front of everything."""
+        self.raised: dict[Drawable, int] = {}
+        """When each sprite went to the front layer, and so in front of the bubbles that were open."""
+        self._layers, self._poses = layers, poses
+        self._ticks = count()
+
+    def note(self, drawable: Drawable) -> None:
+        """Follows a change of a sprite's bubble or of its visibility."""
+        if not (drawable.bubble and drawable.visible):
+            self.opened.pop(drawable, None)
+            return
+        if drawable not in self.opened:
+            self.opened[drawable] = next(self._ticks)
+            self.speakers.setdefault(drawable, Speaker())
+        moments = self.speakers[drawable].moments
+        moment = Moment(drawable.bubble.text, drawable.pose or self._poses.of(drawable), position(drawable))
+        if not moments or moments[-1] != moment:
+            moments.append(moment)
+
+    def note_layer(self, drawable: Drawable, in_front: bool) -> None:
+        if in_front and self.opened:
+            self.raised[drawable] = next(self._ticks)
+        else:
+            self.raised.pop(drawable, None)
+
+    def end_frame(self) -> None:
+        for drawable in list(self.opened):
+            self.note(drawable)
+        if len(self.speakers) + len(self.raised) > MOST_REMEMBERED:
+            for notes in self.speakers, self.opened, self.raised:
+                for deleted in notes.keys() - set(self._layers):
+                    del notes[deleted]
