@@ -10,16 +10,24 @@ from blockvm.compiler.inference import open_variables
 from blockvm.compiler.linker import Linker
 from blockvm.compiler.lowering import lower
 from blockvm.diagnostics import Report
+from blockvm.native import layout
 from blockvm.native.tiering import Tiering
 from blockvm.runtime.clock import Clock, RealClock
 from blockvm.runtime.events import Event, Playback
 from blockvm.runtime.runtime import Runtime
 
 Engine = Literal["auto", "python", "native"]
+SENSING = frozenset(
+    {
+        *("sensing_touchingobject", "sensing_touchingcolor", "sensing_coloristouchingcolor", "motion_ifonedgebounce"),
+        *("event_whenthisspriteclicked", "event_whenstageclicked", "event_whentouchingobject"),
+    }
+)
+"""A project with one of these blocks loads what they need before it starts, and not in mid-game."""
 
 
 def has_native_extra() -> bool:
-    return find_spec("llvmlite") is not None
+    return find_spec("llvmlite") is not None and layout.is_as_expected()
 
 
 class Player:
@@ -40,6 +48,7 @@ class Player:
         engine: Engine = "auto",
         events: Iterable[Event] = (),
         editable: bool = False,
+        profiled: bool = False,
     ) -> None:
         self.project = project
         native = engine != "python" and has_native_extra()
@@ -51,7 +60,9 @@ class Player:
             open_variables(targets)
         self.linker = Linker(targets, self.runtime)
         self.linker.attach_scripts()
-        self.tiering = Tiering(self.linker) if native else None
+        if any(block.opcode in SENSING for target in project.targets for block in target.blocks()):
+            self.runtime.scene.prepare()
+        self.tiering = Tiering(self.linker, profiled) if native else None
         if self.tiering and engine == "native":
             self.tiering.compile_everything()
 

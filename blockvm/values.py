@@ -109,9 +109,9 @@ def to_text(value: Value) -> str:
         return value.text
     if type(value) is bool:
         return "true" if value else "false"
-    if value % 1 == 0 and -1e15 < value < 1e15:
-        return str(int(value))
-    return _spell_number(value)
+    if 1e-4 <= abs(value) < 1e15:
+        return repr(value).removesuffix(".0")
+    return _spell_number(value) if value else "0"
 
 
 def _spell_number(number: float) -> str:

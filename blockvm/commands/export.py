@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from blockvm.bundled import find_project
 from blockvm.commands import show
-from blockvm.commands.run import find_project
 from blockvm.formats import load_project
 from blockvm.formats.saving import save_file
 from blockvm.formats.sb3.writer import pack_sb3

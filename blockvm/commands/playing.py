@@ -8,7 +8,7 @@ from contextlib import closing
 from io import BytesIO
 from itertools import count
 from pathlib import Path
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from blockvm.audio.speaker import Speaker
 from blockvm.diagnostics import Diagnostic, Report, harmless
@@ -17,6 +17,9 @@ from blockvm.formats.saving import save_file
 from blockvm.player import Engine, Player, has_native_extra
 from blockvm.runtime.events import Event
 from blockvm.runtime.state import state_of
+
+if TYPE_CHECKING:
+    from blockvm.profiler import Profiler
 
 HEADLESS_TIMEOUT = 60.0
 LAST_UNBOUNDED_FRAME = 30 * 60 * 10
@@ -32,6 +35,7 @@ class Settings(TypedDict, total=False):
     seed: int | None
     engine: Engine
     events: list[Event]
+    profiled: bool
 
 
 Start = Callable[[Settings, Report], Player]
@@ -50,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fps", type=at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
     add("--scale", type=at_least(0.25, float), metavar="N", help="the window's size, as a multiple of 480x360")
     add("--turbo", action="store_true", help="Scratch's turbo mode: loops do not wait for the screen")
+    add("--profile", action="store_true", help="at the end, show which scripts took the time")
     add_engine_argument(parser)
 
 
@@ -85,6 +90,8 @@ class Run:
         self.problems: set[Diagnostic] = set()
         self.said: list[tuple[str, str]] = []
         self.settings = Settings(seed=options.seed, engine=options.engine, frame_rate=options.fps, events=[])
+        self.settings["profiled"] = options.profile
+        self._profiler: Profiler | None = None
         self._show = show
         if options.input:
             from blockvm.formats.input_file import read_events
@@ -104,6 +111,12 @@ class Run:
             player.runtime.on_say = lambda name, text: self.said.append((name, text))
         elif self.options.headless:
             player.runtime.on_say = _print_speech
+        if self.options.profile:
+            from blockvm.profiler import Profiler
+
+            if self._profiler:
+                self._profiler.stop()
+            self._profiler = Profiler(player)
         return player
 
     def headless(self, start: Start) -> Player:
@@ -137,6 +150,9 @@ class Run:
             return window.play(self.prepare(start(self.settings, self.report)), options.frames, open_file)
 
     def save_outputs(self, player: Player) -> None:
+        if self._profiler:
+            self._profiler.stop()
+            print(self._profiler.table())
         if self.options.state:
             save_file(self.options.state, json.dumps(state_of(player.runtime) | {"said": self.said}).encode())
         if self.options.screenshot:

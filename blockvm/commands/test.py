@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from textwrap import indent
 
+from blockvm.bundled import find_project
 from blockvm.commands import playing
-from blockvm.commands.run import find_project
 from blockvm.diagnostics import Diagnostic, ProjectError, harmless
 from blockvm.editor.reading import TESTS, files_in, is_script, is_test
 from blockvm.editor.testing.suite import Suite

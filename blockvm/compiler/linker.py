@@ -95,14 +95,15 @@ class Linker:
         def stand_in(name: str) -> Callable[..., Any]:
             def compile_and_call(*arguments: object) -> Any:
                 if self._namespace[name] is compile_and_call:
-                    self._define(name, procedure, write())
+                    self.define(name, procedure, write)
                 return self._namespace[name](*arguments)
 
             return compile_and_call
 
         return self._name(role, thing, stand_in)
 
-    def _define(self, name: str, procedure: ir.Procedure, function: ast.FunctionDef) -> None:
+    def define(self, name: str, procedure: ir.Procedure, write: Callable[[], ast.FunctionDef]) -> None:
+        function = write()
         function.name = name
         file = procedure.source.place.file if procedure.source.place else "project"
         exec(compile(ast.Module([function], []), f"<{file}>", "exec"), self._namespace)

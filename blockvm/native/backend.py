@@ -12,12 +12,17 @@ from blockvm.native.library import Library
 from blockvm.native.memory import Holder, Memory
 from blockvm.native.statements import Statements, operands
 
+FUEL = 2_000_000
+"""How many blocks machine code runs between two looks at the clock: about a millisecond."""
+PROFILING_FUEL = 50_021
+"""A profiler can look in only then. A prime, so as not to fall into step with a loop."""
+
 
 class Backend:
     def __init__(self, linker: Linker, profiled: bool = False) -> None:
         self.linker = linker
         self.calls = linker.calls
-        self.memory = Memory(linker)
+        self.memory = Memory(linker, PROFILING_FUEL if profiled else FUEL)
         self.library = Library(self.memory.names)
         self.inliner = Inliner(self.library, self.memory)
         self.sites: list[ir.Procedure] | None = [] if profiled else None

@@ -12,7 +12,7 @@ from blockvm.native.assembly import NAN, PAIR, Function, Pair, double
 from blockvm.native.inliner import Typed
 from blockvm.native.registers import Registers
 from blockvm.runtime.sprite import Sprite
-from blockvm.values import number_or_nan, to_boolean, to_color, to_number, to_text
+from blockvm.values import Value, number_or_nan, to_boolean, to_color, to_number, to_text
 
 if TYPE_CHECKING:
     from blockvm.native.backend import Backend
@@ -27,6 +27,8 @@ COMPARISONS: dict[object, str] = {operators.less_than: "olt", operators.greater_
 OPPOSITES = {"olt": "oge", "ogt": "ole", "oeq": "one"}
 LOGIC: dict[object, str] = {operators.both: "and", operators.either: "or"}
 READS_VARIABLES = (sensing.property_of, control.create_clone)
+PASS_NAN_ON: set[object] = {operators.FUNCTIONS[name] for name in ("abs", "floor", "ceiling", "sqrt")}
+LARGEST_WHOLE = 2**53
 ZERO = double(0.0)
 
 
@@ -40,6 +42,10 @@ class Draft(NamedTuple):
     redo: Callable[[], str] | None
     """Writes the formula again with every cast. None if the hope is certain."""
     type: Type
+
+    @property
+    def is_number(self) -> bool:
+        return self.redo is None and self.type in Type.COUNTABLE
 
 
 class Expressions:
@@ -60,7 +66,7 @@ class Expressions:
         if isinstance(expression, ir.Constant):
             return double(to_number(expression.value))
         draft = self.draft(expression)
-        if draft.redo is None and draft.type in Type.COUNTABLE:
+        if draft.is_number:
             return draft.hoped.number
         return self.unless_nan(draft.hoped.number, lambda: self.carefully(draft))
 
@@ -112,6 +118,10 @@ class Expressions:
                 exact = Pair(NAN, self.registers.list_of(expression))
             case ir.Apply() if expression.behaviour.function in ARITHMETIC:
                 return self.arithmetic(expression)
+            case ir.Apply() if expression.behaviour.function in PASS_NAN_ON:
+                return self.function_of(expression)
+            case ir.Apply(arguments=[dividend, ir.Constant(divisor)]) if _is_whole_mod(expression, divisor):
+                return self.whole_mod(self.draft(dividend), to_number(divisor))
             case ir.Apply():
                 is_truth = expression.type is Type.BOOLEAN
                 exact = self.boolean(self.truth(expression)) if is_truth else self.report(expression)
@@ -127,9 +137,33 @@ class Expressions:
         def redo() -> str:
             return self.code.get(f"{instruction} double {self.carefully(left)}, {self.carefully(right)}")
 
-        certain = all(side.redo is None and side.type in Type.COUNTABLE for side in (left, right))
         hoped = self.code.get(f"{instruction} double {left.hoped.number}, {right.hoped.number}")
-        return Draft(Pair(hoped), None if certain else redo, application.type)
+        return Draft(Pair(hoped), None if left.is_number and right.is_number else redo, application.type)
+
+    def function_of(self, application: ir.Apply) -> Draft:
+        def of(number: str) -> str:
+            return self.backend.inliner.call(self.code, application.behaviour.function, [Typed(number, float)]).register
+
+        operand = self.draft(application.arguments[0])
+        redo = None if operand.is_number else lambda: of(self.carefully(operand))
+        return Draft(Pair(of(operand.hoped.number)), redo, application.type)
+
+    def whole_mod(self, dividend: Draft, divisor: float) -> Draft:
+        """The remainder of a whole number needs no division at all, once LLVM knows the divisor."""
+
+        def quickly() -> str:
+            rest = code.get(f"uitofp i64 {code.get(f'urem i64 {whole}, {int(divisor)}')} to double")
+            return code.get(f"call double @llvm.copysign.f64(double {rest}, double {dividend.hoped.number})")
+
+        def in_full() -> str:
+            operands = [Typed(self.carefully(dividend), float), Typed(double(divisor), float)]
+            return self.backend.inliner.call(code, operators.mod, operands).register
+
+        code = self.code
+        whole = code.get(f"call i64 @llvm.fptosi.sat.i64.f64(double {dividend.hoped.number})")
+        same = code.get(f"fcmp oeq double {code.get(f'sitofp i64 {whole} to double')}, {dividend.hoped.number}")
+        fits = code.get(f"and i1 {same}, {code.get(f'icmp ult i64 {whole}, {LARGEST_WHOLE}')}")
+        return Draft(Pair(code.choose("double", fits, quickly, in_full)), None, Type.FLOAT)
 
     def settle(self, draft: Draft) -> Pair:
         return Pair(self.unless_nan(draft.hoped.number, draft.redo)) if draft.redo else draft.hoped
@@ -180,7 +214,7 @@ class Expressions:
 
     def compare(self, test: str, left: Draft, right: Draft, yes: str, no: str) -> None:
         code, sides = self.code, f"double {left.hoped.number}, {right.hoped.number}"
-        if all(side.redo is None and side.type in Type.COUNTABLE for side in (left, right)):
+        if left.is_number and right.is_number:
             code.fork(code.get(f"fcmp {test} {sides}"), yes, no)
             return
         # One comparison gives three answers: yes, no, and that there is a NaN to look into.
@@ -261,3 +295,8 @@ class Expressions:
         self.may_have_failed = True
         laid_out = self.code.arguments_for_python(values)
         return self.code.unpack(f"call {PAIR} @call_python(ptr {self.memory.address(function)}, {laid_out})")
+
+
+def _is_whole_mod(application: ir.Apply, divisor: Value) -> bool:
+    number = to_number(divisor)
+    return application.behaviour.function is operators.mod and 1 <= number < LARGEST_WHOLE and number.is_integer()

@@ -26,11 +26,10 @@ from blockvm.values import (
     to_value,
 )
 
-FUEL = 2_000_000
-"""How many blocks machine code runs between two looks at the clock: about a millisecond."""
 STACK_ROOM = 1_000_000
 """The bytes of the machine's stack that recursion may use. Deeper calls go on in Python, which needs none."""
 CELL_SIZE = 16
+MEMO_BITS = 12
 
 # What a row of a table of variables stands for.
 SET, LIST, OWN = 1, 2, 4
@@ -51,7 +50,6 @@ class State(ctypes.Structure):
         ("stack_floor", ctypes.c_int64),
         ("fuel", ctypes.c_int64),
         ("site", ctypes.c_int64),
-        ("last_condition", ctypes.c_void_p),
         ("last_truth", ctypes.c_bool),
         ("failed", ctypes.c_bool),
     )
@@ -60,20 +58,17 @@ class State(ctypes.Structure):
 class Memory:
     """While machine code runs, each variable that it uses has its value in a cell. Lists are never copied."""
 
-    def __init__(self, linker: Linker) -> None:
+    def __init__(self, linker: Linker, fuel: int) -> None:
         self._linker = linker
         self._kept: dict[int, object] = {}
-        owners = {
-            holder: target
-            for target in linker.targets
-            for holder in (*target.variables.values(), *target.lists.values())
-        }
-        self._owners: dict[Holder, ir.Target] = owners
-        self.offsets = {holder: CELL_SIZE * index for index, holder in enumerate(owners)}
-        self.cells = self._buffer(array("B", bytes(CELL_SIZE * (len(owners) + 1))))
-        # The empty text is never freed, so the state can hold it without counting.
-        self.state = State(fuel=FUEL, last_condition=id(""))
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(""))
+        self._owners: dict[Holder, ir.Target] = {}
+        for target in linker.targets:
+            self._owners |= dict.fromkeys(target.variables.values(), target) | dict.fromkeys(
+                target.lists.values(), target
+            )
+        self.offsets = {holder: CELL_SIZE * index for index, holder in enumerate(self._owners)}
+        self.cells = self._buffer(array("B", bytes(CELL_SIZE * (len(self._owners) + 1))))
+        self.state = State(fuel=fuel)
         self.names = self._names()
         """What the dollar names in the .ll files stand for."""
 
@@ -120,6 +115,7 @@ class Memory:
         )
         objects = {"float": float, "str": str, "numeral": Numeral, "true": True, "false": False, "none": None}
         objects |= {"empty": "", "all": "all", "retired": [], "stopped": support.STOPPED}
+        objects |= {"last_condition": [""], "memo_texts": [None] * 2**MEMO_BITS}
         return {
             **{name: self.address(thing) for name, thing in objects.items()},
             **{function.__name__: self.address(function) for function in functions},
@@ -127,11 +123,13 @@ class Memory:
                 name: pointer(ctypes.addressof(self.state) + getattr(State, name).offset) for name, *_ in State._fields_
             },
             "ascii_values": pointer(ctypes.addressof(self._ascii_values)),
+            "memo_numbers": self._buffer(array("q", [0]) * 2**MEMO_BITS),
+            "memo_shift": 64 - MEMO_BITS,
             "traits": self._buffer(_character_traits()),
             "no_variables": self.table((), set()),
             "nan": NAN,
             "infinity": double(inf),
-            "full_tank": FUEL,
+            "full_tank": self.state.fuel,
             "stack_room": STACK_ROOM,
             "list_limit": limits.LIST_ITEMS,
             "text_limit": limits.TEXT_LENGTH,
@@ -161,7 +159,7 @@ def _lasting_numeral(text: str) -> object:
 
 
 def _character_traits() -> "array[int]":
-    """One byte for each UTF-16 unit. Lowering the case is left to Python, but for ASCII and the scripts of East Asia."""
+    """One byte for each UTF-16 unit. Python lowers the case of all but ASCII and the scripts of East Asia."""
     traits = array("B", [AWKWARD_CASE]) * 0x10000
     for first, last in ((0, 0x7F), (0x3000, 0x9FFF), (0xAC00, 0xD7FF)):
         traits[first : last + 1] = array("B", bytes(last + 1 - first))

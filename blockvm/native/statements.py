@@ -42,15 +42,16 @@ class Statements(Expressions):
         super().__init__(backend, Function(header))
         self.procedure = procedure
         self.parameters = parameters
+        self.recursive = backend.calls.is_recursive(procedure.whole)
         self.names = backend.memory.names
         self.failed = "failed"
         """The label to go to when the script must stop."""
 
     def write(self) -> str:
         self.mark_site()
-        if self.backend.calls.is_recursive(self.procedure):
+        if self.recursive and not self.procedure.part_of:
             self.guard_stack()
-        if not self.backend.calls.is_brief(self.procedure) and self.backend.calls.callees(self.procedure):
+        if self.backend.sites is not None:
             self.burn(self.procedure.body)
         self.body(self.procedure.body)
         self.code.do(f"ret i32 {FINISHED}")
@@ -109,6 +110,8 @@ class Statements(Expressions):
         self.check()
 
     def body(self, statements: list[ir.Statement]) -> None:
+        if self.recursive and any(isinstance(statement, ir.Call) for statement in statements):
+            self.burn(statements)
         for statement in statements:
             match statement:
                 case ir.Assign():

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from threading import Thread
-from typing import TYPE_CHECKING
+from types import FrameType
+from typing import TYPE_CHECKING, Any
 
 from blockvm import limits
 from blockvm.compiler import ir, support
@@ -46,7 +49,15 @@ class Tiering:
         if self._worker:
             self._worker.join()
 
+    def running_in(self, frame: FrameType) -> ir.Procedure | None:
+        """For a profile: the procedure that machine code is in, if this is the frame that called it."""
+        if frame.f_code is not _in_machine_code.__code__ or not self.backend or not self.backend.sites:
+            return None
+        return self.backend.sites[int(self.backend.memory.state.site)]
+
     def _note_work(self, site: ir.Procedure) -> None:
+        if site.whole in self._chosen and site.whole not in self.compiled:
+            return
         # If Python goes on running a loop of a compiled procedure, that call began earlier, and is a long one.
         whole_will_do = site.whole not in self._chosen and not self._linker.calls.may_end_asleep(site.whole.body)
         candidate = site.whole if whole_will_do else site
@@ -72,20 +83,27 @@ class Tiering:
             self._worker = Thread(target=self._compile_alongside, args=(roots,))
             self._worker.start()
         elif roots:
-            self._compile(roots)
+            self.compile(roots)
 
     def _compile_alongside(self, roots: list[ir.Procedure]) -> None:
         usual = sys.getswitchinterval()
         sys.setswitchinterval(QUICK_SWITCH)
         try:
-            self._compile(roots)
+            self.compile(roots)
+        except RecursionError:
+            pass  # Between frames Python's limit is the usual one, so a very deep script stays in Python.
         finally:
             sys.setswitchinterval(usual)
 
-    def _compile(self, roots: list[ir.Procedure]) -> None:
+    def compile(self, roots: list[ir.Procedure]) -> None:
         from blockvm.native.backend import Backend
 
         self.backend = self.backend or Backend(self._linker, self._profiled)
         for root, function in self.backend.compile(roots).items():
-            self._linker.replace(root, function)
+            self._linker.replace(root, partial(_in_machine_code, function) if self._profiled else function)
             self.compiled.update((root, *self._linker.calls.reach(root)))
+
+
+def _in_machine_code(function: Callable[..., Any], *arguments: object) -> Any:
+    """Gives machine code a frame on Python's stack, for the profiler to find."""
+    return function(*arguments)

@@ -60,10 +60,37 @@ short:
   %lone_other = and i1 %lone, %not_digit
   br i1 %lone_other, label %no_number, label %parse
 parse:
-  %parsed = call double @parse_number(ptr %object, i64 %length)
+  %parsed = call double @recall_number(ptr %object, i64 %length)
   ret double %parsed
 no_number:
   ret double $nan
+}
+
+; Text that a script has joined is often used as a number many times, so short texts are remembered by address.
+define double @recall_number(ptr %text, i64 %length) {
+  %address = ptrtoint ptr %text to i64
+  %mixed = mul i64 %address, 11400714819323198485
+  %slot = lshr i64 %mixed, $memo_shift
+  %text_place = call ptr @place_in(ptr $memo_texts, i64 %slot)
+  %number_place = getelementptr double, ptr $memo_numbers, i64 %slot
+  %remembered = load ptr, ptr %text_place
+  %known = icmp eq ptr %remembered, %text
+  br i1 %known, label %recall, label %parse
+recall:
+  %number = load double, ptr %number_place
+  ret double %number
+parse:
+  %parsed = call double @parse_number(ptr %text, i64 %length)
+  %short = icmp ult i64 %length, 64
+  %failed = load i1, ptr $failed
+  %keep = icmp ugt i1 %short, %failed
+  br i1 %keep, label %remember, label %done
+remember:
+  call void @store_object(ptr %text_place, ptr %text)
+  store double %parsed, ptr %number_place
+  br label %done
+done:
+  ret double %parsed
 }
 
 ; Python's own parser agrees with Scratch on text made only of digits, points and minus signs.
@@ -125,7 +152,8 @@ boolean:
   ret i1 %is_true
 by_text:
   ; Only a few short texts can be false, and they are mostly constants, so the last answer is remembered.
-  %remembered = load ptr, ptr $last_condition
+  %place = call ptr @place_in(ptr $last_condition, i64 0)
+  %remembered = load ptr, ptr %place
   %again = icmp eq ptr %object, %remembered
   br i1 %again, label %recall, label %ask
 ask:
@@ -135,7 +163,7 @@ ask:
   %failed = load i1, ptr $failed
   br i1 %failed, label %recall, label %remember
 remember:
-  call void @store_object(ptr $last_condition, ptr %object)
+  call void @store_object(ptr %place, ptr %object)
   store i1 %truth, ptr $last_truth
   br label %recall
 recall:

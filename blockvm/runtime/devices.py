@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 KEY_CODES = {13: "enter", 32: "space", 37: "left arrow", 38: "up arrow", 39: "right arrow", 40: "down arrow"}
 NAMED_KEYS = frozenset(KEY_CODES.values())
+CLICK_HATS = ("event_whenthisspriteclicked", "event_whenstageclicked")
 
 
 class Keyboard:
@@ -69,9 +70,9 @@ class Mouse:
 
     def set_button(self, down: bool, ends_drag: bool = False) -> None:
         changed, self.down = down != self.down, down
-        if changed and self._on_stage and not ends_drag:
+        if changed and self._on_stage and not ends_drag and any(map(self._runtime.has_hat, CLICK_HATS)):
             sprite = self.sprite_below()
             # What can be dragged is clicked only when the button comes up without a drag.
             if down != sprite.draggable:
-                self._runtime.fire("event_whenthisspriteclicked", only=sprite)
-                self._runtime.fire("event_whenstageclicked", only=sprite)
+                for hat in CLICK_HATS:
+                    self._runtime.fire(hat, only=sprite)

@@ -85,6 +85,9 @@ class Runtime:
         family.handlers.setdefault(event, []).append(handler)
         self._events.add(event)
 
+    def has_hat(self, hat: str) -> bool:
+        return (hat, "") in self._events
+
     def green_flag(self) -> None:
         self.stop_all()
         self.questions.last_answer = ""
