@@ -6,24 +6,21 @@ import unicodedata
 import pygame
 from pygame.typing import ColorLike
 
-from blockvm.stage.typefaces import ARABIC, ARIMO, CJK, EMOJI, SANS, THAI, Typeface
+from blockvm.stage.typefaces import ARABIC, ARIMO, CJK, DEVANAGARI, EMOJI, HEBREW, THAI, Typeface
 
-HEBREW = ARIMO._replace(family="Arimo, right to left")
+IDEOGRAPH = r"\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # The letters that each font draws, and the OpenType name of their script. Arimo draws all others.
 SCRIPTS = {
-    CJK: (
-        r"\u1100-\u11ff\u2190-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U0001f100-\U0001f2ff\U00020000-\U0003ffff",
-        "",
-    ),
+    EMOJI: (r"\u2614\u2615\u26a1-\u2712\u2714-\u2775\u2b50-\u2b55\u200d\ufe0f\U0001f300-\U0001faff", ""),
+    CJK: (rf"\u1100-\u11ff\u2190-\u26a0\u2713\u2776-\u2b4f\ufe30-\ufe4f{IDEOGRAPH}", ""),
     ARABIC: (r"\u0600-\u06ff\u0750-\u077f\ufb50-\ufdff\ufe70-\ufefc", "Arab"),
     HEBREW: (r"\u0590-\u05ff", "Hebr"),
-    SANS: (r"\u0900-\u097f", "Deva"),
+    DEVANAGARI: (r"\u0900-\u097f", "Deva"),
     THAI: (r"\u0e00-\u0e7f", "Thai"),
 }
 RIGHT_TO_LEFT = (ARABIC, HEBREW)
 RUN = re.compile("|".join(f"([{letters}]+(?: +[{letters}]+)*)" for letters, _ in SCRIPTS.values()))
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-IDEOGRAPH = r"\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # A line may end after spaces, a hyphen or an ideograph, but not after an opening mark or before a closing one.
 WORD = re.compile(rf"[（「『《【“]*(?:[{IDEOGRAPH}]|[^ \-{IDEOGRAPH}]+-*|-+| )[，。、！？：；）」』》】”…ー]* *")
 MEASURING_SIZE = 256
@@ -86,7 +83,7 @@ class Fonts:
 
 
 def printable(text: str) -> str:
-    return EMOJI.sub("□", UNPRINTABLE.sub(" ", text))
+    return UNPRINTABLE.sub(" ", text)
 
 
 def _runs(text: str) -> list[tuple[Typeface, str]]:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from blockvm.stage.typefaces import ARIMO, DELIUS, EMOJI, KALAM, MARKER, PIXEL, SANS, SERIF, Typeface, font_files
+from blockvm.stage.typefaces import ARIMO, DELIUS, KALAM, MARKER, PIXEL, SANS, SERIF, Typeface, font_files
 
 
 class StandIn(NamedTuple):
@@ -46,9 +46,9 @@ SCRATCH_FONTS = {
 }  # fmt: skip
 SANS_NAMES = re.compile(r"sans|arial|helvetica|verdana|tahoma|hei|gothic|kaku|mono|courier|system-ui")
 FAMILY_IN_STYLE = re.compile(r"font-family\s*:([^;}]*)")
-SQUARE = re.compile(r"[\u2e80-\uffef]")
-"""Chinese, Japanese and Korean characters, which are an em wide."""
-NOT_SQUARE = re.compile(r"[^\u2e80-\uffef]")
+SQUARE = re.compile(r"[\u2e80-\uffef\U0001f000-\U0003ffff]")
+"""Chinese, Japanese and Korean characters and emoji, which are an em wide."""
+NOT_SQUARE = re.compile(r"[^\u2e80-\uffef\U0001f000-\U0003ffff]")
 JOINED_SCRIPT = re.compile(r"[\u0300-\u036f\u0590-\u1dff]")
 """These cannot be placed one character at a time."""
 
@@ -116,8 +116,6 @@ def _stand_in(families: str) -> StandIn:
 
 def _match_scratch(text: Element) -> None:
     stand_in = _stand_in(text.get("font-family", ""))
-    for part in text.iter():
-        part.text = part.text and EMOJI.sub(" ", part.text)
     if len(text):
         text.attrib.pop("alignment-baseline", None)  # Browsers do not pass it on to the lines.
     if stand_in.typeface is SANS and text.get("font-weight", "normal") == "normal":

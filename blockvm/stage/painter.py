@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pygame
 
 from blockvm.stage.cache import Cache
@@ -23,6 +24,8 @@ STAGES_KEPT = 16
 class Painter:
     def __init__(self, poses: Poses, tiles: Tiles, outlines: Outlines, pen: Pen, cache: Cache) -> None:
         self._poses, self._tiles, self._outlines, self._pen, self._cache = poses, tiles, outlines, pen, cache
+        self._backdrop_look: object = None
+        self._plain_color: pygame.Color | None = None
 
     @cached_property
     def _bubbles(self) -> "Bubbles":
@@ -36,9 +39,8 @@ class Painter:
             return
         self._cache.budget = max(self._cache.budget, STAGES_KEPT * 4 * width * height)
         view = Drawn(width / STAGE_WIDTH)
-        surface.fill("white")
-        self._paste(surface, layers[:1], view)
-        self._pen.cover(surface)
+        self._draw_backdrop(surface, layers[:1], view)
+        self._pen.cover(surface, self._plain_color)
         for sprite in layers:
             if sprite.bubble:
                 speech.note(sprite)
@@ -50,6 +52,17 @@ class Painter:
                 self._paste(surface, layers[behind:done], view)
                 self._bubbles.draw(surface, speech.speakers[sprite], sprite.bubble.thought, view.zoom)
         self._paste(surface, layers[done:], view)
+
+    def _draw_backdrop(self, surface: pygame.Surface, backdrop: list[Drawable], view: Drawn) -> None:
+        look = surface.size, [(each.costume, each.effects.copy()) for each in backdrop]
+        if look != self._backdrop_look:
+            self._backdrop_look, self._backdrop = look, pygame.Surface(surface.size, 0, surface)
+            self._backdrop.fill("white")
+            self._paste(self._backdrop, backdrop, view)
+            pixels = np.frombuffer(self._backdrop.get_buffer(), np.uint32)
+            self._plain_color = self._backdrop.get_at((0, 0)) if pixels.min() == pixels.max() else None
+            del pixels  # It locks the surface.
+        surface.blit(self._backdrop)
 
     def _paste(self, surface: pygame.Surface, drawables: list[Drawable], view: Drawn) -> None:
         zoom, middle_x, middle_y = view.zoom, surface.width // 2, surface.height // 2

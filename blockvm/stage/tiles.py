@@ -32,14 +32,27 @@ View = Drawn | Sensed
 
 
 class Tile:
-    __slots__ = ("is_blank", "is_opaque", "pixels", "surface")
+    __slots__ = ("_variant", "_variant_key", "is_blank", "pixels", "surface")
 
     def __init__(self, pixels: Pixels) -> None:
         """A shape has one byte for each point, and no surface."""
         self.pixels = pixels
+        self._variant_key: tuple[int, bool] | None = None
         if pixels.itemsize > 1:
             self.surface = surface_over(pixels)
-            self.is_blank, self.is_opaque = pixels.max() < 1 << 24, pixels.min() >= OPAQUE
+            self.is_blank = pixels.max() < 1 << 24
+            if pixels.min() >= OPAQUE:
+                self.surface.set_alpha(None)  # It is then copied, not blended.
+
+    def faded(self, alpha: int, premultiplied: bool = False) -> pygame.Surface:
+        """Multiplying a copy and pasting that is several times as fast as pygame's own surface alpha."""
+        if self._variant_key != (alpha, premultiplied):
+            variant = surface_over(self.pixels.copy())
+            if alpha < 255:
+                variant.fill((255, 255, 255, alpha), special_flags=pygame.BLEND_RGBA_MULT)
+            self._variant = variant.premul_alpha() if premultiplied else variant
+            self._variant_key = alpha, premultiplied
+        return self._variant
 
 
 def surface_over(pixels: Pixels) -> pygame.Surface:
@@ -82,8 +95,7 @@ class Tiles:
         width, height = onto.get_size()
         for tile, left, top in self.within(pose, view, tint, (-x, -y, width - x, height - y)):
             if not tile.is_blank:
-                tile.surface.set_alpha(None if tile.is_opaque and alpha == 255 else alpha)
-                onto.blit(tile.surface, (x + left, y + top))
+                onto.blit(tile.surface if alpha == 255 else tile.faded(alpha), (x + left, y + top))
 
     def _whole(self, pose: Pose, view: View) -> Box:
         left, top, right, bottom = pose.box
@@ -99,7 +111,7 @@ class Tiles:
         else:
             pixels = self._sample(pose, view, x, y, (min(TILE, whole[2] - x), min(TILE, whole[3] - y)))
         tile = Tile(pixels)
-        self._cache.keep((pose, view, tint, x, y), tile, pixels.nbytes)
+        self._cache.keep((pose, view, tint, x, y), tile, 2 * pixels.nbytes)  # With room for a faded copy.
         return tile
 
     def _sample(self, pose: Pose, view: View, x: int, y: int, size: tuple[int, int]) -> Pixels:

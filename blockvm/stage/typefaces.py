@@ -1,6 +1,5 @@
 """The fonts that come with blockvm."""
 
-import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -21,21 +20,21 @@ class Typeface(NamedTuple):
 
 ARIMO = Typeface("Arimo", "fontpkg_arimo", "files/Arimo[wght].ttf")
 """It has the letter widths of Helvetica and Arial."""
-SANS = Typeface("Noto Sans", "fontpkg_noto_sans", "files/NotoSans[wdth,wght].ttf")
+SANS = Typeface("Noto Sans", "manimgx_fonts", "NotoSans[wght].ttf")
 SERIF = Typeface("Source Serif 4", "fontpkg_source_serif_4", "files/SourceSerif4[opsz,wght].ttf")
 CJK = Typeface("Noto Sans CJK JP", "noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf")
-ARABIC = Typeface("Noto Sans Arabic", "fontpkg_noto_sans_arabic", "files/NotoSansArabic[wdth,wght].ttf")
-THAI = Typeface("Noto Sans Thai", "fontpkg_noto_sans_thai", "files/NotoSansThai[wdth,wght].ttf")
+EMOJI = Typeface("Noto Emoji", "manimgx_fonts", "NotoEmoji[wght].ttf")
+ARABIC, DEVANAGARI, HEBREW, THAI = (
+    Typeface(f"Noto Sans {script}", "manimgx_fonts", f"NotoSans{script}[wght].ttf")
+    for script in ("Arabic", "Devanagari", "Hebrew", "Thai")
+)
 KALAM = Typeface("Kalam", "fontpkg_kalam", "files/Kalam-Regular.ttf")
 MARKER = Typeface("Permanent Marker", "fontpkg_permanent_marker", "files/PermanentMarker-Regular.ttf")
 DELIUS = Typeface("Delius", "fontpkg_delius", "files/Delius-Regular.ttf")
 PIXEL = Typeface("Press Start 2P", "fontpkg_press_start_2p", "files/PressStart2P-Regular.ttf")
 
-EMOJI = re.compile(r"[\u2700-\u2712\u2714-\u2775\u2b50-\u2b55\u200d\ufe0f\U0001f300-\U0001faff]")
-"""None of the fonts has these. A letter that no font has would stop the search for the others in its line."""
-
 
 def font_files(text: str, *typefaces: Typeface) -> list[str]:
     """The files that an SVG's text needs, in the order in which they are searched for a missing letter."""
-    fallbacks = (ARIMO,) if text.isascii() else (ARIMO, CJK, SANS, ARABIC, THAI)
+    fallbacks = (ARIMO,) if text.isascii() else (ARIMO, CJK, SANS, EMOJI, ARABIC, DEVANAGARI, HEBREW, THAI)
     return [typeface.path for typeface in dict.fromkeys(fallbacks + typefaces)]

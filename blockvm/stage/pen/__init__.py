@@ -54,10 +54,10 @@ class Pen:
         if layer := self._inked_layer():
             layer.paste(surface, place)
 
-    def cover(self, surface: pygame.Surface) -> None:
-        """Draws the ink over the whole of a surface."""
+    def cover(self, surface: pygame.Surface, plain_color: pygame.Color | None) -> None:
+        """Draws the ink over the whole of a surface, whose colour is given if it has only one."""
         if layer := self._inked_layer():
-            layer.cover(surface)
+            layer.cover(surface, plain_color)
 
     def _inked_layer(self) -> Layer | None:
         if self.strokes.used or self._stamps:

@@ -7,7 +7,7 @@ from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.pen import Stamp, plain
 from blockvm.stage.pen.native import NativeRasteriser
 from blockvm.stage.strokes import STROKE_SIZE, StrokeQueue
-from blockvm.stage.tiles import Drawn, Tiles, surface_over
+from blockvm.stage.tiles import OPAQUE, Drawn, Tiles, surface_over
 
 STAMP_VIEW = Drawn(1.0)
 
@@ -35,24 +35,27 @@ class Layer:
             for tile, left, top in self._tiles.within(
                 pose, STAMP_VIEW, tint, (-x, -y, STAGE_WIDTH - x, STAGE_HEIGHT - y)
             ):
-                ink = tile.surface.premul_alpha()
-                if alpha < 255:
-                    ink.fill((alpha,) * 4, special_flags=pygame.BLEND_RGBA_MULT)
-                self._surface.blit(ink, (x + left, y + top), special_flags=pygame.BLEND_PREMULTIPLIED)
+                self._surface.blit(tile.faded(alpha, True), (x + left, y + top), None, pygame.BLEND_PREMULTIPLIED)
         if len(numbers) > done:
             self._rasterise(numbers[done:])
 
     def paste(self, surface: pygame.Surface, place: tuple[int, int]) -> None:
         surface.blit(self._surface, place, special_flags=pygame.BLEND_PREMULTIPLIED)
 
-    def cover(self, surface: pygame.Surface) -> None:
+    def cover(self, surface: pygame.Surface, plain_color: pygame.Color | None) -> None:
         if surface.size == self._surface.size:
             self.paste(surface, (0, 0))
-            return
-        if self._enlarged.size != surface.size:
-            self._enlarged = pygame.Surface(surface.size, pygame.SRCALPHA, self._surface)
-        pygame.transform.scale(self._surface, surface.size, self._enlarged)
-        surface.blit(self._enlarged, (0, 0), special_flags=pygame.BLEND_PREMULTIPLIED)
+        elif plain_color is not None or self._pixels.min() >= OPAQUE:
+            # With no detail behind the ink, the two are blended while they are still small.
+            small = pygame.Surface(self._surface.size, 0, surface)
+            small.fill(plain_color or "white")
+            self.paste(small, (0, 0))
+            pygame.transform.scale(small, surface.size, surface)
+        else:
+            if self._enlarged.size != surface.size:
+                self._enlarged = pygame.Surface(surface.size, pygame.SRCALPHA, self._surface)
+            pygame.transform.scale(self._surface, surface.size, self._enlarged)
+            surface.blit(self._enlarged, (0, 0), special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def _rasterise(self, numbers: np.ndarray) -> None:
         draw = self._native.draw if self._native and self._native.is_ready() else plain.draw

@@ -1,15 +1,21 @@
 """The rasteriser that needs no extra: numpy works out the pixels of many strokes at once."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.pen import shape
 
-BATCH_PIXELS = 300_000
+Array = NDArray[Any]
+SHORTEST_SLICE = 32
+"""A span of this many pixels is quicker to fill by itself than together with the others."""
+BATCH_PIXELS = 800_000
 """Strokes are taken in batches that ink about this many pixels, which bounds the memory in use."""
 
 
-def draw(pixels: np.ndarray, strokes: np.ndarray) -> None:
+def draw(pixels: Array, strokes: Array) -> None:
     with np.errstate(all="ignore"):
         x0, y0, x1, y1, size, _, opacity = strokes.T
         strokes = strokes[shape.is_drawable(x0, y0, x1, y1, size, opacity)]
@@ -21,7 +27,7 @@ def draw(pixels: np.ndarray, strokes: np.ndarray) -> None:
         _draw_batch(pixels, batch)
 
 
-def _draw_batch(pixels: np.ndarray, strokes: np.ndarray) -> None:
+def _draw_batch(pixels: Array, strokes: Array) -> None:
     x0, y0, x1, y1, size, color, opacity = strokes.T
     inks = color.astype(np.uint32) | 0xFF000000
     stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity)
@@ -36,12 +42,10 @@ def _draw_batch(pixels: np.ndarray, strokes: np.ndarray) -> None:
     core_weights = shape.weight(stroke, line, first).astype(np.uint32)
     is_opaque = core_weights == shape.FULL
 
-    # The stroke that was last to hide each pixel. What came before it there need not be drawn.
-    top = np.full(len(pixels), -1, np.int32)
-    index, pixel = _count_up(first, np.where(is_opaque, last, first))
-    hidden = origin[index] + pixel * stride[index]
-    np.maximum.at(top, hidden, owner.astype(np.int32)[index])
-    pixels[hidden] = inks[top[hidden]]
+    # What was drawn on a pixel before the last stroke that hides it need not be drawn.
+    opaque = np.flatnonzero(is_opaque & (last > first))
+    starts = origin[opaque] + first[opaque].astype(np.int64) * stride[opaque]
+    top = _hide(pixels, inks, owner[opaque], starts, stride[opaque], (last - first)[opaque].astype(np.int64))
 
     parts = []
     for begin, end, is_even in (
@@ -58,7 +62,24 @@ def _draw_batch(pixels: np.ndarray, strokes: np.ndarray) -> None:
     _blend_in_order(pixels, np.sort(np.concatenate(parts)), inks)
 
 
-def _blend_in_order(pixels: np.ndarray, drops: np.ndarray, inks: np.ndarray) -> None:
+def _hide(pixels: Array, inks: Array, owners: Array, starts: Array, strides: Array, counts: Array) -> Array:
+    """Fills spans with opaque ink, and gives the number of the last stroke that did so for each pixel, or -1."""
+    top = np.full(len(pixels), -1, np.int32)
+    is_long = counts >= SHORTEST_SLICE
+    spans = np.stack([owners, starts, starts + counts * strides, strides])[:, is_long].tolist()
+    for owner, start, stop, stride in zip(*spans, strict=True):
+        top[start:stop:stride] = owner
+    index, step = _count_up(np.zeros_like(counts), counts * ~is_long)
+    places = starts[index] + step * strides[index]
+    np.maximum.at(top, places, owners.astype(np.int32)[index])
+    if is_long.any():
+        np.copyto(pixels, inks.take(top, mode="clip"), where=top >= 0)
+    else:
+        pixels[places] = inks[top[places]]
+    return top
+
+
+def _blend_in_order(pixels: Array, drops: Array, inks: Array) -> None:
     """Each drop packs a place, a stroke's number and a weight. A round blends the next drop of every pixel."""
     places, colors, weights = drops >> 40, inks[drops >> 16 & 0xFFFFFF], (drops & 0xFFFF).astype(np.uint32)
     follows = np.zeros(len(drops) + 1, bool)
@@ -70,13 +91,13 @@ def _blend_in_order(pixels: np.ndarray, drops: np.ndarray, inks: np.ndarray) -> 
         due = due[follows[due + 1]] + 1
 
 
-def _count_up(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _count_up(starts: Array, stops: Array) -> tuple[Array, Array]:
     """For each number in each range: which range it is in, and the number."""
     counts = (stops - starts).astype(np.int64)
     index = np.repeat(np.arange(len(counts)), counts)
     return index, np.arange(len(index)) + np.repeat(stops.astype(np.int64) - np.cumsum(counts), counts)
 
 
-def _select(stroke: shape.Stroke, index: np.ndarray) -> shape.Stroke:
+def _select(stroke: shape.Stroke, index: Array) -> shape.Stroke:
     along, across, run, rise, radius, opacity = stroke
     return along[index], across[index], run[index], rise[index], radius[index], opacity[index]

@@ -19,7 +19,9 @@ Stroke = tuple[Number, Number, Number, Number, Number, Number]
 FULL = 256
 """The weight of ink that hides what is under it."""
 FARTHEST = 1e12
-TINY = 1e-9
+SHORTEST = 1e-4
+"""A run or a rise below this is noise from arithmetic, and counts as none."""
+TINY = 1e-30
 
 
 def is_drawable(x0: Number, y0: Number, x1: Number, y1: Number, size: Number, opacity: Number) -> Number:
@@ -32,11 +34,12 @@ def lay_out(x0: Number, y0: Number, x1: Number, y1: Number, size: Number, opacit
     shift = 0.5 * ((size == 1) | (size == 3))  # Scratch moves these two sizes so that they are crisp.
     x, y = x0 + shift + (STAGE_WIDTH - 1) / 2, (STAGE_HEIGHT - 1) / 2 - y0 - shift
     dx, dy = x1 - x0, y0 - y1
+    dx, dy = dx * (np.abs(dx) > SHORTEST), dy * (np.abs(dy) > SHORTEST)
     steep = np.abs(dy) > np.abs(dx)
     flat = 1 - steep
     along, across = x * flat + y * steep, y * flat + x * steep
     run, rise = dx * flat + dy * steep, dy * flat + dx * steep
-    return (along, across, run, rise, (size + 1) / 2, np.minimum(opacity, 1.0)), steep
+    return (along, across, run, rise, (size + 1) / 2, np.fmin(opacity, 1.0)), steep
 
 
 def grid(steep: Number) -> tuple[Number, Number, Number, Number]:
@@ -48,7 +51,7 @@ def grid(steep: Number) -> tuple[Number, Number, Number, Number]:
 def lines(stroke: Stroke, count: Number) -> tuple[Number, Number]:
     """The first line that the stroke inks, and the one after its last."""
     _, across, _, rise, radius, _ = stroke
-    return _between(across + np.minimum(rise, 0.0) - radius, across + np.maximum(rise, 0.0) + radius, count)
+    return _between(across + np.fmin(rise, 0.0) - radius, across + np.fmax(rise, 0.0) + radius, count)
 
 
 def inked(stroke: Stroke, line: Number, length: Number) -> tuple[Number, Number]:
@@ -59,15 +62,12 @@ def inked(stroke: Stroke, line: Number, length: Number) -> tuple[Number, Number]
 
 def core(stroke: Stroke, line: Number, start: Number, stop: Number) -> tuple[Number, Number]:
     """A part of the inked pixels that all get the same weight: the solid middle, or the side of a level stroke."""
-    along, across, run, rise, radius, _ = stroke
+    _, across, _, rise, radius, _ = stroke
     solid = radius - 1
     first, last = _crossing(stroke, line, solid)
-    is_solid = (line >= across + np.minimum(rise, 0.0) - solid) & (line <= across + np.maximum(rise, 0.0) + solid)
-    is_side = (1 - is_solid) * (rise == 0)
-    first = first * is_solid + (along + np.minimum(run, 0.0)) * is_side
-    last = (last + 1) * is_solid + (along + np.maximum(run, 0.0) + 1) * is_side
+    is_solid = (line >= across + np.fmin(rise, 0.0) - solid) & (line <= across + np.fmax(rise, 0.0) + solid)
     first = clamp(np.ceil(first), start, stop)
-    return first, clamp(np.floor(last), first, stop)
+    return first, clamp((np.floor(last) + 1) * (is_solid | (rise == 0)), first, stop)
 
 
 def weight(stroke: Stroke, line: Number, pixel: Number) -> Number:
@@ -88,7 +88,7 @@ def blend(under: Number, ink: Number, amount: Number) -> Number:
 
 
 def clamp(number: Number, least: Number, most: Number) -> Number:
-    return np.minimum(np.maximum(number, least), most)
+    return np.fmin(np.fmax(number, least), most)
 
 
 def _between(low: Number, high: Number, count: Number) -> tuple[Number, Number]:
@@ -101,13 +101,14 @@ def _crossing(stroke: Stroke, line: Number, radius: Number) -> tuple[Number, Num
     """Where a line enters and leaves all that a disc covers as it slides along the stroke."""
     along, across, run, rise, _, _ = stroke
     height = line - across
-    per_rise = 1 / (rise + TINY * (rise == 0))
+    is_level = rise == 0
+    per_rise = (1 - is_level) / (rise + is_level)
     # The disc reaches furthest along the line this far before and after its middle passes it.
-    lead = radius * (run * np.abs(per_rise) / np.sqrt(run * run + rise * rise + TINY * TINY))
+    lead = radius * (run * np.abs(per_rise) / np.sqrt(run * run + rise * rise + TINY)) + is_level * np.sign(run)
     enters, leaves = clamp(height * per_rise - lead, 0.0, 1.0), clamp(height * per_rise + lead, 0.0, 1.0)
     start = along + enters * run - _half_chord(radius, height - enters * rise)
     return start, along + leaves * run + _half_chord(radius, height - leaves * rise)
 
 
 def _half_chord(radius: Number, height: Number) -> Number:
-    return np.sqrt(np.maximum(radius * radius - height * height, 0.0))
+    return np.sqrt(np.fmax(radius * radius - height * height, 0.0))
