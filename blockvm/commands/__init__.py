@@ -13,6 +13,10 @@ COMMANDS = {
     "run": ("run", "play a project"),
     "import": ("import_", "turn a Scratch file into a folder of text"),
     "export": ("export", "turn a project into a file that Scratch opens"),
+    "new": ("new", "start a small project"),
+    "check": ("check", "find mistakes in projects, without running them"),
+    "fmt": ("fmt", "tidy or translate scripts"),
+    "lsp": ("lsp", "serve a text editor, as a language server"),
     "test": ("test", "run a project's test scripts"),
 }
 

@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from blockvm import limits
+from blockvm.bundled import STDLIB
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.formats import MANIFEST
 from blockvm.formats.assets import default_costume
 from blockvm.formats.folder.files import Files
 from blockvm.formats.folder.loader import TextProject
 from blockvm.formats.paths import resolved
+from blockvm.language import standard_library
 from blockvm.language.document import Document
 from blockvm.language.syntax import Line
 from blockvm.model import Project, Target
@@ -32,14 +35,15 @@ class Reading:
         self.documents: list[Document] = []
         self.problems: list[Diagnostic] = []
         self.guest: Target | None = None
-        self._unsaved = unsaved
-        cache = {} if cache is None else cache
+        self._unsaved = unsaved or {}
+        self._cache = {} if cache is None else cache
+        self._by_file: dict[Path, list[Document]] = {}
         home = path if path.is_dir() else home_of(path)
         if not (home and is_test(path)):
-            self._read(home or path, cache)
+            self._read(home or path)
         if home and is_script(path) and self.document is None:
             self.guest = Target(f"{TESTS}/{path.stem}", costumes=[default_costume()], visible=False)
-            self._read(home, cache)
+            self._read(home)
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -48,10 +52,22 @@ class Reading:
     @property
     def document(self) -> Document | None:
         """That of the file which was asked for."""
-        path = resolved(self.path)
-        return next((each for each in self.documents if resolved(Path(each.source.file)) == path), None)
+        return next(iter(self.documents_of(self.path)), None)
 
-    def _read(self, path: Path, cache: dict[str, Line]) -> None:
+    def documents_of(self, file: Path) -> list[Document]:
+        """A library has one for each sprite that uses it."""
+        return self._by_file.get(resolved(file), [])
+
+    def is_sound(self, file: Path) -> bool:
+        """Whether every line of a file was read and understood."""
+        was_cut_short = any(len(document.diagnostics) > limits.ERRORS for document in self.documents)
+        documents = self.documents_of(file)
+        return bool(documents) and not was_cut_short and not any(document.diagnostics for document in documents)
+
+    def with_texts(self, texts: Mapping[Path, str]) -> "Reading":
+        return Reading(self.path, {**self._unsaved, **texts}, self._cache)
+
+    def _read(self, path: Path) -> None:
         self.problems = []
         try:
             text = TextProject(path, self.problems.append, self._unsaved)
@@ -62,11 +78,23 @@ class Reading:
                 # With no project, the libraries to test lie beside the folder of tests.
                 text.files = Files(_above(path.parent), self._unsaved)
             try:
-                text.load(cache)
+                text.load(self._cache)
             finally:
                 self.project, self.documents = text.project, text.documents
         except ProjectError as error:
             self.problems += error.diagnostics
+        self._by_file = {}
+        for document in self.documents:
+            self._by_file.setdefault(resolved(path_of(document)), []).append(document)
+
+
+def is_standard(document: Document) -> bool:
+    """Whether it is a library that comes with blockvm."""
+    return document.scope.library is not None and document.source == standard_library(document.scope.library)
+
+
+def path_of(document: Document) -> Path:
+    return STDLIB / f"{document.scope.library}.blk" if is_standard(document) else Path(document.source.file)
 
 
 def is_script(path: Path) -> bool:
@@ -102,3 +130,14 @@ def files_in(path: Path, *suffixes: str) -> Iterator[Path]:
             file = Path(folder, name)
             if name.lower().endswith(suffixes) and not name.startswith(".") and not file.is_symlink():
                 yield file
+
+
+def projects_in(path: Path) -> list[Path]:
+    """The project itself, or every project and lone file in a folder of them."""
+    if path.name == MANIFEST:
+        return [path.parent]
+    if not path.is_dir():
+        return [path]
+    files = list(files_in(path, ".blk", ".sb3", MANIFEST))
+    folders = {file.parent for file in files if file.name == MANIFEST}
+    return sorted(folders | {file for file in files if folders.isdisjoint(file.parents)})

@@ -9,7 +9,7 @@ from blockvm.language.declarations import Declaration
 from blockvm.language.nodes import Piece, Problem
 from blockvm.language.scope import Scope
 from blockvm.language.syntax import Line, Source
-from blockvm.model import Block
+from blockvm.model import Block, Script
 
 
 @dataclass(slots=True)
@@ -31,6 +31,8 @@ class Document:
     scope: Scope
     entries: list[Entry]
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    scripts: list[Script] = field(default_factory=list)
+    """Those of its target's scripts that it holds."""
 
     def of_kind(self, *kinds: str) -> Iterator[Entry]:
         return (entry for entry in self.entries if entry.line.kind in kinds)

@@ -79,6 +79,7 @@ class ScriptReader:
         self._close_script()
         self.script = Script([hat] if hat else [])
         self.target.scripts.append(self.script)
+        self.document.scripts.append(self.script)
         self.document.scope.enter(hat.signature if hat and hat.opcode == "procedures_definition" else None)
         return self.script
 

@@ -33,9 +33,8 @@ class Suite:
         """By the value of `STEP`."""
         self.tests: list[Test] = []
         self.target.variables[STEP] = 0.0
-        own = {id(entry.block) for entry in document.entries}
-        for script in [each for each in self.target.scripts if each.blocks and id(each.blocks[0]) in own]:
-            if signature := script.blocks[0].signature:
+        for script in document.scripts:
+            if script.blocks and (signature := script.blocks[0].signature):
                 self._number_steps(script)
                 self._add_test(signature)
 
