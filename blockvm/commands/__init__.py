@@ -18,6 +18,8 @@ COMMANDS = {
     "fmt": ("fmt", "tidy or translate scripts"),
     "lsp": ("lsp", "serve a text editor, as a language server"),
     "test": ("test", "run a project's test scripts"),
+    "python": ("python", "turn a project into a Python program"),
+    "explain": ("explain", "write a page that shows a project's blocks beside their Python"),
 }
 
 

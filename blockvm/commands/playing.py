@@ -5,7 +5,6 @@ import json
 import math
 from collections.abc import Callable
 from contextlib import closing
-from io import BytesIO
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
@@ -156,18 +155,10 @@ class Run:
         if self.options.state:
             save_file(self.options.state, json.dumps(state_of(player.runtime) | {"said": self.said}).encode())
         if self.options.screenshot:
-            save_file(self.options.screenshot, _screenshot(player, not self.options.no_monitors))
+            from blockvm.window.monitors import picture_png
+
+            save_file(self.options.screenshot, picture_png(player.runtime, not self.options.no_monitors))
 
 
 def _print_speech(name: str, text: str) -> None:
     print(harmless(f"{name}: {text}"))
-
-
-def _screenshot(player: Player, monitors: bool) -> bytes:
-    import pygame
-
-    from blockvm.window.monitors import picture
-
-    file = BytesIO()
-    pygame.image.save(picture(player.runtime, monitors), file, "screenshot.png")
-    return file.getvalue()

@@ -1,6 +1,8 @@
 """Monitors: variables, lists and other reporters shown on the stage."""
 
-from pygame import Rect, Surface
+from io import BytesIO
+
+from pygame import Rect, Surface, image
 
 from blockvm.model import Monitor
 from blockvm.runtime.runtime import Runtime
@@ -106,3 +108,9 @@ def picture(runtime: Runtime, monitors: bool) -> Surface:
         views.update()
         views.draw(surface)
     return surface
+
+
+def picture_png(runtime: Runtime, monitors: bool) -> bytes:
+    file = BytesIO()
+    image.save(picture(runtime, monitors), file, "stage.png")
+    return file.getvalue()
