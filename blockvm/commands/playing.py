@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING, TypedDict
 
 from blockvm.audio.speaker import Speaker
 from blockvm.diagnostics import Diagnostic, Report, harmless
+from blockvm.editor.progress import progress_bar
 from blockvm.formats import load_project
 from blockvm.formats.saving import save_file
+from blockvm.model import Project
 from blockvm.player import Engine, Player, has_native_extra
 from blockvm.runtime.events import Event
 from blockvm.runtime.state import state_of
 
 if TYPE_CHECKING:
+    from blockvm.editor.recording import Recording
     from blockvm.profiler import Profiler
 
 HEADLESS_TIMEOUT = 60.0
@@ -48,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--input", type=Path, metavar="FILE", help="play recorded keys, mouse moves and answers")
     add("--state", type=Path, metavar="OUT.json", help="save the sprites, variables and lists at the end")
     add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the stage at the end")
+    add("--record", type=Path, metavar="OUT.gif", help="save the whole run as an animated picture")
     add("--no-monitors", action="store_true", help="leave variable and list monitors off the stage")
     add("--timeout", type=at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
     add("--fps", type=at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
@@ -75,10 +79,12 @@ def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], flo
     return number
 
 
-def play(start: Start, options: argparse.Namespace, show: Report) -> int:
+def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
     check_engine(options)
+    if options.record and options.record.suffix.lower() != ".gif":
+        options.refuse(f'--record needs the name of a file that ends in .gif, not "{options.record}"')
     run = Run(options, show)
-    with closing(run.headless(start) if options.headless else run.in_window(start)) as player:
+    with closing(run.headless(start) if options.headless else run.in_window(start, watched)) as player:
         run.save_outputs(player)
     return int(any(problem.severity == "error" for problem in run.problems))
 
@@ -91,7 +97,12 @@ class Run:
         self.settings = Settings(seed=options.seed, engine=options.engine, frame_rate=options.fps, events=[])
         self.settings["profiled"] = options.profile
         self._profiler: Profiler | None = None
+        self._recording: Recording | None = None
         self._show = show
+        if options.record:
+            from blockvm.editor import recording
+
+            self._recording = recording.Recording(not options.no_monitors, self.report)
         if options.input:
             from blockvm.formats.input_file import read_events
 
@@ -123,10 +134,13 @@ class Run:
         player.runtime.green_flag()
         frames = self.options.frames
         last_event = max((event["frame"] for event in self.settings["events"]), default=0)
-        for frame in count(1) if frames is None else range(1, frames + 1):
-            player.step()
-            if frames is None and frame >= last_event and self._is_over(player, frame - last_event):
-                break
+        with progress_bar(player.runtime.clock, frames):
+            for frame in count(1) if frames is None else range(1, frames + 1):
+                player.step()
+                if self._recording:
+                    self._recording.capture(player.runtime)
+                if frames is None and frame >= last_event and self._is_over(player, frame - last_event):
+                    break
         return player
 
     def _is_over(self, player: Player, frames: int) -> bool:
@@ -136,17 +150,30 @@ class Run:
         self.report(Diagnostic(title, hint="Say how long to run with --frames.", severity="warning"))
         return True
 
-    def in_window(self, start: Start) -> Player:
+    def in_window(self, start: Start, watched: Path | None) -> Player:
         from blockvm.window import Window
 
         options = self.options
         with closing(Window("blockvm", options.scale, options.fps, not options.no_monitors, self.report)) as window:
             self.settings |= Settings(real_time=True, speaker=window.speaker)
 
-            def open_file(path: Path) -> Player:
-                return self.prepare(Player(load_project(path, self.report), self.report, **self.settings))
+            def player_of(project: Project) -> Player:
+                return self.prepare(Player(project, self.report, **self.settings))
 
-            return window.play(self.prepare(start(self.settings, self.report)), options.frames, open_file)
+            def after_frame(player: Player) -> Player:
+                if self._recording:
+                    self._recording.capture(player.runtime)
+                return watcher.after_frame(player) if watcher else player
+
+            watcher = None
+            if watched:
+                from blockvm.editor.watching.watcher import Watcher
+
+                watcher = Watcher(watched, player_of, self._show, window.show_message)
+            first = watcher.first_player() if watcher else self.prepare(start(self.settings, self.report))
+            return window.play(
+                first, options.frames, lambda path: player_of(load_project(path, self.report)), after_frame
+            )
 
     def save_outputs(self, player: Player) -> None:
         if self._profiler:
@@ -154,6 +181,8 @@ class Run:
             print(self._profiler.table())
         if self.options.state:
             save_file(self.options.state, json.dumps(state_of(player.runtime) | {"said": self.said}).encode())
+        if self._recording:
+            save_file(self.options.record, self._recording.finish(player.runtime))
         if self.options.screenshot:
             from blockvm.window.monitors import picture_png
 

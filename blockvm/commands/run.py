@@ -11,6 +11,7 @@ from blockvm.player import Player
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", nargs="?", help="an .sb3 or .blk file, a folder, or a bundled project's name")
+    parser.add_argument("--watch", action="store_true", help="update the running project whenever a file is saved")
     playing.add_arguments(parser)
 
 
@@ -18,12 +19,14 @@ def main(options: argparse.Namespace) -> int:
     if options.project is None:
         _list_bundled()
         return 0
+    if options.watch and options.headless:
+        options.refuse("--watch needs a window, so it cannot go with --headless")
     path = bundled.find_project(options.project)
 
     def start(settings: playing.Settings, report: Report) -> Player:
         return Player(load_project(path, report), report, **settings)
 
-    return playing.play(start, options, show)
+    return playing.play(start, options, show, path if options.watch else None)
 
 
 def _list_bundled() -> None:

@@ -49,6 +49,11 @@ class Pen:
         if len(self._stamps) >= MOST_STAMPS_QUEUED:
             self._flush()
 
+    def take_ink_from(self, other: Pen) -> None:
+        """The other must not be used again."""
+        self._layer = other._inked_layer()
+        self._layer_has_ink = self._was_used = self._layer is not None
+
     def paste(self, surface: pygame.Surface, place: tuple[int, int]) -> None:
         """Draws the ink at its own size."""
         if layer := self._inked_layer():

@@ -1,0 +1,19 @@
+"""Turns the paths given to `check` and `fmt` into projects."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from blockvm.bundled import find_project
+from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.editor.reading import projects_in
+from blockvm.formats import MANIFEST
+
+
+def find_projects(names: Iterable[str]) -> list[Path]:
+    projects: list[Path] = []
+    for name in names:
+        if not (found := projects_in(find_project(name))):
+            hint = f"A project is a folder with a {MANIFEST}, a .blk file or an .sb3 file."
+            raise ProjectError(Diagnostic(f'there is no project in the folder "{name}"', hint=hint))
+        projects += found
+    return list(dict.fromkeys(projects))

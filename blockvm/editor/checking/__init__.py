@@ -1,0 +1,103 @@
+"""Finds every error in a project, and the mistakes that Scratch would pass over in silence."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.editor.blocks import can_run
+from blockvm.editor.checking.connections import unconnected
+from blockvm.editor.checking.finding import Finding, Site
+from blockvm.editor.checking.slips import slips
+from blockvm.editor.reading import Reading, files_in, is_script, is_standard, is_test
+from blockvm.formats import MANIFEST, load_project
+from blockvm.language.scope import Scope
+from blockvm.language.spelling import Speller
+from blockvm.language.syntax import Line
+from blockvm.model import Block, Project
+
+
+def check(path: Path) -> list[Diagnostic]:
+    """The problems of one project of any kind, with its tests."""
+    if not (path.is_dir() or is_script(path)):
+        return _check_scratch_file(path)
+    cache: dict[str, Line] = {}
+    reading = Reading(path, cache=cache)
+    problems = problems_of(reading)
+    for file in files_in(path, ".blk") if path.is_dir() and reading.documents else ():
+        if is_test(file):
+            problems += problems_of(Reading(file, cache=cache))
+        elif file.parent == path and not reading.errors and not reading.documents_of(file):
+            problems += _unused(file, problems)
+    return list(dict.fromkeys(problems))
+
+
+def problems_of(reading: Reading) -> list[Diagnostic]:
+    standard = {document.source.file for document in reading.documents if is_standard(document)}
+    libraries = {document.source.file for document in reading.documents if document.scope.library}
+    sites = _sites(reading.project)
+    findings = list(slips(sites, reading.project, is_whole=not reading.errors))
+    # What a broken line, or the sprite that would use a lone library, reads and receives is not known.
+    if not reading.errors and _starts_by_itself(sites):
+        findings += [each for each in unconnected(sites, reading.project) if _file_of(each) not in libraries]
+    warnings = [
+        Diagnostic(each.title, each.site.block.place, each.hint, "warning")
+        for each in findings
+        if _file_of(each) not in standard and each.site.block.place and can_run(each.site.script)
+    ]
+    return reading.problems + sorted(set(warnings), key=lambda warning: (warning.place or Place(""), warning.title))
+
+
+def _check_scratch_file(path: Path) -> list[Diagnostic]:
+    problems: list[Diagnostic] = []
+    try:
+        project = load_project(path, problems.append)
+    except ProjectError as error:
+        return [*error.diagnostics, *problems]
+    sites = _sites(project)
+    found = [*slips(sites, project, is_whole=True), *unconnected(sites, project)]
+    findings = [each for each in found if can_run(each.site.script)]
+    for site, title, hint in {(each.site.target.name, each.title): each for each in findings}.values():
+        under = "" if site.block is site.hat else f' under "{_spelt(site.hat, site, project)}"'
+        hint = f'Look for "{_spelt(site.block, site, project)}"{under}.\n{hint}'
+        problems.append(Diagnostic(title, Place(f"{path}, in {site.target.name}"), hint, "warning"))
+    return problems
+
+
+def _sites(project: Project) -> list[Site]:
+    """Loose blocks get no warnings, but what they read and send counts: in Scratch a click runs them."""
+    return [
+        Site(target, script, block)
+        for target in project.targets
+        for script in target.scripts
+        for top in script.blocks
+        for block in top.walk()
+    ]
+
+
+def _starts_by_itself(sites: list[Site]) -> bool:
+    waiting = ("procedures_definition", "event_whenbroadcastreceived", "control_start_as_clone")
+    return any(site.hat.opcode not in waiting for site in sites) or not any(
+        site.hat.opcode == "procedures_definition" for site in sites
+    )
+
+
+def _file_of(finding: Finding) -> str | None:
+    return finding.site.block.place.file if finding.site.block.place else None
+
+
+def _spelt(block: Block, site: Site, project: Project) -> str:
+    """A Scratch file has no lines, so a block is pointed out by its words."""
+    speller = Speller(Scope(site.target, project.stage), "en", formulas=False)
+    speller.scope.enter(site.hat.signature)
+    if block.signature and block.opcode == "procedures_definition":
+        return speller.definition(replace(block.signature, no_refresh=False)).partition(" ::")[0]
+    spelt = speller.reporter(block) if speller.is_reporter(block) else speller.statement(block, block is site.hat)
+    return spelt.replace(" :: custom", "")
+
+
+def _unused(file: Path, problems: list[Diagnostic]) -> list[Diagnostic]:
+    if any(problem.place == Place(str(file)) for problem in problems):
+        return []
+    hint = f'For a new sprite, add "{file.stem}:" under "sprites:" in {MANIFEST}.'
+    hint += f' For a library, write "use [{file.stem}]" in a sprite.'
+    return [Diagnostic("no sprite uses this file", Place(str(file)), hint, "warning")]

@@ -1,0 +1,30 @@
+"""A warning, before it is given a place in a file."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from blockvm.language.suggestions import closest
+from blockvm.model import Block, Script, Target
+
+
+class Site(NamedTuple):
+    """A block, and where it is."""
+
+    target: Target
+    script: Script
+    block: Block
+
+    @property
+    def hat(self) -> Block:
+        return self.script.blocks[0]
+
+
+class Finding(NamedTuple):
+    site: Site
+    title: str
+    hint: str
+
+
+def did_you_mean(typed: str, names: Iterable[str], otherwise: str) -> str:
+    meant = closest(typed, names, cutoff=0.7)
+    return f'Did you mean "{meant}"?' if meant is not None else otherwise
