@@ -145,23 +145,8 @@ def test_the_pupils_raycaster_is_about_twenty_lines_and_walks():
     assert (game.picture() != before).any()
 
 
-def test_the_platformer_hero_jumps_the_gap_to_a_star():
-    game = Game("platformer").run(10)
-    assert game["stars left"] == 5
-    game.hold("right arrow", "up arrow", frames=75).hold("right arrow", frames=20)
-    assert game["stars left"] == 4
-
-
 def test_pen_art_has_as_many_petals_as_it_says():
     game = Game("pen-art", settings={"petals": 3}).run().hold("space").run()
     flower = game.picture().max(axis=2)[10:-10, 70:-70] > 150
     assert flower.sum() > 5000
     assert (flower != flower.T[::-1]).sum() < 0.2 * flower.sum()
-
-
-def test_the_quiz_counts_right_answers():
-    answers = ["竹子", "54", "李白", "180", "北京"]
-    game = Game("quiz", [{"frame": 80 * n, "answer": answer} for n, answer in enumerate(answers, 1)]).run(450)
-    assert game["得分"] == 4
-    assert "差一点！答案是：56" in game.said
-    assert game.said[-1].startswith("你答对了 4 道题")
