@@ -37,7 +37,7 @@ def warped(u: Floats, v: Floats, warp: Warp, width: float, height: float) -> tup
     return u, v
 
 
-def tinted(pixels: Pixels, tint: Tint) -> Pixels:
+def tinted(pixels: Pixels, tint: Tint, as_sensed: bool) -> Pixels:
     # Drawings are mostly runs of one colour, and each run is worked out once.
     flat = pixels.ravel()
     starts = np.flatnonzero(np.concatenate(([True], flat[1:] != flat[:-1])))
@@ -45,6 +45,8 @@ def tinted(pixels: Pixels, tint: Tint) -> Pixels:
     channels: list[Floats] = [(colors >> shift & 0xFF).astype(np.float32) / 255 for shift in (16, 8, 0)]
     if tint.hue_turn is not None:
         channels = _turn_hue(channels[0], channels[1], channels[2], tint.hue_turn)
+        if as_sensed:  # Scratch's sensing adds a half here, and then rounds as well.
+            channels = [np.rint(np.round(channel * 255, 3) + 0.5).clip(0, 255) / 255 for channel in channels]
     colors &= 0xFF000000
     for shift, channel in zip((16, 8, 0), channels, strict=True):
         colors |= (np.clip(channel + tint.brightness, 0, 1) * 255 + 0.5).astype(np.uint32) << shift

@@ -15,7 +15,7 @@ class StandIn(NamedTuple):
     stretch: float = 1.0
     """How much its letters are widened to look like those of Scratch's font."""
     widths: str = ""
-    """Where the fonts differ: the width in Scratch of each ASCII character from the space on, in hundredths of an em."""
+    """If the fonts differ: the width in Scratch of each ASCII character from the space on, in hundredths of an em."""
     drop: float = 0.0
     """How far its letters stand above the baseline, in ems."""
 

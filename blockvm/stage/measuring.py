@@ -49,7 +49,7 @@ def _copy_shapes(group: Element, copy: Element, inherited: dict[str, str]) -> No
         if element.tag == "text":
             geometry = dict(zip(("x", "y", "width", "height"), map(str, text_box(element, style)), strict=True))
         width = style.get("stroke-width", "1")
-        place["stroke-width"] = width if re.fullmatch(r"\d+\.?\d*|\.\d+", width) else "0"
+        place["stroke-width"] = width if re.fullmatch(r"\d+(?:\.\d*)?|\.\d+", width) else "0"
         SubElement(copy, "rect" if element.tag in ("image", "text") else element.tag, geometry | place)
 
 

@@ -59,9 +59,8 @@ class Painter:
             self._backdrop_look, self._backdrop = look, pygame.Surface(surface.size, 0, surface)
             self._backdrop.fill("white")
             self._paste(self._backdrop, backdrop, view)
-            pixels = np.frombuffer(self._backdrop.get_buffer(), np.uint32)
-            self._plain_color = self._backdrop.get_at((0, 0)) if pixels.min() == pixels.max() else None
-            del pixels  # It locks the surface.
+            is_plain = np.ptp(pygame.surfarray.pixels2d(self._backdrop)) == 0
+            self._plain_color = self._backdrop.get_at((0, 0)) if is_plain else None
         surface.blit(self._backdrop)
 
     def _paste(self, surface: pygame.Surface, drawables: list[Drawable], view: Drawn) -> None:

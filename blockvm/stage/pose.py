@@ -93,7 +93,7 @@ class Pose:
         return costume.sensed_detail
 
     def detail_at(self, zoom: float) -> float:
-        return detail_for(self.costume, self.down, zoom)
+        return detail_for(self.costume, abs(self.down), zoom)
 
 
 def detail_for(costume: Costume, scale: float, zoom: float = 1.0) -> float:
@@ -101,7 +101,9 @@ def detail_for(costume: Costume, scale: float, zoom: float = 1.0) -> float:
     if not costume.artwork.is_vector:
         return 1.0
     longest = math.ceil(max(costume.width, costume.height, 1.0))
-    finest = max(1.0, 2.0 ** math.floor(math.log2(LONGEST_TEXTURE / longest))) * (2 if zoom > 1 else 1)
+    finest = max(1.0, 2.0 ** math.floor(math.log2(LONGEST_TEXTURE / longest)))
+    if zoom > finest and longest * finest <= LONGEST_TEXTURE:
+        finest *= 2  # A large window needs more, to show a large costume sharply at 100%.
     detail = 2.0 ** math.ceil(math.log2(min(max(scale * zoom, LEAST_DETAIL), finest)))
     while (costume.width * detail + 1) * (costume.height * detail + 1) > limits.DRAWN_PIXELS:
         detail /= 2
@@ -143,7 +145,7 @@ class Poses:
 
     def of(self, drawable: Drawable) -> Pose:
         """Callers in a hurry write `drawable.pose or poses.of(drawable)`."""
-        direction, scale, warp = drawable.direction, min(drawable.size / 100, FAR_AWAY), None
+        direction, scale, warp = drawable.direction, max(-FAR_AWAY, min(drawable.size / 100, FAR_AWAY)), None
         mirrored = drawable.rotation_style == "left-right" and direction < 0
         if drawable.rotation_style in ("left-right", "don't rotate"):
             direction = 90.0

@@ -1,16 +1,20 @@
 """Turns SVG that has been made safe into pixels."""
 
 import io
+import sys
 from collections.abc import Sequence
+from typing import Any
 
 import resvg_py
 from PIL import Image, ImageChops, PngImagePlugin
 
+from blockvm import limits
 from blockvm.stage.costume import DamagedError
 from blockvm.stage.typefaces import ARIMO, SERIF
 
 SAMPLES = ((0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875))
 """The four places in a pixel at which graphics cards test a path."""
+DRAWING_PROGRAM = "import json, sys, resvg_py; sys.stdout.buffer.write(resvg_py.svg_to_bytes(**json.load(sys.stdin)))"
 WITHOUT_PATHS = "<style>path, polygon, polyline, line {display: none}</style>"
 
 
@@ -19,24 +23,41 @@ def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Seq
     if 0 in size:
         return Image.new("RGBA", (1, 1))
     frame = f'width="{size[0]}" height="{size[1]}" viewBox="0 0 {size[0] / detail} {size[1] / detail}"'
+    options: dict[str, Any] = {
+        "svg_string": f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{markup}</svg>',
+        "dpi": 96,
+        "skip_system_fonts": True,
+        "font_files": list(font_files),
+        "font_family": SERIF.family,
+        "serif_family": SERIF.family,
+        "sans_serif_family": ARIMO.family,
+    }
+    png = _draw_apart(options) if "<pattern" in markup else _draw(options)
+    picture = PngImagePlugin.PngImageFile(io.BytesIO(png))
+    picture.load()
+    return picture
+
+
+def _draw(options: dict[str, Any]) -> bytes:
     try:
-        png = resvg_py.svg_to_bytes(
-            f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{markup}</svg>',
-            dpi=96,
-            skip_system_fonts=True,
-            font_files=list(font_files),
-            font_family=SERIF.family,
-            serif_family=SERIF.family,
-            sans_serif_family=ARIMO.family,
-        )
+        return resvg_py.svg_to_bytes(**options)
     except BaseException as error:
         # A panic in the rasteriser is not an Exception, and its class cannot be imported.
         if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise
         raise DamagedError(f"its SVG cannot be drawn ({error})") from error
-    picture = PngImagePlugin.PngImageFile(io.BytesIO(png))
-    picture.load()
-    return picture
+
+
+def _draw_apart(options: dict[str, Any]) -> bytes:
+    """A pattern's tile can be of any size, and the rasteriser ends its whole process if there is no memory for it."""
+    import json
+    import subprocess
+
+    command, job = [sys.executable, "-P", "-c", DRAWING_PROGRAM], json.dumps(options).encode()
+    try:
+        return subprocess.run(command, input=job, capture_output=True, check=True, timeout=limits.SVG_SECONDS).stdout
+    except subprocess.SubprocessError as error:
+        raise DamagedError("its SVG has a pattern that is too large to draw") from error
 
 
 def paths_reach(markup: str, size: tuple[int, int], detail: float) -> Image.Image:

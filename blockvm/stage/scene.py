@@ -58,8 +58,8 @@ class Scene:
         return self._senses.touching_color(drawable, rgb, own_rgb)
 
     def pick(self, x: float, y: float) -> Drawable | None:
-        """What a click lands on. It passes through a sprite that is wholly a ghost."""
-        for drawable in reversed(self.layers):
+        """The sprite that a click lands on. It passes through one that is wholly a ghost."""
+        for drawable in reversed(self.layers[1:]):
             if drawable.visible and drawable.effects.get("ghost", 0.0) < 100 and self.touching_point(drawable, x, y):
                 return drawable
         return None

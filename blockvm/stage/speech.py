@@ -58,8 +58,11 @@ class Speech:
 
     def end_frame(self) -> None:
         for drawable in list(self.opened):
-            self.note(drawable)
+            if drawable in self._layers:
+                self.note(drawable)
+            else:
+                del self.opened[drawable]
         if len(self.speakers) + len(self.raised) > MOST_REMEMBERED:
-            for notes in self.speakers, self.opened, self.raised:
+            for notes in self.speakers, self.raised:
                 for deleted in notes.keys() - set(self._layers):
                     del notes[deleted]

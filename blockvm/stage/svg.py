@@ -8,6 +8,7 @@ from xml.parsers import expat
 
 from blockvm import limits
 from blockvm.stage.costume import DamagedError
+from blockvm.stage.repetition import limit_repetition
 
 SHAPES = {"circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text"}
 DEFINITIONS = {"clipPath", "defs", "filter", "linearGradient", "marker", "mask", "pattern", "radialGradient", "symbol"}
@@ -40,7 +41,9 @@ def read_svg(data: bytes) -> Element:
             raise DamagedError(f"its SVG is damaged ({expat.ErrorString(error.code)})") from error
         if not reader.began:
             raise DamagedError("its <svg> tag is damaged") from error
-    return reader.builder.close()
+    root = reader.builder.close()
+    limit_repetition(root)
+    return root
 
 
 class _Reader:

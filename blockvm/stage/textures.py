@@ -1,5 +1,6 @@
 """Pictures of whole costumes, and reading them through a pose."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -11,6 +12,8 @@ from blockvm.stage.effects import warped
 from blockvm.stage.pose import Affine, Pose
 
 Kind = Literal["colors", "premultiplied", "alpha", "spread alpha"]
+MOST_PIXELS_TURNED_SMOOTHLY = 300_000
+"""In an enlarged window, smoothing a turning sprite that is larger would take most of a frame."""
 NUDGE = 1e-4
 """Tips a point that lies exactly between two pixels towards the second, whatever the rounding on the way."""
 
@@ -21,17 +24,15 @@ class Textures:
 
     def drawn(self, pose: Pose, lookup: Affine, size: tuple[int, int], zoom: float) -> Image.Image:
         """What Scratch's graphics card shows at a grid of points."""
-        # At its own scale a picture needs no smoothing, which would only blur it.
         detail = pose.detail_at(zoom)
-        is_smooth = pose.is_smooth or (pose.costume.artwork.is_vector and zoom != detail and zoom != 1)
-        if is_smooth and not pose.warp:
-            texture = self._texture(pose.costume, detail, "premultiplied")
-            to_texture = _in_pixels(lookup, texture.width, texture.height, 0)
-            return texture.transform(size, Image.Transform.AFFINE, to_texture, Image.Resampling.BILINEAR).convert(
-                "RGBA"
-            )
-        texture = self._texture(pose.costume, detail, "colors")
-        return _nearest(texture, pose, lookup, size, texture.size, 0)
+        if not _is_worth_smoothing(pose, zoom, detail):
+            texture = self._texture(pose.costume, detail, "colors")
+            return _nearest(texture, pose, lookup, size, texture.size, 0)
+        texture = self._texture(pose.costume, detail, "premultiplied")
+        to_texture = _in_pixels(lookup, texture.width, texture.height, 0)
+        if zoom != 1 and pose.cos == 1 and pose.across > 0 and pose.down > 0:
+            return _resized(texture, to_texture, size).convert("RGBA")
+        return texture.transform(size, Image.Transform.AFFINE, to_texture, Image.Resampling.BILINEAR).convert("RGBA")
 
     def sensed(self, pose: Pose, lookup: Affine, size: tuple[int, int], detail: float, kind: Kind) -> Image.Image:
         """What Scratch's sensing finds at a grid of points. It stretches a costume's pixels over one fewer."""
@@ -55,6 +56,31 @@ class Textures:
         return texture
 
 
+def _is_worth_smoothing(pose: Pose, zoom: float, detail: float) -> bool:
+    if pose.warp or not pose.costume.artwork.is_vector:
+        return False
+    if zoom == 1:
+        return pose.is_smooth
+    scale = pose.down * zoom
+    if pose.sin == 0:
+        return scale != detail  # At its own scale, smoothing would only blur a picture.
+    return scale > detail or pose.costume.width * pose.costume.height * scale * scale <= MOST_PIXELS_TURNED_SMOOTHLY
+
+
+def _resized(texture: Image.Image, to_texture: Affine, size: tuple[int, int]) -> Image.Image:
+    """For a pose that is upright, this is several times as fast as a general transform."""
+    across, _, x, _, down, y = to_texture
+    left, right = max(0, math.ceil(-x / across - 0.5)), min(size[0], math.ceil((texture.width - x) / across - 0.5))
+    top, bottom = max(0, math.ceil(-y / down - 0.5)), min(size[1], math.ceil((texture.height - y) / down - 0.5))
+    picture = Image.new(texture.mode, size)
+    if left < right and top < bottom:
+        corner = max(0, x + left * across), max(0, y + top * down)
+        far_corner = min(texture.width, x + right * across), min(texture.height, y + bottom * down)
+        part = texture.resize((right - left, bottom - top), Image.Resampling.BILINEAR, corner + far_corner)
+        picture.paste(part, (left, top))
+    return picture
+
+
 def _spread(alpha: Image.Image) -> Image.Image:
     """Each pixel is the most solid of a square of four. The result starts one pixel further up and left."""
     width, height = alpha.size
@@ -73,15 +99,16 @@ def _nearest(
     texture: Image.Image, pose: Pose, lookup: Affine, size: tuple[int, int], reach: tuple[int, int], border: int
 ) -> Image.Image:
     """`reach` is how many pixels the costume's width and height come to."""
+    offset = border + NUDGE
     if not pose.warp:
-        return texture.transform(size, Image.Transform.AFFINE, _in_pixels(lookup, *reach, border + NUDGE))
+        return texture.transform(size, Image.Transform.AFFINE, _in_pixels(lookup, *reach, offset))
     a, b, c, d, e, f = lookup
     x, y = np.arange(size[0], dtype=np.float32), np.arange(size[1], dtype=np.float32)[:, None]
     u, v = a * x + (b * y + c), d * x + (e * y + f)
     inside = (u > -1e-6) & (u < 1) & (v > -1e-6) & (v < 1)
     with np.errstate(all="ignore"):
         u, v = warped(np.abs(u), np.abs(v), pose.warp, pose.costume.width, pose.costume.height)
-        columns, rows = (u * reach[0] + border).astype(np.int32), (v * reach[1] + border).astype(np.int32)
+        columns, rows = (u * reach[0] + offset).astype(np.int32), (v * reach[1] + offset).astype(np.int32)
     if texture.mode == "L":  # Past its edges a costume repeats its last colour, but cannot be touched.
         inside &= (columns < texture.width) & (rows < texture.height)
     columns, rows = columns.clip(0, texture.width - 1), rows.clip(0, texture.height - 1)

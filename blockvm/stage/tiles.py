@@ -107,7 +107,7 @@ class Tiles:
     def _make(self, pose: Pose, view: View, tint: Tint | None, x: int, y: int, whole: Box) -> Tile:
         if tint:
             plain = self._cache.get((pose, view, None, x, y)) or self._make(pose, view, None, x, y, whole)
-            pixels = tinted(plain.pixels, tint)
+            pixels = tinted(plain.pixels, tint, isinstance(view, Sensed))
         else:
             pixels = self._sample(pose, view, x, y, (min(TILE, whole[2] - x), min(TILE, whole[3] - y)))
         tile = Tile(pixels)

@@ -16,7 +16,7 @@ from blockvm.stage.svg import read_svg
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 PATHS = {"line", "path", "polygon", "polyline"}
 SIMPLE_SHAPES = {"circle", "ellipse", "rect"}
 MOST_PIXELS_SAMPLED = 200_000
@@ -66,7 +66,7 @@ class Vector:
         from blockvm.stage.rasterising import paths_reach, simple_shapes_reach
 
         markup, size = self._markup, self._size(detail)
-        if self._tags & {"image", "text"} or not 0 < size[0] * size[1] <= MOST_PIXELS_SAMPLED:
+        if self._tags & {"image", "pattern", "text"} or not 0 < size[0] * size[1] <= MOST_PIXELS_SAMPLED:
             return None
         reach = paths_reach(markup, size, detail) if self._tags & PATHS else Image.new("L", size)
         if self._tags & SIMPLE_SHAPES:

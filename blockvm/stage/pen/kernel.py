@@ -2,9 +2,6 @@
 
 import inspect
 import sys
-from contextlib import suppress
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -12,6 +9,9 @@ import numba
 
 from blockvm.stage.pen import native, shape
 from blockvm.stage.strokes import STROKE_SIZE
+
+SHORTEST_FILL = 8
+"""Fewer pixels than this are quicker to shade one by one than to search for a part that can be filled."""
 
 
 def draw(pixels: Any, numbers: Any, count: int) -> None:
@@ -41,9 +41,6 @@ def draw(pixels: Any, numbers: Any, count: int) -> None:
             shade(pixels, origin, stride, ink, stroke, line, start, stop)
 
 
-SHORTEST_FILL = 8
-
-
 def shade(
     pixels: Any, origin: int, stride: int, ink: int, stroke: shape.Stroke, line: int, start: float, stop: float
 ) -> None:
@@ -63,9 +60,10 @@ def fill(pixels: Any, start: int, count: int, stride: int, ink: int, weight: int
 
 def compile_kernel() -> bytes:
     """An object file that needs nothing from numba or Python."""
-    for function in (shade, fill, *(member for _, member in inspect.getmembers(shape, inspect.isfunction))):
-        numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
-    signature = numba.void(numba.types.CPointer(numba.uint32), numba.types.CPointer(numba.float64), numba.int64)
+    helpers: list[Any] = [shade, fill, *(member for _, member in inspect.getmembers(shape, inspect.isfunction))]
+    for helper in helpers:
+        numba.extending.register_jitable(error_model="numpy", forceinline=True)(helper)
+    signature = "void(CPointer(uint32), CPointer(float64), int64)"
     compiled = numba.cfunc(signature, error_model="numpy")(draw)
     module = llvm.parse_assembly(compiled.inspect_llvm())
     module.get_function(compiled.native_name).name = native.ENTRY
@@ -81,16 +79,7 @@ def compile_kernel() -> bytes:
     return bytes(machine.emit_object(module))
 
 
-def main() -> None:
-    code = compile_kernel()
-    sys.stdout.buffer.write(code)
-    path = native.cache_file()
-    with suppress(OSError):  # With nowhere to keep it, it is compiled again at each start.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            file.write(code)
-        Path(file.name).replace(path)
-
-
 if __name__ == "__main__":
-    main()
+    machine_code = compile_kernel()
+    native.keep_in_cache(machine_code)
+    sys.stdout.buffer.write(machine_code)

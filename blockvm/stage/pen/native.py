@@ -9,6 +9,7 @@ import hashlib
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 
 ENTRY = "draw_strokes"
+DIGEST_BYTES = 32
 SOURCES = ("kernel.py", "shape.py", "native.py", "../strokes.py", "../drawable.py")
 
 
@@ -28,9 +30,9 @@ class NativeRasteriser:
     def __init__(self) -> None:
         self._draw: Callable[[int, int, int], None] | None = None
         self._compiler: subprocess.Popen[bytes] | None = None
-        try:
-            self._load(cache_file().read_bytes())
-        except OSError:
+        if code := _cached_code():
+            self._load(code)
+        else:
             self._output = TemporaryFile()  # noqa: SIM115
             # With -P, no module is taken from the current folder, which may be a stranger's project.
             command = [sys.executable, "-P", "-m", "blockvm.stage.pen.kernel"]
@@ -72,7 +74,25 @@ def target_machine() -> Any:
     )
 
 
-def cache_file() -> Path:
+def keep_in_cache(code: bytes) -> None:
+    """With nowhere to keep it, it is compiled again at each start."""
+    path = _cache_file()
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(hashlib.sha256(code).digest() + code)
+
+
+def _cached_code() -> bytes | None:
+    """The digest shows up a file that is damaged or still being written, which would crash the loader."""
+    try:
+        kept = _cache_file().read_bytes()
+    except OSError:
+        return None
+    digest, code = kept[:DIGEST_BYTES], kept[DIGEST_BYTES:]
+    return code if hashlib.sha256(code).digest() == digest else None
+
+
+def _cache_file() -> Path:
     """It is named after all that the machine code depends on, as a home folder may serve several computers."""
     import llvmlite
     import llvmlite.binding as llvm

@@ -48,9 +48,10 @@ def _draw_batch(pixels: Array, strokes: Array) -> None:
     top = _hide(pixels, inks, owner[opaque], starts, stride[opaque], (last - first)[opaque].astype(np.int64))
 
     parts = []
+    translucent_last = first + (last - first) * ~is_opaque
     for begin, end, is_even in (
         (start, first, False),
-        (first, np.where(is_opaque, first, last), True),
+        (first, translucent_last, True),
         (last, stop, False),
     ):
         index, pixel = _count_up(begin, end)

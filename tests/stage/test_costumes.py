@@ -1,0 +1,178 @@
+import base64
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from blockvm import limits
+
+RED, WHITE = (255, 0, 0), (255, 255, 255)
+SQUARE = '<rect width="20" height="20" fill="red"/>'
+
+
+def measures(costume):
+    return costume.width, costume.height, costume.center_x, costume.center_y
+
+
+def embedded(data, kind="image/png"):
+    return f'<image width="20" height="20" href="data:{kind};base64,{base64.b64encode(data).decode()}"/>'
+
+
+def test_a_scene_imports_no_pixel_library_until_it_needs_pixels():
+    program = """
+import sys
+from blockvm.stage.costume import Costume
+from blockvm.stage.drawable import Drawable
+from blockvm.stage.scene import Scene
+scene = Scene(True)
+scene.pen.strokes.add(0, 0, 1, 1, 1, 0, 1)
+scene.pen.stamp(Drawable(Costume.blank()))
+scene.pen.clear()
+print(*{"pygame", "numpy", "PIL", "resvg_py", "numba", "llvmlite"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
+
+
+def test_the_view_box_gives_the_size_and_moves_the_centre(studio):
+    assert measures(studio.costume('<svg width="9" viewBox="10,20 30,40"/>', (15, 25))) == (30, 40, 5, 5)
+
+
+def test_sizes_have_single_precision(studio):
+    assert studio.svg("", 10.1).width == 10.100000381469727
+
+
+def test_without_a_view_box_the_shapes_and_their_outlines_are_measured(studio):
+    shapes = '<g transform="translate(4,-99)" stroke-width="2"><path d="M-3,250v-150h164v150z"/></g>'
+    assert measures(studio.costume(f'<svg width="9" height="9">{shapes}</svg>', (0, 0))) == (166, 152, 0, 0)
+
+
+def test_a_bitmap_is_measured_in_steps(studio):
+    assert measures(studio.costume(studio.file((40, 20)), (10, 4), resolution=2)) == (20, 10, 5, 2)
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "gif", "bmp", "webp"])
+def test_the_content_decides_the_format(studio, kind):
+    studio.add(studio.costume(studio.file(kind=kind)))
+    assert studio.color(0, 0) == pytest.approx(RED, abs=3)
+
+
+def test_a_sideways_photograph_stands_upright(studio):
+    exif = Image.Exif()
+    exif[0x112] = 6
+    studio.add(studio.costume(studio.file((40, 20), kind="jpeg", exif=exif)))
+    assert studio.inked() == (-10, 10, -20, 20)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'\ufeff<?xml version="1.0" encoding="latin1"?>\r\n<!-- <svg> --><svg viewBox="0 0 20 20">{SQUARE}</svg>junk',
+        f'<svg viewBox="0 0 20 20" xmlns:x="&ns_extend;"><x:y/><title>&nbsp;R & D\x01</title>{SQUARE}</svg>',
+        '<svg:svg viewBox="0 0 20 20"><svg:rect width="20" height="20" fill="red"/></svg:svg>',
+        f'<svg viewBox="0 0 20 20" width="100%" height="100%"><a>{SQUARE}</a><path d="M0 0LNaN NaN"/></svg>',
+    ],
+)
+def test_untidy_svg_is_drawn(studio, text):
+    studio.add(studio.costume(text))
+    assert (studio.inked(), studio.warnings) == ((-10, 10, -10, 10), [])
+
+
+@pytest.mark.parametrize("text", ['<svg viewBox="0 0 0 0"/>', "<svg/>", '<svg viewBox="0 0 NaN 5"/>'])
+def test_an_empty_costume_shows_and_touches_nothing(studio, text):
+    sprite = studio.add(studio.costume(text), x=3)
+    assert studio.pixels().min() == 255
+    assert studio.scene.bounds(sprite) == (3, 3, 0, 0)
+    assert not studio.scene.touching_point(sprite, 3, 0)
+    assert not studio.scene.touching_color(sprite, 0xFFFFFF)
+    assert not studio.warnings
+
+
+def test_embedded_bitmaps_and_patterns_are_drawn(studio):
+    studio.add(studio.svg(embedded(studio.file(), "img/png")))
+    pattern = f'<pattern id="p" width="1" height="1">{SQUARE}</pattern><rect width="20" height="20" fill="url(#p)"/>'
+    studio.add(studio.svg(pattern), x=50)
+    assert studio.color(0, 0) == studio.color(50, 0) == RED
+
+
+def test_an_svg_reads_no_other_file(studio, tmp_path):
+    picture, words = tmp_path / "secret.png", tmp_path / "secret.txt"
+    picture.write_bytes(studio.file())
+    words.write_text(SQUARE)
+    link = f'<image width="20" height="20" href="{picture}"/>'
+    inner = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20">{link}</svg>'.encode()
+    for shapes in link, link.replace("href", 'xmlns:q="http://www.w3.org/1999/xlink" q:href'), embedded(inner):
+        studio.add(studio.svg(shapes))
+    doctype = f'<!DOCTYPE svg [<!ENTITY e SYSTEM "{words.as_uri()}">]>'
+    studio.add(studio.costume(f'{doctype}<svg viewBox="0 0 20 20">&e;</svg>'))
+    assert studio.pixels().min() == 255
+
+
+def masks_of_masks():
+    masks = (
+        f'<mask id="m{n + 1}">' + f'<rect width="9" height="9" mask="url(#m{n})"/>' * 10 + "</mask>" for n in range(9)
+    )
+    return f'<svg viewBox="0 0 9 9">{"".join(masks)}</svg>'
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "missing or empty"),
+        (b"hello", "not an SVG, PNG"),
+        (b"<html/>", "not an SVG"),
+        (b'<svg viewBox="0 0 9 9"><g>', "damaged"),
+        (b"<svg =>", "damaged"),
+        ("<svg>" + "<g>" * 1000, "nests more than"),
+        (masks_of_masks(), "shapes"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_damaged_costume_warns_once_and_shows_a_question_mark(studio, data, cause):
+    studio.add(studio.costume(data))
+    assert studio.inked() == studio.inked(2) == (-64, 64, -64, 64)
+    [warning] = studio.warnings
+    assert warning.severity == "warning"
+    assert '"look"' in warning.title
+    assert cause in warning.title
+
+
+def test_a_bitmap_that_is_cut_off_keeps_its_size(studio):
+    studio.add(studio.costume(studio.file((60, 40))[:60]))
+    assert studio.inked() == (-30, 30, -20, 20)
+    assert len(studio.warnings) == 1
+
+
+def test_too_many_pixels_are_refused_before_they_are_decoded(studio, monkeypatch):
+    monkeypatch.setattr(limits, "IMAGE_PIXELS", 15)
+    assert studio.costume(studio.file()).width == studio.svg(embedded(studio.file())).width == 128
+    assert ["pixels" in warning.title for warning in studio.warnings] == [True, True]
+
+
+def test_a_vast_svg_is_drawn_coarsely(studio, monkeypatch):
+    monkeypatch.setattr(limits, "DRAWN_PIXELS", 10_000)
+    studio.add(studio.block("red", 1e6, 1e6))
+    assert studio.color(0, 0) == RED
+
+
+def lettered(studio, family, words):
+    text = f'<text font-family="{family}" font-size="40" y="50"><tspan x="0">{words}</tspan></text>'
+    return studio.svg(text, 480, 80)
+
+
+@pytest.mark.parametrize(
+    ("family", "length"),
+    [("Sans Serif", 227), ("Serif", 210), ("Handwriting", 197), ("Marker", 215), ("Curly", 197), ("Pixel", 240)],
+)
+def test_text_is_as_long_as_in_scratchs_fonts(studio, family, length):
+    studio.add(lettered(studio, family, "Game Over!"))
+    assert studio.inked()[1] + 240 == pytest.approx(length, abs=6)
+
+
+@pytest.mark.parametrize("family", ["Sans Serif", "Pixel", "no such font"])
+@pytest.mark.parametrize("pair", ["你好", "あの", "안녕", "بت", "🏆🚀"])
+def test_other_scripts_have_their_own_letters(studio, family, pair):
+    first, second = (np.asarray(lettered(studio, family, letter).picture(1)) for letter in pair)
+    assert first.any()
+    assert (first != second).any()

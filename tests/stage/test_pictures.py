@@ -1,0 +1,136 @@
+import colorsys
+import math
+
+import numpy as np
+import pytest
+
+from blockvm.stage.drawable import EFFECTS
+
+RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
+HALVES = '<rect width="40" height="80" fill="red"/><rect x="40" width="40" height="80" fill="blue"/>'
+
+
+@pytest.mark.parametrize(
+    ("look", "box"),
+    [
+        ({}, (0, 40, -10, 0)),
+        ({"x": 10.5, "y": -10.5}, (11, 51, -20, -10)),
+        ({"size": 200}, (0, 80, -20, 0)),
+        ({"direction": 0}, (0, 10, 0, 40)),
+        ({"direction": -90}, (-40, 0, 0, 10)),
+        ({"direction": -30, "rotation_style": "left-right"}, (-40, 0, -10, 0)),
+        ({"direction": 30, "rotation_style": "left-right"}, (0, 40, -10, 0)),
+        ({"direction": -30, "rotation_style": "don't rotate"}, (0, 40, -10, 0)),
+    ],
+)
+@pytest.mark.parametrize("zoom", [1, 3])
+def test_a_costume_is_placed_turned_and_sized_about_its_centre(studio, look, box, zoom):
+    studio.add(studio.block("red", 40, 10, center=(0, 0)), **look)
+    assert studio.inked(zoom) == box
+
+
+def test_the_pen_lies_between_the_backdrop_and_the_sprites(studio):
+    studio.change(studio.scene.layers[0], costume=studio.block("lime", 400, 300))
+    studio.scene.pen.strokes.add(-50, 0, 50, 0, 10, 0x0000FF, 1)
+    studio.add(studio.block("red"))
+    studio.add(studio.block("black"), visible=False)
+    for zoom in 1, 2:
+        row = studio.pixels(zoom)[180 * zoom, ::zoom]
+        assert [tuple(row[240 + x]) for x in (0, 30, 100, 220)] == [RED, BLUE, (0, 255, 0), WHITE]
+
+
+def test_a_backdrop_follows_its_effects(studio):
+    backdrop = studio.change(studio.scene.layers[0], costume=studio.block("red", 480, 360))
+    assert studio.color(0, 0) == RED
+    backdrop.effects["brightness"] = -100
+    assert studio.color(0, 0) == (0, 0, 0)
+
+
+@pytest.mark.parametrize("zoom", [2, 2.5, 4])
+def test_vectors_stay_sharp_in_a_large_window(studio, zoom):
+    studio.add(studio.svg('<circle cx="50" cy="50" r="40"/>', 100, 100))
+    row = studio.pixels(zoom)[round(170 * zoom), :, 0]
+    assert np.count_nonzero((row > 10) & (row < 245)) <= 4
+
+
+@pytest.mark.parametrize(("direction", "zoom"), [(90, 1), (77, 1), (90, 1.7), (77, 1.7)])
+def test_a_sprite_far_larger_than_the_stage_has_no_seams_and_takes_little_memory(studio, direction, zoom):
+    studio.add(studio.block("red", 200, 200), size=1e5, direction=direction)
+    assert (studio.pixels(zoom) == RED).all()
+    assert studio.scene.cache.held < 40e6
+
+
+@pytest.mark.parametrize(
+    ("color", "effects", "expected"),
+    [
+        ("red", {"ghost": 50}, (255, 127, 127)),
+        ("red", {"ghost": 500}, WHITE),
+        ("red", {"ghost": -50}, RED),
+        ("red", {"brightness": 40}, (255, 102, 102)),
+        ("red", {"brightness": -40}, (153, 0, 0)),
+        ("red", {"color": 100}, (0, 255, 255)),
+        ("red", {"color": -200 / 3}, BLUE),
+        ("black", {"color": 200}, (14, 0, 0)),
+        ("white", {"color": 100}, (232, 255, 255)),
+    ],
+)
+def test_colour_effects(studio, color, effects, expected):
+    studio.add(studio.block(color), effects=effects)
+    assert studio.color(0, 0) == pytest.approx(expected, abs=1)
+
+
+def test_the_colour_effect_turns_the_hue(studio):
+    random = np.random.default_rng(1)
+    for hue, saturation, value, turn in random.uniform(0.2, 1, (20, 4)):
+        color = [round(255 * part) for part in colorsys.hsv_to_rgb(hue, saturation, value)]
+        studio.add(studio.block("rgb({},{},{})".format(*color)), effects={"color": 200 * turn})
+        expected = [255 * part for part in colorsys.hsv_to_rgb((hue + turn) % 1, saturation, value)]
+        assert studio.color(0, 0) == pytest.approx(expected, abs=2)
+
+
+def test_mosaic_repeats_the_costume(studio):
+    studio.add(studio.svg(HALVES, 80, 80), effects={"mosaic": 10})
+    assert [studio.color(x, 5) for x in (-30, -10, 10, 30)] == [RED, BLUE, RED, BLUE]
+
+
+def test_pixelate_takes_the_middle_of_each_cell(studio):
+    studio.add(studio.svg(HALVES, 80, 80), effects={"pixelate": 500})
+    assert [studio.color(x, 5) for x in (9, 10)] == [RED, BLUE]
+
+
+def test_whirl_turns_the_middle_anticlockwise_and_leaves_the_rim(studio):
+    studio.add(studio.svg(HALVES, 80, 80), effects={"whirl": 120})
+    assert [studio.color(*place) for place in ((0, 5), (0, -5), (-38, 0), (38, 0))] == [BLUE, RED, RED, BLUE]
+
+
+def test_fisheye_swells_the_middle(studio):
+    studio.add(studio.svg('<circle cx="40" cy="40" r="10"/>', 80, 80), effects={"fisheye": 100})
+    assert studio.inked() == pytest.approx((-20, 20, -20, 20), abs=1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("amount", [math.inf, -math.inf, 1e300, 1e-300, -100])
+def test_extreme_looks_leave_the_rest_of_the_stage_alone(studio, amount):
+    costume = studio.block()
+    looks = [{"effects": {effect: amount}} for effect in EFFECTS] + [{"size": amount}, {"size": 0}, {"x": amount}]
+    for look in looks:
+        sprite = studio.add(costume, **look)
+        studio.scene.bounds(sprite)
+        studio.scene.touching_drawables(sprite, studio.scene.layers)
+        studio.scene.touching_color(sprite, 0)
+        studio.scene.pen.stamp(sprite)
+    studio.add(studio.block("blue"))
+    assert studio.color(0, 0) == tuple(studio.pixels(2)[360, 480]) == BLUE
+
+
+def test_the_cache_is_bounded_and_forgetting_changes_nothing(studio):
+    sprite = studio.add(studio.svg(HALVES, 80, 80), direction=10)
+    before = studio.pixels()
+    studio.scene.cache.budget = 0
+    surface = studio.scene.picture()
+    for step in range(200):
+        studio.change(sprite, direction=step, effects={"color": step + 1})
+        studio.scene.draw(surface)
+    assert studio.scene.cache.held <= 16 * 4 * 480 * 360
+    studio.change(sprite, direction=10, effects={})
+    assert (studio.pixels() == before).all()
