@@ -89,29 +89,34 @@ def guard(step: int, eyes: str, strikes: bool = False) -> Image.Image:
     return outlined(image, 9)
 
 
-def screen(heading: str, color: str, lines: list[str], chinese: str, cast: list[Image.Image]) -> Image.Image:
-    """A heading, and a panel of words whose last line says what to press. Figures stand before a dimmed view."""
-    image, pen = sheet((480, 360))
+def screen(heading: str, color: str, lines: list[str], chinese: str) -> Image.Image:
+    """A heading, and a panel of words whose last line says what to press."""
+    letters, pen = sheet((480, 360))
     pen.fontmode = "1"
     pen.text((240, 58), heading, color, font("pixel", 32), "mm")
-    border = image.getchannel("A").filter(ImageFilter.MaxFilter(7))
-    letters, (image, pen) = image, sheet((480, 360))
-    if cast:
-        pen.rectangle((0, 0, 480, 360), (28, 24, 48, 170))
+    border = letters.getchannel("A").filter(ImageFilter.MaxFilter(7))
+    image, pen = sheet((480, 360))
     for drop in (0, 4):
         image.paste(INK, (0, drop), border)
     image.alpha_composite(letters)
     top = 292 - 17 * len(lines)
     pen.rounded_rectangle((36, top, 443, 346), 6, (28, 24, 48, 228), GOLD, 2)
-    for number, figure in enumerate(cast):
-        image.alpha_composite(
-            figure.resize((64, 64), Image.Resampling.NEAREST), (240 - 36 * len(cast) + 72 * number + 4, top - 63)
-        )
     for number, line in enumerate(lines[:-1]):
         pen.text((240, top + 19 + 17 * number), line, PALE if number else WHITE, font("pixel", 8), "mm")
     pen.text((240, 294), chinese, PALE, font("chinese", 13), "mm")
     pen.text((240, 324), lines[-1], GOLD, font("pixel", 16), "mm")
     return image
+
+
+def ending(words: Image.Image, rays: tuple[str, str], star: Image.Image, extra: Image.Image, y: int) -> Image.Image:
+    """The words before a sunburst, with a big figure between two smaller ones."""
+    image, pen = sheet((120, 90))
+    for ray in range(24):
+        pen.pieslice((-40, -58, 159, 141), 15 * ray, 15 * ray + 15, rays[ray % 2])
+    image = image.resize((480, 360), Image.Resampling.NEAREST)
+    for figure, x, side in ((extra, 112, 96), (star, 240, 160), (extra, 368, 96)):
+        image.alpha_composite(figure.resize((side, side), Image.Resampling.NEAREST), (x - side // 2, y - side // 2))
+    return Image.alpha_composite(image, words)
 
 
 def make() -> None:
@@ -123,6 +128,9 @@ def make() -> None:
         "T textures   L trig tables   M map",
         "PRESS SPACE",
     ]
+    won = screen("YOU WIN!", GOLD, ["Every gem is yours.", "SPACE: PLAY AGAIN"], "你赢了！按空格键再玩一次")
+    advice = ["Guards are slow, and cannot open doors.", "SPACE: TRY AGAIN"]
+    lost = screen("CAUGHT!", "#ff6058", advice, "被抓住了！守卫比你慢，也不会开门。按空格键重来")
     costumes = {
         "gem 1": gem(0),
         "gem 2": gem(1),
@@ -135,21 +143,9 @@ def make() -> None:
         "chase 1": guard(0, angry),
         "chase 2": guard(1, angry),
         "attack": guard(0, angry, strikes=True),
-        "title": screen("GARDEN MAZE", GOLD, rules, "收集所有宝石，找到大门。W S 前进后退，A D 转身，空格键开门", []),
-        "won": screen(
-            "YOU WIN!",
-            GOLD,
-            ["Every gem is yours.", "SPACE: PLAY AGAIN"],
-            "你赢了！按空格键再玩一次",
-            [gem(0, shadow=0), gem(1, shadow=0), gem(0, shadow=0)],
-        ),
-        "lost": screen(
-            "CAUGHT!",
-            "#ff6058",
-            ["Guards are slow, and cannot open doors.", "SPACE: TRY AGAIN"],
-            "被抓住了！守卫比你慢，也不会开门。按空格键重来",
-            [guard(0, angry), guard(0, angry, strikes=True), guard(1, angry)],
-        ),
+        "title": screen("GARDEN MAZE", GOLD, rules, "收集所有宝石，找到大门。W S 前进后退，A D 转身，空格键开门"),
+        "won": ending(won, ("#ff9c38", "#ffb850"), gem(0, shadow=0), gem(1, shadow=0), 182),
+        "lost": ending(lost, ("#482c60", "#583870"), guard(0, angry, strikes=True), guard(1, angry), 172),
     }
     for name, costume in costumes.items():
         save_picture(costume, f"maze/costumes/{name.replace(' ', '-')}.png")
