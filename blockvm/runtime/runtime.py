@@ -115,6 +115,7 @@ class Runtime:
         for hat in WATCHING_HATS:
             self.fire(hat)
         self.scheduler.run_frame()
+        self.scene.speech.end_frame()
 
     def fire(self, hat: str, option: str = "", only: Sprite | None = None) -> list[Thread]:
         """Starts the scripts under a hat, from the front layer to the back."""

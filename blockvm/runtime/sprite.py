@@ -201,6 +201,8 @@ class Sprite(Drawable):
         if visible or (self.visible and self.bubble):
             self.scheduler.redraw = True
         self.visible = visible
+        if self.bubble:
+            self.runtime.scene.speech.note(self)
 
     def move_layers(self, count: float) -> None:
         if not self.is_stage:
@@ -208,6 +210,7 @@ class Sprite(Drawable):
             layer = layers.index(self)
             del layers[layer]
             layers.insert(int(clamp(layer + count, 1, len(layers))), self)
+            self.runtime.scene.speech.note_layer(self, in_front=layer + count >= len(layers))
 
     def speak(self, message: Value, thought: bool = False) -> None:
         text = to_text(message)
@@ -218,3 +221,4 @@ class Sprite(Drawable):
         if self.visible and (text or self.bubble):
             self.scheduler.redraw = True
         self.bubble = Bubble(from_units(text[:BUBBLE_LETTERS]), thought) if text else None
+        self.runtime.scene.speech.note(self)
