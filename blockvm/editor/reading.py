@@ -38,7 +38,7 @@ class Reading:
         self._unsaved = unsaved or {}
         self._cache = {} if cache is None else cache
         self._by_file: dict[Path, list[Document]] = {}
-        home = path if path.is_dir() else home_of(path)
+        self._home = home = path if path.is_dir() else home_of(path)
         if not (home and is_test(path)):
             self._read(home or path)
         if home and is_script(path) and self.document is None:
@@ -57,6 +57,11 @@ class Reading:
     def documents_of(self, file: Path) -> list[Document]:
         """A library has one for each sprite that uses it."""
         return self._by_file.get(resolved(file), [])
+
+    def owns(self, file: Path) -> bool:
+        """Whether this is also the reading of another file: one that its project itself uses."""
+        documents = self.documents_of(file)
+        return bool(documents) and self.guest is None and self._home is not None and self._home == home_of(file)
 
     def is_sound(self, file: Path) -> bool:
         """Whether every line of a file was read and understood."""

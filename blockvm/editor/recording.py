@@ -68,9 +68,8 @@ class Recording:
         """A picture is written once it is known how long it stays."""
         delay = max(round(self._milliseconds / 10) - self._shown_at, SHORTEST_DELAY)
         self._shown_at += delay
-        part = picture.crop(self._changed)
-        # The quick method merges colours that are near, so it is only for pictures with too many to keep.
-        part = part.quantize(method=Image.Quantize.MEDIANCUT if part.getcolors() else Image.Quantize.FASTOCTREE)
+        # This method keeps the worst error smallest, so that the edges of the part do not show.
+        part = picture.crop(self._changed).quantize(method=Image.Quantize.MAXCOVERAGE)
         duration = 10 * min(delay, LONGEST_DELAY)
         for piece in GifImagePlugin.getdata(
             part, self._changed[:2], duration=duration, disposal=1, include_color_table=True

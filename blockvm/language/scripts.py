@@ -172,6 +172,8 @@ class ScriptReader:
             self.garbled = True
         elif not self.garbled:
             self.document.report(entry, _stray(entry, mouth))
+            # The `end` of a stray `else` is not a second mistake.
+            self.garbled = kind != "end" and mouth is None
 
 
 def _stray(entry: Entry, mouth: _Mouth | None) -> Problem:

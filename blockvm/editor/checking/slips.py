@@ -109,7 +109,9 @@ class _Checker:
             return None
         owner = f'"{self.target.name}" has' if noun in ("costume", "sound") else "there is"
         listed = ", ".join(f'"{each}"' for each in names[:_SHOWN_NAMES]) + " and more" * (len(names) > _SHOWN_NAMES)
-        otherwise = f"Add it, or choose from: {listed}." if names else f"Add a {noun} first."
+        otherwise = (
+            f"Add it, or choose from: {listed}." if names else f'Add one. A project.yaml lists them under "{noun}s:".'
+        )
         if name in _NOTHING_CHOSEN:
             return f"no {noun} is chosen in this block", otherwise
         return f'{owner} no {noun} called "{name}"', did_you_mean(name, names, otherwise)

@@ -1,0 +1,1 @@
+"""The language server. Only `protocol` knows the Language Server Protocol's positions; the rest count characters."""

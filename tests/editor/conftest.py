@@ -1,0 +1,39 @@
+from pathlib import Path
+from textwrap import dedent
+from typing import NamedTuple
+
+import pytest
+
+from blockvm.commands import main
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file in an empty working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, text):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else dedent(text).lstrip("\n").encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def blockvm(write, capsys):
+    def call(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as refusal:
+            status = refusal.code
+        return Outcome(status, *capsys.readouterr())
+
+    return call

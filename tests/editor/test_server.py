@@ -1,0 +1,258 @@
+"""pygls's client drives `blockvm lsp` in a process of its own. A | in a text marks the cursor."""
+
+import asyncio
+import re
+import sys
+from itertools import count
+from pathlib import Path
+
+import pytest
+from lsprotocol import types
+from pygls.lsp.client import LanguageClient
+
+from blockvm.editor.starting import starter_files
+from blockvm.formats.saving import save_folder
+
+NAMES = "variable [my lives v] = 3 // three to start\nlist [names v]\n// Leaps.\ndefine jump (height) if <ready>\n"
+
+
+def units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+class Editor:
+    def __init__(self, folder):
+        self.folder, self.loop = folder, asyncio.new_event_loop()
+        self.client = LanguageClient("test", "1")
+        self.versions, self.published, self.texts = count(1), {}, {}
+        self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda it: self.published.update({it.uri: it}))
+        self.wait(lambda: self.client.start_io(sys.executable, "-m", "blockvm", "lsp"))
+        snippets = types.CompletionClientCapabilities(completion_item=types.ClientCompletionItemOptions(True))
+        capabilities = types.ClientCapabilities(text_document=types.TextDocumentClientCapabilities(completion=snippets))
+        self.wait(lambda: self.client.initialize_async(types.InitializeParams(capabilities)))
+
+    def wait(self, start):
+        async def run():
+            return await asyncio.wait_for(start(), 60)
+
+        return self.loop.run_until_complete(run())
+
+    def type(self, text, file="Player.blk"):
+        """Replaces the file's text, and gives its diagnostics."""
+        self.uri = file if ":" in file else (self.folder / file).as_uri()
+        before = text.partition("|")[0].split("\n")
+        self.cursor = types.Position(len(before) - 1, units(before[-1]))
+        text, version = text.replace("|", ""), next(self.versions)
+
+        async def send():
+            if self.uri in self.texts:
+                document = types.VersionedTextDocumentIdentifier(version, self.uri)
+                change = types.TextDocumentContentChangeWholeDocument(text)
+                self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+            else:
+                item = types.TextDocumentItem(self.uri, "blk", version, text)
+                self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+            self.texts[self.uri] = text
+            while self.uri not in self.published or self.published[self.uri].version != version:
+                await asyncio.sleep(0.001)
+
+        self.wait(send)
+        return self.published[self.uri].diagnostics
+
+    def ask(self, request, parameters):
+        return self.wait(lambda: request(parameters(types.TextDocumentIdentifier(self.uri), self.cursor)))
+
+    def offers(self, text):
+        self.type(text)
+        return {
+            each.label: each
+            for each in self.ask(self.client.text_document_completion_async, types.CompletionParams).items
+        }
+
+    def accept(self, line, label):
+        """The line after a completion is taken."""
+        edit = self.offers(f"{NAMES}{line}")[label].text_edit
+        data = line.replace("|", "").encode("utf-16-le")
+        start, end = 2 * edit.range.start.character, 2 * edit.range.end.character
+        return data[:start].decode("utf-16-le") + edit.new_text + data[end:].decode("utf-16-le")
+
+    def hover(self, text):
+        self.type(text)
+        found = self.ask(self.client.text_document_hover_async, types.HoverParams)
+        return found and found.contents.value
+
+    def definitions(self, text):
+        self.type(text)
+        found = self.ask(self.client.text_document_definition_async, types.DefinitionParams)
+        return [(Path(each.uri).name, each.range.start.line + 1) for each in found]
+
+    def format(self):
+        request = types.DocumentFormattingParams(
+            types.TextDocumentIdentifier(self.uri), types.FormattingOptions(2, True)
+        )
+        return self.wait(lambda: self.client.text_document_formatting_async(request))
+
+    def close_files(self):
+        async def close():
+            for uri in self.texts:
+                self.client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri)))
+
+        self.wait(close)
+        self.texts.clear()
+
+    def quit(self):
+        async def leave():
+            await self.client.shutdown_async(None)
+            self.client.exit(None)
+            await self.client.stop()
+
+        self.wait(leave)
+        self.loop.close()
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server") / "我的 game"
+    save_folder(folder, starter_files("en"))
+    yield (editor := Editor(folder))
+    editor.quit()
+
+
+@pytest.fixture
+def editor(running):
+    yield running
+    running.close_files()
+
+
+def test_an_error_comes_with_its_hint_and_goes_when_mended(editor):
+    (problem,) = editor.type("when flag clicked\nsay (scroe)\n")
+    assert problem.message == 'there is no variable called "scroe"\nDid you mean "score"?'
+    assert problem.range == types.Range(types.Position(1, 5), types.Position(1, 10))
+    assert not editor.type("when flag clicked\nsay (score)\n")
+
+
+def test_columns_count_utf16_units(editor):
+    (problem,) = editor.type("当绿旗被点击\n说 (连接 [你好😀😀\u2028] 和 (得分))\n")
+    assert (problem.range.start.line, problem.range.start.character, problem.range.end.character) == (1, 19, 21)
+
+
+def test_a_warning_is_marked_as_one(editor):
+    (problem,) = editor.type("when flag clicked\nswitch costume to (brid v)\n")
+    assert problem.severity == types.DiagnosticSeverity.Warning
+    assert 'Did you mean "bird"?' in problem.message
+
+
+def test_an_unsaved_edit_shows_what_it_breaks_in_other_files(editor):
+    editor.type("when flag clicked\nsay (lives)\n", "Player.blk")
+    editor.type("shared variable [score v]\nshared variable [lives v]\n", "Star.blk")
+    editor.format()
+    assert not editor.published[(editor.folder / "Player.blk").as_uri()].diagnostics
+    editor.type("shared variable [score v]\n", "Star.blk")
+    editor.format()
+    assert "lives" in editor.published[(editor.folder / "Player.blk").as_uri()].diagnostics[0].message
+
+
+@pytest.mark.parametrize("file", ["untitled:Untitled-1", "tests/new.blk", "unused.blk"])
+def test_a_file_that_is_not_saved_or_not_used_is_still_read(editor, file):
+    (problem,) = editor.type("when flag clicked\nmvoe (10) steps\n", file)
+    assert 'Did you mean "move (10) steps"?' in problem.message
+
+
+@pytest.mark.parametrize(
+    ("line", "label", "result"),
+    [
+        ("  mo|", "move (10) steps", "  move (${1:10}) steps"),
+        ("go to x|", "go to x: (0) y: (0)", "go to x: (${1:0}) y: (${2:0})"),
+        ("rep|", "repeat (10)", "repeat (${1:10})\n\t$0\nend"),
+        ("if|", "if <> then else", "if <$1> then\n\t$2\nelse\n\t$0\nend"),
+        ("ju|", "jump (height) if <ready>", "jump (${1:height}) if <${2:ready}>"),
+        ("sw|", "switch costume to [costume v]", "switch costume to [${1|bird|} v]"),
+        ("switch costume to [|", "bird", "switch costume to [bird v]"),
+        ("switch costume to (|)", "bird", "switch costume to (bird v)"),
+        ("if <touching (e|nemy v)?> then", "edge", "if <touching (edge v)?> then"),
+        ("if <score > 1 and key [|", "space", "if <score > 1 and key [space v]"),
+        ("if <mou|", "mouse down?", "if <mouse down?"),
+        ("add [x] to [|]", "names", "add [x] to [names v]"),
+        ("say (my|)", "my lives", "say (my lives)"),
+        ("say (1 + my|)", "my lives", "say (1 + (my lives))"),
+        ("score = 2 * hei|", "height", "score = 2 * height"),
+        ("score += pick|", "pick random (1) to (10)", "score += pick random (${1:1}) to (${2:10})"),
+        ("use [ma|]", "maths", "use [maths]"),
+        ("移|", "移动 (10) 步", "移动 (${1:10}) 步"),
+        ("如果 <按下 （|） 键?> 那么", "空格", "如果 <按下 （空格 v) 键?> 那么"),
+        ("说 (连接 [😀] 和 (sc|))", "score", "说 (连接 [😀] 和 (score))"),
+    ],
+)
+def test_completion(editor, line, label, result):
+    assert editor.accept(line, label) == result
+
+
+@pytest.mark.parametrize("line", ["say [Hel|lo]", "// mo|", "define ru|", "variable [li|"])
+def test_nothing_is_offered_in_free_text(editor, line):
+    assert not editor.offers(f"when flag clicked\n{line}")
+
+
+def test_a_librarys_blocks_are_offered_but_not_its_private_names(editor):
+    offers = editor.offers("use [maths]\nwhen flag clicked\n|")
+    assert "min of (a) and (b)" in offers
+    assert not [label for label in offers if "_digits" in label]
+
+
+def test_every_offered_block_reads_without_errors(editor):
+    for label, offer in editor.offers(f"{NAMES}|").items():
+        if offer.kind in (types.CompletionItemKind.Function, types.CompletionItemKind.Event):
+            line = re.sub(r"\$\{\d+[:|]([^,|}]*).*?\}|\$\d", lambda found: found[1] or "", offer.text_edit.new_text)
+            problems = editor.type(f"{NAMES}{line}\n")
+            assert not [each for each in problems if each.severity == types.DiagnosticSeverity.Error], label
+
+
+def test_every_half_typed_line_is_answered(editor):
+    line = "如果 <(item (1) of [names v]) > 2 与 碰到 （Star v） ?> 那么 // 😀"
+    for length in range(len(line) + 1):
+        text = f"{NAMES}{line[:length]}|"
+        assert editor.offers(text) is not None
+        assert editor.definitions(text) in ([], [("Player.blk", 2)])
+        assert "Traceback" not in (editor.hover(text) or "")
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("mo|ve (10) steps", "移动 (10) 步\n~~~\n**Motion**. Moves the way"),
+        ("说 [😀😀😀] (计时|器) 秒", "**侦测**. 从点击绿旗"),
+        ("say (my li|ves)", "variable [my lives v] = 3 // three to start"),
+        ("ju|mp (1) if <>", "// Leaps.\ndefine jump (height) if <ready>"),
+        ("use [ma|ths]", "The maths that Scratch lacks"),
+    ],
+)
+def test_hover(editor, line, expected):
+    assert expected in editor.hover(f"{NAMES}{line}")
+
+
+@pytest.mark.parametrize(
+    ("lines", "file", "number"),
+    [
+        ("ju|mp (1) if <>", "Player.blk", 4),
+        ("say (hei|ght)", "Player.blk", 4),
+        ("说 (连接 [😀😀😀😀] 和 (sco|re))", "Star.blk", 3),
+        ("sco|re += 1", "Star.blk", 3),
+        ("add [a] to [na|mes v]", "Player.blk", 2),
+        ("count = 1\nsay (cou|nt)", "Player.blk", 5),
+        ("broadcast (g|o v)\nwhen I receive [GO v]", "Player.blk", 6),
+        ("use [ma|ths]", "maths.blk", 1),
+    ],
+)
+def test_go_to_definition(editor, lines, file, number):
+    assert editor.definitions(f"{NAMES}{lines}") == [(file, number)]
+
+
+def test_formatting_replaces_the_whole_text(editor):
+    editor.type("当绿旗被点击\r\n重复执行\r\n说[😀]")
+    (edit,) = editor.format()
+    assert edit.new_text == "当绿旗被点击\r\n重复执行\r\n  说 [😀]\r\n结束\r\n"
+    assert edit.range.end == types.Position(2, 5)
+
+
+def test_a_file_with_errors_is_not_formatted(editor):
+    editor.type("when flag clicked\n   say (")
+    assert not editor.format()
