@@ -1,1 +1,135 @@
-"""Plays Scratch projects and Scratch-style scripts written as text."""
+"""Plays Scratch projects and Scratch-style scripts written as text.
+
+The names here are for writing a project in Python, and for playing one from Python. docs/python.md is their manual.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from blockvm.commands.program import play
+    from blockvm.diagnostics import ProjectError
+    from blockvm.teach.api.assets import Costume, Monitor, Sound, read_items
+    from blockvm.teach.api.data import List, Variable
+    from blockvm.teach.api.hats import (
+        when,
+        when_backdrop_switches_to,
+        when_clicked,
+        when_flag_clicked,
+        when_i_receive,
+        when_i_start_as_a_clone,
+        when_key_pressed,
+        when_touching,
+        without_screen_refresh,
+    )
+    from blockvm.teach.api.operators import (
+        acos,
+        asin,
+        atan,
+        ceiling,
+        cos,
+        divide,
+        e_to_the,
+        equals,
+        floor,
+        function_of,
+        greater_than,
+        join,
+        length_of,
+        less_than,
+        letter_of,
+        ln,
+        log,
+        mod,
+        numeral,
+        rounded,
+        sin,
+        sqrt,
+        tan,
+        ten_to_the,
+        text_contains,
+        times,
+        to_boolean,
+        to_number,
+        to_text,
+    )
+    from blockvm.teach.api.sprites import EDGE, MOUSE, MYSELF, RANDOM, STAGE, Sprite, Stage
+    from blockvm.teach.api.values import BLANK, INFINITY, NAN
+    from blockvm.teach.game import Game, Picture, load
+
+__all__ = [
+    "BLANK",
+    "EDGE",
+    "INFINITY",
+    "MOUSE",
+    "MYSELF",
+    "NAN",
+    "RANDOM",
+    "STAGE",
+    "Costume",
+    "Game",
+    "List",
+    "Monitor",
+    "Picture",
+    "ProjectError",
+    "Sound",
+    "Sprite",
+    "Stage",
+    "Variable",
+    "acos",
+    "asin",
+    "atan",
+    "ceiling",
+    "cos",
+    "divide",
+    "e_to_the",
+    "equals",
+    "floor",
+    "function_of",
+    "greater_than",
+    "join",
+    "length_of",
+    "less_than",
+    "letter_of",
+    "ln",
+    "load",
+    "log",
+    "mod",
+    "numeral",
+    "play",
+    "read_items",
+    "rounded",
+    "sin",
+    "sqrt",
+    "tan",
+    "ten_to_the",
+    "text_contains",
+    "times",
+    "to_boolean",
+    "to_number",
+    "to_text",
+    "when",
+    "when_backdrop_switches_to",
+    "when_clicked",
+    "when_flag_clicked",
+    "when_i_receive",
+    "when_i_start_as_a_clone",
+    "when_key_pressed",
+    "when_touching",
+    "without_screen_refresh",
+]
+
+# Searched in order when a name is first used, so that the command line starts without them.
+_API = [f"blockvm.teach.api.{name}" for name in ("operators", "values", "hats", "data", "assets", "sprites")]
+_OTHERS = {"play": "blockvm.commands.program", "ProjectError": "blockvm.diagnostics"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'blockvm' has no attribute {name!r}")
+        modules = map(import_module, [_OTHERS[name]] if name in _OTHERS else [*_API, "blockvm.teach.game"])
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+    def __dir__():
+        return __all__

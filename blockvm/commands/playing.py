@@ -58,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--scale", type=at_least(0.25, float), metavar="N", help="the window's size, as a multiple of 480x360")
     add("--turbo", action="store_true", help="Scratch's turbo mode: loops do not wait for the screen")
     add("--profile", action="store_true", help="at the end, show which scripts took the time")
+    add("--inspect", action="store_true", help="show the running scripts and variables, and step through them")
     add_engine_argument(parser)
 
 
@@ -83,10 +84,22 @@ def play(start: Start, options: argparse.Namespace, show: Report, watched: Path 
     check_engine(options)
     if options.record and options.record.suffix.lower() != ".gif":
         options.refuse(f'--record needs the name of a file that ends in .gif, not "{options.record}"')
+    if options.inspect and (options.headless or options.engine == "native"):
+        options.refuse("--inspect needs a window and Python, so it cannot go with --headless or --engine native")
+    if options.inspect:
+        options.engine = "python"
     run = Run(options, show)
     with closing(run.headless(start) if options.headless else run.in_window(start, watched)) as player:
         run.save_outputs(player)
     return int(any(problem.severity == "error" for problem in run.problems))
+
+
+def read_project(path: Path, options: argparse.Namespace, report: Report) -> Project:
+    if not options.inspect:
+        return load_project(path, report)
+    from blockvm.teach.inspector.positions import with_lines
+
+    return with_lines(load_project(path, report))
 
 
 class Run:
@@ -165,6 +178,10 @@ class Run:
                     self._recording.capture(player.runtime)
                 return watcher.after_frame(player) if watcher else player
 
+            if options.inspect:
+                from blockvm.teach.inspector.panel import Inspector
+
+                window.side_panels.append(lambda playback: Inspector(playback, window))
             watcher = None
             if watched:
                 from blockvm.editor.watching.watcher import Watcher
@@ -172,7 +189,7 @@ class Run:
                 watcher = Watcher(watched, player_of, self._show, window.show_message)
             first = watcher.first_player() if watcher else self.prepare(start(self.settings, self.report))
             return window.play(
-                first, options.frames, lambda path: player_of(load_project(path, self.report)), after_frame
+                first, options.frames, lambda path: player_of(read_project(path, options, self.report)), after_frame
             )
 
     def save_outputs(self, player: Player) -> None:

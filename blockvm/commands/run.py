@@ -5,7 +5,7 @@ import argparse
 from blockvm import bundled
 from blockvm.commands import playing, show
 from blockvm.diagnostics import Report
-from blockvm.formats import MANIFEST, load_project
+from blockvm.formats import MANIFEST
 from blockvm.player import Player
 
 
@@ -24,7 +24,7 @@ def main(options: argparse.Namespace) -> int:
     path = bundled.find_project(options.project)
 
     def start(settings: playing.Settings, report: Report) -> Player:
-        return Player(load_project(path, report), report, **settings)
+        return Player(playing.read_project(path, options, report), report, **settings)
 
     return playing.play(start, options, show, path if options.watch else None)
 

@@ -72,7 +72,7 @@ class Statements(Expressions, ABC):
 
     def loop_head(self, loop: ir.Loop, body: list[ast.stmt]) -> list[ast.stmt]:
         count = f"count{self.nesting}"
-        self.line = loop.source.place.line if loop.source.place else self.line
+        self.return_to(loop)
         if isinstance(loop, ir.Repeat):
             return self.emit("for n in countdown(a): body", n=count, a=self.cast(loop.times, to_number), body=body)
         if isinstance(loop, ir.ForEach):
@@ -81,6 +81,10 @@ class Statements(Expressions, ABC):
             return self.emit(template, n=count, limit=limit, variable=self.storage(loop.variable), body=body)
         assert isinstance(loop, ir.While)
         return self.emit("while a: body", a=self.condition(loop.condition), body=body)
+
+    def return_to(self, loop: ir.Loop) -> None:
+        """What ends a round belongs to the loop's own line, and not to a block that may not have run."""
+        self.line = loop.source.place.line if loop.source.place else self.line
 
     def keep(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
         return self.emit("slept = a" if last else "_ = a", a=outcome)
@@ -118,9 +122,14 @@ class PlainFunction(Statements):
         template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
         return self.emit(template, cost=self.constant(float(ir.cost_of(body))), site=self.linker.name_of(self.site))
 
+    def round_of(self, loop: ir.Loop) -> list[ast.stmt]:
+        body = self.body(loop.body)
+        self.return_to(loop)
+        return body + self.burn(loop.body)
+
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
         if self.site is not self.procedure or isinstance(loop, ir.ForEach):
-            return self.loop_head(loop, self.body(loop.body) + self.burn(loop.body))
+            return self.loop_head(loop, self.round_of(loop))
         # An outermost loop can be taken over halfway, by machine code for the rounds that are left.
         arguments = self.own_arguments()
         if isinstance(loop, ir.Repeat):
@@ -135,7 +144,7 @@ class PlainFunction(Statements):
             rest=rest,
             finish=self.finish_part(self.build("a(b)", a=rest, b=arguments), False),
         )
-        body = self.body(loop.body) + self.burn(loop.body)
+        body = self.round_of(loop)
         self.site = self.procedure
         return self.loop_head(loop, take_over + body if isinstance(loop, ir.Repeat) else body + take_over)
 
@@ -184,6 +193,7 @@ class GeneratorFunction(Statements):
         outer, self.signal = self.signal, signal if watches else None
         body = self.body(loop.body, last=sleeps)
         self.signal = outer
+        self.return_to(loop)
         pause = self.emit("yield signal\nsignal = IDLE" if watches else "yield", signal=signal)
         if sleeps:
             body, pause = self.emit("slept = None") + body, self.emit("if not slept: pause\nslept = None", pause=pause)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from blockvm.audio.mixer import MixerSpeaker
@@ -24,6 +26,8 @@ class Playback:
         self._chosen_fps = fps
         self._paused_at: float | None = None
         self._due = 0.0
+        self.end_of_stepping: Callable[[], None] = lambda: None
+        """Called before a paused project goes on or is stopped, so that a frame that is halfway done can finish."""
         self.switch_to(player)
 
     @property
@@ -54,6 +58,7 @@ class Playback:
         self.runtime.green_flag()
 
     def stop(self) -> None:
+        self.end_of_stepping()
         self.runtime.stop_all()
         self._speaker.silence()
         if self.paused:
@@ -64,9 +69,20 @@ class Playback:
             self._paused_at = time.perf_counter()
             self._speaker.pause()
             return
+        self.end_of_stepping()
         self._skip(1000 * (time.perf_counter() - self._paused_at))
         self._paused_at = None
         self._speaker.resume()
+
+    @contextmanager
+    def held_for_a_step(self, new_frame: bool) -> Iterator[None]:
+        """Lets a paused project run for a moment, on a clock that has moved by one frame or not at all."""
+        assert self._paused_at is not None
+        self._skip(1000 * (time.perf_counter() - self._paused_at - new_frame / self.runtime.clock.frame_rate))
+        try:
+            yield
+        finally:
+            self._paused_at = time.perf_counter()
 
     def _skip(self, milliseconds: float) -> None:
         if isinstance(self.runtime.clock, RealClock):

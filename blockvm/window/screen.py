@@ -48,6 +48,12 @@ class Screen:
         """Pixels for each of the system's points: 2 on a Retina screen."""
         return self.surface.get_width() / self._window.size[0]
 
+    def widen(self, steps: int) -> None:
+        if steps:
+            width, height = self._window.size
+            self._window.size = min(width + steps, max(width, pygame.display.get_desktop_sizes()[0][0])), height
+            self._window.position = pygame.WINDOWPOS_CENTERED
+
     def set_title(self, title: str) -> None:
         self._window.title = harmless(title)
 

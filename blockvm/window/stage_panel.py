@@ -63,6 +63,11 @@ class StagePanel(Panel):
         if self._runtime.scheduler.redraw and self._runtime.scene.pen.is_in_use:
             self._drawn = None
 
+    def end_step(self) -> None:
+        """After the inspector has run a paused project for a moment."""
+        self.end_frame()
+        self._drawn = None
+
     def handle(self, event: Event) -> bool:
         match event.type:
             case kind if kind in TYPING_EVENTS and self._ask_box.focused:

@@ -72,6 +72,7 @@ class Window:
         self.stage = stage = StagePanel(playback, self.fonts, self._show_monitors)
         self.toolbar = Toolbar(playback, self.screen, self.fonts)
         self._beside = [make(playback) for make in self.side_panels]
+        self.screen.widen(sum(panel.width for panel in self._beside))
         self._panels = [self.toolbar, *self._beside, stage]
         stage.show_message(self._message)
         self.screen.set_title(player.project.name or self._title)
@@ -82,7 +83,7 @@ class Window:
         played = 0
         while played != frames and self._take_events():
             if playback.seconds_to_wait() <= 0:
-                self._next_look, self._interrupted = time.perf_counter() + LONGEST_NAP, False
+                self._next_look = time.perf_counter() + LONGEST_NAP
                 playback.step()
                 if self._escaping and not playback.running:
                     break
@@ -95,6 +96,7 @@ class Window:
             self._draw()
             if played != frames and (seconds := playback.seconds_to_wait()) > 0:
                 time.sleep(min(seconds, LONGEST_NAP))
+        playback.end_of_stepping()
         return playback.player
 
     def show_message(self, text: str | None) -> None:
@@ -134,6 +136,7 @@ class Window:
     def _take_events(self) -> bool:
         """Tells whether the window is still open."""
         events, self._events = self._events + self.screen.events(), []
+        self._interrupted = False
         for event in events:
             if event.type in CLOSING_EVENTS:
                 return False

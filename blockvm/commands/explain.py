@@ -1,0 +1,34 @@
+"""blockvm explain: a project to a page that shows its blocks beside their Python."""
+
+import argparse
+from pathlib import Path
+
+from blockvm.bundled import find_project
+from blockvm.commands import show
+from blockvm.diagnostics import harmless
+from blockvm.formats import MANIFEST
+from blockvm.formats.saving import save_file
+from blockvm.language import LANGUAGES
+from blockvm.teach.explain.page import is_page, page_of
+from blockvm.teach.exporter import Export
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("project", metavar="PROJECT", help="an .sb3 or .blk file, a folder or a bundled game's name")
+    add("file", type=Path, nargs="?", metavar="OUT.html", help="the page to write (default: the project's name, here)")
+    add("--language", choices=LANGUAGES, default="en", help="the language of the blocks (default: en)")
+    add("--force", action="store_true", help="replace a file that this command did not write")
+
+
+def main(options: argparse.Namespace) -> int:
+    path = find_project(options.project)
+    named = (path.parent if path.name == MANIFEST else path).resolve()
+    file = options.file or Path(f"{named.name if named.is_dir() else named.stem}.html")
+    if file.suffix.lower() not in (".html", ".htm") or file.is_dir():
+        options.refuse(f'"{file}" should be the name of a file that ends in .html.')
+    if file.exists() and not options.force and not is_page(file.read_bytes()):
+        options.refuse(f'"{file}" exists. Choose a new name, or add --force to replace it.')
+    save_file(file, page_of(Export(path, show), options.language).encode())
+    print(harmless(f"Open {file} in a browser."))
+    return 0

@@ -1,0 +1,1 @@
+"""One page that shows each script as coloured blocks, beside its Python."""

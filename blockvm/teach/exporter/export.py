@@ -1,0 +1,57 @@
+"""One project on its way to Python."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from blockvm import limits, model
+from blockvm.compiler import ir
+from blockvm.compiler.calls import CallGraph
+from blockvm.compiler.lowering import lower
+from blockvm.diagnostics import Report
+from blockvm.formats import MANIFEST, load_project
+from blockvm.recursion import recursion_limit
+from blockvm.teach.exporter.classes import ClassWriter
+from blockvm.teach.exporter.facts import Inference
+from blockvm.teach.exporter.members import Members
+from blockvm.teach.exporter.remarks import Remarks
+from blockvm.teach.exporter.uses import Uses
+
+if TYPE_CHECKING:
+    from blockvm.language.document import Document
+
+
+class Export:
+    def __init__(self, project: Path | model.Project, report: Report) -> None:
+        self.project, documents = _read(project, report) if isinstance(project, Path) else (project, [])
+        self.remarks = Remarks(self.project, documents)
+        targets = lower(self.project, report)
+        for target in targets:
+            self._drop_idle_library_blocks(target)
+        self.mentioned: set[ir.Variable | ir.List] = set()
+        self.shared = Members(targets[0])
+        with recursion_limit(limits.CALL_DEPTH):
+            self.uses = Uses(targets)
+            self.facts = Inference(targets, self.project, self.uses)
+            self.classes = [ClassWriter(self, target) for target in targets]
+            """The stage's, and then the sprites'."""
+
+    def _drop_idle_library_blocks(self, target: ir.Target) -> None:
+        calls = CallGraph()
+        needed = {script.procedure for script in target.scripts}
+        needed |= {each for each in target.procedures.values() if not self.remarks.library_of(each.source)}
+        pending = list(needed)
+        while pending:
+            pending += (new := set(calls.callees(pending.pop())) - needed)
+            needed |= new
+        target.procedures = {code: each for code, each in target.procedures.items() if each in needed}
+
+
+def _read(path: Path, report: Report) -> tuple[model.Project, list[Document]]:
+    if not (path.is_dir() or path.name == MANIFEST or path.suffix.lower() == ".blk"):
+        return load_project(path, report), []
+    from blockvm.formats.folder.loader import TextProject
+
+    text = TextProject(path, report)
+    return text.load(), text.documents
