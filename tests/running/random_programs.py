@@ -1,0 +1,157 @@
+"""Seeded random scripts over awkward values."""
+
+from random import Random
+
+LITERALS = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "-1",
+    "-0",
+    "0.5",
+    "2.5",
+    "1.0",
+    "90",
+    "255",
+    "1e21",
+    "1e-7",
+    "9007199254740993",
+    "5e-324",
+]
+LITERALS += ["", " ", "a", "A", "ab", "true", "false", "NaN", "Infinity", "-Infinity", "infinity", "0x1F", " 7 ", "1e"]
+LITERALS += ["last", "all", "random", "-", ".", "é", "É", "İ", "你好", "😀", "#f80", "#102030", "1,2"]
+FUNCTIONS = [
+    "abs",
+    "floor",
+    "ceiling",
+    "round",
+    "sqrt",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "ln",
+    "log",
+    "exp",
+]
+VARIABLES, COUNTERS, LISTS = ["a", "b", "c"], ["m", "n"], ["p", "q"]
+BLOCKS = 4
+
+REPORTERS = [
+    *["({v} + {v})", "({v} - {v})", "({v} * {v})", "({v} / {v})", "({v} mod {v})", "({v} mod 3)", "({v} / 2)"] * 2,
+    *["({f}{v})", "(item {v} of [{l} v])"] * 3,
+    *["(join {v} {v})", "(letter {v} of {v})", "(length of {v})", "(pick random {v} to {v})", "{c}"],
+    *["(item # of {v} in [{l} v])", "(length of [{l} v])", "(x position)", "(y position)", "([a v] of (Stage v))"],
+]
+CONDITIONS = ["<{v} < {v}>", "<{v} > {v}>", "<{v} = {v}>"] * 3
+CONDITIONS += [
+    "<{c} and {c}>",
+    "<{c} or {c}>",
+    "<not {c}>",
+    "<not ({x})>",
+    "<[{l} v] contains {v}?>",
+    "<{v} contains {v}?>",
+]
+CONDITIONS += ["<touching (edge v)?>"]
+COMMANDS = [
+    *["{x} = {v}", "{n} += {v}", "{n} = {v} * {v}", "add {v} to [log v]"] * 3,
+    *["add {v} to [{l} v]", "replace item {v} of [{l} v] with {v}"] * 2,
+    *["insert {v} at {v} of [{l} v]", "delete {v} of [{l} v]", "add (length of ({l})) to [log v]"],
+    *["go to x: {v} y: {v}", "change x by {v}", "move {v} steps", "turn right {v} degrees", "pen down", "pen up"],
+    *["set pen color to {v}", "change pen (color v) by {v}", "set pen (brightness v) to {v}", "set pen size to {v}"],
+]
+TIMED_COMMANDS = [
+    *["wait (0) seconds", "wait (0.05) seconds", "set volume to (50) %", "say [hm] for (0.04) seconds", "show", "hide"],
+    *["broadcast ({m} v)", "broadcast ({m} v) and wait", "wait until <timer > 0.3>", "add (timer) to [log v]"],
+    *["create clone of (myself v)", "glide (0.1) secs to x: (9) y: (9)", "add ({x}) to [log v]", "next costume"],
+]
+
+
+class Writer:
+    def __init__(self, seed, timed):
+        self.random = Random(seed)
+        self.timed = timed
+        self.arguments = []
+        self.callable = 0
+
+    def fill(self, template, depth):
+        choose = self.random.choice
+        makers = {
+            "v": lambda: self.value(depth - 1),
+            "c": lambda: self.fill(choose(CONDITIONS if depth > 0 else CONDITIONS[:3]), depth - 1),
+            "f": lambda: choose(FUNCTIONS),
+            "l": lambda: choose(LISTS),
+            "x": lambda: choose(VARIABLES),
+            "n": lambda: choose(COUNTERS),
+            "m": lambda: choose(["one", "two"]),
+        }
+        first, *holes = template.split("{")
+        return first + "".join(makers[hole[0]]() + hole[2:] for hole in holes)
+
+    def value(self, depth):
+        if depth > 0 and self.random.random() < 0.7:
+            return self.fill(self.random.choice(REPORTERS), depth)
+        if self.random.random() < 0.5:
+            return f"({self.random.choice(VARIABLES + COUNTERS + self.arguments)})"
+        return f"[{self.random.choice(LITERALS)}]"
+
+    def stack(self, length, depth):
+        return [line for _ in range(length) for line in self.statement(depth)]
+
+    def statement(self, depth):
+        def inside():
+            return self.stack(self.random.randint(1, 3), depth - 1)
+
+        roll = self.random.random()
+        if depth and roll < 0.12:
+            return [self.fill("if {c} then", 2), *inside(), "else", *inside(), "end"]
+        if depth and roll < 0.24:
+            return [f"repeat ({self.random.choice([0, 2, 2.5])})", *inside(), "end"]
+        if roll < 0.27:
+            endings = ["stop [this script v]"] + ["delete this clone", "stop [other scripts in sprite v]"] * self.timed
+            return [self.fill("if {c} then", 1), self.random.choice(endings), "end"]
+        if self.callable and roll < 0.37:
+            return [self.fill(f"block{self.random.randrange(self.callable)} {{v}} (0)", 2)]
+        if self.timed and roll < 0.7:
+            return [self.fill(self.random.choice(TIMED_COMMANDS), 0)]
+        return [self.fill(self.random.choice(COMMANDS), 1 if self.timed else 3)]
+
+    def program(self):
+        lines = [f"shared variable [{name} v] = 0" for name in ("a", "b", "m")] + ["variable [c v]", "variable [n v]"]
+        lines += ["shared list [log v]", "shared list [p v] = 1, [2], [a]", "list [q v] = 0, 5, 7"]
+        self.arguments = ["first", "second"]
+        for index in range(BLOCKS):
+            no_refresh = not self.timed or self.random.random() < 0.5
+            lines += [f"define block{index} (first) (second)" + " :: without screen refresh" * no_refresh]
+            lines += self.stack(3 if self.timed else 8, 2)
+            lines += [
+                "if <second > 0> then",
+                f"block{self.random.randint(index, min(index + 1, BLOCKS - 1))} (first) (second - 1)",
+                "end",
+            ]
+            lines += self.stack(self.random.randint(0, 1), 1)
+            self.callable += self.random.random() < 0.6
+        self.arguments = []
+        lines += [
+            "when flag clicked",
+            "repeat (3)",
+            *(self.fill(f"block{n} {{v}} (1)", 1) for n in range(BLOCKS)),
+            "end",
+        ]
+        if self.timed:
+            for hat in (
+                "when flag clicked",
+                "when I receive [one v]",
+                "when I receive [two v]",
+                "when I start as a clone",
+            ):
+                lines += [hat, *self.stack(4, 2)]
+        return "\n".join(lines)
+
+
+def random_program(seed, timed=False):
+    """With `timed` it has several threads, which wait, broadcast and clone."""
+    return Writer(seed, timed).program()
