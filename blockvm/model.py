@@ -69,9 +69,13 @@ class Block:
         pending = [self]
         while pending:
             yield (block := pending.pop())
-            inner = [value for value in block.inputs.values() if isinstance(value, Block)]
-            inner += [child for stack in block.stacks.values() for child in stack]
-            pending += reversed(inner)
+            if block.stacks:
+                for stack in reversed(block.stacks.values()):
+                    pending += reversed(stack)
+            if block.inputs:
+                for value in reversed(block.inputs.values()):
+                    if isinstance(value, Block):
+                        pending.append(value)
 
 
 @dataclass(slots=True)

@@ -1,9 +1,12 @@
 """`blockvm lsp`: the language server, which an editor starts and talks to on standard input and output."""
 
 import argparse
+import gc
 from importlib.metadata import version
 
 from blockvm.editor.server.protocol import Server
+
+ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,5 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> int:
+    # Each edit makes a whole new model, with few cycles. Looking for them as often as usual takes a third of the time.
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     Server(version("blockvm")).start_io()
     return 0

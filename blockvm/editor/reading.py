@@ -83,7 +83,7 @@ class Reading:
                 # With no project, the libraries to test lie beside the folder of tests.
                 text.files = Files(_above(path.parent), self._unsaved)
             try:
-                text.load(self._cache)
+                text.load(self._cache, extras=False)
             finally:
                 self.project, self.documents = text.project, text.documents
         except ProjectError as error:

@@ -11,7 +11,7 @@ from blockvm.editor.checking.finding import Finding, Site, did_you_mean
 from blockvm.language.characters import spell_name
 from blockvm.language.suggestions import custom_example
 from blockvm.language.wording import FUNCTIONS, OPPOSITES
-from blockvm.model import Block, Project, Target
+from blockvm.model import DATA_FIELDS, Block, Project, Target
 from blockvm.values import BLANKS, parse_number, to_text
 
 _NAMED = ("sprite", "costume", "backdrop", "sound")
@@ -22,17 +22,27 @@ _QUESTIONS_FOR_OTHER_PLAYERS = ("is compiled?", "is turbowarp?", "is forkphorus?
 """Projects use an input with no definition to ask whether they are running in Scratch."""
 _NOT_FOR_THE_STAGE = ("looks_show", "looks_hide", "looks_setsizeto", "looks_changesizeby")
 _SHOWN_NAMES = 8
+_SLOTS_CHECKED = {
+    opcode: [
+        (name, slot)
+        for name, slot in block_type.slots.items()
+        if slot.kind in (Kind.NUMBER, Kind.CONDITION) or (slot.menu and slot.menu.offers in _NAMED)
+    ]
+    for opcode, block_type in BLOCKS.items()
+    if opcode != "sensing_of"
+}
 
 
 def slips(sites: Iterable[Site], project: Project, is_whole: bool) -> Iterator[Finding]:
     """Unless the project `is_whole`, lines are missing from it, and so the order of its blocks says nothing."""
     checkers = {id(target): _Checker(target, project) for target in project.targets}
     for site in sites:
-        checker = checkers[id(site.target)]
-        for title, hint in checker.check(site):
-            yield Finding(site, title, hint)
-        if is_whole and (site.block.stacks or site.block is site.hat):
-            for stack in [site.script.blocks] if site.block is site.hat else site.block.stacks.values():
+        target, script, block = site
+        if block.opcode not in DATA_FIELDS:
+            for title, hint in checkers[id(target)].check(site):
+                yield Finding(site, title, hint)
+        if is_whole and ((is_hat := block is script.blocks[0]) or block.stacks):
+            for stack in [script.blocks] if is_hat else block.stacks.values():
                 yield from _unreachable(site, stack)
 
 
@@ -57,16 +67,12 @@ class _Checker:
         self.target, self.project = target, project
         self.defined = definitions_of(target)
         self.names = cache(partial(names_offered, target=target, project=project))
-        self.missing = cache(self._missing)
 
     def check(self, site: Site) -> Iterator[tuple[str, str]]:
         block = site.block
-        if (block_type := BLOCKS.get(block.opcode)) is None:
-            return
-        for name, slot in block_type.slots.items():
-            if isinstance(typed := block.inputs.get(name, block.fields.get(name)), str) and (
-                found := self._typed(block, name, slot, typed)
-            ):
+        for name, slot in _SLOTS_CHECKED.get(block.opcode, ()):
+            typed = block.inputs.get(name, block.fields.get(name))
+            if isinstance(typed, str) and (found := self._typed(block, name, slot, typed)):
                 yield found
         if block.opcode == "sensing_of":
             yield from self._property(block)
@@ -90,8 +96,8 @@ class _Checker:
             hint = 'Each side of "and" and "or" needs a whole comparison, as in "x = 1 or x = 2".'
             if block.opcode in ("operator_and", "operator_or"):
                 return f'"{typed}" is not a condition', hint
-        elif slot.menu and slot.menu.offers in _NAMED and block.opcode != "sensing_of":
-            return self.missing(slot.menu, typed, slot.kind is Kind.FIELD)
+        elif slot.menu:
+            return self._missing(slot.menu, typed, slot.kind is Kind.FIELD)
         return None
 
     def _for_variable(self, typed: str) -> str | None:
@@ -121,7 +127,7 @@ class _Checker:
         name, owner = block.fields.get("PROPERTY", ""), block.inputs.get("OBJECT", "")
         if isinstance(owner, Block):
             names = self.names(menus["PROPERTY"])
-        elif missing := self.missing(menus["OBJECT"], to_text(owner), False):
+        elif missing := self._missing(menus["OBJECT"], to_text(owner), False):
             yield missing
             return
         else:

@@ -50,8 +50,8 @@ class TextProject:
             with self.manifest.document.collecting():
                 self.sources += [(target, self.files.read_text(script))] if script else []
 
-    def load(self, cache: dict[str, Line] | None = None) -> Project:
-        """`cache` keeps parsed lines from one reading to the next."""
+    def load(self, cache: dict[str, Line] | None = None, extras: bool = True) -> Project:
+        """`cache` keeps parsed lines from one reading to the next. The `extras` matter only to Scratch."""
         self.documents = read_documents(self.project, self.sources, self.find_library, cache)
         if errors := errors_of(self.documents):
             raise ProjectError(*_in_order(self._errors), *errors)
@@ -60,7 +60,8 @@ class TextProject:
             if len(self.sources) >= sum(script is not None for _, script in self.manifest.scripts):
                 self.manifest.check_names()
             self._warn_of_stray_scripts([target for target, script in self.manifest.scripts if script is None])
-            self._read_extras()
+            if extras:
+                self._read_extras()
         if self._errors:
             raise ProjectError(*_in_order(self._errors))
         return self.project
