@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from math import fmod, inf, isfinite, nan, pi
+from math import fmod, inf, isfinite, nan, pi, trunc
 
 from blockvm import limits
 from blockvm.arithmetic import ceiling, floor, quotient, remainder, round_half_up
@@ -142,13 +142,13 @@ def sqrt(number: float) -> MaybeNaN:
 
 @inlined
 def sin(degrees: float) -> MaybeNaN:
-    angle = pi * degrees / 180
+    angle = pi * degrees / 180.0
     return _to_ten_places(math.sin(angle)) if isfinite(angle) else nan
 
 
 @inlined
 def cos(degrees: float) -> MaybeNaN:
-    angle = pi * degrees / 180
+    angle = pi * degrees / 180.0
     return _to_ten_places(math.cos(angle)) if isfinite(angle) else nan
 
 
@@ -202,10 +202,9 @@ def ten_to_the(power: float) -> float:
 @inlined
 def _to_ten_places(number: float) -> float:
     """So that the cosine of 90 is 0, and not nearly 0."""
-    if abs(number) > 1e6:
+    if not -1e6 < number < 1e6:
         return number
-    size = floor(abs(number) * 1e10 + 0.5) / 1e10
-    return -size if number < 0 else size
+    return trunc(0.5 - number * 1e10) / -1e10 if number < 0.0 else trunc(number * 1e10 + 0.5) / 1e10
 
 
 FUNCTIONS: dict[str, Callable[[float], float]] = {

@@ -67,7 +67,7 @@ class Linker:
 
     def expression_name(self, procedure: ir.Procedure, expression: ir.Expression) -> str:
         def write() -> ast.FunctionDef:
-            writer = Expressions(self, procedure)
+            writer = Expressions(self, procedure, hopeful=False)
             return writer.function(writer.emit("return a", a=writer.value(expression)))
 
         return self._lazy("value", expression, procedure, write)

@@ -18,8 +18,13 @@ if TYPE_CHECKING:
 DEEPEST = 30
 """A deeper expression is cut into several functions, to stay within the limits of Python's own compiler."""
 
-ARITHMETIC = {operators.add: "a + b", operators.subtract: "a - b", operators.multiply: "a * b"}
+ARITHMETIC: dict[object, str] = {operators.add: "a + b", operators.subtract: "a - b", operators.multiply: "a * b"}
 COMPARISONS = {operators.less_than: "a < b", operators.greater_than: "a > b", operators.equals: "a == b"}
+MINDING_NAN = {
+    operators.less_than: "(t := a) < (u := b) or (not t >= u and slowly(c, d))",
+    operators.greater_than: "(t := a) > (u := b) or (not t <= u and slowly(c, d))",
+    operators.equals: "(t := a) == (u := b) or (t != t and slowly(c, d))",
+}
 LOGIC = {operators.both: ("a and b", "a & b"), operators.either: ("a or b", "a | b")}
 PLAIN: dict[Callable[..., Any], str] = {
     operators.opposite: "not a",
@@ -32,7 +37,9 @@ PLAIN: dict[Callable[..., Any], str] = {
 class Expressions:
     """Writes the expressions of one Python function."""
 
-    def __init__(self, linker: Linker, procedure: ir.Procedure) -> None:
+    def __init__(self, linker: Linker, procedure: ir.Procedure, hopeful: bool = True) -> None:
+        self.hopeful = hopeful
+        """Whether one check at the end of a formula may stand for those of all its steps."""
         self.linker = linker
         self.procedure = procedure
         self.line = procedure.source.place.line if procedure.source.place else 1
@@ -83,9 +90,12 @@ class Expressions:
             case ir.List():
                 return templates.name(self.storage(expression), self.line)
         if self._depth == DEEPEST:
-            return self.build("a(b)", a=self.linker.expression_name(self.procedure, expression), b=self.own_arguments())
+            return self._elsewhere(expression)
         self._depth += 1
-        tree = self._shortcut(expression.behaviour.function, *expression.arguments) or self.call(expression)
+        if self.hopeful and _nan_checks(expression) > 1 and not ir.may_draw_at_random(expression):
+            tree = self.build("t if (t := a) == t else b", a=self._hoped(expression), b=self._elsewhere(expression))
+        else:
+            tree = self._shortcut(expression) or self.call(expression)
         self._depth -= 1
         return tree
 
@@ -129,6 +139,25 @@ class Expressions:
                 return self.emit(template, slowly=slowly, **parts)
         return [ast.Expr(self.value(application), lineno=self.line, col_offset=0)]
 
+    def _elsewhere(self, expression: ir.Expression) -> ast.expr:
+        """Leaves it to a function of its own, which checks each step, and is compiled only if it is called."""
+        return self.build("a(b)", a=self.linker.expression_name(self.procedure, expression), b=self.own_arguments())
+
+    def _hoped(self, expression: ir.Expression) -> ast.expr:
+        """Arithmetic passes a NaN on, so if the result is none, no step gave one."""
+        if not (template := _arithmetic_of(expression)) or self._depth == DEEPEST:
+            is_constant = isinstance(expression, ir.Constant)
+            return (
+                self.value(expression)
+                if expression.type in Type.NUMERIC and not is_constant
+                else self._operand(expression)
+            )
+        assert isinstance(expression, ir.Apply)
+        self._depth += 1
+        left, right = [self._hoped(side) for side in expression.arguments]
+        self._depth -= 1
+        return self.build(template, a=left, b=right)
+
     def _operand(self, expression: ir.Expression) -> ast.expr:
         """A number, or a numeral, which arithmetic takes for one."""
         if isinstance(expression, ir.Constant):
@@ -139,14 +168,15 @@ class Expressions:
             return self.build("t if (t := a) == t else 0.0", a=self.value(expression))
         return self.build("t if isinstance(t := a, float) and t == t else to_number(t)", a=self.value(expression))
 
-    def _shortcut(self, function: Callable[..., Any], *arguments: ir.Expression) -> ast.expr | None:
+    def _shortcut(self, application: ir.Apply) -> ast.expr | None:
+        function, arguments = application.behaviour.function, application.arguments
         if function in PLAIN:
             return self.build(PLAIN[function], a=self.cast(arguments[0], ir.Behaviour.of(function).casts[0]))
         if len(arguments) != 2:
             return None
         left, right = arguments
-        if function in ARITHMETIC:
-            return self.build(ARITHMETIC[function], a=self._operand(left), b=self._operand(right))
+        if template := _arithmetic_of(application):
+            return self.build(template, a=self._operand(left), b=self._operand(right))
         if function in COMPARISONS:
             return self._comparison(function, left, right)
         if function in LOGIC:
@@ -156,11 +186,10 @@ class Expressions:
             )
         slowly = self.linker.name_of(function)
         if function is data.item_of:
-            template = "b[trunc(t) - 1] if isinstance(t := a, float) and 1.0 <= t <= len(b) else slowly(sprite, t, b)"
+            index = "1.0 <= (t := a)" if left.type in Type.NUMERIC else "isinstance(t := a, float) and 1.0 <= t"
+            template = f"b[trunc(t) - 1] if {index} <= len(b) else slowly(sprite, t, b)"
             return self.build(template, a=self.value(left), b=self.value(right), slowly=slowly)
         divisor = to_number(right.value) if isinstance(right, ir.Constant) else 0.0
-        if function is operators.divide and divisor != 0:
-            return self.build("a / b", a=self._operand(left), b=self.constant(divisor))
         if function is operators.mod and divisor > 0:
             template = "t % b if (t := a) > 0.0 else slowly(t, b)"
             return self.build(template, a=self._operand(left), b=self.constant(divisor), slowly=slowly)
@@ -178,6 +207,10 @@ class Expressions:
         )
         if left.type in Type.COUNTABLE and right.type in Type.COUNTABLE:
             return self.build(quickly, a=fast_a, b=fast_b)
+        if left.type in Type.NUMERIC and right.type in Type.NUMERIC:
+            # Beside a NaN a constant is compared as text, so it must keep its spelling.
+            spelt = {"c": a if fast_a is not a else self.build("t"), "d": b if fast_b is not b else self.build("u")}
+            return self.build(MINDING_NAN[function], a=fast_a, b=fast_b, slowly=slowly, **spelt)
         held, other_held = self.build("t"), self.build("u")
         if isinstance(right, ir.Constant):
             template = "quickly if isinstance(t := a, float) and t == t else slowly(t, b)"
@@ -191,3 +224,24 @@ class Expressions:
         if word == word.upper():
             return self.build("a == b", a=self.value(expression), b=self.constant(word))
         return self.build("a.lower() == b", a=self.cast(expression, to_text), b=self.constant(word))
+
+
+def _arithmetic_of(expression: ir.Expression) -> str | None:
+    """The template for a sum, a product, or a division that Python cannot refuse."""
+    if not isinstance(expression, ir.Apply):
+        return None
+    if expression.behaviour.function is operators.divide:
+        divisor = expression.arguments[1]
+        return "a / b" if isinstance(divisor, ir.Constant) and to_number(divisor.value) != 0 else None
+    return ARITHMETIC.get(expression.behaviour.function)
+
+
+def _nan_checks(expression: ir.Apply) -> int:
+    """How many of a formula's operands and steps could be NaN, and need no other cast."""
+    count, pending = 0, [expression] if _arithmetic_of(expression) else []
+    while pending:
+        for side in pending.pop().arguments:
+            count += Type.NAN in side.type and side.type in Type.NUMERIC
+            if isinstance(side, ir.Apply) and _arithmetic_of(side):
+                pending.append(side)
+    return count

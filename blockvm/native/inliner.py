@@ -1,7 +1,7 @@
 """Compiles the functions marked `@inlined` from their Python source, so that each rule is written once.
 
 They may use floats, small ints, booleans and tuples of floats; `if`, assignments and `return`; arithmetic, comparisons
-and the functions named below; the annotated slots of objects; and storing into an array. A call of a function that is
+and the functions named below; the annotated slots of objects; and packing floats into an array. A call of a function that is
 not marked is made in Python, and may give a boolean.
 """
 
@@ -12,6 +12,7 @@ import math
 import textwrap
 from array import array
 from collections.abc import Callable
+from struct import Struct
 from typing import Any, NamedTuple, get_args, get_origin
 
 from blockvm import arithmetic
@@ -35,6 +36,7 @@ ROUTINES: dict[object, str] = {
 }
 FLOAT_OPERATORS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
 INT_OPERATORS = {
+    ast.Mult: "mul",
     ast.Add: "add",
     ast.Sub: "sub",
     ast.BitAnd: "and",
@@ -168,8 +170,6 @@ class _Translation:
                 code.do(f"call void @store_object(ptr {self.slot(target).register}, ptr {self.boxed(value).object})")
             case ast.Attribute():
                 code.do(f"call void @store(ptr {self.slot(target).register}, {_convert(code, value, float)}, ptr null)")
-            case ast.Subscript(numbers, index):
-                code.do(f"call void @store_in_array({self.value(numbers)}, {self.value(index)}, {value})")
 
     def slot(self, attribute: ast.Attribute) -> Typed:
         """Where it is, and the type of what it holds."""
@@ -262,15 +262,20 @@ class _Translation:
 
     def call(self, call: ast.Call) -> Typed:
         code, arguments = self.code, [self.value(argument) for argument in call.args]
-        if isinstance(call.func, ast.Attribute) and not inspect.ismodule(self.known_root(call.func)):
+        if isinstance(call.func, ast.Attribute) and self.known_root(call.func) is None:
             arguments.insert(0, self.value(call.func.value))
             function = getattr(arguments[0].kind, call.func.attr)
         else:
             function = self.known(call.func)
         if getattr(function, "inlined", False) or function in ROUTINES:
             return self.inliner.call(code, function, arguments)
-        if function in (int, float):
-            return _convert(code, arguments[0], function)
+        if function in (int, math.trunc, float):
+            return _convert(code, arguments[0], float if function is float else int)
+        if isinstance(getattr(function, "__self__", None), Struct):
+            numbers, offset, *packed = arguments
+            fits = code.get(f"call i1 @has_room({numbers}, {offset}, i64 {len(packed)})")
+            code.branch(fits, lambda: self.pack_into(numbers, offset, packed), lambda: None, likely=True)
+            return Typed("", None)
         if function is math.isfinite:
             size = code.get(f"call double @llvm.fabs.f64({arguments[0]})")
             return self.comparison(Typed(size, float), ast.Lt(), Typed(double(math.inf), float))
@@ -281,6 +286,13 @@ class _Translation:
         values = code.arguments_for_python([self.boxed(argument) for argument in arguments])
         result = code.unpack(f"call {PAIR} @call_python(ptr {self.address(function)}, {values}) cold")
         return Typed(code.get(f"icmp eq ptr {result.object}, {self.address(True)}"), bool)
+
+    def pack_into(self, numbers: Typed, offset: Typed, packed: list[Typed]) -> None:
+        start = self.code.get(
+            f"getelementptr i8, ptr {self.code.get(f'call ptr @place_in({numbers}, i64 0)')}, {offset}"
+        )
+        for index, number in enumerate(packed):
+            self.code.do(f"store {number}, ptr {self.code.offset(start, 8 * index)}")
 
     def known_root(self, attribute: ast.Attribute) -> object:
         owner = attribute.value

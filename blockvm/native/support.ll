@@ -225,16 +225,13 @@ convert:
   ret double %converted
 }
 
-define void @store_in_array(ptr %array, i64 %index, double %number) alwaysinline {
+; Whether an array has room for so many numbers at this offset in bytes.
+define i1 @has_room(ptr %array, i64 %offset, i64 %count) alwaysinline {
   %size = call i64 @size_of(ptr %array)
-  %inside = icmp ult i64 %index, %size
-  br i1 %inside, label %write, label %done, !prof !0
-write:
-  %place = call ptr @place_in(ptr %array, i64 %index)
-  store double %number, ptr %place
-  br label %done
-done:
-  ret void
+  %index = lshr i64 %offset, 3
+  %end = add i64 %index, %count
+  %fits = icmp ule i64 %end, %size
+  ret i1 %fits
 }
 
 ; --- Calling Python ---

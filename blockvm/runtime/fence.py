@@ -1,6 +1,6 @@
 """The fence that keeps a sprite, even a hidden one, from leaving the stage altogether."""
 
-from math import cos, inf, isfinite, radians, sin
+from math import cos, isfinite, radians, sin
 
 from blockvm.arithmetic import ceiling, floor
 from blockvm.inlining import inlined
@@ -42,12 +42,9 @@ def fence_for(left: float, right: float, bottom: float, top: float) -> Box:
 
 
 @inlined
-def keep_within(coordinate: float, least: float, most: float) -> float:
-    if coordinate < least:
-        return ceiling(least)
-    if coordinate > most:
-        return floor(most)
-    return coordinate if abs(coordinate) < inf else 0.0
+def back_within(coordinate: float, least: float, most: float) -> float:
+    """For one that is outside, or is NaN."""
+    return ceiling(least) if coordinate < least else floor(most) if coordinate > most else 0.0
 
 
 @inlined

@@ -58,7 +58,7 @@ class NoRefresh:
         """On the real clock, as in Scratch, even a block that waits keeps the other threads waiting too."""
         if signal not in (None, IDLE) or not self._clock.real or self.must_give_way():
             give_way(None if signal is IDLE and self._clock.real else signal)
-        else:
+        elif signal is IDLE:
             time.sleep(0.001)
 
     def must_give_way(self) -> bool:

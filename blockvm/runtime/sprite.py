@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from blockvm.arithmetic import clamp, quotient, round_half_up, wrap, wrap_index
 from blockvm.inlining import inlined
 from blockvm.runtime.family import Family
-from blockvm.runtime.fence import fence_for, is_past_edge, keep_within, rectangle_of
+from blockvm.runtime.fence import back_within, fence_for, is_past_edge, rectangle_of
 from blockvm.runtime.pen import Pen
 from blockvm.runtime.scheduler import Scheduler
 from blockvm.runtime.thread import Handler, Thread
@@ -133,8 +133,8 @@ class Sprite(Drawable):
         """Moves it without drawing, as dragging does."""
         if not self.fence_known:
             self.find_fence()
-        self.x = keep_within(x, self.least_x, self.most_x)
-        self.y = keep_within(y, self.least_y, self.most_y)
+        self.x = x if self.least_x <= x <= self.most_x else back_within(x, self.least_x, self.most_x)
+        self.y = y if self.least_y <= y <= self.most_y else back_within(y, self.least_y, self.most_y)
         if self.visible:
             self.scheduler.redraw = True
 
@@ -154,7 +154,7 @@ class Sprite(Drawable):
     @inlined
     def draw_from(self, x: float, y: float) -> None:
         pen = self.pen
-        self.strokes.add(x, y, self.x, self.y, pen.size, pen.color, 1 - pen.transparency / 100)
+        self.strokes.add(x, y, self.x, self.y, pen.size, pen.color, 1.0 - pen.transparency / 100.0)
         self.scheduler.redraw = True
 
     def restyle(self, changed: bool = True) -> None:

@@ -2,11 +2,14 @@
 
 from array import array
 from collections.abc import Callable
+from math import trunc
+from struct import Struct
 
 from blockvm.inlining import inlined
 
 STROKE_SIZE = 7
 """The numbers in a stroke: x0, y0, x1, y1, the pen's size, its colour as 0xRRGGBB, and its opacity from 0 to 1."""
+STROKE = Struct(f"{STROKE_SIZE}d")
 FIRST_CAPACITY = 1 << 10
 LARGEST_CAPACITY = 1 << 19
 
@@ -30,15 +33,7 @@ class StrokeQueue:
     def add(self, x0: float, y0: float, x1: float, y1: float, size: float, color: float, opacity: float) -> None:
         if self.used >= self.room:
             self.make_room()
-        numbers = self.numbers
-        at = int(self.used)
-        numbers[at] = x0
-        numbers[at + 1] = y0
-        numbers[at + 2] = x1
-        numbers[at + 3] = y1
-        numbers[at + 4] = size
-        numbers[at + 5] = color
-        numbers[at + 6] = opacity
+        STROKE.pack_into(self.numbers, 8 * trunc(self.used), x0, y0, x1, y1, size, color, opacity)
         self.used += STROKE_SIZE
 
     def make_room(self) -> None:
