@@ -8,12 +8,12 @@ import pygame
 
 from blockvm.stage.cache import Cache
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
-from blockvm.stage.fonts import Fonts, printable
+from blockvm.stage.fonts import Fonts, runs
 from blockvm.stage.outlines import Outlines
 from blockvm.stage.pose import extent_of
 from blockvm.stage.rasterising import rasterise
 from blockvm.stage.speech import Moment, Speaker
-from blockvm.stage.typefaces import ARIMO, font_files
+from blockvm.stage.typefaces import font_files
 
 FONT_SIZE = 14
 LINE_HEIGHT = 16
@@ -64,7 +64,7 @@ class Bubbles:
         picture = self._cache.get(key)
         if picture is None:
             size = math.ceil(width * zoom), math.ceil(height * zoom)
-            markup = _shape(layout, thought, speaker.on_the_left) + _lettering(layout.lines)
+            markup = _shape(layout, thought, speaker.on_the_left) + _lettering(layout.lines, self._fonts)
             image = rasterise(
                 f'<g transform="translate({BORDER} {BORDER})">{markup}</g>', size, zoom, font_files(now.text)
             )
@@ -116,11 +116,11 @@ def _shape(layout: Layout, thought: bool, on_the_left: bool) -> str:
     return f'<g transform="{mirror}" fill="#fff">{border}{shapes}</g>'
 
 
-def _lettering(lines: list[str]) -> str:
-    texts = "".join(
-        f'<text x="{PADDING}" y="{PADDING + FIRST_BASELINE + number * LINE_HEIGHT}">{escape(printable(line))}</text>'
-        for number, line in enumerate(lines)
-    )
-    return (
-        f'<g font-family="{ARIMO.family}" font-size="{FONT_SIZE}" fill="{TEXT_COLOR}" xml:space="preserve">{texts}</g>'
-    )
+def _lettering(lines: list[str], fonts: Fonts) -> str:
+    texts = ""
+    for number, line in enumerate(lines):
+        x, y = float(PADDING), PADDING + FIRST_BASELINE + number * LINE_HEIGHT
+        for typeface, run in runs(line):
+            texts += f'<text x="{x}" y="{y}" font-family="{typeface.family}">{escape(run)}</text>'
+            x += fonts.width(run, FONT_SIZE)
+    return f'<g font-size="{FONT_SIZE}" fill="{TEXT_COLOR}" xml:space="preserve">{texts}</g>'

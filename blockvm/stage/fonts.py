@@ -37,7 +37,7 @@ class Fonts:
 
     def render(self, text: str, size: float, color: ColorLike, bold: bool = False) -> pygame.Surface:
         """One line, with its baseline at `ascent(size)`."""
-        fonts = [(self._font(typeface, size, bold), run) for typeface, run in _runs(text)]
+        fonts = [(self._font(typeface, size, bold), run) for typeface, run in runs(text)]
         parts = [(font.render(run, True, color), font.get_ascent()) for font, run in fonts if font.size(run)[0]]
         ascent = self.ascent(size)
         line = pygame.Surface((sum(part.width for part, _ in parts), round(1.3 * size)), pygame.SRCALPHA)
@@ -51,7 +51,7 @@ class Fonts:
         return round(size)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        widths = (self._font(typeface, MEASURING_SIZE, bold).size(run)[0] for typeface, run in _runs(text))
+        widths = (self._font(typeface, MEASURING_SIZE, bold).size(run)[0] for typeface, run in runs(text))
         return sum(widths) * size / MEASURING_SIZE
 
     def wrap(self, text: str, size: float, width: float) -> list[str]:
@@ -82,13 +82,9 @@ class Fonts:
         return self._fonts[key]
 
 
-def printable(text: str) -> str:
-    return UNPRINTABLE.sub(" ", text)
-
-
-def _runs(text: str) -> list[tuple[Typeface, str]]:
+def runs(text: str) -> list[tuple[Typeface, str]]:
     """The stretches that one font draws, from left to right."""
     typefaces = [ARIMO, *SCRIPTS]
-    pieces = RUN.split(printable(text))
-    runs = [(typefaces[index % len(typefaces)], piece) for index, piece in enumerate(pieces) if piece]
-    return runs[::-1] if runs and runs[0][0] in RIGHT_TO_LEFT else runs
+    pieces = RUN.split(UNPRINTABLE.sub(" ", text))
+    found = [(typefaces[index % len(typefaces)], piece) for index, piece in enumerate(pieces) if piece]
+    return found[::-1] if found and found[0][0] in RIGHT_TO_LEFT else found

@@ -22,7 +22,11 @@ class StandIn(NamedTuple):
 
 SCRATCH_FONTS = {
     "sans serif": StandIn(SANS),
-    "serif": StandIn(SERIF),
+    # Browsers take this name for their own serif font, which has the widths of Times.
+    "serif": StandIn(SERIF, 0.9, """
+        25 33 41 50 50 83 78 18 33 33 50 56 25 33 25 28 50 50 50 50 50 50 50 50 50 50 28 28 56 56 56 44
+        92 72 67 67 72 61 56 72 72 33 39 72 61 89 72 72 56 72 67 56 61 72 72 94 72 72 61 33 28 33 47 50
+        33 44 50 44 50 44 33 50 50 28 28 50 28 78 50 50 50 50 33 39 28 50 50 72 50 50 44 48 20 48 54"""),
     "handwriting": StandIn(KALAM, 1.0, """
         23 23 32 60 54 74 34 19 27 24 44 45 18 54 23 49 64 34 57 52 54 58 58 49 60 50 24 24 47 60 47 44
         52 69 70 74 76 63 60 76 72 24 48 64 54 86 78 82 67 78 69 63 64 69 67 105 64 60 64 36 48 36 44 72
@@ -48,9 +52,10 @@ SANS_NAMES = re.compile(r"sans|arial|helvetica|verdana|tahoma|hei|gothic|kaku|mo
 FAMILY_IN_STYLE = re.compile(r"font-family\s*:([^;}]*)")
 SQUARE = re.compile(r"[\u2e80-\uffef\U0001f000-\U0003ffff]")
 """Chinese, Japanese and Korean characters and emoji, which are an em wide."""
-NOT_SQUARE = re.compile(r"[^\u2e80-\uffef\U0001f000-\U0003ffff]")
 JOINED_SCRIPT = re.compile(r"[\u0300-\u036f\u0590-\u1dff]")
 """These cannot be placed one character at a time."""
+GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
+"""Their widths in Scratch are not listed, and a guess suits only a font whose letters are equally wide."""
 
 
 def set_typefaces(root: Element) -> list[str]:
@@ -111,7 +116,7 @@ def _stand_in(families: str) -> StandIn:
             return SCRATCH_FONTS[name]
         if SANS_NAMES.search(name):
             return StandIn(ARIMO)
-    return StandIn(SERIF)
+    return SCRATCH_FONTS["serif"]
 
 
 def _match_scratch(text: Element) -> None:
@@ -123,28 +128,41 @@ def _match_scratch(text: Element) -> None:
     # Scratch's paint editor writes each line as a <tspan> that starts at zero.
     has_plain_lines = len(text) > 0 and all(line.get("x") == "0" and not len(line) for line in text)
     is_plain = has_plain_lines and text.get("text-anchor", "start") == "start" and "font-size" in text.attrib
-    if stand_in.widths and is_plain and not JOINED_SCRIPT.search("".join(text.itertext())):
-        copies = [_spaced(text, stand_in, SQUARE), _spaced(text, stand_in._replace(stretch=1.0, drop=0.0), NOT_SQUARE)]
+    words = "".join(text.itertext())
+    can_place = not JOINED_SCRIPT.search(words) and (stand_in.typeface is PIXEL or not GREEK_OR_CYRILLIC.search(words))
+    if stand_in.widths and is_plain and can_place:
+        looks = dict.fromkeys(_look(stand_in, letter) for line in text for letter in line.text or "" if letter != " ")
+        copies = [_spaced(text, stand_in, look) for look in looks]
         text.clear()
         text.tag = "g"
-        text.extend(copy for copy in copies if "".join(copy.itertext()).strip())
+        text.extend(copies)
 
 
-def _spaced(text: Element, stand_in: StandIn, left_out: re.Pattern[str]) -> Element:
-    """A copy in which each letter stands in the middle of the room that Scratch gives it."""
+def _look(stand_in: StandIn, letter: str) -> tuple[float, float]:
+    """The stretch and the drop of one letter."""
+    if SQUARE.match(letter):
+        return 1.0, 0.0
+    is_too_wide = stand_in.typeface is PIXEL and letter in "Iil1"  # All of this font's letters are equally wide.
+    return stand_in.stretch / (2 if is_too_wide else 1), stand_in.drop
+
+
+def _spaced(text: Element, stand_in: StandIn, look: tuple[float, float]) -> Element:
+    """A copy with just the letters of one look, each in the middle of the room that Scratch gives it."""
+    stretch, drop = look
     copy = deepcopy(text)
     copy.attrib |= {"text-anchor": "middle", "xml:space": "preserve"}
     copy.text = None
     size = _number(text.attrib["font-size"], 16.0)
-    copy.set("transform", f"{text.get('transform', '')} matrix({stand_in.stretch} 0 0 1 0 {stand_in.drop * size})")
+    copy.set("transform", f"{text.get('transform', '')} matrix({stretch} 0 0 1 0 {drop * size})")
     for line in copy:
         left, middles = 0.0, []
         for letter in line.text or "":
-            width = size * _ems(stand_in, letter) / stand_in.stretch
+            width = size * _ems(stand_in, letter) / stretch
             middles.append(f"{left + width / 2:.2f}")
             left += width
         line.set("x", " ".join(middles))
-        line.text, line.tail = left_out.sub(" ", line.text or ""), None
+        line.text = "".join(letter if _look(stand_in, letter) == look else " " for letter in line.text or "")
+        line.tail = None
     return copy
 
 

@@ -26,6 +26,7 @@ def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Seq
     options: dict[str, Any] = {
         "svg_string": f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{markup}</svg>',
         "dpi": 96,
+        "style_sheet": "text, tspan {font-optical-sizing: none}",
         "skip_system_fonts": True,
         "font_files": list(font_files),
         "font_family": SERIF.family,

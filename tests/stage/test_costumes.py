@@ -163,7 +163,7 @@ def lettered(studio, family, words):
 
 @pytest.mark.parametrize(
     ("family", "length"),
-    [("Sans Serif", 227), ("Serif", 210), ("Handwriting", 197), ("Marker", 215), ("Curly", 197), ("Pixel", 240)],
+    [("Sans Serif", 227), ("Serif", 199), ("Handwriting", 197), ("Marker", 215), ("Curly", 197), ("Pixel", 240)],
 )
 def test_text_is_as_long_as_in_scratchs_fonts(studio, family, length):
     studio.add(lettered(studio, family, "Game Over!"))
