@@ -17,10 +17,11 @@ def projects() -> dict[str, Path]:
 
 
 def find_project(name: str) -> Path:
-    """A path wins over a bundled project of the same name."""
-    if Path(name).exists():
-        return Path(name)
-    if project := projects().get(name.lower()):
-        return project
+    """A project at that path wins over a bundled one of the same name, but a folder of other things does not."""
+    path, bundled = Path(name), projects().get(name.lower())
+    if bundled and not path.is_file() and not (path / "project.yaml").exists():
+        return bundled
+    if path.exists():
+        return path
     hint = f"Give the path of a project, or one of these names: {', '.join(projects())}."
     raise ProjectError(Diagnostic(f'there is no file, folder or bundled project called "{name}"', hint=hint))

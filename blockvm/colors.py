@@ -46,21 +46,13 @@ def to_rgb(hue: float, saturation: float, brightness: float) -> float:
     strong, weak = trunc(most * 255.0), trunc(most * (1.0 - depth) * 255.0)
     if sixth & 1 == 1:
         falling = trunc(most * (1.0 - depth * (place - sixth)) * 255.0)
-        return (
-            _pack(falling, strong, weak)
-            if sixth == 1
-            else _pack(weak, falling, strong)
-            if sixth == 3
-            else _pack(strong, weak, falling)
-        )
+        if sixth == 1:
+            return _pack(falling, strong, weak)
+        return _pack(weak, falling, strong) if sixth == 3 else _pack(strong, weak, falling)
     rising = trunc(most * (1.0 - depth * (1.0 - (place - sixth))) * 255.0)
-    return (
-        _pack(weak, strong, rising)
-        if sixth == 2
-        else _pack(rising, weak, strong)
-        if sixth == 4
-        else _pack(strong, rising, weak)
-    )
+    if sixth == 2:
+        return _pack(weak, strong, rising)
+    return _pack(rising, weak, strong) if sixth == 4 else _pack(strong, rising, weak)
 
 
 @inlined

@@ -1,8 +1,8 @@
 """Compiles the functions marked `@inlined` from their Python source, so that each rule is written once.
 
 They may use floats, small ints, booleans and tuples of floats; `if`, assignments and `return`; arithmetic, comparisons
-and the functions named below; the annotated slots of objects; and packing floats into an array. A call of a function that is
-not marked is made in Python, and may give a boolean.
+and the functions named below; the annotated slots of objects; and a `Struct` of doubles to pack into an array. A call
+of a function that is not marked is made in Python, and may give a boolean.
 """
 
 import ast

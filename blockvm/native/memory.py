@@ -87,6 +87,7 @@ class Memory:
             owner = self._owners[holder]
             flags = SET * (holder in assigned) | LIST * isinstance(holder, ir.List) | OWN * owner.cloned
             place = holder.name if owner.cloned else storage(self._linker.originals[owner], holder)
+            self.address(place)
             rows.extend((self.offsets[holder], flags, id(place)))
         rows.extend((-1, 0, 0))
         return self._buffer(rows)
