@@ -28,11 +28,15 @@ def waiting(behaviour: Callable[Concatenate[Sprite, Slots], Any]) -> Callable[Co
     return _bind(behaviour)
 
 
-def _bind(behaviour: Callable[..., Any], name: str = "") -> Any:
+def _bind(behaviour: Callable[..., Any], name: str = "") -> Callable[..., Any]:
     """Writes the wrapper out, as dataclasses does: it gets real parameters, and is several times as fast."""
     facts = Behaviour.of(behaviour)
     slots = list(inspect.signature(behaviour).parameters)[facts.takes_sprite :]
-    namespace = {"behaviour": behaviour, "to_scratch": to_scratch, "from_scratch": from_scratch}
+    namespace: dict[str, Callable[..., Any]] = {
+        "behaviour": behaviour,
+        "to_scratch": to_scratch,
+        "from_scratch": from_scratch,
+    }
     arguments = ["self._sprite"] * facts.takes_sprite
     for slot, cast, is_field in zip(slots, facts.casts, _fields(behaviour) or [False] * len(slots), strict=True):
         argument = slot if is_field else f"to_scratch({slot})"

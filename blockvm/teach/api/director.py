@@ -23,6 +23,7 @@ from blockvm.teach.api.assets import Costume, Monitor, Sound
 from blockvm.teach.api.data import List, Variable, VariableView
 from blockvm.teach.api.hats import Hat, hats_of
 from blockvm.teach.api.mistakes import Mistake, explain_error, is_pupils, place_at, place_of_caller
+from blockvm.teach.api.slips import idle_lines
 from blockvm.teach.api.sprites import Actor, Sprite, Stage
 from blockvm.teach.api.watchdog import Watchdog
 
@@ -87,6 +88,8 @@ class Director(Player):
             starts = {name: each.start if isinstance(each, Variable) else each for name, each in members.items()}
             self._cast(kind, sprite, {name: start for name, start in starts.items() if _is_state(members[name])})
             for name, member in members.items():
+                for problem in idle_lines(kind, member):
+                    report(problem)
                 for hat in hats_of(member):
                     self.runtime.add_handler(sprite.family, self._handler(kind, name, hat))
 
@@ -99,7 +102,7 @@ class Director(Player):
             raise Mistake("only a script can wait", "Call it from a method with a hat, such as @when_flag_clicked.")
         hurried = self.hurried
         (self.runtime.no_refresh.pause if hurried else give_way)(signal)
-        self._begin_turn(hurried)
+        self.begin_turn(hurried)
 
     def carry_out(self, steps: Steps) -> Any:
         """Runs a block that takes time."""
@@ -154,7 +157,7 @@ class Director(Player):
 
     def _perform(self, actor: Actor, name: str) -> None:
         """As in Scratch, a script that goes wrong stops, and the others go on."""
-        self._begin_turn(hurried=False)
+        self.begin_turn(hurried=False)
         try:
             getattr(actor, name)()
         except (EndOfScript, RunawayScript, RecursionError, MemoryError):
@@ -164,7 +167,7 @@ class Director(Player):
                 raise
             self.runtime.report(explain_error(error, actor))
 
-    def _begin_turn(self, hurried: bool) -> None:
+    def begin_turn(self, hurried: bool) -> None:
         self.hurried, self._in_script, self._turn_began = hurried, True, None
 
     def _look_in(self, frame: FrameType) -> None:
@@ -177,7 +180,7 @@ class Director(Player):
         if self.hurried:
             if self.runtime.no_refresh.must_give_way():
                 give_way()
-                self._begin_turn(hurried=True)
+                self.begin_turn(hurried=True)
             return
         self.runtime.scheduler.check_timeout()
         if now - self._turn_began > LONGEST_TURN:

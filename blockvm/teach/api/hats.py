@@ -14,6 +14,9 @@ from blockvm.values import to_units
 Method = TypeVar("Method", bound=Callable[..., Any])
 Script = TypeVar("Script", bound=Callable[[Any], Any])
 
+_NOTHING: Any = None
+"""Lets `@when_clicked()` get a better message than Python's."""
+
 
 class Hat(NamedTuple):
     opcode: str
@@ -38,16 +41,16 @@ def _with_option(opcode: str, option: str, example: str) -> Callable[[Script], S
     return lambda script: _wear(script, Hat(opcode, to_text(option)))
 
 
-def when_flag_clicked(script: Script) -> Script:
+def when_flag_clicked(script: Script = _NOTHING) -> Script:
     return _wear(script, Hat("event_whenflagclicked"))
 
 
-def when_clicked(script: Script) -> Script:
+def when_clicked(script: Script = _NOTHING) -> Script:
     """When this sprite, or the stage, is clicked."""
     return _wear(script, Hat("event_whenthisspriteclicked"))
 
 
-def when_i_start_as_a_clone(script: Script) -> Script:
+def when_i_start_as_a_clone(script: Script = _NOTHING) -> Script:
     return _wear(script, Hat("control_start_as_clone"))
 
 

@@ -18,6 +18,7 @@ from blockvm.teach.api.binding import method, waiting
 from blockvm.teach.api.hats import Hurried, hats_of
 from blockvm.teach.api.mistakes import Mistake, place_at
 from blockvm.teach.api.operators import to_text
+from blockvm.teach.api.slips import NO_YIELD
 from blockvm.teach.api.values import to_scratch
 from blockvm.values import to_units
 
@@ -164,8 +165,10 @@ class Actor(metaclass=_SpriteType):
     hide = method(looks.hide)
     go_to_layer = method(looks.go_to_layer)
     go_layers = method(looks.go_layers)
-    costume = method(looks.costume)
-    backdrop = method(looks.backdrop)
+    costume_number = property(lambda self: int(looks.costume(self._sprite, "number")))
+    costume_name = property(lambda self: to_text(looks.costume(self._sprite, "name")))
+    backdrop_number = property(lambda self: self.stage.costume_number)
+    backdrop_name = property(lambda self: self.stage.costume_name)
     size = property(method(looks.size), set_size)
 
     start_sound = method(sound.start_sound)
@@ -230,7 +233,15 @@ class Actor(metaclass=_SpriteType):
     tempo = property(method(music.tempo))
 
 
-RENAMED: dict[Callable[..., Any], str] = {motion.x_position: "x", motion.y_position: "y"}
+RENAMED: dict[Callable[..., Any], str] = {
+    motion.x_position: "x",
+    motion.y_position: "y",
+    # These leave good names free for variables.
+    control.counter: "old_counter",
+    control.stop: "stop_chosen",
+    looks.costume: "costume_detail",
+    looks.backdrop: "backdrop_detail",
+}
 
 
 def is_property(behaviour: Behaviour) -> bool:
@@ -240,11 +251,11 @@ def is_property(behaviour: Behaviour) -> bool:
 def _offer_other_blocks() -> None:
     """The rare ones, and any that is new, need no line above: that only shows them to editors and type checkers."""
     for block, behaviour in ((b, each) for b in BLOCKS.values() for each in (b.behaviour, *b.choices.values())):
-        if not behaviour or hasattr(Actor, RENAMED.get(behaviour, behaviour.__name__)):
+        if not behaviour or hasattr(Actor, name := RENAMED.get(behaviour, behaviour.__name__)):
             continue
         facts = Behaviour.of(behaviour)
         if facts.takes_sprite and block.category not in ("data", "event"):
-            setattr(Actor, behaviour.__name__, property(method(behaviour)) if is_property(facts) else method(behaviour))
+            setattr(Actor, name, property(method(behaviour)) if is_property(facts) else method(behaviour))
 
 
 def _check_member(owner: type, name: str, member: object) -> None:
@@ -261,8 +272,7 @@ def _check_member(owner: type, name: str, member: object) -> None:
         hint = 'Take out "async" and "await": blocks such as self.wait(1) wait by themselves.'
         raise Mistake(f'"{name}" would never run, because it is async', hint, place)
     if hats_of(member) and inspect.isgeneratorfunction(function):
-        hint = 'Write self.refresh() in place of "yield". Blocks such as self.wait(1) wait by themselves.'
-        raise Mistake(f'"{name}" would never run, because it has a "yield"', hint, place)
+        raise Mistake(f'"{name}" would never run, because it has a "yield"', NO_YIELD, place)
 
 
 _offer_other_blocks()

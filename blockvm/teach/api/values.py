@@ -58,14 +58,14 @@ class _Special:
         return self
 
 
-class Extreme(_Special, Numeral):  # type: ignore[misc]
+class Extreme(_Special, Numeral):
     """Python tries a subclass's operators first, so as a `Numeral` it has the say on either side of any number."""
 
     def __repr__(self) -> str:
         return values.to_text(self.value)
 
 
-class Blank(_Special, str):  # type: ignore[misc]
+class Blank(_Special, str):
     value = ""
 
 

@@ -14,6 +14,7 @@ from blockvm.teach.exporter import Export
 from blockvm.teach.exporter.classes import ClassWriter
 from blockvm.teach.exporter.layout import Row, rows_of
 
+COLUMN_WIDTH = 76
 GENERATOR = '<meta name="generator" content="blockvm explain">'
 WORDS = {
     "en": {
@@ -80,7 +81,7 @@ def _scripts(writer: ClassWriter, drawer: BlockDrawer, library_word: str) -> str
             articles.append(f"<h3>{library_word}: {safe(Path(file).name)}</h3>")
         library = file
         blocks = drawer.stack(scripts[id(hat)].blocks)
-        python = "".join(_line(row, drawer) for row in rows_of(method.lines))
+        python = "".join(_line(row, drawer) for row in rows_of(method.lines, COLUMN_WIDTH))
         articles.append(f'<article><div class="blocks">{blocks}</div><div class="python">{python}</div></article>\n')
     return "".join(articles)
 

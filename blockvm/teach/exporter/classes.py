@@ -54,13 +54,9 @@ class ClassWriter:
             return f"self.stage.{self.export.shared.of[holder]}"
         return f"self.{self.members.of[holder]}"
 
-    @staticmethod
-    def parameters_of(procedure: ir.Procedure) -> tuple[dict[ir.Parameter, str], Namespace]:
-        names = Namespace(LOCALS)
-        return {each: names.claim(identifier(each.name, "value")) for each in procedure.parameters}, names
-
     def _method(self, procedure: ir.Procedure, script: ir.Script | None) -> Method:
-        parameters, names = self.parameters_of(procedure)
+        names = Namespace(LOCALS)
+        parameters = {each: names.claim(identifier(each.name, "value")) for each in procedure.parameters}
         writer = Statements(self, procedure, parameters, names)
         name, source = self.members.of[procedure], procedure.source
         marks = [self._hat(script, writer)] if script else []

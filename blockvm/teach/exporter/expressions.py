@@ -195,10 +195,11 @@ class Expressions:
     def _call(self, application: ir.Apply) -> Code:
         behaviour = application.behaviour
         function, first = behaviour.function, next(iter(application.arguments), None)
-        if function is control.stop:
-            name = STOPS.get(to_text(first.value)) if isinstance(first, ir.Constant) else None
-            if name:
-                return Code(f"self.{name}()")
+        choice = to_text(first.value) if isinstance(first, ir.Constant) else None
+        if function is control.stop and choice in STOPS:
+            return Code(f"self.{STOPS[choice]}()")
+        if function in (looks.costume, looks.backdrop) and choice:
+            return Code(f"self.{function.__name__}_{'number' if choice == 'number' else 'name'}")
         arguments = [
             self._argument(function, *pair) for pair in zip(application.arguments, behaviour.casts, strict=True)
         ]
@@ -227,6 +228,8 @@ class Expressions:
         others = [self.value(each) for each in application.arguments if not isinstance(each, ir.List)]
         if function is data.length_of_list:
             return Code(f"len({items})")
+        if function is data.delete_of and others[0].text == '"all"':
+            return Code(f"{items}.delete_all()")
         if function is data.list_contains:
             item = others[0].within(Binding.BITS)
             absent = Code(
@@ -248,6 +251,8 @@ class Expressions:
         widen_right = plan.widen and isinstance(second, ir.Constant)
         left = self.number(first, plan.tame or (plan.widen and not widen_right))
         right = self.number(second, plan.tame or widen_right)
+        if sign == "+" and isinstance(second, ir.Constant) and right.binding is Binding.SIGN and right.text != "-0.0":
+            sign, right = "-", Code(right.text[1:])
         binding = Binding.SUM if sign in "+-" else Binding.PRODUCT
         return Code(f"{left.within(binding)} {sign} {right.within(binding + 1)}", binding)
 

@@ -70,6 +70,7 @@ class Facts(NamedTuple):
 
 
 NUMBER = Facts(Kind.FLOAT, ORDINARY_BITS, nonzero=False)
+SMALL_COUNT = Facts(Kind.INT, 24, 24, nonzero=False)
 TRUTH = Facts(Kind.BOOL, nonzero=False)
 NOTHING = Facts(Kind.BLANK, nonzero=False)
 TEXT = Facts(Kind.TEXT, words=None, nonzero=False)
@@ -184,12 +185,12 @@ class Inference:
         if function is data.item_of:
             return self.of(arguments[1]) | NOTHING
         if function is data.length_of_list:
-            return Facts(Kind.INT, 24, 24, nonzero=False)
+            return SMALL_COUNT
         if function is operators.letter_of:
             return NUMBER | NOTHING | LETTER
         choice = arguments[0].value if arguments and isinstance(arguments[0], ir.Constant) else None
         if function in (looks.costume, looks.backdrop) and choice:
-            return NUMBER if choice == "number" else TEXT._replace(words=self._costumes)
+            return SMALL_COUNT if choice == "number" else TEXT._replace(words=self._costumes)
         if function is sensing.property_of and choice not in (None, "costume name", "backdrop name"):
             facts = reduce(or_, map(self.held, self._uses.variables_read_by(application)), NUMBER)
             return facts._replace(kinds=facts.kinds & ~Kind.INT, int_bits=0)

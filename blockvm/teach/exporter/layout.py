@@ -43,15 +43,15 @@ def verbatim(texts: Iterable[str]) -> list[Line]:
     return [Line(text, verbatim=True) for text in texts]
 
 
-def rows_of(lines: list[Line], depth: int = 0) -> Iterator[Row]:
+def rows_of(lines: list[Line], width: int = WIDTH, depth: int = 0) -> Iterator[Row]:
     margin = INDENT * depth
     for line in lines:
-        texts = [line.text] if line.verbatim else _wrapped(line.text, WIDTH - len(margin))
+        texts = [line.text] if line.verbatim else _wrapped(line.text, width - len(margin))
         remark = comment(line.remark)
-        if len(remark) == len(texts) == 1 and len(margin + texts[0] + remark[0]) + 2 <= WIDTH:
+        if len(remark) == len(texts) == 1 and len(margin + texts[0] + remark[0]) + 2 <= width:
             texts, remark = [f"{texts[0]}  {remark[0]}"], []
         yield from (Row(margin + text if text else "", line.blocks, line.verbatim) for text in remark + texts)
-        yield from rows_of(line.body, depth + 1)
+        yield from rows_of(line.body, width, depth + 1)
 
 
 def source_of(lines: list[Line]) -> str:

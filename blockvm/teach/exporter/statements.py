@@ -11,7 +11,7 @@ from blockvm.model import Block
 from blockvm.teach.exporter.expressions import TRUE, Binding, Code, Expressions, both, either, negated
 from blockvm.teach.exporter.facts import Kind
 from blockvm.teach.exporter.layout import Line, same_code
-from blockvm.teach.exporter.text import Namespace
+from blockvm.teach.exporter.text import Namespace, identifier
 from blockvm.teach.exporter.uses import ARITHMETIC
 from blockvm.values import to_number
 
@@ -63,6 +63,7 @@ class Statements(Expressions):
         self.pacing = owner.pacing
         self.refreshes = procedure in self.pacing.refreshing
         self._names = names
+        self._held: dict[ir.Parameter, str] = {}
 
     def whole_body(self) -> list[Line]:
         if_slept = "return True" if self.procedure in self.pacing.reporting else None
@@ -114,7 +115,7 @@ class Statements(Expressions):
                 if sign == "+" and isinstance(amount, ir.Apply) and self.is_negation(amount):
                     sign, amount = "-", amount.arguments[1]
                 change = self.number(amount).text
-                if sign == "+" and isinstance(amount, ir.Constant) and change.startswith("-"):
+                if sign == "+" and isinstance(amount, ir.Constant) and change.startswith("-") and change != "-0.0":
                     sign, change = "-", change[1:]
                 return Line(f"{target} {sign}= {change}")
         text = self.value(value).text
@@ -174,20 +175,23 @@ class Statements(Expressions):
     def _call_block(self, call: ir.Call, context: Context) -> list[Line]:
         callee = call.procedure
         name = f"self.{self.owner.members.of[callee]}"
-        arguments = [
+        codes = [
             self.number(each, True) if self.facts.is_too_large(each) else self.value(each) for each in call.arguments
         ]
-        lines = self._perhaps_asleep(f"{name}({', '.join(each.text for each in arguments)})", call, context)
+        arguments = [code.text for code in codes]
         is_recursion = self.refreshes and not callee.no_refresh and self.procedure in self.pacing.calls.reach(callee)
         if not is_recursion or context.c_blocks + (callee is not self.procedure) >= RECURSION_SIGHT:
-            return lines
+            return self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)
         pause = Line("self.refresh()" if callee is self.procedure else f"self.refresh_if_inside({name})")
-        if not any(isinstance(each, ir.Apply | ir.Variable) for each in call.arguments):
-            return [pause, *lines]
         # Scratch works out the arguments first, and other scripts may change what they read.
-        held = [self._names.claim(f"next_{each}") for each in self.owner.parameters_of(callee)[0].values()]
-        keeping = [Line(f"{local} = {argument.text}") for local, argument in zip(held, arguments, strict=True)]
-        return [*keeping, pause, *self._perhaps_asleep(f"{name}({', '.join(held)})", call, context)]
+        keeping = []
+        for index, (parameter, argument) in enumerate(zip(callee.parameters, call.arguments, strict=True)):
+            if not _is_steady(argument):
+                if parameter not in self._held:
+                    self._held[parameter] = self._names.claim(identifier(f"next {parameter.name}", "value"))
+                keeping.append(Line(f"{self._held[parameter]} = {arguments[index]}"))
+                arguments[index] = self._held[parameter]
+        return [*keeping, pause, *self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)]
 
     def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
         if not context.if_slept or not self.pacing.calls.may_end_asleep([statement]):
@@ -211,6 +215,13 @@ def remark_on(block: Block) -> str:
     """Its own comment, and those on the reporters in its slots."""
     inner = [each for value in block.inputs.values() if isinstance(value, Block) for each in value.walk()]
     return "\n".join(each.comment for each in (block, *inner) if each.comment)
+
+
+def _is_steady(expression: ir.Expression) -> bool:
+    """No other script can change its value."""
+    if isinstance(expression, ir.Apply):
+        return not expression.behaviour.takes_sprite and False not in [_is_steady(a) for a in expression.arguments]
+    return isinstance(expression, ir.Constant | ir.Parameter)
 
 
 def _is_one_chain(lines: list[Line]) -> bool:

@@ -61,10 +61,12 @@ class Uses:
         self.of: dict[ir.Expression, Use] = defaultdict(lambda: Use.NONE)
         self.inflows: dict[Holder, list[ir.Expression]] = defaultdict(list)
         self._targets = targets
-        self._asset_names = {each.name for t in targets for each in (*t.source.costumes, *t.source.sounds)}
+        self._asset_names = {each.name for target in targets for each in target.source.costumes}
+        self._asset_names |= {each.name for target in targets for each in target.source.sounds}
         self._pending: list[tuple[ir.Expression, Use]] = []
         for target in targets:
-            self._pending += [(holder, Use.SPELT) for holder in (*target.variables.values(), *target.lists.values())]
+            self._pending += [(variable, Use.SPELT) for variable in target.variables.values()]
+            self._pending += [(items, Use.SPELT) for items in target.lists.values()]
             self._pending += [(script.condition, Use.NONE) for script in target.scripts if script.condition]
             for procedure in target.all_procedures():
                 for statement in ir.walk(procedure.body):

@@ -39,7 +39,8 @@ class Positions:
 
     def of_thread(self, thread: Thread) -> Place | None:
         """The innermost, following it into custom blocks. One that has not begun stands at its hat."""
-        place, steps = thread.handler.place, thread.steps
+        place = thread.handler.place
+        steps: object = thread.steps
         while isinstance(steps, GeneratorType) and steps.gi_frame and steps.gi_suspended:
             place, held = self.of_frame(steps.gi_frame) or place, steps.gi_frame.f_locals
             if isinstance(stack := held.get("stack"), greenlet):

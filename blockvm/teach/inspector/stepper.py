@@ -4,13 +4,15 @@ To stop in mid-frame, the frame runs on a greenlet under a trace function, which
 """
 
 import sys
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-from greenlet import getcurrent, greenlet
+from greenlet import getcurrent, greenlet, settrace
 
 from blockvm.diagnostics import Place
 from blockvm.runtime.thread import Thread
+from blockvm.teach.api.director import Director
 from blockvm.teach.inspector.positions import Positions
 from blockvm.window.playback import Playback
 
@@ -60,12 +62,20 @@ class Stepper:
         usual, scheduler = sys.gettrace(), self.player.runtime.scheduler
         timeout, scheduler.timeout = scheduler.timeout, None
         sys.settrace(self._enter)
+        usual_on_switch = settrace(self._switched)
         try:
             self.player.step()
         finally:
+            settrace(usual_on_switch)
             sys.settrace(usual)
             scheduler.timeout = timeout
             self._lines.clear()
+
+    def _switched(self, event: str, greenlets: object) -> None:
+        """A script that was paused on a greenlet goes on without being entered again."""
+        for frame, _ in walk_stack(sys._getframe()):
+            if self._stopping and not frame.f_trace and self.positions.is_script(frame.f_code):
+                frame.f_trace = self._line
 
     def _enter(self, frame: FrameType, event: str, argument: object) -> Any:
         return self._line if self._stopping and self.positions.is_script(frame.f_code) else None
@@ -80,4 +90,6 @@ class Stepper:
         if thread and place != before and self.followed in (None, thread):
             self.stopped, self._resume = (thread, place), getcurrent()
             self._window.switch()
+            if isinstance(self.player, Director):
+                self.player.begin_turn(self.player.hurried)
         return self._line

@@ -1,0 +1,73 @@
+"""Runs a project directly and as exported Python, for comparison."""
+
+import runpy
+import sys
+from contextlib import closing
+from textwrap import dedent
+from unittest import mock
+
+import blockvm.commands.program
+from blockvm.formats import load_project
+from blockvm.formats.saving import save_folder
+from blockvm.player import Player
+from blockvm.runtime.state import state_of
+from blockvm.teach.api.director import Director, Program
+from blockvm.teach.exporter import Export
+from blockvm.teach.exporter.program import PACKAGE, program_files
+
+
+def script_file(folder, text):
+    path = folder / "Cat.blk"
+    path.write_text(dedent(text), encoding="utf-8")
+    return path
+
+
+def python_of(project):
+    files = program_files(Export(project, lambda problem: None))
+    return {name: data.decode() for name, data in files.items() if name.endswith(".py")}
+
+
+def program_in(folder):
+    """What its main.py would play."""
+    programs = []
+
+    def play(*classes, **settings):
+        programs.append(Program(classes, **settings))
+
+    with (
+        mock.patch.object(blockvm.commands.program, "play", play),
+        mock.patch.object(sys, "path", [str(folder), *sys.path]),
+        mock.patch.object(sys, "dont_write_bytecode", True),
+    ):
+        runpy.run_path(str(folder / "main.py"), run_name="__main__")
+    for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+        del sys.modules[name]
+    return programs[0]
+
+
+def history(player, frames, every=1):
+    """The state after each frame, with what was said in it."""
+    said, states = [], []
+    with closing(player):
+        player.runtime.on_say = lambda *words: said.append(words)
+        player.runtime.scheduler.timeout = 20
+        player.runtime.green_flag()
+        for frame in range(1, frames + 1):
+            player.step()
+            if frame % every == 0:
+                bubbles = [sprite.bubble and sprite.bubble.text for sprite in player.runtime.layers]
+                states.append(state_of(player.runtime) | {"said": said.copy(), "bubbles": bubbles})
+    return states
+
+
+def assert_same_as_python(project, folder, frames=6, every=1, events=()):
+    problems = []
+    save_folder(folder, program_files(Export(project, problems.append)))
+    settings = {"seed": 1, "engine": "python", "events": events}
+    model = project if hasattr(project, "stage") else load_project(project, problems.append)
+    direct = history(Player(model, problems.append, **settings), frames, every)
+    exported = history(Director(program_in(folder), problems.append, **settings), frames, every)
+    assert [problem.render() for problem in problems if problem.severity == "error"] == []
+    for wanted, got in zip(direct, exported, strict=True):
+        assert got == wanted
+    return direct

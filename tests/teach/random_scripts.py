@@ -1,0 +1,75 @@
+"""Random scripts over values on which Python and Scratch disagree."""
+
+from random import Random
+
+NUMBERS = ["0", "1", "2", "3", "-1", "-7", "0.5", "2.5", "100", "65", "94906267", "0.125"]
+AWKWARD = ["-0", ".5", "1.0", "007", "1e308", "1e-320", "1e21", "9007199254740993", "Infinity", "-Infinity", "0x10"]
+WORDS = ["", " ", "cat", "Cat", "true", "false", "NaN", "last", "random", "猫", "😀", "1_000"]
+FUNCTIONS = ["abs", "floor", "ceiling", "round", "sqrt", "sin", "tan", "asin", "ln", "exp"]
+VARIABLES = "abcd"
+
+
+class Scripts:
+    def __init__(self, seed):
+        self.random = Random(seed)
+        self.pick = self.random.choice
+        self.pool = self.pick([NUMBERS, NUMBERS, NUMBERS * 2 + AWKWARD, NUMBERS * 3 + AWKWARD + WORDS, [*NUMBERS, ""]])
+        self.with_text = self.random.random() < 0.4
+        self.parameters = []
+
+    def value(self, depth=2):
+        if depth == 0 or self.random.random() < 0.25:
+            names = [f"({name})" for name in (*VARIABLES, *self.parameters * 2)]
+            return self.pick(names) if self.random.random() < 0.6 else f"[{self.pick(self.pool)}]"
+        a, b = self.value(depth - 1), self.value(depth - 1)
+        forms = [f"({a} {sign} {b})" for sign in ("+", "-", "*", "*", "/", "mod")]
+        forms += [f"((0) - {a})", f"((1) / {a})", f"({self.pick(FUNCTIONS)}({a}))", f"(item {a} of [L v])"]
+        forms += ["(length of [L v])", f"(pick random {a} to {b})", self.condition(depth - 1)]
+        if self.with_text:
+            forms += [f"(join {a} [x])", f"(join (letter (1) of {a}) (letter {b} of [12😀]))", f"(length of {a})"]
+            forms += [f"(item # of {a} in [L v])", "([a v] of (Cat v))", "(letter (2) of (L))"]
+        return self.pick(forms)
+
+    def condition(self, depth=1):
+        if depth == 0 or self.random.random() < 0.6:
+            a, b = self.value(depth), self.value(depth)
+            return self.pick([f"<{a} < {b}>", f"<{a} > {b}>", f"<{a} = {b}>", f"<[L v] contains {a}?>"])
+        a, b = self.condition(depth - 1), self.condition(depth - 1)
+        return self.pick([f"<{a} and {b}>", f"<{a} or {b}>", f"<not {a}>"])
+
+    def stack(self, depth, callable_blocks):
+        return "\n".join(self.statement(depth, callable_blocks) for _ in range(self.random.randint(1, 3)))
+
+    def statement(self, depth, blocks):
+        name, chance = self.pick(VARIABLES), self.random.random()
+        if depth and chance < 0.35:
+            head = self.pick([f"if {self.condition()} then"] * 2 + ["repeat (2)", "repeat ((a) mod (3))"])
+            otherwise = f"else\n{self.stack(depth - 1, blocks)}\n" * (head[0] == "i" and chance < 0.15)
+            return f"{head}\n{self.stack(depth - 1, blocks)}\n{otherwise}end"
+        if blocks and chance < 0.5:
+            return f"{self.pick(blocks)} {self.value(1)} {self.value(1)}"
+        value = self.value()
+        return self.pick(
+            [f"set [{name} v] to {value}"] * 4
+            + [f"change [{name} v] by {value}", f"change [{name} v] by (1)", f"say {value}", f"say {value}"]
+            + [f"add {value} to [L v]", f"replace item {self.value(0)} of [L v] with {value}"]
+            + [f"say {value} for (0) seconds", "change x by (1)", "play sound (none v) until done"]
+            + [
+                f"if <({name}) > (3)> then\nset [{name} v] to (3)\nend",
+                f"if {self.condition(0)} then\nstop this script\nend",
+            ]
+        )
+
+    def text(self):
+        lines = [
+            f"variable [{name} v] = {self.pick(['0', '2', '[3]', f'[{self.pick(self.pool)}]'])}" for name in VARIABLES
+        ]
+        lines += ["list [L v]", *(f"[{self.pick(self.pool)}]" for _ in range(3)), "end"]
+        self.parameters, blocks = ["p", "q"], []
+        for block in ("first", "second"):
+            lines += [f"define {block} (p) (q){self.pick(['', ' :: without screen refresh'])}", self.stack(2, blocks)]
+            blocks = [*blocks, block]
+        self.parameters = []
+        for _ in range(2):
+            lines += ["when flag clicked", "repeat (4)", self.stack(2, blocks), "end"]
+        return "\n".join(lines)
