@@ -13,7 +13,7 @@ from blockvm.editor.formatting.forum import forum_post
 from blockvm.editor.languages import USUAL_LANGUAGE, language_of
 from blockvm.editor.reading import Reading, files_in, is_script
 from blockvm.editor.words import counted
-from blockvm.formats import load_project
+from blockvm.formats import MANIFEST, load_project
 from blockvm.formats.saving import save_file
 from blockvm.language import LANGUAGES
 
@@ -32,10 +32,10 @@ def main(options: argparse.Namespace) -> int:
             print(_for_forum(path, options.language))
         return 0
     for name in options.paths:
-        if not Path(name).exists():
+        if not (path := Path(name)).exists():
             raise ProjectError(Diagnostic(f'there is no file or folder called "{name}"'))
-        if Path(name).suffix.lower() == ".sb3":
-            options.refuse(f'"{name}" is a Scratch file. Turn it into text first, with "blockvm import".')
+        if not (path.is_dir() or is_script(path) or path.name == MANIFEST):
+            options.refuse(f'"{name}" is not a .blk file or a folder. "blockvm import" turns a Scratch file into text.')
     errors: dict[Diagnostic, None] = {}
     changes: dict[Path, bool] = {}
     for path in find_projects(options.paths):

@@ -1,6 +1,7 @@
 """`blockvm run`: plays a project from a path, or a bundled one by name."""
 
 import argparse
+from pathlib import Path
 
 from blockvm import bundled
 from blockvm.commands import playing, show
@@ -16,12 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> int:
-    if options.project is None:
+    if options.project is None and not Path(MANIFEST).is_file():
         _list_bundled()
         return 0
     if options.watch and options.headless:
         options.refuse("--watch needs a window, so it cannot go with --headless")
-    path = bundled.find_project(options.project)
+    path = bundled.find_project(options.project or ".")
 
     def start(settings: playing.Settings, report: Report) -> Player:
         return Player(playing.read_project(path, options, report), report, **settings)

@@ -10,10 +10,10 @@ from textwrap import indent
 from blockvm.bundled import find_project
 from blockvm.commands import playing
 from blockvm.diagnostics import Diagnostic, ProjectError, harmless
+from blockvm.editor.memory import Memory
 from blockvm.editor.reading import TESTS, files_in, is_script, is_test
 from blockvm.editor.testing.suite import Suite
 from blockvm.editor.testing.trial import Conditions, run_test
-from blockvm.language.syntax import Line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +30,11 @@ def main(options: argparse.Namespace) -> int:
     playing.check_engine(options)
     began = time.perf_counter()
     outcomes: Counter[str] = Counter()
-    cache: dict[str, Line] = {}
+    memory = Memory()
+    shown: set[Diagnostic] = set()
     for path in map(find_project, options.paths):
         for file in [path] if is_script(path) else filter(is_test, files_in(path, ".blk")):
-            outcomes += _run_file(file, options, cache)
+            outcomes += _run_file(file, options, memory, shown)
     if not outcomes:
         title = f'no test has "{options.only}" in its name' if options.only else "there are no tests here"
         hint = f'A test is a block such as "define test the cat jumps", in a .blk file in the folder "{TESTS}".'
@@ -43,12 +44,14 @@ def main(options: argparse.Namespace) -> int:
     return int(outcomes.total() > outcomes["passed"])
 
 
-def _run_file(file: Path, options: argparse.Namespace, cache: dict[str, Line]) -> Counter[str]:
+def _run_file(file: Path, options: argparse.Namespace, memory: Memory, shown: set[Diagnostic]) -> Counter[str]:
+    """An error in a project is `shown` only for the first of its test files."""
     try:
-        suite = Suite(file, cache)
+        suite = Suite(file, memory)
     except ProjectError as error:
-        print(harmless(str(file)))
-        _explain(error.diagnostics)
+        print(f"{harmless(str(file))} cannot run until the errors are mended")
+        _explain(problem for problem in error.diagnostics if problem not in shown)
+        shown.update(error.diagnostics)
         return Counter(unreadable=1)
     outcomes: Counter[str] = Counter()
     for test in suite.tests:

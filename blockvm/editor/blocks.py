@@ -1,12 +1,15 @@
 """Ways of looking at blocks that the tools share."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Menu
 from blockvm.blocks.table import Shape
 from blockvm.model import Block, Project, Script, Target
+
+
+class Guest(Target):
+    """A sprite that a tool has added to hold a file which the project does not use, such as a test."""
 
 
 def can_run(script: Script) -> bool:
@@ -24,28 +27,28 @@ def definitions_of(target: Target) -> dict[str, Script]:
 
 
 def on_its_line(block: Block) -> Iterator[Block]:
-    """The block and the reporters in it, without what is in its mouths."""
-    yield block
-    for value in block.inputs.values():
-        if isinstance(value, Block):
-            yield from value.walk()
+    """The block and the reporters in it, without what is in its mouths. The order is the same in every language."""
+    pending = [block]
+    while pending:
+        yield (each := pending.pop())
+        pending += [value for name in sorted(each.inputs) if isinstance(value := each.inputs[name], Block)]
+        if each is not block:
+            pending += [inner for stack in each.stacks.values() for inner in stack]
 
 
 def fingerprint(block: Block) -> str:
-    """Equal for blocks that are alike but for their comments and the blocks inside them, which only count as there."""
-    inputs = sorted(
-        (name, "block" if isinstance(value, Block) else repr(value)) for name, value in block.inputs.items()
-    )
-    stacks = sorted((name, len(stack)) for name, stack in block.stacks.items())
-    bare = replace(block, inputs={}, fields={}, stacks={}, comment=None, comment_box=None, place=None)
-    return repr((bare, inputs, sorted(block.fields.items()), stacks))
+    """Equal for blocks that are alike. Of the blocks inside them, only the places that they fill count."""
+    inputs = sorted([(name, "" if isinstance(value, Block) else repr(value)) for name, value in block.inputs.items()])
+    stacks = sorted([(name, len(stack)) for name, stack in block.stacks.items()])
+    marks = block.signature, block.shared, block.shadow, block.mutation
+    return repr((block.opcode, inputs, sorted(block.fields.items()), stacks, marks))
 
 
 def names_offered(menu: Menu, target: Target, project: Project) -> list[str]:
     """The project's own names that a menu lists in this sprite."""
     match menu.offers:
         case "sprite":
-            return [sprite.name for sprite in project.sprites]
+            return [sprite.name for sprite in project.sprites if not isinstance(sprite, Guest)]
         case "costume":
             return [costume.name for costume in target.costumes]
         case "backdrop":

@@ -7,6 +7,8 @@ from pathlib import Path
 from blockvm import limits
 from blockvm.bundled import STDLIB
 from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.editor.blocks import Guest
+from blockvm.editor.memory import Memory
 from blockvm.formats import MANIFEST
 from blockvm.formats.assets import default_costume
 from blockvm.formats.folder.files import Files
@@ -14,8 +16,7 @@ from blockvm.formats.folder.loader import TextProject
 from blockvm.formats.paths import resolved
 from blockvm.language import standard_library
 from blockvm.language.document import Document
-from blockvm.language.syntax import Line
-from blockvm.model import Project, Target
+from blockvm.model import Project
 
 TESTS = "tests"
 """The folder that holds a project's test scripts."""
@@ -27,22 +28,20 @@ class Reading:
     A file that its project does not use, such as a test, joins it as a hidden sprite: the `guest`.
     """
 
-    def __init__(
-        self, path: Path, unsaved: Mapping[Path, str] | None = None, cache: dict[str, Line] | None = None
-    ) -> None:
+    def __init__(self, path: Path, unsaved: Mapping[Path, str] | None = None, memory: Memory | None = None) -> None:
         self.path = path
         self.project = Project()
         self.documents: list[Document] = []
         self.problems: list[Diagnostic] = []
-        self.guest: Target | None = None
+        self.guest: Guest | None = None
         self._unsaved = unsaved or {}
-        self._cache = {} if cache is None else cache
+        self._memory = memory or Memory()
         self._by_file: dict[Path, list[Document]] = {}
         self._home = home = path if path.is_dir() else home_of(path)
         if not (home and is_test(path)):
             self._read(home or path)
         if home and is_script(path) and self.document is None:
-            self.guest = Target(f"{TESTS}/{path.stem}", costumes=[default_costume()], visible=False)
+            self.guest = Guest(f"{TESTS}/{path.stem}", costumes=[default_costume()], visible=False)
             self._read(home)
 
     @property
@@ -70,12 +69,12 @@ class Reading:
         return bool(documents) and not was_cut_short and not any(document.diagnostics for document in documents)
 
     def with_texts(self, texts: Mapping[Path, str]) -> "Reading":
-        return Reading(self.path, {**self._unsaved, **texts}, self._cache)
+        return Reading(self.path, {**self._unsaved, **texts}, self._memory)
 
     def _read(self, path: Path) -> None:
         self.problems = []
         try:
-            text = TextProject(path, self.problems.append, self._unsaved)
+            text = TextProject(path, self.problems.append, self._unsaved, self._memory.parse_items)
             if self.guest:
                 text.project.sprites.append(self.guest)
                 text.sources.append((self.guest, text.files.read_text(self.path)))
@@ -83,7 +82,7 @@ class Reading:
                 # With no project, the libraries to test lie beside the folder of tests.
                 text.files = Files(_above(path.parent), self._unsaved)
             try:
-                text.load(self._cache, extras=False)
+                text.load(self._memory.lines, extras=False)
             finally:
                 self.project, self.documents = text.project, text.documents
         except ProjectError as error:
@@ -133,7 +132,12 @@ def files_in(path: Path, *suffixes: str) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             file = Path(folder, name)
-            if name.lower().endswith(suffixes) and not name.startswith(".") and not file.is_symlink():
+            if (
+                name.lower().endswith(suffixes)
+                and not name.startswith(".")
+                and file.is_file()
+                and not file.is_symlink()
+            ):
                 yield file
 
 

@@ -14,6 +14,8 @@ def save_file(path: Path, data: bytes) -> None:
     path = resolved(path)
     with _workshop(path.parent) as workshop:
         _write(workshop / "new", data)
+        if path.is_file():
+            shutil.copymode(path, workshop / "new")
         (workshop / "new").replace(path)
 
 

@@ -41,6 +41,7 @@ _FORMULA_HABITS = {
     r"pi$": "Scratch has no such block. Write 3.141592653589793.",
     r"([0-9.]+) *([a-z_]\w*|\(.*\))$": r'To multiply, write "\1 * \2".',
     r"(\w+) *\[(\w+)\]$": r'An item of a list is "item (\2) of [\1 v]".',
+    r"(min|max) *\(": r'Put "use [maths]" at the top. Then "\1 of (a) and (b)" leaves its answer in "result".',
     r"(random|randint)\b": 'Write "pick random (1) to (10)".',
 }
 _OPENS_MOUTH = re.compile(r"(if|repeat|while|for|如果|重复)(?![a-z])", re.IGNORECASE)
@@ -147,6 +148,8 @@ def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | 
         hint = f'It belongs to the sprite "{owner.name}". For all sprites to see it, declare it as "shared {kind}".'
     elif kind == "variable" and (code := scope.parameter_owners.get(name)):
         hint = f'It is an input of "{custom_example(code)}", and only has a value under that "define".'
+    elif kind == "variable" and name in ("x", "y"):
+        hint = f'For where the sprite is, write "{name} position".'
     elif meant:
         hint = f'Did you mean "{meant}"?'
     elif kind == "list":

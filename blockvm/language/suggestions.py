@@ -11,6 +11,7 @@ from blockvm.language.characters import key, plain
 from blockvm.language.nodes import Phrase
 from blockvm.language.scope import Scope
 from blockvm.language.signatures import booleans_of, interleave, labels_of
+from blockvm.language.syntax import parse_line
 from blockvm.language.wording import REPORTS, Wording, vocabulary
 
 _LONGEST_GUESSED = 200
@@ -91,7 +92,7 @@ def _unbracketed(wording: Wording, typed: str) -> list[str] | None:
     words = (r"[\s:,?]*".join(map(re.escape, label.split())) for label in wording.key)
     pattern = r"(?![a-z])[\s:,?]*+(.+?)[\s:,?]*+".join(f"(?<![a-z]){each}" if each else "" for each in words)
     found = re.fullmatch(pattern + r"[\s:,?;{]*", plain(typed), re.IGNORECASE)
-    if not found or any(re.search(r"[)\]>]\s*[\w(\[]", slot) for slot in found.groups() if slot[0] in "([<"):
+    if not found or not all(parse_line(slot).body.phrase.bare for slot in found.groups() if slot[0] in "([<"):
         return None
     return [typed[slice(*found.span(index + 1))] for index in range(len(wording.slots))]
 

@@ -100,6 +100,11 @@ def test_translating_there_and_back(fmt):
     assert fmt(chinese, "--language", "en") == english
 
 
+def test_slots_change_places_in_a_translation(fmt):
+    chinese = fmt("when flag clicked\nsay (letter (timer) of (answer))", "--language", "zh")
+    assert chinese.endswith("说 ((回答) 的第 (计时器) 个字符)\n")
+
+
 def test_a_translation_that_meets_a_name_is_marked(fmt):
     chinese = fmt("variable [大小 v]\ndefine 隐藏\nsay (size)\nhide", "--language", "zh")
     assert chinese.splitlines()[-2:] == ["说 (大小 :: 外观)", "隐藏 :: 外观"]
@@ -112,6 +117,13 @@ def test_a_file_with_an_error_is_left_and_the_others_are_tidied(write, blockvm):
     assert blockvm("fmt").status == 1
     assert broken.read_text() == "when flag clicked\n  mvoe"
     assert {file.read_text() for file in files} == {"when flag clicked\nhide\n"}
+
+
+def test_a_private_file_stays_private(write, blockvm):
+    (path := write("Cat.blk", "WHEN FLAG CLICKED")).chmod(0o600)
+    mode = path.stat().st_mode
+    assert "1 file tidied" in blockvm("fmt").out
+    assert path.stat().st_mode == mode
 
 
 def test_check_changes_nothing(write, blockvm):

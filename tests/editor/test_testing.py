@@ -111,3 +111,8 @@ def test_new_overwrites_nothing(write, blockvm):
     mine = write("game/Player.blk", "// Mine.")
     assert blockvm("new", "game").status == blockvm("new", mine).status == 2
     assert mine.read_text() == "// Mine."
+
+
+def test_run_plays_the_project_in_the_current_folder(blockvm):
+    blockvm("new", ".")
+    assert "Catch the star" in blockvm("run", "--headless", "--frames", 1).out

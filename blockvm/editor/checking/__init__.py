@@ -8,11 +8,11 @@ from blockvm.editor.blocks import can_run
 from blockvm.editor.checking.connections import unconnected
 from blockvm.editor.checking.finding import Finding, Site
 from blockvm.editor.checking.slips import slips
+from blockvm.editor.memory import Memory
 from blockvm.editor.reading import Reading, files_in, is_script, is_standard, is_test
 from blockvm.formats import MANIFEST, load_project
 from blockvm.language.scope import Scope
 from blockvm.language.spelling import Speller
-from blockvm.language.syntax import Line
 from blockvm.model import Block, Project
 
 
@@ -20,12 +20,12 @@ def check(path: Path) -> list[Diagnostic]:
     """The problems of one project of any kind, with its tests."""
     if not (path.is_dir() or is_script(path)):
         return _check_scratch_file(path)
-    cache: dict[str, Line] = {}
-    reading = Reading(path, cache=cache)
+    memory = Memory()
+    reading = Reading(path, memory=memory)
     problems = problems_of(reading)
     for file in files_in(path, ".blk") if path.is_dir() and reading.documents else ():
         if is_test(file):
-            problems += problems_of(Reading(file, cache=cache))
+            problems += problems_of(Reading(file, memory=memory))
         elif file.parent == path and not reading.errors and not reading.documents_of(file):
             problems += _unused(file, problems)
     return list(dict.fromkeys(problems))
@@ -57,6 +57,8 @@ def _check_scratch_file(path: Path) -> list[Diagnostic]:
         project = load_project(path, problems.append)
     except ProjectError as error:
         return [*error.diagnostics, *problems]
+    except OSError as error:
+        return [Diagnostic(f"this file cannot be read: {error.strerror}", Place(str(path)))]
     sites = _sites(project)
     found = [*slips(sites, project, is_whole=True), *unconnected(sites, project)]
     findings = [each for each in found if can_run(each.site.script)]

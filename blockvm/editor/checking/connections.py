@@ -1,7 +1,8 @@
 """Mistakes that lie between scripts: what is sent and never received, or written and never read."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from blockvm.editor.blocks import can_run
 from blockvm.editor.checking.finding import Finding, Site, did_you_mean
@@ -71,15 +72,18 @@ def _unread(by_opcode: _ByOpcode, project: Project) -> Iterator[Finding]:
                     written[key] += [site] * can_run(site.script)
                 else:
                     read.add(key)
+    names_read = defaultdict(list)
+    for owner, field, name in sorted(read):
+        names_read[owner, field].append(name)
     for (owner, field, name), writers in written.items():
         if writers and (owner, field, name) not in read:
             # A name that stands in just one place may be a slip of the finger.
             may_mean = (id(writers[0].target), id(project.stage)) if len(writers) == 1 else ()
-            others = sorted(other for whose, kind, other in read if kind == field and whose in may_mean)
+            others = chain.from_iterable(names_read[whose, field] for whose in may_mean)
             yield _never_read(writers[0], field.lower(), name, others)
 
 
-def _never_read(site: Site, noun: str, name: str, others: list[str]) -> Finding:
+def _never_read(site: Site, noun: str, name: str, others: Iterable[str]) -> Finding:
     hint = f'Use it in a script, put it on the stage with "show {noun} [{name} v]", or take it out.'
     return Finding(site, f'the {noun} "{name}" is changed, but never read', did_you_mean(name, others, hint))
 

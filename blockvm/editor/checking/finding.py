@@ -1,10 +1,14 @@
 """A warning, before it is given a place in a file."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from blockvm.language.suggestions import closest
 from blockvm.model import Block, Script, Target
+
+_MOST_COMPARED = 200
+"""Keeps the work in step with the size of a project that has thousands of names and of warnings."""
 
 
 class Site(NamedTuple):
@@ -26,5 +30,5 @@ class Finding(NamedTuple):
 
 
 def did_you_mean(typed: str, names: Iterable[str], otherwise: str) -> str:
-    meant = closest(typed, names, cutoff=0.7)
+    meant = closest(typed, islice(names, _MOST_COMPARED), cutoff=0.7)
     return f'Did you mean "{meant}"?' if meant is not None else otherwise

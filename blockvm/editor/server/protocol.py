@@ -11,15 +11,15 @@ from pygls.uris import to_fs_path
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.editor.checking import problems_of
 from blockvm.editor.formatting import formatted
+from blockvm.editor.memory import Memory
 from blockvm.editor.reading import Reading, is_script
 from blockvm.editor.server.completion import completions
 from blockvm.editor.server.lookup import definitions, explanation
 from blockvm.formats.paths import resolved
-from blockvm.language.syntax import Line, split_lines
+from blockvm.language.syntax import split_lines
 
 SETTLING_SECONDS = 0.002
 """Edits that are already waiting are taken in before the project is read."""
-MOST_CACHED_LINES = 100_000
 
 
 class Server(LanguageServer):
@@ -27,7 +27,7 @@ class Server(LanguageServer):
         # Whole texts are sent, because pygls would split lines at characters such as U+2028, where editors do not.
         super().__init__("blockvm", version, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self._readings: dict[str, Reading] = {}
-        self._lines: dict[str, Line] = {}
+        self._memory = Memory()
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._publishing: asyncio.TimerHandle | None = None
         for method in ("didOpen", "didChange", "didSave", "didClose"):
@@ -44,8 +44,6 @@ class Server(LanguageServer):
 
     def _changed(self, _: object) -> None:
         self._readings.clear()
-        if len(self._lines) > MOST_CACHED_LINES:
-            self._lines.clear()
         if self._publishing:
             self._publishing.cancel()
         self._publishing = asyncio.get_running_loop().call_later(SETTLING_SECONDS, self._publish)
@@ -56,7 +54,7 @@ class Server(LanguageServer):
             path = _path_of(uri)
             unsaved = {resolved(_path_of(each.uri)): each.source for each in self.workspace.text_documents.values()}
             known = (each for each in self._readings.values() if each.owns(path))
-            self._readings[uri] = next(known, None) or Reading(path, unsaved, self._lines)
+            self._readings[uri] = next(known, None) or Reading(path, unsaved, self._memory)
         return self._readings[uri]
 
     def _publish(self) -> None:

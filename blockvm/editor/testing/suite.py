@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blockvm.diagnostics import Place, ProjectError
+from blockvm.editor.memory import Memory
 from blockvm.editor.reading import Reading
-from blockvm.language.syntax import Line
 from blockvm.model import Block, Script, Signature
 
 STEP = "testing.step"
@@ -24,8 +24,8 @@ class Test(NamedTuple):
 class Suite:
     """Raises `ProjectError` if the file or its project has errors."""
 
-    def __init__(self, path: Path, cache: dict[str, Line]) -> None:
-        reading = Reading(path, cache=cache)
+    def __init__(self, path: Path, memory: Memory) -> None:
+        reading = Reading(path, memory=memory)
         if reading.errors or not (document := reading.document):
             raise ProjectError(*reading.errors)
         self.path, self.project, self.target = path, reading.project, document.scope.target

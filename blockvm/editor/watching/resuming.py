@@ -5,6 +5,7 @@ out, unless they were edited. A green flag script that is not running starts aga
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from types import GeneratorType
 
@@ -25,10 +26,12 @@ def message_hat(name: str) -> Block:
 class _Version:
     """A script, with a print of each of its outermost blocks that changes with whatever that block does."""
 
-    def __init__(self, script: Script, definitions: dict[str, Script]) -> None:
+    def __init__(self, script: Script, definitions: "_Definitions") -> None:
         self.hat, *self.body = script.blocks
         self.own = [tuple(map(fingerprint, block.walk())) for block in self.body]
-        self.prints = [own + _called(block, definitions) for own, block in zip(self.own, self.body, strict=True)]
+        self.prints = [
+            own + definitions.prints_of_those_used_by(block) for own, block in zip(self.own, self.body, strict=True)
+        ]
 
     def position_of(self, thread: Thread) -> int:
         """Which of the outermost blocks a thread is in. Compiled code carries the lines of the blocks."""
@@ -37,14 +40,28 @@ class _Version:
         return max(sum(line <= frame.f_lineno for line in lines) - 1, 0) if frame else 0
 
 
-def _called(block: Block, definitions: dict[str, Script]) -> _Print:
-    blocks, codes = list(block.walk()), set()
-    own = len(blocks)
-    for each in blocks:
-        if each.signature and (code := each.signature.code) in definitions and code not in codes:
-            codes.add(code)
-            blocks += (inner for top in definitions[code].blocks for inner in top.walk())
-    return tuple(map(fingerprint, blocks[own:]))
+class _Definitions:
+    """The custom blocks of one version of a sprite."""
+
+    def __init__(self, target: Target) -> None:
+        inside = {
+            code: [each for top in script.blocks for each in top.walk()]
+            for code, script in definitions_of(target).items()
+        }
+        self._prints = {code: "".join(map(fingerprint, blocks)) for code, blocks in inside.items()}
+        self._calls = {code: _codes(blocks) for code, blocks in inside.items()}
+
+    def prints_of_those_used_by(self, block: Block) -> _Print:
+        used, pending = set(), _codes(block.walk())
+        while pending:
+            if (code := pending.pop()) not in used:
+                used.add(code)
+                pending |= self._calls.get(code, set())
+        return tuple(self._prints.get(code, "") for code in sorted(used))
+
+
+def _codes(blocks: Iterable[Block]) -> set[str]:
+    return {block.signature.code for block in blocks if block.signature}
 
 
 class Resumer:
@@ -93,7 +110,7 @@ class Resumer:
 
 
 def _versions(target: Target) -> list[_Version]:
-    definitions = definitions_of(target)
+    definitions = _Definitions(target)
     return [
         _Version(script, definitions) for script in target.scripts if can_run(script) and not script.blocks[0].signature
     ]

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.editor.memory import Memory
 from blockvm.editor.reading import is_script
 from blockvm.editor.watching.handover import hand_over
 from blockvm.formats import MANIFEST, load_project
 from blockvm.formats.folder.loader import TextProject
-from blockvm.language.syntax import Line
 from blockvm.model import Project
 from blockvm.player import Player
 
@@ -28,7 +28,7 @@ class Watcher:
     ) -> None:
         """`show` puts a message on the stage, or takes it away."""
         self._path, self._start, self._report, self._show = path, start, report, show
-        self._cache: dict[str, Line] = {}
+        self._memory = Memory()
         self._loaded: _Stamps = {}
         self._seen: _Stamps = {}
         self._next_look = 0.0
@@ -62,8 +62,8 @@ class Watcher:
         watched = {path, *self._loaded, *((folder, folder / MANIFEST) if is_text else ())}
         self._loaded = {each: _stamp(each) for each in watched}
         try:
-            text = TextProject(path, self._report) if is_text else None
-            project = text.load(self._cache) if text else load_project(path, self._report)
+            text = TextProject(path, self._report, read_list=self._memory.parse_items) if is_text else None
+            project = text.load(self._memory.lines) if text else load_project(path, self._report)
             self._show(None)
         except ProjectError as error:
             self._refuse(*error.diagnostics)

@@ -1,6 +1,6 @@
 """Loads a project that is written as text: a folder, or a lone .blk file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from blockvm import limits
@@ -8,11 +8,11 @@ from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
 from blockvm.formats import MANIFEST
 from blockvm.formats.assets import default_backdrop, default_costume
 from blockvm.formats.folder.files import Files
-from blockvm.language import Source, standard_library
+from blockvm.language import Source, parse_items, standard_library
 from blockvm.language.document import Document as ScriptDocument
 from blockvm.language.project import errors_of, read_documents
 from blockvm.language.syntax import Line
-from blockvm.model import Project, Target
+from blockvm.model import Literal, Project, Target
 
 
 class TextProject:
@@ -22,7 +22,13 @@ class TextProject:
     whatever could be understood.
     """
 
-    def __init__(self, path: Path, report: Report, unsaved: Mapping[Path, str] | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        report: Report,
+        unsaved: Mapping[Path, str] | None = None,
+        read_list: Callable[[Source], list[Literal]] = parse_items,
+    ) -> None:
         is_lone = path.suffix.lower() == ".blk" and not path.is_dir()
         self.files = Files(path if path.is_dir() else path.parent, unsaved)
         self.project = Project(name=path.stem if is_lone else self.files.root.resolve().name)
@@ -43,7 +49,9 @@ class TextProject:
         from blockvm.formats.folder.document import Document
         from blockvm.formats.folder.manifest import Manifest
 
-        self.manifest = Manifest(Document(self.files.read_text(self._find_manifest())), self.files, self.project)
+        self.manifest = Manifest(
+            Document(self.files.read_text(self._find_manifest())), self.files, self.project, read_list
+        )
         self._errors = self.manifest.document.errors
         self._scripts = {script for _, script in self.manifest.scripts if script}
         for target, script in self.manifest.scripts:

@@ -1,6 +1,7 @@
 """Reads project.yaml: everything about a project but what its scripts say."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 
 import yaml
@@ -11,8 +12,8 @@ from blockvm.formats.folder import schema
 from blockvm.formats.folder.document import Document, Settings, suggestion
 from blockvm.formats.folder.files import Files
 from blockvm.formats.sb3.names import declared
-from blockvm.language import parse_items
-from blockvm.model import DATA_FIELDS, MONITOR_MODES, Costume, Monitor, Project, Sound, Target
+from blockvm.language import Source
+from blockvm.model import DATA_FIELDS, MONITOR_MODES, Costume, Literal, Monitor, Project, Sound, Target
 
 _PROJECT_KEYS = ("format", "name", *schema.PROJECT_SETTINGS, "cloud_variables", "stage", "sprites", "monitors")
 _MONITOR_SUBJECTS = (*schema.DATA_MONITORS, "reporter", "opcode")
@@ -22,10 +23,13 @@ _MONITOR_KEYS = (*_MONITOR_SUBJECTS, "fields", "sprite", "mode", *schema.MONITOR
 class Manifest:
     """Fills `project` from a project.yaml. Its mistakes gather in `document.errors`."""
 
-    def __init__(self, document: Document, files: Files, project: Project) -> None:
+    def __init__(
+        self, document: Document, files: Files, project: Project, read_list: Callable[[Source], list[Literal]]
+    ) -> None:
         self.document = document
         self.scripts: list[tuple[Target, Path | None]] = []
         self._files = files
+        self._read_list = read_list
         self._project = project
         self._monitor_settings: list[Settings] = []
         self.settings = settings = Settings(document, document.root, "a project", _PROJECT_KEYS)
@@ -93,7 +97,7 @@ class Manifest:
             target.lists[name] = []
             with self.document.collecting():
                 if path := self._file(file):
-                    target.lists[name] = parse_items(self._files.read_text(path))
+                    target.lists[name] = self._read_list(self._files.read_text(path))
 
     def _find_script(self, target: Target, settings: Settings) -> Path | None:
         if node := settings.get("script"):

@@ -1,0 +1,44 @@
+import re
+from pathlib import Path
+
+from blockvm.editor.checking import check
+from blockvm.editor.highlighting import grammar, grammar_file
+from blockvm.editor.reference import reference_page
+
+ROOT = Path(__file__).parents[2]
+
+
+def text_of(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_the_block_reference_is_current():
+    assert text_of("docs/blocks.md") == reference_page(), "python -m blockvm.editor.reference > docs/blocks.md"
+
+
+def test_the_grammar_is_current():
+    name = "editors/vscode/blk.tmLanguage.json"
+    assert text_of(name) == grammar_file(), f"python -m blockvm.editor.highlighting > {name}"
+
+
+def test_each_line_takes_its_blocks_category():
+    lines = {
+        "  go to x: (1) y: (x * 2) // why": "motion",
+        "set [ghost v] effect to (1)": "looks",
+        "set [x v] to (1)": "variable",
+        "x += 1": "variable",
+        "如果<按下(空格 v)键?>那么": "control",
+        "当绿旗被点击": "event",
+        "move (1) rooms": "entity.name.function",
+    }
+    for line, scope in lines.items():
+        assert scope in next(rule["name"] for rule in grammar()["patterns"][1:] if re.match(rule["begin"], line)), line
+
+
+def test_the_manuals_scripts_pass(write, blockvm):
+    blockvm("new", "game")
+    for number, script in enumerate(re.findall(r"(?s)```blk\n(.*?)```", text_of("docs/editing.md"))):
+        write(f"game/tests/manual{number}.blk", script)
+    assert check(Path("game")) == []
+    status, out, _ = blockvm("test", "game")
+    assert (status, "manual0" in out) == (0, True)
