@@ -128,8 +128,9 @@ def tint_of(effects: dict[str, float]) -> Tint | None:
     color, brightness = effects.get("color"), effects.get("brightness", 0.0)
     if not (color or brightness):
         return None
-    hue_turn = color % 200 / 200 if color and math.isfinite(color) else None
-    return Tint(hue_turn, min(max(brightness / 100, -1.0), 1.0))
+    # Finer steps than these could not show, and would only fill the cache with pictures that are the same.
+    hue_turn = round(color % 200 * 15) / 3000 if color and math.isfinite(color) else None
+    return Tint(hue_turn, round(min(max(brightness, -100.0), 100.0) * 2.55) / 255)
 
 
 def alpha_of(effects: dict[str, float]) -> int:

@@ -1,4 +1,4 @@
-"""Refuses an SVG whose masks, clips, markers and patterns use each other so that a few lines make endless work."""
+"""Refuses an SVG in which a few lines make endless work, or need endless memory."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -9,9 +9,25 @@ from blockvm.stage.costume import DamagedError
 REDRAWN = {"clipPath", "marker", "mask", "pattern"}
 """These are drawn again for each shape that uses them."""
 REFERENCE = re.compile(r"""(?:^#|url\(\s*['"]?#)([^'")\s]+)['"]?\s*\)?""")
+LAYERING = re.compile(
+    r"(?<![\w-])(?:clip-path|filter|isolation|mask|mix-blend-mode|opacity)\s*:\s*+(?!none|normal|1\b)"
+)
+
+
+def limit_layers(root: Element) -> None:
+    """A group that is translucent, masked or blended is drawn on a picture of its own, and those add up as they nest."""
+    styled = any(LAYERING.search(sheet.text or "") for sheet in root.iter("style"))
+    pending = [(root, 0)]
+    while pending:
+        element, layers = pending.pop()
+        layers += styled or any(LAYERING.search(f"{name}:{value}") for name, value in element.attrib.items())
+        if layers > limits.SVG_LAYERS:
+            raise DamagedError(f"its SVG nests more than {limits.SVG_LAYERS} translucent or masked groups")
+        pending += [(child, layers) for child in element]
 
 
 def limit_repetition(root: Element) -> None:
+    """Masks, clips, markers and patterns can use each other."""
     definitions = {element.get("id"): element for element in root.iter() if element.tag in REDRAWN}
     if not definitions:
         return

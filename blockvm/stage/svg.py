@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from blockvm import limits
 from blockvm.stage.costume import DamagedError
-from blockvm.stage.repetition import limit_repetition
+from blockvm.stage.repetition import limit_layers, limit_repetition
 
 SHAPES = {"circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text"}
 DEFINITIONS = {"clipPath", "defs", "filter", "linearGradient", "marker", "mask", "pattern", "radialGradient", "symbol"}
@@ -42,6 +42,7 @@ def read_svg(data: bytes) -> Element:
         if not reader.began:
             raise DamagedError("its <svg> tag is damaged") from error
     root = reader.builder.close()
+    limit_layers(root)
     limit_repetition(root)
     return root
 

@@ -125,6 +125,7 @@ def masks_of_masks():
         (b'<svg viewBox="0 0 9 9"><g>', "damaged"),
         (b"<svg =>", "damaged"),
         ("<svg>" + "<g>" * 1000, "nests more than"),
+        ("<svg>" + '<g opacity="0.9">' * 30 + "</g>" * 30 + "</svg>", "translucent"),
         (masks_of_masks(), "shapes"),
     ],
     ids=lambda value: str(value)[:20],
