@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from blockvm.commands import exit_status, playing, show
 from blockvm.teach.api.assets import Monitor
-from blockvm.teach.api.director import Director, Program
+from blockvm.teach.api.director import Director
+from blockvm.teach.api.program import Program
 from blockvm.teach.api.sprites import Actor
 
 

@@ -16,7 +16,8 @@ from blockvm.formats import load_project
 from blockvm.player import Player
 from blockvm.runtime import sprite as running
 from blockvm.runtime.devices import NAMED_KEYS
-from blockvm.teach.api.director import Director, Program
+from blockvm.teach.api.director import Director
+from blockvm.teach.api.program import Program
 from blockvm.teach.api.sprites import Actor
 from blockvm.teach.api.values import to_scratch
 from blockvm.values import Numeral, Value, to_literal, to_text, to_units, to_value

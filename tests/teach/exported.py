@@ -11,7 +11,8 @@ from blockvm.formats import load_project
 from blockvm.formats.saving import save_folder
 from blockvm.player import Player
 from blockvm.runtime.state import state_of
-from blockvm.teach.api.director import Director, Program
+from blockvm.teach.api.director import Director
+from blockvm.teach.api.program import Program
 from blockvm.teach.exporter import Export
 from blockvm.teach.exporter.program import PACKAGE, program_files
 

@@ -5,6 +5,7 @@ from random import Random
 NUMBERS = ["0", "1", "2", "3", "-1", "-7", "0.5", "2.5", "100", "65", "94906267", "0.125"]
 AWKWARD = ["-0", ".5", "1.0", "007", "1e308", "1e-320", "1e21", "9007199254740993", "Infinity", "-Infinity", "0x10"]
 WORDS = ["", " ", "cat", "Cat", "true", "false", "NaN", "last", "random", "猫", "😀", "1_000"]
+TWINS = [["cat", "Cat"], ["true", "1"], ["1", "1.0", "01"], ["", "0", "-0"], ["NaN", "Infinity", "infinity", "0"]]
 FUNCTIONS = ["abs", "floor", "ceiling", "round", "sqrt", "sin", "tan", "asin", "ln", "exp"]
 VARIABLES = "abcd"
 
@@ -14,6 +15,9 @@ class Scripts:
         self.random = Random(seed)
         self.pick = self.random.choice
         self.pool = self.pick([NUMBERS, NUMBERS, NUMBERS * 2 + AWKWARD, NUMBERS * 3 + AWKWARD + WORDS, [*NUMBERS, ""]])
+        if self.random.random() < 0.5:
+            # Values meet their twins more often in a small pool.
+            self.pool = self.random.sample(self.pool, 3) + self.pick(TWINS)
         self.with_text = self.random.random() < 0.4
         self.parameters = []
 
@@ -60,6 +64,11 @@ class Scripts:
             ]
         )
 
+    def probes(self):
+        """Statements that show their values, and some that bring in new ones."""
+        sets = [f"set [{self.pick(VARIABLES)} v] to [{self.pick(self.pool)}]" for _ in range(2)]
+        return sets + [f"say {self.pick([self.value, self.condition])(self.pick([0, 1, 2]))}" for _ in range(8)]
+
     def text(self):
         lines = [
             f"variable [{name} v] = {self.pick(['0', '2', '[3]', f'[{self.pick(self.pool)}]'])}" for name in VARIABLES
@@ -67,9 +76,10 @@ class Scripts:
         lines += ["list [L v]", *(f"[{self.pick(self.pool)}]" for _ in range(3)), "end"]
         self.parameters, blocks = ["p", "q"], []
         for block in ("first", "second"):
-            lines += [f"define {block} (p) (q){self.pick(['', ' :: without screen refresh'])}", self.stack(2, blocks)]
+            lines += [f"define {block} (p) (q){self.pick(['', ' :: without screen refresh'])}", *self.probes()]
+            lines.append(self.stack(2, blocks))
             blocks = [*blocks, block]
         self.parameters = []
         for _ in range(2):
-            lines += ["when flag clicked", "repeat (4)", self.stack(2, blocks), "end"]
+            lines += ["when flag clicked", "repeat (4)", self.stack(2, blocks), *self.probes(), "end"]
         return "\n".join(lines)

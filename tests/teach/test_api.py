@@ -2,6 +2,7 @@ import inspect
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,32 @@ def test_a_forgotten_refresh_stops_only_that_script(monkeypatch):
     assert "self.refresh()" in problem.hint
     assert "while not self.mouse_down" in problem.place.text
     assert game.said == [("Cat", "still here")]
+
+
+def test_a_forgotten_refresh_is_told_from_long_methods_without_it(monkeypatch):
+    monkeypatch.setattr(director, "LONGEST_TURN", 0.03)
+
+    class Cat(Sprite):
+        @without_screen_refresh
+        def work(self):
+            end = time.thread_time() + 0.1
+            while time.thread_time() < end:
+                pass
+
+        @when_flag_clicked
+        def twice(self):
+            self.work()
+            self.work()
+            self.say("done")
+
+        @when_flag_clicked
+        def spin(self):
+            while True:
+                self.work()
+
+    game = load(Cat).step()
+    assert game.said == [("Cat", "done")]
+    assert [problem.hint for problem in game.problems] == [director.FORGOTTEN_REFRESH]
 
 
 def test_an_endless_method_without_screen_refresh_times_out():

@@ -33,6 +33,10 @@ TIMING = {
         define inner :: without screen refresh\n set volume to (9) %\n repeat (5)\n change x by (1)\n end""",
     "recursion": "go (1)\n define go (n)\n change x by (n)\n if <n < 9> then\n go (n + 1)\n end",
     "recursion in a ring": "ping\n define ping\n change x by (1)\n pong\n define pong\n change y by (1)\n ping",
+    "a ring out of sight": """ping
+        define ping\n change x by (1)\n if <x position mod 3 = 0> then\n repeat (1)\n repeat (1)\n pong\n end\n end
+        else\n pong\n end
+        define pong\n if <1 = 1> then\n if <x position < 99> then\n ping\n end\n end""",
     "arguments come before the refresh": """v = 1\n go (v)
         define go (n)\n change x by (n)\n go (v)
         when flag clicked\n forever\n v += 1""",

@@ -8,7 +8,8 @@ from blockvm import Sprite, Variable, when_flag_clicked
 from blockvm.formats import load_project
 from blockvm.formats.sb3.writer import pack_sb3
 from blockvm.player import Player
-from blockvm.teach.api.director import Director, Program
+from blockvm.teach.api.director import Director
+from blockvm.teach.api.program import Program
 from blockvm.teach.inspector.panel import Inspector
 from blockvm.teach.inspector.positions import with_lines
 from blockvm.window import Window

@@ -5,26 +5,25 @@ A script is a plain method on a greenlet, so any block can pause it, and there i
 
 import inspect
 import time
-from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import replace
-from types import FrameType
+from dataclasses import dataclass, field
+from traceback import walk_stack
+from types import CodeType, FrameType
 from typing import Any
 
-from blockvm import limits, model
+from blockvm import limits
 from blockvm.blocks import control
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
-from blockvm.formats.assets import default_backdrop, default_costume
 from blockvm.player import Player
 from blockvm.runtime import sprite as running
 from blockvm.runtime.no_refresh import give_way
 from blockvm.runtime.thread import EndOfScript, Handler, RunawayScript, Signal, Steps
-from blockvm.teach.api.assets import Costume, Monitor, Sound
 from blockvm.teach.api.data import List, Variable, VariableView
 from blockvm.teach.api.hats import Hat, hats_of
 from blockvm.teach.api.mistakes import Mistake, explain_error, is_pupils, place_at, place_of_caller
+from blockvm.teach.api.program import Program, declared, members_of
 from blockvm.teach.api.slips import idle_lines
-from blockvm.teach.api.sprites import Actor, Sprite, Stage
+from blockvm.teach.api.sprites import Actor
 from blockvm.teach.api.watchdog import Watchdog
 
 LONGEST_TURN = 2.0
@@ -35,41 +34,15 @@ FORGOTTEN_REFRESH = (
 )
 
 
-class Program:
-    """Sprite classes, from the back layer to the front, and perhaps a stage class among them."""
+@dataclass
+class Turn:
+    """What is known of the running script since it last gave way of its own accord. Times are seconds of work."""
 
-    def __init__(
-        self,
-        classes: Sequence[type[Actor]],
-        monitors: Iterable[Monitor] = (),
-        title: str = "",
-        frame_rate: float = 30,
-        tempo: float = 60,
-    ) -> None:
-        for each in classes:
-            if not (isinstance(each, type) and issubclass(each, Sprite | Stage)):
-                hint = 'Give the name of a class such as "class Cat(Sprite)", with no brackets after it.'
-                raise Mistake(f"{each!r} is not a class of sprite", hint)
-        stages = [each for each in classes if issubclass(each, Stage)] or [Stage]
-        if len(stages) > 1:
-            raise Mistake("a project has only one stage", "Derive the other classes from Sprite.")
-        self.classes = [*stages, *(each for each in classes if issubclass(each, Sprite))]
-        stage, *sprites = map(_target, self.classes)
-        shown = [monitor.as_model() for monitor in monitors]
-        self.project = model.Project(stage, sprites, shown, tempo=tempo, frame_rate=frame_rate, name=title)
-        for monitor in shown:
-            self._check(monitor)
-
-    def _check(self, monitor: model.Monitor) -> None:
-        if (field := model.DATA_FIELDS.get(monitor.opcode)) is None:
-            return
-        name, kind = monitor.fields[field], Variable if field == "VARIABLE" else List
-        owners = [each for each in self.classes if name in _declared(each, kind)]
-        if not owners:
-            hint = f"Declare it in a class: {name} = {kind.__name__}()"
-            raise Mistake(f'there is no {field.lower()} called "{name}" to show', hint)
-        if monitor.sprite is None and not issubclass(owners[0], Stage):
-            monitor.sprite = owners[0]._start.name
+    began: float | None = None
+    unhurried_since: float | None = None
+    overdue: bool = False
+    paths: set[object] = field(default_factory=set)
+    """The chains of calls by which it has begun a method without screen refresh, since it became overdue."""
 
 
 class Director(Player):
@@ -80,11 +53,13 @@ class Director(Player):
         self.actors: dict[running.Sprite, Actor] = {}
         self._watchdog = Watchdog(self._look_in)
         self._in_script = False
-        self._turn_began: float | None = None
+        self.turn = Turn()
+        self.call_depths: dict[tuple[int, CodeType], int] = {}
+        """What each frame last told `refresh_if_inside`, by its identity and code."""
         if self.runtime.clock.real:
             self.runtime.scene.prepare()
         for kind, sprite in zip(program.classes, self.runtime.originals, strict=True):
-            members = _members(kind)
+            members = members_of(kind)
             starts = {name: each.start if isinstance(each, Variable) else each for name, each in members.items()}
             self._cast(kind, sprite, {name: start for name, start in starts.items() if _is_state(members[name])})
             for name, member in members.items():
@@ -133,8 +108,8 @@ class Director(Player):
         actor = self.actors[sprite] = kind()
         vars(actor).update({name: _copied(value, sprite) for name, value in state.items()})
         actor._sprite, actor._director, actor.stage = sprite, self, self.actors[self.runtime.stage]
-        sprite.variables = {name: VariableView(each, actor) for name, each in _declared(kind, Variable).items()}
-        sprite.lists = {name: getattr(actor, each.attribute) for name, each in _declared(kind, List).items()}
+        sprite.variables = {name: VariableView(each, actor) for name, each in declared(kind, Variable).items()}
+        sprite.lists = {name: getattr(actor, each.attribute) for name, each in declared(kind, List).items()}
 
     def _handler(self, kind: type[Actor], name: str, hat: Hat) -> Handler:
         def run(sprite: running.Sprite) -> Steps:
@@ -167,49 +142,36 @@ class Director(Player):
                 raise
             self.runtime.report(explain_error(error, actor))
 
-    def begin_turn(self, hurried: bool) -> None:
-        self.hurried, self._in_script, self._turn_began = hurried, True, None
+    def begin_turn(self, hurried: bool, turn: Turn | None = None) -> None:
+        self.hurried, self._in_script, self.turn = hurried, True, turn or Turn()
+
+    def check_for_a_loop(self, caller: FrameType) -> None:
+        """Methods without screen refresh may take long, but a long turn must not come round to the same call."""
+        path = tuple((frame.f_code, frame.f_lasti) for frame, _ in walk_stack(caller))
+        if path in self.turn.paths:
+            self._stop_endless_loop(caller)
+        self.turn.paths.add(path)
 
     def _look_in(self, frame: FrameType) -> None:
         """Acts only between the pupil's own instructions, where no block is halfway done."""
-        now = time.thread_time()
-        if self.hurried or self._turn_began is None:
-            self._turn_began = now
+        turn, now = self.turn, time.thread_time()
+        turn.began = turn.began or now
+        turn.unhurried_since = now if self.hurried else turn.unhurried_since or now
+        turn.overdue = now - turn.began > LONGEST_TURN
         if not self._in_script or not is_pupils(frame.f_code):
             return
-        if self.hurried:
-            if self.runtime.no_refresh.must_give_way():
-                give_way()
-                self.begin_turn(hurried=True)
-            return
         self.runtime.scheduler.check_timeout()
-        if now - self._turn_began > LONGEST_TURN:
-            title = "this loop never lets anything else happen, so its script was stopped"
-            self.runtime.report(Diagnostic(title, place_at(frame.f_code, frame.f_lineno), FORGOTTEN_REFRESH))
-            raise EndOfScript
+        if now - turn.unhurried_since > LONGEST_TURN:
+            self._stop_endless_loop(frame)
+        if self.hurried and self.runtime.no_refresh.must_give_way():
+            give_way()
+            turn.unhurried_since = None
+            self.begin_turn(True, turn)
 
-
-def _target(kind: type[Actor]) -> model.Target:
-    for name, wanted, example in (("costumes", Costume, "cat.svg"), ("sounds", Sound, "meow.wav")):
-        if not isinstance(assets := getattr(kind, name), list | tuple) or not all(
-            isinstance(a, wanted) for a in assets
-        ):
-            hint = f'Write it as: {name} = [{wanted.__name__}("{example}")]'
-            raise Mistake(f'the {name} of "{kind.__name__}" should be a list of {wanted.__name__}s', hint)
-    is_stage = issubclass(kind, Stage)
-    costumes = [each.model for each in kind.costumes] or [default_backdrop() if is_stage else default_costume()]
-    return replace(kind._start, is_stage=is_stage, costumes=costumes, sounds=[each.model for each in kind.sounds])
-
-
-def _members(kind: type[Actor]) -> dict[str, Any]:
-    """What its own classes define, in the order in which it is written."""
-    own = [each for each in reversed(kind.__mro__) if each not in Actor.__mro__]
-    return {name: member for each in own for name, member in vars(each).items() if not name.startswith("__")}
-
-
-def _declared(kind: type[Actor], declaration: type[Variable] | type[List]) -> dict[str, Any]:
-    found = {name: member for name, member in _members(kind).items() if isinstance(member, declaration)}
-    return {name if member.name is None else member.name: member for name, member in found.items()}
+    def _stop_endless_loop(self, frame: FrameType) -> None:
+        title = "this loop never lets anything else happen, so its script was stopped"
+        self.runtime.report(Diagnostic(title, place_at(frame.f_code, frame.f_lineno), FORGOTTEN_REFRESH))
+        raise EndOfScript
 
 
 def _is_state(member: object) -> bool:

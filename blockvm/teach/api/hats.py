@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from types import MethodType
 from typing import Any, NamedTuple, TypeVar
@@ -105,6 +106,8 @@ class Hurried:
 
     def __call__(self, sprite: Any, /, *arguments: Any, **named: Any) -> Any:
         director = sprite._director
+        if director.turn.overdue:
+            director.check_for_a_loop(sys._getframe(1))
         before, director.hurried = director.hurried, True
         try:
             return self.__wrapped__(sprite, *arguments, **named)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Callable, Sequence
+from types import FrameType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from blockvm import model
@@ -114,14 +115,22 @@ class Actor(metaclass=_SpriteType):
     def is_clone(self) -> bool:
         return self._sprite.is_clone
 
-    def refresh_if_inside(self, block: Callable[..., Any]) -> None:
-        """Scratch refreshes before a block calls another that it is itself a part of."""
-        code, frame = inspect.unwrap(block).__code__, sys._getframe(1)
-        for _ in range(RECURSION_SIGHT):
-            if frame.f_code is code:
-                return self.refresh()
-            frame = frame.f_back or frame
-        return None
+    def refresh_if_inside(self, block: Callable[..., Any], depth: int = 0) -> None:
+        """Scratch refreshes before a call, if it finds that block among the nearest few around it.
+
+        `depth` is how many C blocks of this method are around the call.
+        """
+        frame: FrameType | None = sys._getframe(1)
+        depths, distance = self._director.call_depths, 0
+        assert frame
+        depths[id(frame), frame.f_code] = depth
+        while (
+            frame and (distance := distance + depths.get((id(frame), frame.f_code), RECURSION_SIGHT)) < RECURSION_SIGHT
+        ):
+            if frame.f_code is inspect.unwrap(block).__code__:
+                self.refresh()
+                return
+            frame, distance = frame.f_back, distance + 1
 
     def resume_screen_refresh(self) -> None:
         """In Scratch, a block without screen refresh gets it back once it has slept, unless its caller has none."""

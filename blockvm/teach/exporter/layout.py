@@ -98,6 +98,10 @@ def _opened(text: str, width: int) -> list[str]:
 
 
 def _filled(items: list[str], width: int) -> list[str]:
+    """As many on a line as fit, unless they look like the rows of a map."""
+    items = [*items[:-1], items[-1] + ","]
+    if items[0].startswith('"') and {len(item) for item in items} == {max(len(items[0]), 8)}:
+        return items
     rows = [items[0]]
     for item in items[1:]:
         if len(rows[-1]) + len(item) < width:

@@ -179,10 +179,8 @@ class Statements(Expressions):
             self.number(each, True) if self.facts.is_too_large(each) else self.value(each) for each in call.arguments
         ]
         arguments = [code.text for code in codes]
-        is_recursion = self.refreshes and not callee.no_refresh and self.procedure in self.pacing.calls.reach(callee)
-        if not is_recursion or context.c_blocks + (callee is not self.procedure) >= RECURSION_SIGHT:
+        if not (pause := self._pause_before(callee, name, context.c_blocks)):
             return self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)
-        pause = Line("self.refresh()" if callee is self.procedure else f"self.refresh_if_inside({name})")
         # Scratch works out the arguments first, and other scripts may change what they read.
         keeping = []
         for index, (parameter, argument) in enumerate(zip(callee.parameters, call.arguments, strict=True)):
@@ -191,7 +189,15 @@ class Statements(Expressions):
                     self._held[parameter] = self._names.claim(identifier(f"next {parameter.name}", "value"))
                 keeping.append(Line(f"{self._held[parameter]} = {arguments[index]}"))
                 arguments[index] = self._held[parameter]
-        return [*keeping, pause, *self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)]
+        return [*keeping, Line(pause), *self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)]
+
+    def _pause_before(self, callee: ir.Procedure, name: str, depth: int) -> str | None:
+        calls, own = self.pacing.calls, self.procedure
+        if not self.refreshes or callee.no_refresh or own not in calls.reach(callee):
+            return None
+        if any(own in calls.reach(other) for other in calls.callees(own) if other is not own):
+            return f"self.refresh_if_inside({name}{f', depth={depth}' * bool(depth)})"
+        return "self.refresh()" if depth < RECURSION_SIGHT else None
 
     def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
         if not context.if_slept or not self.pacing.calls.may_end_asleep([statement]):
