@@ -15,7 +15,7 @@ LAYERING = re.compile(
 
 
 def limit_layers(root: Element) -> None:
-    """A group that is translucent, masked or blended is drawn on a picture of its own, and those add up as they nest."""
+    """A group that is translucent, masked or blended gets a picture of its own, and those add up as they nest."""
     styled = any(LAYERING.search(sheet.text or "") for sheet in root.iter("style"))
     pending = [(root, 0)]
     while pending:
