@@ -126,6 +126,7 @@ def test_an_endless_method_without_screen_refresh_times_out():
         ("@when\n def go(self): pass", "lambda self"),
         ("@when_flag_clicked()\n def go(self): pass", "nothing in brackets"),
         ("@when_flag_clicked\n def go(self): pass\n def go(self): pass", "two scripts"),
+        ("@when_flag_clicked\n def go(): pass", r"go\(self\)"),
         ("def move(self): pass", "already has"),
         ("size = 50", r"Cat\(Sprite, size="),
         ("costumes = ['cat.svg']", "a list of Costumes"),
@@ -147,6 +148,7 @@ def test_a_slip_in_a_class_is_explained(body, message):
         ("self.key_pressed('left')", "left arrow"),
         ("self.say(1 / 0)", "divide"),
         ("self.helper()", "self.refresh"),
+        ("self.go_to('cat')", '"Cat"'),
         ("self.next_costume", "brackets"),
     ],
 )

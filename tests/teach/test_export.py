@@ -18,8 +18,8 @@ from blockvm.model import Block, Project, Script, Target
 
 TIMING = {
     "sleeping last": "forever\n change x by (1)\n say (x position) for (0) seconds",
-    "sleeping last at times": """forever\n change x by (1)
-        if <x position mod 2 = 0> then\n say [a] for (0) seconds\n end""",
+    "sleeping last at times": """forever\n change x by (1)\n if <x position mod 2 = 0> then
+        say [a] for (0) seconds\n end""",
     "sleeping in a block": """forever\n change x by (1)\n nap\n end
         define nap\n if <x position mod 3 = 0> then\n set volume to (50) %\n end""",
     "a missing sound": "forever\n change x by (1)\n play sound (none v) until done",

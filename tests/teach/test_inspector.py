@@ -132,9 +132,9 @@ def test_stepping_through_python(inspect):
         yield key(pygame.K_F4)
         assert inspector.threads.rows[0].text == "self.refresh()"
         lines = []
-        for _ in range(8):
+        for _ in range(5):
             yield key(pygame.K_F3)
             lines.append(lit_line(inspector))
-        assert "self.n += 1\nself.move(1)\nself.refresh()" in "\n".join(lines)
+        assert lines == ["while True:", "self.n += 1", "self.move(1)", "self.refresh()", "while True:"]
 
     inspect(Director(Program([Cat]), print, real_time=True, engine="python"), act)

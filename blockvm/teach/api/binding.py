@@ -9,7 +9,7 @@ from blockvm.blocks.slots import Kind
 from blockvm.compiler.ir import Behaviour, Type
 from blockvm.runtime.sprite import Sprite
 from blockvm.teach.api.values import ORDINARY, from_scratch, to_scratch
-from blockvm.values import to_number
+from blockvm.values import to_color, to_number, to_text
 
 Slots = ParamSpec("Slots")
 Result = TypeVar("Result")
@@ -43,7 +43,9 @@ def _bind(behaviour: Callable[..., Any], name: str = "") -> Callable[..., Any]:
         if cast:
             namespace[cast.__name__] = cast
             argument = f"{cast.__name__}({argument})"
-        if cast is to_number:
+        if cast is to_text:
+            argument = f"{slot} if type({slot}) is str and {slot}.isascii() else {argument}"
+        elif cast in (to_number, to_color):
             whole = f"{slot} + 0.0 if type({slot}) is int and -1e15 < {slot} < 1e15"
             argument = f"{slot} if type({slot}) is float and {slot} == {slot} else {whole} else {argument}"
         arguments.append(argument)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import trunc
 from typing import TYPE_CHECKING, Any
 
 from blockvm.blocks import data
@@ -90,9 +91,9 @@ class List(list[Any]):
 
     def item(self, position: float | str) -> Any:
         """Blank if there is no such item. The position may also be "last" or "random"."""
-        if type(position) in (float, int) and 1 <= position <= len(self):  # type: ignore[operator]
-            item = self[int(position) - 1]
-        else:
+        try:
+            item = self[trunc(position) - 1] if position >= 1.0 else ""  # type: ignore[arg-type, operator]
+        except (IndexError, TypeError, ValueError, OverflowError):
             item = data.item_of(self.sprite, to_scratch(position), self)
         if type(item) is float and LEAST < item < ORDINARY:
             return item

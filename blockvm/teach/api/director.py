@@ -22,7 +22,7 @@ from blockvm.teach.api.data import List, Variable, VariableView
 from blockvm.teach.api.hats import Hat, hats_of
 from blockvm.teach.api.mistakes import Mistake, explain_error, is_pupils, place_at, place_of_caller
 from blockvm.teach.api.program import Program, declared, members_of
-from blockvm.teach.api.slips import idle_lines
+from blockvm.teach.api.slips import slips_in
 from blockvm.teach.api.sprites import Actor
 from blockvm.teach.api.watchdog import Watchdog
 
@@ -58,12 +58,12 @@ class Director(Player):
         """What each frame last told `refresh_if_inside`, by its identity and code."""
         if self.runtime.clock.real:
             self.runtime.scene.prepare()
-        for kind, sprite in zip(program.classes, self.runtime.originals, strict=True):
+        for kind, target, sprite in zip(program.classes, self.project.targets, self.runtime.originals, strict=True):
             members = members_of(kind)
             starts = {name: each.start if isinstance(each, Variable) else each for name, each in members.items()}
             self._cast(kind, sprite, {name: start for name, start in starts.items() if _is_state(members[name])})
             for name, member in members.items():
-                for problem in idle_lines(kind, member):
+                for problem in slips_in(member, kind, self.project, target):
                     report(problem)
                 for hat in hats_of(member):
                     self.runtime.add_handler(sprite.family, self._handler(kind, name, hat))
@@ -71,6 +71,10 @@ class Director(Player):
     def step(self) -> None:
         with self._watchdog.watching():
             super().step()
+
+    def close(self) -> None:
+        self._watchdog.close()
+        super().close()
 
     def wait_a_turn(self, signal: Signal | None = None) -> None:
         if not self._in_script:

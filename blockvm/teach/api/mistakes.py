@@ -25,7 +25,9 @@ class Mistake(ProjectError):
 
 
 def is_pupils(code: CodeType) -> bool:
-    return not code.co_filename.startswith(_LIBRARIES)
+    """The methods that dataclasses and named tuples write for themselves have no file."""
+    is_generated = code.co_filename == "<string>" and code.co_name.startswith("__")
+    return not is_generated and not code.co_filename.startswith(_LIBRARIES)
 
 
 def place_at(code: CodeType, line: int | None = None) -> Place:

@@ -277,6 +277,9 @@ def _check_member(owner: type, name: str, member: object) -> None:
         raise Mistake(f'every sprite already has something called "{name}"', hint, place)
     if name == "__init__":
         raise Mistake("blockvm makes each sprite itself", "Set things up in a @when_flag_clicked script.", place)
+    takes = inspect.isfunction(function) and function.__code__.co_argcount - len(function.__defaults__ or ())
+    if hats_of(member) and takes != 1:
+        raise Mistake("a script takes only self", f"Write it as: def {name}(self):", place)
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         hint = 'Take out "async" and "await": blocks such as self.wait(1) wait by themselves.'
         raise Mistake(f'"{name}" would never run, because it is async', hint, place)

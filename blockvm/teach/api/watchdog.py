@@ -3,7 +3,6 @@
 import _thread
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -22,6 +21,10 @@ class Watchdog:
         self._lock = threading.Lock()
         self._on_duty = self._patrolling = False
         self._naps_off_duty = 0
+        self._closed = threading.Event()
+
+    def close(self) -> None:
+        self._closed.set()
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -43,8 +46,7 @@ class Watchdog:
 
     def _patrol(self) -> None:
         """Ends by itself once frames stop coming, so a game that is never closed leaves no thread."""
-        while True:
-            time.sleep(INTERVAL)
+        while not self._closed.wait(INTERVAL):
             with self._lock:
                 self._naps_off_duty += not self._on_duty
                 if self._on_duty:

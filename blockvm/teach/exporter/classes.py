@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from blockvm.blocks import events
 from blockvm.compiler import ir
-from blockvm.teach.exporter.expressions import Code, Expressions
+from blockvm.teach.exporter.code import Code
+from blockvm.teach.exporter.expressions import Expressions
 from blockvm.teach.exporter.layout import Line, verbatim
 from blockvm.teach.exporter.members import LOCALS, Members
 from blockvm.teach.exporter.pacing import Pacing

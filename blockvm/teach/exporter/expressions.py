@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import IntEnum
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +11,7 @@ from blockvm.compiler import ir
 from blockvm.teach.api import operators as functions
 from blockvm.teach.api import sprites
 from blockvm.teach.api.values import BLANK, ORDINARY
+from blockvm.teach.exporter.code import FALSE, TRUE, Binding, Code, both, compared, eagerly, either, negated
 from blockvm.teach.exporter.facts import Facts, Kind
 from blockvm.teach.exporter.layout import Line
 from blockvm.teach.exporter.text import escaped, quoted
@@ -26,12 +25,7 @@ DEEPEST = 40
 """A deeper expression gets a method of its own, to stay within the limits of Python's parser."""
 
 
-class Binding(IntEnum):
-    OR, AND, NOT, COMPARISON, BITS, SUM, PRODUCT, SIGN, ATOM = range(9)
-
-
 COMPARISONS = {operators.less_than: "<", operators.greater_than: ">", operators.equals: "=="}
-OPPOSITES = {"<": ">=", ">": "<=", "==": "!=", ">=": "<", "<=": ">", "!=": "=="}
 LIST_METHODS: dict[Callable[..., Any], str] = {
     data.item_of: "item",
     data.add_to: "add",
@@ -44,58 +38,6 @@ MENU_CHOICES = {getattr(sprites, name): name for name in ("MOUSE", "EDGE", "RAND
 STOPS = {"all": "stop_all", "other scripts in sprite": "stop_other_scripts"}
 STOPS["other scripts in stage"] = "stop_other_scripts"
 IGNORING_CASE = (looks.set_effect, looks.change_effect, sound.set_sound_effect, sound.change_sound_effect)
-
-
-@dataclass(frozen=True)
-class Code:
-    text: str
-    binding: Binding = Binding.ATOM
-    comparison: tuple[str, str, str] | None = None
-    """Its two sides with the sign between them. Of an `and`, those of its last part."""
-    opposite: Code | None = None
-
-    def within(self, binding: int) -> str:
-        return self.text if self.binding >= binding else f"({self.text})"
-
-
-TRUE, FALSE = Code("True"), Code("False")
-
-
-def compared(left: str, sign: str, right: str) -> Code:
-    return Code(f"{left} {sign} {right}", Binding.COMPARISON, (left, sign, right))
-
-
-def negated(code: Code) -> Code:
-    if code in (TRUE, FALSE):
-        return TRUE if code == FALSE else FALSE
-    if code.comparison and code.binding is Binding.COMPARISON:
-        return compared(code.comparison[0], OPPOSITES[code.comparison[1]], code.comparison[2])
-    return code.opposite or Code(f"not {code.within(Binding.ATOM)}", Binding.NOT, opposite=code)
-
-
-def both(left: Code, right: Code) -> Code:
-    if TRUE in (left, right) or left == FALSE:
-        return right if left == TRUE else left
-    if right == FALSE or right == negated(left):
-        return _eagerly(left, "&", right)
-    before, after = left.within(Binding.AND), right.within(Binding.AND)
-    if left.comparison and (middle := left.comparison[2]).isidentifier() and left.comparison[1][0] in "<>":
-        after = after.removeprefix(middle) if after.startswith(f"{middle} {left.comparison[1][0]}") else f" and {after}"
-        return Code(before + after, Binding.AND, right.comparison)
-    return Code(f"{before} and {after}", Binding.AND, right.comparison)
-
-
-def either(left: Code, right: Code) -> Code:
-    if FALSE in (left, right) or left == TRUE:
-        return right if left == FALSE else left
-    if right == TRUE or right == negated(left):
-        return _eagerly(left, "|", right)
-    sides = (f"({side.text})" if side.binding is Binding.AND else side.text for side in (left, right))
-    return Code(" or ".join(sides), Binding.OR)
-
-
-def _eagerly(left: Code, sign: str, right: Code) -> Code:
-    return Code(f"{left.within(Binding.SUM)} {sign} {right.within(Binding.SUM)}", Binding.BITS)
 
 
 class Expressions:
@@ -178,7 +120,7 @@ class Expressions:
             left, right = map(self.condition, arguments)
             # Scratch works out both sides, and so takes the same random numbers either way.
             if self.draws_at_random(arguments[1]):
-                return _eagerly(left, "&" if function is operators.both else "|", right)
+                return eagerly(left, "&" if function is operators.both else "|", right)
             return (both if function is operators.both else either)(left, right)
         if function is operators.opposite:
             return negated(self.condition(arguments[0]))

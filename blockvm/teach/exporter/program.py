@@ -7,14 +7,16 @@ from dataclasses import fields, replace
 from math import isfinite
 
 from blockvm import limits, model
+from blockvm.audio.speaker import Speaker
 from blockvm.compiler import ir
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.formats.assets import measure
 from blockvm.formats.folder.file_names import FileNames
 from blockvm.teach.api.assets import Monitor
 from blockvm.teach.exporter.classes import ClassWriter
+from blockvm.teach.exporter.code import Code
 from blockvm.teach.exporter.export import Export
-from blockvm.teach.exporter.expressions import Code, Expressions
+from blockvm.teach.exporter.expressions import Expressions
 from blockvm.teach.exporter.facts import Kind
 from blockvm.teach.exporter.layout import INDENT, Line, source_of, verbatim
 from blockvm.teach.exporter.members import IMPORTED
@@ -124,7 +126,7 @@ class Module:
     def _sound(self, sound: model.Sound) -> str:
         path, settings = self._save("sounds", sound.name, sound.extension, sound.data)
         measure(measured := replace(sound, rate=None, sample_count=None))
-        if _seconds(measured) != _seconds(sound):
+        if Speaker().seconds(measured) != Speaker().seconds(sound):
             settings |= {"samples": sound.sample_count or 0, "rate": sound.rate or 0}
         return self._spell.imported("Sound", *map(Code, (path, *_keywords(settings)))).text
 
@@ -244,10 +246,6 @@ def _class_name(name: str) -> str:
 
 def _numbered(*prefixes: str) -> list[str]:
     return [f"{prefix}{digit}" for prefix in prefixes for digit in range(10)]
-
-
-def _seconds(sound: model.Sound) -> float:
-    return sound.sample_count / sound.rate if sound.sample_count and sound.rate else 0.0
 
 
 def _spaced(groups: list[list[Line]]) -> list[Line]:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from blockvm.compiler import ir
 from blockvm.compiler.support import RECURSION_SIGHT, countdown
 from blockvm.model import Block
-from blockvm.teach.exporter.expressions import TRUE, Binding, Code, Expressions, both, either, negated
+from blockvm.teach.exporter.code import TRUE, Binding, Code, both, either, negated
+from blockvm.teach.exporter.expressions import Expressions
 from blockvm.teach.exporter.facts import Kind
 from blockvm.teach.exporter.layout import Line, same_code
 from blockvm.teach.exporter.text import Namespace, identifier

@@ -73,7 +73,7 @@ def comment(text: str) -> list[str]:
 
 
 def docstring(text: str) -> list[str]:
-    lines = [re.sub(r'"(?=")|"$', r"\\\g<0>", visible(line.replace("\\", "\\\\"))) for line in _lines(text)]
+    lines = [re.sub(r'"(?=")|"$', r"\\\g<0>", visible(line).replace("\\", "\\\\")) for line in _lines(text)]
     if len(lines) < 2:
         return [f'"""{line}"""' for line in lines]
     return ['"""' + lines[0], *lines[1:], '"""']

@@ -32,7 +32,7 @@ class Stepper:
         self._resume: greenlet | None = None
         self._window = getcurrent()
         self._stopping = False
-        self._lines: dict[FrameType, Place] = {}
+        self._lines: dict[FrameType, Place | None] = {}
 
     def step_frame(self) -> None:
         if self._resume:
@@ -74,11 +74,18 @@ class Stepper:
     def _switched(self, event: str, greenlets: object) -> None:
         """A script that was paused on a greenlet goes on without being entered again."""
         for frame, _ in walk_stack(sys._getframe()):
-            if self._stopping and not frame.f_trace and self.positions.is_script(frame.f_code):
-                frame.f_trace = self._line
+            if not frame.f_trace and (trace := self._enter(frame)):
+                frame.f_trace = trace
+                # From Python 3.12, only this makes code that is already running report its lines.
+                sys.settrace(None)
+                sys.settrace(self._enter)
 
-    def _enter(self, frame: FrameType, event: str, argument: object) -> Any:
-        return self._line if self._stopping and self.positions.is_script(frame.f_code) else None
+    def _enter(self, frame: FrameType, *event: object) -> Any:
+        if not self._stopping or not self.positions.is_script(frame.f_code):
+            return None
+        # Some versions of Python report the line at which a script goes on as a new one.
+        self._lines[frame] = self.positions.of_frame(frame)
+        return self._line
 
     def _line(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "return":
