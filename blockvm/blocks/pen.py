@@ -44,7 +44,7 @@ def pen_up(sprite: Sprite) -> None:
 def set_pen_color(sprite: Sprite, color: Color) -> None:
     pen, bits = sprite.pen, color_bits(color)
     pen.hue, pen.saturation, pen.brightness = to_hsb(bits >> 16 & 255, bits >> 8 & 255, bits & 255)
-    pen.transparency = 100 * (1 - (bits >> 24) / 255) if bits >> 24 > 0 else 0.0
+    pen.transparency = 100 * (1 - (bits >> 24) / 255) if bits > 0xFFFFFF else 0.0
     pen.shade = pen.brightness / 2.0
     pen.mix()
 

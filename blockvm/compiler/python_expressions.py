@@ -130,12 +130,10 @@ class Expressions:
                 return self.emit(template, a=self.value(item), b=self.value(items), c=room)
             case data.replace_item, [index, items, item]:
                 template = (
-                    "t, u = index, item\n"
-                    "if isinstance(t, float) and 1.0 <= t <= len(items): items[trunc(t) - 1] = u\n"
-                    "else: slowly(sprite, t, items, u)"
+                    f"t = index\nu = item\nif {_is_position(index, 't')}: b[at] = u\nelse: slowly(sprite, t, b, u)"
                 )
                 slowly = self.linker.name_of(data.replace_item)
-                parts = {"index": self.value(index), "item": self.value(item), "items": self.value(items)}
+                parts = {"index": self.value(index), "item": self.value(item), "b": self.value(items)}
                 return self.emit(template, slowly=slowly, **parts)
         return [ast.Expr(self.value(application), lineno=self.line, col_offset=0)]
 
@@ -146,12 +144,8 @@ class Expressions:
     def _hoped(self, expression: ir.Expression) -> ast.expr:
         """Arithmetic passes a NaN on, so if the result is none, no step gave one."""
         if not (template := _arithmetic_of(expression)) or self._depth == DEEPEST:
-            is_constant = isinstance(expression, ir.Constant)
-            return (
-                self.value(expression)
-                if expression.type in Type.NUMERIC and not is_constant
-                else self._operand(expression)
-            )
+            unchecked = expression.type in Type.NUMERIC and not isinstance(expression, ir.Constant)
+            return self.value(expression) if unchecked else self._operand(expression)
         assert isinstance(expression, ir.Apply)
         self._depth += 1
         left, right = [self._hoped(side) for side in expression.arguments]
@@ -186,8 +180,7 @@ class Expressions:
             )
         slowly = self.linker.name_of(function)
         if function is data.item_of:
-            index = "1.0 <= (t := a)" if left.type in Type.NUMERIC else "isinstance(t := a, float) and 1.0 <= t"
-            template = f"b[trunc(t) - 1] if {index} <= len(b) else slowly(sprite, t, b)"
+            template = f"b[at] if {_is_position(left, '(t := a)')} else slowly(sprite, t, b)"
             return self.build(template, a=self.value(left), b=self.value(right), slowly=slowly)
         divisor = to_number(right.value) if isinstance(right, ir.Constant) else 0.0
         if function is operators.mod and divisor > 0:
@@ -205,25 +198,31 @@ class Expressions:
         fast_a, fast_b = (
             self._operand(side) if isinstance(side, ir.Constant) else tree for side, tree in ((left, a), (right, b))
         )
-        if left.type in Type.COUNTABLE and right.type in Type.COUNTABLE:
+        # NaN is compared as the text "NaN", which can be greater or less than a number but never equal to one.
+        nan_matters = function is not operators.equals or not isinstance(right, ir.Constant)
+        if (left.type | right.type) in (Type.COUNTABLE if nan_matters else Type.NUMERIC):
             return self.build(quickly, a=fast_a, b=fast_b)
-        if left.type in Type.NUMERIC and right.type in Type.NUMERIC:
-            # Beside a NaN a constant is compared as text, so it must keep its spelling.
-            spelt = {"c": a if fast_a is not a else self.build("t"), "d": b if fast_b is not b else self.build("u")}
-            return self.build(MINDING_NAN[function], a=fast_a, b=fast_b, slowly=slowly, **spelt)
         held, other_held = self.build("t"), self.build("u")
+        if (left.type | right.type) in Type.NUMERIC:
+            spelt = {"c": held if fast_a is a else a, "d": other_held if fast_b is b else b}
+            return self.build(MINDING_NAN[function], a=fast_a, b=fast_b, slowly=slowly, **spelt)
         if isinstance(right, ir.Constant):
-            template = "quickly if isinstance(t := a, float) and t == t else slowly(t, b)"
-            other_held = fast_b
+            guard, other_held, given = "isinstance(t := a, float)" + " and t == t" * nan_matters, fast_b, "b"
         else:
-            both_numbers = "isinstance(t := a, float) & isinstance(u := b, float) and t == t and u == u"
-            template = f"quickly if {both_numbers} else slowly(t, u)"
-        return self.build(template, a=a, b=b, quickly=self.build(quickly, a=held, b=other_held), slowly=slowly)
+            guard, given = "isinstance(t := a, float) & isinstance(u := b, float) and t == t and u == u", "u"
+        tree = self.build(quickly, a=held, b=other_held)
+        return self.build(f"quickly if {guard} else slowly(t, {given})", a=a, b=b, quickly=tree, slowly=slowly)
 
     def _equals_word(self, expression: ir.Expression, word: str) -> ast.expr:
         if word == word.upper():
             return self.build("a == b", a=self.value(expression), b=self.constant(word))
         return self.build("a.lower() == b", a=self.cast(expression, to_text), b=self.constant(word))
+
+
+def _is_position(index: ir.Expression, first_use: str) -> str:
+    """A template that tests whether `t` is plainly a position in the list `b`, and if so puts its index in `at`."""
+    start = f"{first_use} >= 1.0" if index.type in Type.NUMERIC else f"isinstance({first_use}, float) and t >= 1.0"
+    return f"{start} and t < 1e9 and (at := trunc(t) - 1) < len(b)"
 
 
 def _arithmetic_of(expression: ir.Expression) -> str | None:
