@@ -5,6 +5,7 @@ characters, so that lengths, letters and order are Scratch's with no further wor
 """
 
 import re
+import sys
 from math import inf, isfinite, nan
 from typing import Annotated
 
@@ -42,7 +43,8 @@ def to_value(literal: Value) -> Value:
         return literal
     number = parse_number(literal)
     if number != number:
-        return to_units(literal)
+        # Equal words are then mostly one object, which machine code sees at a glance.
+        return sys.intern(to_units(literal))
     numeral = Numeral(number)
     numeral.text = literal
     return numeral

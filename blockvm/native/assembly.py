@@ -21,7 +21,7 @@ def pointer(address: int) -> str:
     return f"inttoptr (i64 {address} to ptr)"
 
 
-NAN = double(nan)
+NAN, ZERO = double(nan), double(0.0)
 
 
 class Pair(NamedTuple):
@@ -112,6 +112,10 @@ class Function:
     def unpack(self, instruction: str) -> Pair:
         both = self.get(instruction)
         return Pair(self.get(f"extractvalue {PAIR} {both}, 0"), self.get(f"extractvalue {PAIR} {both}, 1"))
+
+    def whole(self, number: str) -> str:
+        """As an i64. NaN becomes 0, and what is too large becomes the largest."""
+        return self.get(f"call i64 @llvm.fptosi.sat.i64.f64(double {number})")
 
     def offset(self, base: str, offset: int) -> str:
         return self.get(f"getelementptr i8, ptr {base}, i64 {offset}")

@@ -16,6 +16,7 @@ FUEL = 2_000_000
 """How many blocks machine code runs between two looks at the clock: about a millisecond."""
 PROFILING_FUEL = 50_021
 """A profiler can look in only then. A prime, so as not to fall into step with a loop."""
+SMALL = 40
 
 
 class Backend:
@@ -58,6 +59,10 @@ class Backend:
         parts = (part for statement in statements for part in ir.expressions_of(statement))
         used: set[Holder] = {part for part in parts if isinstance(part, ir.Variable | ir.List)}
         return self.memory.table(used | assigned, assigned)
+
+    def is_small(self, procedure: ir.Procedure) -> bool:
+        """Such a one is copied into its callers."""
+        return not self.calls.callees(procedure) and ir.size_of(procedure.body) <= SMALL
 
     def name_of(self, procedure: ir.Procedure) -> str:
         return self._names.setdefault(procedure, f"block{len(self._names)}")

@@ -105,7 +105,7 @@ def _convert(code: Function, value: Typed, kind: Any) -> Typed:
     if value.kind is int and kind is float:
         return Typed(code.get(f"sitofp {value} to double"), float)
     if value.kind is float and kind is int:
-        return Typed(code.get(f"call i64 @llvm.fptosi.sat.i64.f64({value})"), int)
+        return Typed(code.whole(value.register), int)
     assert value.kind == kind, f"{value.kind} cannot stand for {kind}"
     return value
 

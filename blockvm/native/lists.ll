@@ -3,6 +3,9 @@
 ; The index that a value names in a list of this length, or -1. Scripts check the usual case themselves first.
 define i64 @find_index(ptr %sprite, double %number, ptr %object, i64 %length) {
   %values = alloca [3 x {double, ptr}]
+  %known = fcmp ord double %number, 0.0
+  br i1 %known, label %check, label %look, !prof !0
+look:
   %found = call double @number_or_nan(double %number, ptr %object)
   %counts = fcmp ord double %found, 0.0
   %is_number = icmp eq ptr %object, null
@@ -24,7 +27,7 @@ ask:
   %answer = extractvalue {double, ptr} %result, 0
   br label %check
 check:
-  %position = phi double [%found, %0], [%answer, %ask]
+  %position = phi double [%number, %0], [%found, %look], [%answer, %ask]
   %whole = call i64 @llvm.fptosi.sat.i64.f64(double %position)
   %index = sub i64 %whole, 1
   %inside = icmp ult i64 %index, %length
@@ -142,9 +145,14 @@ define void @delete_at(ptr %list, i64 %index) {
   %item = load ptr, ptr %place
   %after = getelementptr ptr, ptr %place, i64 1
   %moved = sub i64 %shorter, %index
+  %was_last = icmp eq i64 %moved, 0
+  br i1 %was_last, label %shorten, label %close_up
+close_up:
   %bytes = mul i64 %moved, 8
   call void @llvm.memmove.p0.p0.i64(ptr %place, ptr %after, i64 %bytes, i1 false)
   call void @burn(i64 %moved)
+  br label %shorten
+shorten:
   call void @set_size(ptr %list, i64 %shorter)
   call void @release(ptr %item)
   ret void
@@ -201,8 +209,8 @@ define double @item_number(double %given, ptr %object, ptr %list) {
   %number = call double @number_or_nan(double %given, ptr %object)
   %length = call i64 @size_of(ptr %list)
   %items = call ptr @place_in(ptr %list, i64 0)
-  %initial = call i32 @word_initial(double %number, ptr %object)
-  %is_word = icmp sge i32 %initial, 0
+  %digest = call i32 @word_digest(double %number, ptr %object)
+  %is_word = icmp sge i32 %digest, 0
   br label %loop
 loop:
   %index = phi i64 [0, %0], [%next, %skip]
@@ -212,11 +220,11 @@ loop:
 read:
   %place = getelementptr ptr, ptr %items, i64 %index
   %item = load ptr, ptr %place
-  br i1 %is_word, label %by_initial, label %by_number
-by_initial:
-  %item_initial = call i32 @word_initial(double $nan, ptr %item)
-  %comparable = icmp sge i32 %item_initial, 0
-  %different = icmp ne i32 %item_initial, %initial
+  br i1 %is_word, label %by_digest, label %by_number
+by_digest:
+  %item_digest = call i32 @word_digest(double $nan, ptr %item)
+  %comparable = icmp sge i32 %item_digest, 0
+  %different = icmp ne i32 %item_digest, %digest
   %ruled_out = and i1 %comparable, %different
   br i1 %ruled_out, label %skip, label %by_number
 by_number:
@@ -239,32 +247,4 @@ done:
   call void @burn(i64 %cost)
   %result = uitofp i64 %position to double
   ret double %result
-}
-
-; For ASCII text that is no number: a digest of its length and first letter, which equal texts share. Otherwise -1.
-define i32 @word_initial(double %number, ptr %object) alwaysinline {
-  %counts = fcmp ord double %number, 0.0
-  %is_number = icmp eq ptr %object, null
-  %no_word = or i1 %counts, %is_number
-  br i1 %no_word, label %none, label %look
-look:
-  %type = call ptr @type_of(ptr %object)
-  %is_text = icmp eq ptr %type, $str
-  br i1 %is_text, label %text, label %none
-text:
-  %letters = call ptr @ascii_letters(ptr %object)
-  %is_ascii = icmp ne ptr %letters, null
-  br i1 %is_ascii, label %digest, label %none
-digest:
-  %letter = load i8, ptr %letters
-  %any_case = or i8 %letter, 32
-  %code = zext i8 %any_case to i32
-  %length = call i64 @size_of(ptr %object)
-  %short_length = trunc i64 %length to i16
-  %wide_length = zext i16 %short_length to i32
-  %shifted = shl i32 %wide_length, 8
-  %digested = or i32 %shifted, %code
-  ret i32 %digested
-none:
-  ret i32 -1
 }

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
 from typing import TYPE_CHECKING, Any
 
+from blockvm.arithmetic import round_half_up
 from blockvm.blocks import data, operators
 from blockvm.compiler import ir
 from blockvm.compiler.ir import Type
 from blockvm.native.assembly import NAN, Function, Pair
 from blockvm.native.expressions import Expressions
+from blockvm.values import to_number
 
 if TYPE_CHECKING:
     from blockvm.native.backend import Backend
 
 # How a function ends. Only a part of a procedure says that it returned.
 FAILED, FINISHED, RETURNED = 0, 1, 2
+MOST_UNROLLED = 300
+"""A loop of a few rounds is written out in full, if that takes no more blocks than this."""
 LIST_ROUTINES = (data.add_to, data.delete_of, data.delete_all_of, data.insert_at)
 
 
@@ -39,7 +45,7 @@ class Statements(Expressions):
         parameters = parameters_of(procedure)
         listed = operands(procedure, list(parameters.values()))
         header = f"i32 @{backend.name_of(procedure)}(ptr noalias nocapture %cells, ptr %sprite{listed}) nounwind"
-        super().__init__(backend, Function(header))
+        super().__init__(backend, Function(header + " alwaysinline" * backend.is_small(procedure)))
         self.procedure = procedure
         self.parameters = parameters
         self.recursive = backend.calls.is_recursive(procedure.whole)
@@ -100,7 +106,7 @@ class Statements(Expressions):
 
     def go_on_if(self, condition: ir.Expression, otherwise: str) -> None:
         yes, no = self.code.label(), self.code.label()
-        self.decide(condition, yes, no)
+        self.conditions.decide(condition, yes, no)
         risky = self.may_have_failed
         self.code.begin(no)
         self.check()
@@ -120,6 +126,9 @@ class Statements(Expressions):
                     self.act(statement.action)
                 case ir.If():
                     self.branch(statement)
+                case ir.Repeat() if (rounds := _few_rounds(statement)) is not None:
+                    with self.in_registers(statement):
+                        self.body(statement.body * rounds)
                 case ir.Loop():
                     self.loop(statement)
                 case ir.WaitUntil():
@@ -170,7 +179,7 @@ class Statements(Expressions):
                 self.code.do(f"call void @store(ptr {place()}, {value})")
 
         def slowly() -> None:
-            self.code.do(f"call void @unusual_replace(ptr %sprite, ptr {items}, {self.redone(position)}, {value})")
+            self.code.do(f"call void @unusual_replace(ptr %sprite, ptr {items}, {position.redone()}, {value})")
 
         position, value, items = self.draft(index), self.value(item), self.value(target).object
         self.check()
@@ -210,25 +219,32 @@ class Statements(Expressions):
         if isinstance(loop, ir.Repeat):
             rounds = self.number(ir.apply(operators.rounded, loop.times))
             self.check()
-            code.do(f"store i64 {code.get(f'call i64 @llvm.fptosi.sat.i64.f64(double {rounds})')}, ptr {count}")
+            code.do(f"store i64 {code.whole(rounds)}, ptr {count}")
         else:
             code.do(f"store i64 0, ptr {count}")
-        again, done, outer_failure = code.label(), code.label(), self.failed
-        if in_registers := self.registers.take(loop):
-            self.failed = code.label()
-        code.jump(again)
-        code.begin(again)
-        self.start_round(loop, count, done)
-        self.body(loop.body)
-        self.burn(loop.body)
-        code.jump(again)
-        if in_registers:
-            code.begin(self.failed)
-            self.registers.spill()
-            code.jump(outer_failure)
-        code.begin(done)
-        if in_registers:
-            self.registers.give_back()
+        again, done = code.label(), code.label()
+        with self.in_registers(loop):
+            code.jump(again)
+            code.begin(again)
+            self.start_round(loop, count, done)
+            self.body(loop.body)
+            self.burn(loop.body)
+            code.jump(again)
+            code.begin(done)
+
+    @contextmanager
+    def in_registers(self, loop: ir.Loop) -> Iterator[None]:
+        if not self.registers.take(loop):
+            yield
+            return
+        outer_failure, self.failed, done = self.failed, self.code.label(), self.code.label()
+        yield
+        self.code.jump(done)
+        self.code.begin(self.failed)
+        self.registers.spill()
+        self.code.jump(outer_failure)
+        self.code.begin(done)
+        self.registers.give_back()
         self.failed = outer_failure
 
     def start_round(self, loop: ir.Loop, count: str, done: str) -> None:
@@ -248,3 +264,27 @@ class Statements(Expressions):
             code.go_on_if(code.get(f"icmp sgt i64 {so_far}, 0"), done, likely=False)
             reached = code.get(f"sub i64 {so_far}, 1")
         code.do(f"store i64 {reached}, ptr {count}")
+
+
+def _few_rounds(loop: ir.Repeat) -> int | None:
+    size = _unrolled_size([loop])
+    return None if size > MOST_UNROLLED else int(_rounds(loop))
+
+
+def _rounds(loop: ir.Loop) -> float:
+    if isinstance(loop, ir.Repeat) and isinstance(loop.times, ir.Constant):
+        return max(round_half_up(to_number(loop.times.value)), 0.0)
+    return inf
+
+
+def _unrolled_size(body: list[ir.Statement]) -> float:
+    size = 1.0
+    for statement in body:
+        size += 1 + sum(1 for _ in ir.expressions_of(statement))
+        if isinstance(statement, ir.If):
+            size += _unrolled_size(statement.then + statement.otherwise)
+        elif isinstance(statement, ir.Loop):
+            size += max(_rounds(statement), 1) * _unrolled_size(statement.body)
+        elif isinstance(statement, ir.Call):
+            return inf
+    return size

@@ -371,6 +371,27 @@ in_full:
   ret i1 %equal
 }
 
+; For a text that is no number on the right. An interpreter's words are mostly the very same, or plainly different.
+define i1 @equals_word(double %number, ptr %object, double %nan, ptr %word) alwaysinline {
+  %same = icmp eq ptr %object, %word
+  br i1 %same, label %yes, label %look
+yes:
+  ret i1 true
+look:
+  %digest = call i32 @word_digest(double %number, ptr %object)
+  %wanted = call i32 @word_digest(double %nan, ptr %word)
+  %either = or i32 %digest, %wanted
+  %comparable = icmp sge i32 %either, 0
+  %different = icmp ne i32 %digest, %wanted
+  %ruled_out = and i1 %comparable, %different
+  br i1 %ruled_out, label %no, label %in_full, !prof !0
+no:
+  ret i1 false
+in_full:
+  %equal = call i1 @equals(double %number, ptr %object, double %nan, ptr %word)
+  ret i1 %equal
+}
+
 ; For texts that are not both numbers.
 define double @compare_texts(ptr %left, ptr %right) {
   %values = alloca [2 x {double, ptr}]
@@ -419,4 +440,32 @@ slowly:
   %result = call {double, ptr} @call_python(ptr $compare_texts, ptr %values, i64 2)
   %order = extractvalue {double, ptr} %result, 0
   ret double %order
+}
+
+; For ASCII text, its length and first letter, which every text shares that equals it and is no number. Otherwise -1.
+define i32 @word_digest(double %number, ptr %object) alwaysinline {
+  %counts = fcmp ord double %number, 0.0
+  %is_number = icmp eq ptr %object, null
+  %no_word = or i1 %counts, %is_number
+  br i1 %no_word, label %none, label %look
+look:
+  %type = call ptr @type_of(ptr %object)
+  %is_text = icmp eq ptr %type, $str
+  br i1 %is_text, label %text, label %none
+text:
+  %letters = call ptr @ascii_letters(ptr %object)
+  %is_ascii = icmp ne ptr %letters, null
+  br i1 %is_ascii, label %digest, label %none
+digest:
+  %letter = load i8, ptr %letters
+  %any_case = or i8 %letter, 32
+  %code = zext i8 %any_case to i32
+  %length = call i64 @size_of(ptr %object)
+  %short_length = trunc i64 %length to i16
+  %wide_length = zext i16 %short_length to i32
+  %shifted = shl i32 %wide_length, 8
+  %digested = or i32 %shifted, %code
+  ret i32 %digested
+none:
+  ret i32 -1
 }

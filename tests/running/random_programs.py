@@ -41,7 +41,17 @@ VARIABLES, COUNTERS, LISTS = ["a", "b", "c"], ["m", "n"], ["p", "q"]
 BLOCKS = 4
 
 REPORTERS = [
-    *["({v} + {v})", "({v} - {v})", "({v} * {v})", "({v} / {v})", "({v} mod {v})", "({v} mod 3)", "({v} / 2)"] * 2,
+    *[
+        "({v} + {v})",
+        "({v} - {v})",
+        "({v} * {v})",
+        "({v} / {v})",
+        "({v} mod {v})",
+        "({v} mod 3)",
+        "({v} mod 0.7)",
+        "({v} / 2)",
+    ]
+    * 2,
     *["({f}{v})", "(item {v} of [{l} v])"] * 3,
     *["(join {v} {v})", "(letter {v} of {v})", "(length of {v})", "(pick random {v} to {v})", "{c}"],
     *["(item # of {v} in [{l} v])", "(length of [{l} v])", "(x position)", "(y position)", "([a v] of (Stage v))"],
