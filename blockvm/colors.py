@@ -5,6 +5,8 @@ from math import fmod, isfinite, trunc
 from blockvm.arithmetic import remainder
 from blockvm.inlining import inlined
 
+RED, GREEN = 0x010000, 0x000100
+
 
 @inlined
 def color_bits(color: float) -> int:
@@ -47,14 +49,9 @@ def to_rgb(hue: float, saturation: float, brightness: float) -> float:
     if sixth & 1 == 1:
         falling = trunc(most * (1.0 - depth * (place - sixth)) * 255.0)
         if sixth == 1:
-            return _pack(falling, strong, weak)
-        return _pack(weak, falling, strong) if sixth == 3 else _pack(strong, weak, falling)
+            return float(falling * RED + strong * GREEN + weak)
+        return float(weak * RED + falling * GREEN + strong if sixth == 3 else strong * RED + weak * GREEN + falling)
     rising = trunc(most * (1.0 - depth * (1.0 - (place - sixth))) * 255.0)
     if sixth == 2:
-        return _pack(weak, strong, rising)
-    return _pack(rising, weak, strong) if sixth == 4 else _pack(strong, rising, weak)
-
-
-@inlined
-def _pack(red: int, green: int, blue: int) -> float:
-    return red * 65536.0 + green * 256.0 + blue
+        return float(weak * RED + strong * GREEN + rising)
+    return float(rising * RED + weak * GREEN + strong if sixth == 4 else strong * RED + rising * GREEN + weak)

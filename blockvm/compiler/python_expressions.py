@@ -10,7 +10,7 @@ from blockvm import limits
 from blockvm.blocks import data, operators
 from blockvm.compiler import ir, templates
 from blockvm.compiler.ir import Type
-from blockvm.values import Numeral, Value, number_or_nan, to_boolean, to_number, to_text
+from blockvm.values import Numeral, Value, number_or_nan, to_boolean, to_color, to_number, to_text
 
 if TYPE_CHECKING:
     from blockvm.compiler.linker import Linker
@@ -107,7 +107,7 @@ class Expressions:
         kind, tree = expression.type, self.value(expression)
         if kind is ir.CAST_RESULTS[cast]:
             return tree
-        if cast is to_number and kind in Type.FLOAT:
+        if cast in (to_number, to_color) and kind in Type.FLOAT:
             return self.build("t if (t := a) == t else 0.0", a=tree)
         if cast is to_number:
             return self.build("t if type(t := a) is float and t == t else to_number(t)", a=tree)

@@ -160,11 +160,8 @@ class Statements(Expressions):
         elif function is data.replace_item:
             self.replace_item(*action.arguments)
         elif function in LIST_ROUTINES:
-            values = [self.value(argument) for argument in action.arguments]
-            listed = ["ptr %sprite"] * action.behaviour.takes_sprite + [
-                *map(str, values[:-1]),
-                f"ptr {values[-1].object}",
-            ]
+            *values, items = [self.value(argument) for argument in action.arguments]
+            listed = ["ptr %sprite"] * action.behaviour.takes_sprite + [*map(str, values), f"ptr {items.object}"]
             self.check()
             self.code.do(f"call void @{function.__name__}({', '.join(listed)})")
         else:
@@ -199,11 +196,12 @@ class Statements(Expressions):
         values = [self.value(argument) for argument in call.arguments]
         self.check()
         # The callee may pause, and then text that only a register points to would be freed.
+        may_pause = self.backend.sites is not None or not self.backend.calls.is_brief(call.procedure)
         held = [
             value.object
             for argument, value in zip(call.arguments, values, strict=True)
-            if value.object != "null" and not isinstance(argument, ir.Constant | ir.Parameter)
-        ] * (not self.backend.calls.is_brief(call.procedure))
+            if may_pause and value.object != "null" and not isinstance(argument, ir.Constant | ir.Parameter)
+        ]
         for text in held:
             self.code.do(f"call void @hold_value(ptr {text})")
         name = self.backend.name_of(call.procedure)
