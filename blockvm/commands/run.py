@@ -23,9 +23,12 @@ def main(options: argparse.Namespace) -> int:
     if options.watch and options.headless:
         options.refuse("--watch needs a window, so it cannot go with --headless")
     path = bundled.find_project(options.project or ".")
+    # A fault is told before any window opens. A watcher reads the project itself, and shows faults on the stage.
+    project = None if options.watch else playing.read_project(path, options, show)
 
     def start(settings: playing.Settings, report: Report) -> Player:
-        return Player(playing.read_project(path, options, report), report, **settings)
+        assert project
+        return Player(project, report, **settings)
 
     return playing.play(start, options, show, path if options.watch else None)
 

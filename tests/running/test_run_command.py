@@ -59,3 +59,10 @@ def test_a_profile_names_the_busy_block_and_its_line(project, capsys):
     (project / "Cat.blk").write_text(script, encoding="utf-8")
     assert main(["run", "Cat.blk", "--headless", "--profile", "--engine", "python"]) == 0
     assert "Python define count  (Cat.blk:3)" in capsys.readouterr().out
+
+
+def test_a_fault_is_told_even_where_no_window_can_open(project, capsys, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "no such driver")
+    (project / "Cat.blk").write_text("when flag clicked\nmvoe (10) steps", encoding="utf-8")
+    assert main(["run", "Cat.blk"]) == 1
+    assert 'Did you mean "move (10) steps"?' in capsys.readouterr().err
