@@ -6,7 +6,7 @@ from pathlib import Path
 from blockvm.bundled import find_project
 from blockvm.commands import show
 from blockvm.diagnostics import harmless
-from blockvm.formats import MANIFEST
+from blockvm.formats.folder import MANIFEST
 from blockvm.formats.saving import save_file
 from blockvm.language import LANGUAGES
 from blockvm.teach.explain.page import is_page, page_of

@@ -6,7 +6,7 @@ from pathlib import Path
 from blockvm.bundled import find_project
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.editor.reading import projects_in
-from blockvm.formats import MANIFEST
+from blockvm.formats.folder import MANIFEST
 
 
 def find_projects(names: Iterable[str]) -> list[Path]:

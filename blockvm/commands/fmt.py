@@ -13,7 +13,8 @@ from blockvm.editor.formatting.forum import forum_post
 from blockvm.editor.languages import USUAL_LANGUAGE, language_of
 from blockvm.editor.reading import Reading, files_in, is_script
 from blockvm.editor.words import counted
-from blockvm.formats import MANIFEST, load_project
+from blockvm.formats import load_project
+from blockvm.formats.folder import MANIFEST
 from blockvm.formats.saving import save_file
 from blockvm.language import LANGUAGES
 

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from blockvm.commands import show
-from blockvm.formats import MANIFEST
+from blockvm.formats.folder import MANIFEST
 from blockvm.formats.folder.importing import add_sprite, project_of_sprite, write_folder
 from blockvm.formats.sb3.reader import read_sb3
 from blockvm.language import LANGUAGES

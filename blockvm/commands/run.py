@@ -6,7 +6,7 @@ from pathlib import Path
 from blockvm import bundled
 from blockvm.commands import playing, show
 from blockvm.diagnostics import Report
-from blockvm.formats import MANIFEST
+from blockvm.formats.folder import MANIFEST
 from blockvm.player import Player
 
 

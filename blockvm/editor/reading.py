@@ -9,8 +9,8 @@ from blockvm.bundled import STDLIB
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.editor.blocks import Guest
 from blockvm.editor.memory import Memory
-from blockvm.formats import MANIFEST
 from blockvm.formats.assets import default_costume
+from blockvm.formats.folder import MANIFEST
 from blockvm.formats.folder.files import Files
 from blockvm.formats.folder.loader import TextProject
 from blockvm.formats.paths import resolved

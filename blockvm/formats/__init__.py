@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.formats.folder import MANIFEST
 from blockvm.model import Project
-
-MANIFEST = "project.yaml"
 
 
 def load_project(path: Path, report: Report) -> Project:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from blockvm import limits, model
-from blockvm.stage.costume import DamagedError
+from blockvm.stage.artwork import DamagedError
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
 SIDEWAYS = (5, 6, 7, 8)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from blockvm import model
 from blockvm.diagnostics import Diagnostic, Report
+from blockvm.stage.artwork import Artwork, DamagedError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -15,25 +16,6 @@ BLANK = b'<svg viewBox="0 0 0 0"/>'
 QUESTION_MARK = b"""<svg viewBox="0 0 128 128"><path d="M0 0h128v128H0z" fill="#ccc"/>
 <path d="M44 44c0-28 42-28 42 0c0 18-22 16-22 40m0 20v1" fill="none" stroke="#000" stroke-width="9"
 stroke-linecap="round"/></svg>"""
-
-
-class DamagedError(Exception):
-    """A costume's file cannot be shown. The message says why."""
-
-
-class Artwork(Protocol):
-    """A file that has been opened. Its measures are in stage steps, with y down."""
-
-    width: float
-    height: float
-    center: tuple[float, float]
-    is_vector: bool
-
-    def picture(self, detail: float) -> Image:
-        """The whole of it in RGBA. A vector is drawn with `detail` pixels for each step."""
-
-    def silhouette(self, detail: float) -> Image | None:
-        """A grey picture that is not zero where it can be touched, or None if that is just where its picture shows."""
 
 
 class Costume:

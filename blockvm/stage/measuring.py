@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import svgelements
 
-from blockvm.stage.costume import DamagedError
+from blockvm.stage.artwork import DamagedError
 from blockvm.stage.lettering import text_box
 from blockvm.stage.svg import DEFINITIONS, SHAPES
 

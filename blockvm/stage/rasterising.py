@@ -9,12 +9,14 @@ import resvg_py
 from PIL import Image, ImageChops, PngImagePlugin
 
 from blockvm import limits
-from blockvm.stage.costume import DamagedError
+from blockvm.stage.artwork import DamagedError
 from blockvm.stage.typefaces import ARIMO, SERIF
 
 SAMPLES = ((0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875))
 """The four places in a pixel at which graphics cards test a path."""
 DRAWING_PROGRAM = "import json, sys, resvg_py; sys.stdout.buffer.write(resvg_py.svg_to_bytes(**json.load(sys.stdin)))"
+LONG_JOB = 1_000_000_000
+"""Pixels times elements: past this, drawing could take many seconds if the shapes are large."""
 WITHOUT_PATHS = "<style>path, polygon, polyline, line {display: none}</style>"
 
 
@@ -33,7 +35,8 @@ def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Seq
         "serif_family": SERIF.family,
         "sans_serif_family": ARIMO.family,
     }
-    png = _draw_apart(options) if "<pattern" in markup else _draw(options)
+    may_be_endless = "<pattern" in markup or size[0] * size[1] * markup.count("<") > LONG_JOB
+    png = _draw_apart(options) if may_be_endless else _draw(options)
     picture = PngImagePlugin.PngImageFile(io.BytesIO(png))
     picture.load()
     return picture
@@ -50,7 +53,7 @@ def _draw(options: dict[str, Any]) -> bytes:
 
 
 def _draw_apart(options: dict[str, Any]) -> bytes:
-    """A pattern's tile can be of any size, and the rasteriser ends its whole process if there is no memory for it."""
+    """Another process can be timed out, and the rasteriser ends its own if a pattern's tile does not fit in memory."""
     import json
     import subprocess
 
@@ -58,7 +61,7 @@ def _draw_apart(options: dict[str, Any]) -> bytes:
     try:
         return subprocess.run(command, input=job, capture_output=True, check=True, timeout=limits.SVG_SECONDS).stdout
     except subprocess.SubprocessError as error:
-        raise DamagedError("its SVG has a pattern that is too large to draw") from error
+        raise DamagedError("its SVG is too large to draw") from error
 
 
 def paths_reach(markup: str, size: tuple[int, int], detail: float) -> Image.Image:

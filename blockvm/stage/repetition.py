@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from blockvm import limits
-from blockvm.stage.costume import DamagedError
+from blockvm.stage.artwork import DamagedError
 
 REDRAWN = {"clipPath", "marker", "mask", "pattern"}
 """These are drawn again for each shape that uses them."""

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from blockvm import limits
-from blockvm.stage.costume import DamagedError
+from blockvm.stage.artwork import DamagedError
 from blockvm.stage.repetition import limit_layers, limit_repetition
 
 SHAPES = {"circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text"}

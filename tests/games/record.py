@@ -8,7 +8,7 @@ import heapq
 import json
 import math
 
-from games.session import INPUTS, Game
+from games.game import INPUTS, Game
 
 PATIENCE = 6000
 

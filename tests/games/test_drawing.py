@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from games.session import Game
+from games.game import Game
 
 Y, X = np.mgrid[179.5:-180:-1, -239.5:240]
 """The middle of each pixel, on the stage."""

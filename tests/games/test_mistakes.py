@@ -6,8 +6,8 @@ import random
 
 import numpy as np
 import pytest
+from games.game import blind, started
 from games.geometry import ROOM, bare_view, wall_heights, wall_pixels
-from games.session import blind, started
 
 
 def test_horror_turns_by_the_degrees_that_are_worth_six_hundredths_of_a_radian():

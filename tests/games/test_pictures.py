@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
+from games.game import started
 from games.geometry import HORROR_PLANE, MAZE_PLANE, ROOM, bare_view, depths, wall_heights, wall_pixels
-from games.session import started
 
 PILLARS = [
     "1111111111",

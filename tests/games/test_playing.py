@@ -1,8 +1,8 @@
 """The rules of the games, and whole games played from recorded keys."""
 
 import pytest
+from games.game import Game, blind, recording, started
 from games.geometry import ROOM
-from games.session import Game, blind, recording, started
 
 from blockvm import bundled
 from blockvm.player import has_native_extra

@@ -10,7 +10,8 @@ from blockvm.editor.checking.finding import Finding, Site
 from blockvm.editor.checking.slips import slips
 from blockvm.editor.memory import Memory
 from blockvm.editor.reading import Reading, files_in, is_script, is_standard, is_test
-from blockvm.formats import MANIFEST, load_project
+from blockvm.formats import load_project
+from blockvm.formats.folder import MANIFEST
 from blockvm.language.scope import Scope
 from blockvm.language.spelling import Speller
 from blockvm.model import Block, Project

@@ -10,7 +10,8 @@ from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.editor.memory import Memory
 from blockvm.editor.reading import is_script
 from blockvm.editor.watching.handover import hand_over
-from blockvm.formats import MANIFEST, load_project
+from blockvm.formats import load_project
+from blockvm.formats.folder import MANIFEST
 from blockvm.formats.folder.loader import TextProject
 from blockvm.model import Project
 from blockvm.player import Player

@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
-from blockvm.formats import MANIFEST
 from blockvm.formats.assets import default_backdrop
+from blockvm.formats.folder import MANIFEST
 from blockvm.formats.folder.document import Settings
 from blockvm.formats.folder.extras import project_extras
 from blockvm.formats.folder.file_names import FileNames

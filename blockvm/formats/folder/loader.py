@@ -5,8 +5,8 @@ from pathlib import Path
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
-from blockvm.formats import MANIFEST
 from blockvm.formats.assets import default_backdrop, default_costume
+from blockvm.formats.folder import MANIFEST
 from blockvm.formats.folder.files import Files
 from blockvm.language import Source, parse_items, standard_library
 from blockvm.language.document import Document as ScriptDocument

@@ -5,9 +5,8 @@ from typing import Any
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError
-from blockvm.formats import MANIFEST
 from blockvm.formats.conventions import layers, usual_defaults
-from blockvm.formats.folder import schema
+from blockvm.formats.folder import MANIFEST, schema
 from blockvm.formats.folder.extras import EXTRAS, format_json, project_extras
 from blockvm.formats.folder.file_names import FileNames
 from blockvm.formats.folder.yaml_text import Row, format_yaml

@@ -10,7 +10,8 @@ from blockvm.compiler import ir
 from blockvm.compiler.calls import CallGraph
 from blockvm.compiler.lowering import lower
 from blockvm.diagnostics import Report
-from blockvm.formats import MANIFEST, load_project
+from blockvm.formats import load_project
+from blockvm.formats.folder import MANIFEST
 from blockvm.recursion import recursion_limit
 from blockvm.teach.exporter.classes import ClassWriter
 from blockvm.teach.exporter.facts import Inference
