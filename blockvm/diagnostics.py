@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
 _EXCERPT_LENGTH = 100
 _MESSAGE_LENGTH = 1000
+LONGEST_GUESSED = 200
+"""Comparing text takes more than linear time, and nothing longer is a slip of the finger."""
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -15,6 +18,12 @@ _HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 def harmless(text: str) -> str:
     """A project's text with every character that could steer a terminal spelt out."""
     return _HARMFUL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_case = {name.casefold(): name for name in names}
+    close = get_close_matches(typed.casefold()[:LONGEST_GUESSED], by_case, n=1, cutoff=cutoff)
+    return by_case[close[0]] if close else None
 
 
 class Place(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,6 +17,20 @@ VIDEO_STATES = ("on", "off", "on-flipped")
 MONITOR_MODES = ("default", "large", "slider", "list")
 DATA_FIELDS = {"data_variable": "VARIABLE", "data_listcontents": "LIST"}
 """The reporters of a variable and of a list, and the field that names it."""
+
+
+PARAMETER = re.compile(r"(?<!\\)%([snb])")
+
+
+def parameter_kinds(code: str) -> list[str]:
+    """The letter of each parameter in a custom block's wording: s, n or b."""
+    return PARAMETER.findall(code)
+
+
+def usual_defaults(code: str, count: int) -> list[Literal]:
+    """The defaults that Scratch's editor gives to the parameters of a new custom block."""
+    kinds = parameter_kinds(code) + ["s"] * count
+    return ["false" if kind == "b" else "" for kind in kinds[:count]]
 
 
 @dataclass(slots=True)

@@ -1,9 +1,8 @@
 """Small rules of Scratch's that more than one kind of file needs."""
 
 import math
-import re
 
-from blockvm.model import Literal, Project
+from blockvm.model import Project
 
 _CORE_CATEGORIES = frozenset(
     (
@@ -23,17 +22,6 @@ _CORE_CATEGORIES = frozenset(
 )
 
 
-def parameter_kinds(code: str) -> list[str]:
-    """The letter of each parameter in a custom block's wording: s, n or b."""
-    return re.findall(r"(?<!\\)%([snb])", code)
-
-
-def usual_defaults(code: str, count: int) -> list[Literal]:
-    """The defaults that Scratch's editor gives to the parameters of a new custom block."""
-    kinds = parameter_kinds(code) + ["s"] * count
-    return ["false" if kind == "b" else "" for kind in kinds[:count]]
-
-
 def extension_of(opcode: str) -> str | None:
     prefix, underscore, _ = opcode.partition("_")
     return prefix if prefix and underscore and prefix not in _CORE_CATEGORIES else None
@@ -49,7 +37,7 @@ def extensions_of(project: Project) -> list[str]:
 def plain_number(number: float) -> float:
     """A whole number as an int, so that a file says 10 and not 10.0."""
     is_whole = number % 1 == 0 and abs(number) < 1e15 and (number != 0 or math.copysign(1, number) > 0)
-    return int(number) if is_whole else number
+    return int(number) if is_whole else float(number)
 
 
 def layers(project: Project) -> list[int]:

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from blockvm import limits
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Menu, Slot
-from blockvm.diagnostics import Place
+from blockvm.diagnostics import Place, closest
 from blockvm.language import hints
 from blockvm.language.characters import MENU_ARROW
 from blockvm.language.declarations import typed_values
 from blockvm.language.nodes import Group, Mistake, Node, Operation, Phrase, Piece, Problem, Text
 from blockvm.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
 from blockvm.language.signatures import code_of
-from blockvm.language.suggestions import closest, custom_example
+from blockvm.language.suggestions import custom_example
 from blockvm.language.syntax import Assignment, Line
 from blockvm.language.wording import FUNCTIONS, REPORTS, Wording, vocabulary
 from blockvm.model import Block, Literal, Signature

@@ -4,11 +4,12 @@ import re
 
 from blockvm import limits
 from blockvm.blocks.slots import Menu
+from blockvm.diagnostics import closest
 from blockvm.language.characters import plain, spell_name, spell_text
 from blockvm.language.nodes import Group, Mistake, Phrase, Piece, Problem, Text
 from blockvm.language.scope import Scope
 from blockvm.language.signatures import key_of
-from blockvm.language.suggestions import closest, custom_example, likeliest_block
+from blockvm.language.suggestions import custom_example, likeliest_block
 from blockvm.language.syntax import Line, unclosed
 from blockvm.language.wording import Wording, vocabulary
 

@@ -11,11 +11,11 @@ from blockvm.language.characters import plain
 from blockvm.language.declarations import items_of, read_declaration, starting_values, typed_values
 from blockvm.language.document import Document, Entry
 from blockvm.language.nodes import Group, Mistake, Piece, Problem, Text
-from blockvm.language.signatures import code_of, usual_defaults
+from blockvm.language.signatures import code_of
 from blockvm.language.suggestions import custom_example
 from blockvm.language.syntax import DECLARATIONS, Line
 from blockvm.language.wording import vocabulary
-from blockvm.model import Block, Literal, Signature, Target
+from blockvm.model import Block, Literal, Signature, Target, usual_defaults
 
 _OTHER = {"variable": "list", "list": "variable"}
 _MAY_SET = re.compile(r"(?:(?:set|change|var|let|variable|list|shared)\b|将|变量|列表)(.*)|([^=]*)=", re.IGNORECASE)

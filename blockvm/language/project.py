@@ -7,13 +7,12 @@ from dataclasses import replace
 from blockvm import limits
 from blockvm.blocks import BLOCKS
 from blockvm.bundled import STDLIB
-from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
 from blockvm.language.document import Document, Entry, TooManyErrors
 from blockvm.language.names import NameFinder, declare_what_is_set
 from blockvm.language.nodes import Problem, Text
 from blockvm.language.scope import Scope
 from blockvm.language.scripts import ScriptReader
-from blockvm.language.suggestions import closest
 from blockvm.language.syntax import Line, Source, is_too_long, parse_lines
 from blockvm.model import Project, Target
 

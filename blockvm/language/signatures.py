@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 
 from blockvm.language.characters import key
-
-_PARAMETER = re.compile(r"(?<!\\)%([snb])")
+from blockvm.model import PARAMETER, parameter_kinds
 
 
 def labels_of(code: str) -> tuple[str, ...]:
-    return tuple(re.sub(r"\\(?=%[snb])", "", label).strip() for label in _PARAMETER.split(code)[::2])
+    return tuple(re.sub(r"\\(?=%[snb])", "", label).strip() for label in PARAMETER.split(code)[::2])
 
 
 def key_of(code: str) -> tuple[str, ...]:
@@ -18,19 +17,14 @@ def key_of(code: str) -> tuple[str, ...]:
 
 def booleans_of(code: str) -> list[bool]:
     """Whether each of its slots takes a condition."""
-    return [letter == "b" for letter in _PARAMETER.findall(code)]
+    return [letter == "b" for letter in parameter_kinds(code)]
 
 
 def code_of(labels: Sequence[str], booleans: Sequence[bool]) -> str:
-    words = [_PARAMETER.sub(r"\\%\1", label) for label in labels]
+    words = [PARAMETER.sub(r"\\%\1", label) for label in labels]
     return interleave(words, ["%b" if boolean else "%s" for boolean in booleans])
 
 
 def interleave(labels: Sequence[str], slots: Sequence[str]) -> str:
     pairs = zip(labels, [*slots, ""], strict=True)
     return " ".join(piece for pair in pairs for piece in pair if piece)
-
-
-def usual_defaults(code: str, count: int) -> list[str | float | bool]:
-    booleans = booleans_of(code)
-    return ["false" if booleans[index : index + 1] == [True] else "" for index in range(count)]

@@ -10,10 +10,10 @@ from blockvm.blocks.table import Shape
 from blockvm.language.characters import NUMBER, TYPED_VALUE, plain, spell_menu, spell_name, spell_text, spell_words
 from blockvm.language.declarations import spell_value
 from blockvm.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
-from blockvm.language.signatures import booleans_of, code_of, interleave, key_of, labels_of, usual_defaults
+from blockvm.language.signatures import booleans_of, code_of, interleave, key_of, labels_of
 from blockvm.language.syntax import parse_line
 from blockvm.language.wording import OPPOSITES, PRECEDENCE, REPORTS, Precedence, Wording, vocabulary
-from blockvm.model import Block, Literal, Signature
+from blockvm.model import Block, Literal, Signature, usual_defaults
 
 _NAME_MARKS = {
     "data_variable": "data",

@@ -1,27 +1,17 @@
 """Guesses which name or block was meant."""
 
 import re
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from blockvm.blocks.slots import CONDITION, Kind, Slot
 from blockvm.blocks.table import BlockType, Shape
+from blockvm.diagnostics import LONGEST_GUESSED, closest
 from blockvm.language.characters import key, plain
 from blockvm.language.nodes import Phrase
 from blockvm.language.scope import Scope
 from blockvm.language.signatures import booleans_of, interleave, labels_of
 from blockvm.language.syntax import parse_line
 from blockvm.language.wording import REPORTS, Wording, vocabulary
-
-_LONGEST_GUESSED = 200
-"""Comparing text takes more than linear time, and nothing longer is a slip of the finger."""
-
-
-def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
-    by_case = {name.casefold(): name for name in names}
-    close = get_close_matches(typed.casefold()[:_LONGEST_GUESSED], by_case, n=1, cutoff=cutoff)
-    return by_case[close[0]] if close else None
 
 
 def example(wording: Wording) -> str:
@@ -85,7 +75,7 @@ def _custom_wording(code: str) -> Wording:
 
 def _unbracketed(wording: Wording, typed: str) -> list[str] | None:
     """What stands in the slots, if the words are all there but brackets are not, as in `move 10 steps`."""
-    if len(typed) > _LONGEST_GUESSED or len(wording.slots) > 3 or not all(wording.key[:-1]):
+    if len(typed) > LONGEST_GUESSED or len(wording.slots) > 3 or not all(wording.key[:-1]):
         return None
     if not key(typed).startswith(wording.key[0]):
         return None

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
 from lark import Token, Tree
 
 from blockvm import limits
+from blockvm.diagnostics import closest
 from blockvm.language.brackets import parse_brackets, span
 from blockvm.language.characters import MENU_ARROW, plain, read_comment, unescape
 from blockvm.language.formulas import formula_of, negative, phrase_of
@@ -141,8 +141,8 @@ class _LineReader:
                 marks[mark := known[found]] = ()
                 words = words.removeprefix(found).lstrip()
             if words or (mark is None and phrase.slots):
-                close = get_close_matches(words, known, n=1)
-                hint = f'Did you mean "{close[0]}"?' if close else 'A mark is a word such as "looks" or "custom".'
+                close = closest(words, known)
+                hint = f'Did you mean "{close}"?' if close else 'A mark is a word such as "looks" or "custom".'
                 self.problems.append(Problem(phrase.start, phrase.end, f'"{words}" is not a mark that I know', hint))
                 break
             if mark and index < len(phrase.slots):

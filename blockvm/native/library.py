@@ -9,7 +9,11 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from blockvm.processor import target_machine
+
 SOURCES = ("python_api.ll", "support.ll", "values.ll", "lists.ll")
+EFFORT = 1
+"""More effort, or LLVM's standard passes, take up to three times as long and gain next to nothing."""
 FASTCALL = 0x80
 """The calling convention of a built-in function that takes an array of arguments."""
 
@@ -30,13 +34,11 @@ class Library:
             text = Template(files(__package__).joinpath(source).read_text(encoding="utf-8")).substitute(names)
             for function in _DEFINITION.findall(text):
                 self.add(function)
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
         for name in self._functions:
             if name.startswith("Py"):
                 llvm.add_symbol(name, ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p).value)
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
-        self._optimiser_target = _target_machine()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(EFFORT))
+        self._optimiser_target = target_machine(EFFORT)
 
     def __contains__(self, name: str) -> bool:
         return name in self._functions
@@ -84,10 +86,3 @@ class Library:
             ctypes.addressof(self._methods[-1]), owner, None
         )
         return function
-
-
-def _target_machine() -> Any:
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(
-        llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=1, jit=True
-    )

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
 from blockvm.bundled import find_project
-from blockvm.diagnostics import Diagnostic
+from blockvm.diagnostics import Diagnostic, closest
 from blockvm.formats import load_project
 from blockvm.player import Player
 from blockvm.runtime import sprite as running
@@ -233,5 +232,5 @@ def _plain(value: Value) -> Plain:
 
 
 def _missing(noun: str, name: str, names: list[str]) -> KeyError:
-    close = get_close_matches(name, names, n=1, cutoff=0.3)
-    return KeyError(f'there is no {noun} called "{name}"' + (f'. Did you mean "{close[0]}"?' if close else ""))
+    close = closest(name, names, cutoff=0.3)
+    return KeyError(f'there is no {noun} called "{name}"' + (f'. Did you mean "{close}"?' if close else ""))

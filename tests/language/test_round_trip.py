@@ -10,9 +10,9 @@ from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind
 from blockvm.blocks.table import Shape
 from blockvm.language import Source, parse_items, print_items, print_target
-from blockvm.language.signatures import booleans_of, usual_defaults
+from blockvm.language.signatures import booleans_of
 from blockvm.language.wording import PRECEDENCE, vocabulary
-from blockvm.model import Block, Note, Project, Script, Signature, Target
+from blockvm.model import Block, Note, Project, Script, Signature, Target, usual_defaults
 
 WORDS = [
     *("a", "b", "x", "v", "V", "X", "end", "else", "define", "variable", "list", "use", "opcode", "then", "and"),

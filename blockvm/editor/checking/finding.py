@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from blockvm.language.suggestions import closest
+from blockvm.diagnostics import closest
 from blockvm.model import Block, Script, Target
 
 _MOST_COMPARED = 200

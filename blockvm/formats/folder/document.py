@@ -10,9 +10,8 @@ from typing import TypeVar
 import yaml
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
 from blockvm.language import Source
-from blockvm.language.suggestions import closest
 
 Default = TypeVar("Default")
 

@@ -9,12 +9,23 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from blockvm.formats.assets import asset_id
-from blockvm.formats.conventions import extensions_of, plain_number, usual_defaults
+from blockvm.formats.conventions import extensions_of, plain_number
 from blockvm.formats.layout import make_room
 from blockvm.formats.sb3.monitors import monitor_json, read_monitor
 from blockvm.formats.sb3.records import Json, Record, expect_literal, json_value
 from blockvm.formats.sb3.script_reader import read_box
-from blockvm.model import VIDEO_STATES, Block, CommentBox, Note, Project, Script, Signature, Sound, Target
+from blockvm.model import (
+    VIDEO_STATES,
+    Block,
+    CommentBox,
+    Note,
+    Project,
+    Script,
+    Signature,
+    Sound,
+    Target,
+    usual_defaults,
+)
 
 EXTRAS = "scratch.json"
 

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
 from blockvm.formats.paths import folded, is_inside, resolved
 from blockvm.language import Source
-from blockvm.language.suggestions import closest
 
 
 class Files:

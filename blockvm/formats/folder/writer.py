@@ -5,14 +5,14 @@ from typing import Any
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError
-from blockvm.formats.conventions import layers, usual_defaults
+from blockvm.formats.conventions import layers
 from blockvm.formats.folder import MANIFEST, schema
 from blockvm.formats.folder.extras import EXTRAS, format_json, project_extras
 from blockvm.formats.folder.file_names import FileNames
 from blockvm.formats.folder.yaml_text import Row, format_yaml
 from blockvm.formats.sb3.records import Json
 from blockvm.language import print_items, print_target
-from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Script, Sound, Target
+from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Script, Sound, Target, usual_defaults
 
 _LONGEST_INLINE_LIST = 50
 

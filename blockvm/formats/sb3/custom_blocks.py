@@ -7,10 +7,9 @@ but the definition never gets it. The model keeps it as the input "unused0", "un
 import json
 from typing import Any
 
-from blockvm.formats.conventions import parameter_kinds, usual_defaults
 from blockvm.formats.sb3.archive import parse_json
 from blockvm.formats.sb3.records import Json, MalformedError, Record, expect, expect_literal, json_value
-from blockvm.model import Block, Script, Signature, Target
+from blockvm.model import Block, Script, Signature, Target, parameter_kinds, usual_defaults
 from blockvm.values import to_text
 
 _UNUSED = "unused"

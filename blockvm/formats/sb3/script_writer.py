@@ -8,13 +8,13 @@ from itertools import count
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Slot, text
 from blockvm.blocks.table import Shape
-from blockvm.formats.conventions import parameter_kinds, plain_number
+from blockvm.formats.conventions import plain_number
 from blockvm.formats.layout import FreshColumn, rows
 from blockvm.formats.sb3.custom_blocks import argument_id, call_mutation, definitions, prototype_mutation
 from blockvm.formats.sb3.names import declared
 from blockvm.formats.sb3.records import Json, json_value
 from blockvm.formats.sb3.shadows import PRIMITIVES, likely_shadow
-from blockvm.model import DATA_FIELDS, Block, CommentBox, Literal, Project, Script, Signature, Target
+from blockvm.model import DATA_FIELDS, Block, CommentBox, Literal, Project, Script, Signature, Target, parameter_kinds
 from blockvm.values import to_text
 
 _PRIMITIVE_CODES = {opcode: code for code, (opcode, _) in PRIMITIVES.items()}

@@ -7,6 +7,7 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
+from blockvm.processor import target_machine
 from blockvm.stage.pen import native, shape
 from blockvm.stage.strokes import STROKE_SIZE
 
@@ -71,7 +72,7 @@ def compile_kernel() -> bytes:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != native.ENTRY:
             value.linkage = "internal"
-    machine = native.target_machine()
+    machine = target_machine(effort=3)
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
     if any(function.name.startswith("numba_") for function in module.functions):

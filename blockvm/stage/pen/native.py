@@ -13,13 +13,14 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
 
 import numpy as np
 
+from blockvm.processor import target_machine
+
 ENTRY = "draw_strokes"
 DIGEST_BYTES = 32
-SOURCES = ("kernel.py", "shape.py", "native.py", "../strokes.py", "../drawable.py")
+SOURCES = ("kernel.py", "shape.py", "native.py", "../strokes.py", "../drawable.py", "../../processor.py")
 
 
 class NativeRasteriser:
@@ -56,22 +57,11 @@ class NativeRasteriser:
     def _load(self, code: bytes) -> None:
         import llvmlite.binding as llvm
 
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(effort=3))
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
         prototype = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
         self._draw = prototype(self._engine.get_function_address(ENTRY))
-
-
-def target_machine() -> Any:
-    import llvmlite.binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(
-        llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=3, jit=True
-    )
 
 
 def keep_in_cache(code: bytes) -> None:

@@ -4,11 +4,10 @@ import linecache
 import sys
 import sysconfig
 import traceback
-from difflib import get_close_matches
 from pathlib import Path
 from types import CodeType, FrameType
 
-from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
 
 _LIBRARIES = (str(Path(__file__).parents[2]), *map(sysconfig.get_path, ("stdlib", "purelib")), "<frozen")
 
@@ -59,6 +58,6 @@ def _hint(error: Exception, sprite: object) -> str:
     if isinstance(error, AttributeError) and error.name:
         if hasattr(stage := getattr(sprite, "stage", None), error.name) and error.obj is not stage:
             return f'It is the stage\'s: write "self.stage.{error.name}".'
-        if close := get_close_matches(error.name, [name for name in dir(error.obj) if name[0] != "_"], n=1):
-            return f'Did you mean "{close[0]}"?'
+        if close := closest(error.name, [name for name in dir(error.obj) if name[0] != "_"]):
+            return f'Did you mean "{close}"?'
     return ""

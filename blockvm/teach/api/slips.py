@@ -4,11 +4,10 @@ import inspect
 import linecache
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from blockvm import model
 from blockvm.blocks import looks
-from blockvm.diagnostics import Diagnostic
+from blockvm.diagnostics import Diagnostic, closest
 from blockvm.teach.api.mistakes import place_at
 
 STATEMENT = re.compile(r"\s*self\.(?P<name>\w+)(?P<call>\(.*\))?\s*(#.*)?\s*")
@@ -45,5 +44,5 @@ def _misspelt_names(text: str, project: model.Project, own: model.Target) -> Ite
         noun = NOUNS[block]
         things = {"sprite": project.sprites, "costume": own.costumes, "backdrop": project.stage.costumes}
         names = [thing.name for thing in things.get(noun, own.sounds)]  # type: ignore[attr-defined]
-        if name not in names and name not in looks.BACKDROPS.options and (close := get_close_matches(name, names, 1)):
-            yield f'there is no {noun} called "{name}"', f'Did you mean "{close[0]}"?'
+        if name not in names and name not in looks.BACKDROPS.options and (close := closest(name, names)):
+            yield f'there is no {noun} called "{name}"', f'Did you mean "{close}"?'

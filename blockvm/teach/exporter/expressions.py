@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from blockvm.blocks import control, data, events, looks, operators, sensing, sound
 from blockvm.compiler import ir
+from blockvm.formats.conventions import plain_number
 from blockvm.teach.api import operators as functions
 from blockvm.teach.api import sprites
 from blockvm.teach.api.values import BLANK, ORDINARY
@@ -15,7 +16,7 @@ from blockvm.teach.exporter.code import FALSE, TRUE, Binding, Code, both, compar
 from blockvm.teach.exporter.facts import Facts, Kind
 from blockvm.teach.exporter.layout import Line
 from blockvm.teach.exporter.text import escaped, quoted
-from blockvm.teach.exporter.uses import ARITHMETIC, Use, plain_number
+from blockvm.teach.exporter.uses import ARITHMETIC, Use
 from blockvm.values import Numeral, from_units, to_boolean, to_number, to_text
 
 if TYPE_CHECKING:

@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 from blockvm import model
 from blockvm.blocks import data, looks, operators, sensing
 from blockvm.compiler import ir
+from blockvm.formats.conventions import plain_number
 from blockvm.teach.api.values import BLANK, ORDINARY, ORDINARY_BITS
-from blockvm.teach.exporter.uses import ARITHMETIC, Holder, Use, Uses, plain_number
+from blockvm.teach.exporter.uses import ARITHMETIC, Holder, Use, Uses
 from blockvm.values import Numeral, parse_number, to_number, to_value
 
 OVERFLOW_BITS = 1000

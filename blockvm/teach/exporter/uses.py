@@ -11,6 +11,7 @@ from typing import Any
 
 from blockvm.blocks import data, looks, operators, sensing, sound
 from blockvm.compiler import ir
+from blockvm.formats.conventions import plain_number
 from blockvm.teach.api.values import BLANK
 from blockvm.values import Numeral, Value, from_units, to_boolean, to_number, to_text, to_value
 
@@ -169,9 +170,3 @@ def _use_of_number(application: ir.Apply, index: int, use: Use) -> Use:
     if function is operators.multiply:
         return use | Use.MULTIPLIED
     return use & ~Use.MULTIPLIED | (Use.DIVISOR if index and function is operators.divide else Use.NONE)
-
-
-def plain_number(number: float) -> float:
-    """An int if it is whole, but for minus zero."""
-    number = float(number)
-    return int(number) if number.is_integer() and abs(number) < 1e15 and repr(number) != "-0.0" else number
