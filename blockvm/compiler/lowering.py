@@ -1,6 +1,7 @@
 """Turns a project's blocks into the intermediate form."""
 
 from math import isfinite
+from typing import TypeVar
 
 from blockvm import limits, model
 from blockvm.blocks import BLOCKS, control, operators
@@ -8,12 +9,14 @@ from blockvm.blocks.slots import LIST, Kind
 from blockvm.blocks.table import BlockType, Shape
 from blockvm.compiler import ir
 from blockvm.compiler.inference import infer_types
-from blockvm.diagnostics import Diagnostic, Report
+from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.recursion import recursion_limit
 from blockvm.values import to_number, to_text, to_value
 
 UNDEFINED = "undefined"
 """What Scratch makes of a slot that is missing from the file, or of a reporter that does nothing."""
+
+Holder = TypeVar("Holder", ir.Variable, ir.List)
 
 
 def lower(project: model.Project, report: Report) -> list[ir.Target]:
@@ -167,12 +170,19 @@ class _Lowering:
         return ir.apply(block_type.behaviour, *arguments)
 
     def variable(self, block: model.Block) -> ir.Variable:
-        name = block.fields["VARIABLE"]
-        return (self.stage if block.shared or name not in self.target.variables else self.target).variables[name]
+        return _named(block, "VARIABLE", self.target.variables, self.stage.variables)
 
     def list_of(self, block: model.Block) -> ir.List:
-        name = block.fields["LIST"]
-        return (self.stage if block.shared or name not in self.target.lists else self.target).lists[name]
+        return _named(block, "LIST", self.target.lists, self.stage.lists)
+
+
+def _named(block: model.Block, field: str, own: dict[str, Holder], shared: dict[str, Holder]) -> Holder:
+    name = block.fields.get(field)
+    holders = own if name in own and not block.shared else shared
+    if name not in holders:
+        title = f"this block does not say which {field.lower()} it means"
+        raise ProjectError(Diagnostic(title, block.place, f'Add "{field}: [its name v]" to it.'))
+    return holders[name]
 
 
 def _narrowed(application: ir.Apply) -> ir.Apply:

@@ -1,0 +1,76 @@
+"""No block fails, whatever is put in its slots, and wherever it is put."""
+
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+from running.play import ENGINES, Play, project_of
+from running.random_programs import LITERALS
+
+from blockvm import model
+from blockvm.blocks import BLOCKS
+from blockvm.blocks.slots import Kind
+from blockvm.blocks.table import Shape
+from blockvm.diagnostics import ProjectError
+from blockvm.runtime.state import state_of
+from blockvm.window.monitors import picture
+
+VALUES = [
+    *LITERALS,
+    "1e308",
+    "-1e308",
+    "_mouse_",
+    "_random_",
+    "_edge_",
+    "_stage_",
+    "_myself_",
+    "Cat",
+    "\ud83d",
+    True,
+    1e300,
+]
+SCRIPT = "variable [v v]\nlist [v v] = 1, 2\nwhen flag clicked\ngo\ndefine go :: without screen refresh"
+ENDINGS = ("control_stop", "control_delete_this_clone")
+
+
+def awkward_block(block_type, random):
+    block = model.Block(block_type.opcode)
+    for name, slot in block_type.slots.items():
+        if slot.kind is Kind.FIELD:
+            block.fields[name] = random.choice([*slot.menu.options, "v"])
+        elif random.random() < 0.95:
+            block.inputs[name] = random.choice(VALUES + list(slot.menu.options if slot.menu else ()) * 5)
+    if block_type.shape in (Shape.REPORTER, Shape.BOOLEAN):
+        return model.Block("data_addtolist", {"ITEM": block}, {"LIST": "v"})
+    return block
+
+
+def awkward_project(seed):
+    random, project = Random(seed), project_of(SCRIPT)
+    [sprite] = project.sprites
+    kinds = [kind for kind in BLOCKS.values() if kind.behaviour and kind.shape is not Shape.HAT]
+    blocks = [awkward_block(kind, random) for kind in random.sample(kinds, len(kinds)) if kind.opcode not in ENDINGS]
+    project.stage.variables["v"], project.stage.lists["v"] = 0.0, []
+    for target in project.targets:
+        target.scripts += [model.Script([model.Block("event_whenflagclicked"), block]) for block in blocks]
+    sprite.scripts[1].blocks += [block for block in blocks if "wait" not in block.opcode and "secs" not in block.opcode]
+    return project
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("seed", range(3))
+def test_awkward_values_break_nothing(seed, engine):
+    play = Play(awkward_project(seed), frames=5, engine=engine)
+    assert not play.problems
+    assert picture(play.runtime, monitors=True).get_size() == (480, 360)
+    json.dumps(state_of(play.runtime), allow_nan=False)
+
+
+@pytest.mark.parametrize("place", ["when flag clicked\n{}", "when flag clicked\nsay ({})", "{} :: hat\nsay [hi]"])
+def test_a_block_with_no_slots_runs_or_is_refused(place):
+    played = 0
+    for opcode in BLOCKS:
+        with suppress(ProjectError):
+            played += not Play(place.format(f"opcode [{opcode}]"), frames=2).problems
+    assert played > len(BLOCKS) / 2
