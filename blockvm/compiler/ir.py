@@ -252,16 +252,29 @@ def expressions_of(statement: Statement) -> Iterator[Expression]:
             pending += expression.arguments
 
 
+def expressions_in(body: list[Statement]) -> Iterator[Expression]:
+    return (expression for statement in walk(body) for expression in expressions_of(statement))
+
+
+def assigned_in(body: list[Statement]) -> Iterator[Variable]:
+    return (statement.variable for statement in walk(body) if isinstance(statement, Assign | ForEach))
+
+
+def own_size(statement: Statement) -> int:
+    """Its blocks, without the statements inside it."""
+    return 1 + sum(1 for _ in expressions_of(statement))
+
+
 def size_of(body: list[Statement]) -> int:
     """Roughly how many blocks it has."""
-    return sum(1 + sum(1 for _ in expressions_of(statement)) for statement in walk(body))
+    return sum(map(own_size, walk(body)))
 
 
 def cost_of(body: list[Statement]) -> int:
     """Roughly how many blocks one run through it takes, leaving out the rounds of its loops and what it calls."""
     cost = 1
     for statement in body:
-        cost += 1 + sum(1 for _ in expressions_of(statement))
+        cost += own_size(statement)
         if isinstance(statement, If):
             cost += (cost_of(statement.then) + cost_of(statement.otherwise)) // 2
     return cost

@@ -54,10 +54,9 @@ class Backend:
         return code.text()
 
     def _table(self, root: ir.Procedure) -> str:
-        statements = [each for procedure in (root, *self.calls.reach(root)) for each in ir.walk(procedure.body)]
-        assigned = {each.variable for each in statements if isinstance(each, ir.Assign | ir.ForEach)}
-        parts = (part for statement in statements for part in ir.expressions_of(statement))
-        used: set[Holder] = {part for part in parts if isinstance(part, ir.Variable | ir.List)}
+        body = [statement for procedure in (root, *self.calls.reach(root)) for statement in procedure.body]
+        assigned = set(ir.assigned_in(body))
+        used: set[Holder] = {part for part in ir.expressions_in(body) if isinstance(part, ir.Variable | ir.List)}
         return self.memory.table(used | assigned, assigned)
 
     def is_small(self, procedure: ir.Procedure) -> bool:

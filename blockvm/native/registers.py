@@ -37,11 +37,10 @@ class Registers:
         """Moves a loop's variables into registers, if it calls nothing and no outer loop has done so."""
         if self._loop:
             return False
-        inside = [*ir.walk([loop])]
-        parts = [part for statement in inside for part in ir.expressions_of(statement)]
-        assigned = dict.fromkeys(each.variable for each in inside if isinstance(each, ir.Assign | ir.ForEach))
+        parts = list(ir.expressions_in([loop]))
+        assigned = dict.fromkeys(ir.assigned_in([loop]))
         used = dict.fromkeys(part for part in parts if isinstance(part, ir.Variable)) | assigned
-        if len(used) > MOST_VARIABLES or any(isinstance(statement, ir.Call) for statement in inside):
+        if len(used) > MOST_VARIABLES or any(isinstance(statement, ir.Call) for statement in ir.walk([loop])):
             return False
         self._loop, self._assigned = loop, [*assigned]
         for variable in used:

@@ -278,7 +278,7 @@ def _rounds(loop: ir.Loop) -> float:
 def _unrolled_size(body: list[ir.Statement]) -> float:
     size = 1.0
     for statement in body:
-        size += 1 + sum(1 for _ in ir.expressions_of(statement))
+        size += ir.own_size(statement)
         if isinstance(statement, ir.If):
             size += _unrolled_size(statement.then + statement.otherwise)
         elif isinstance(statement, ir.Loop):
