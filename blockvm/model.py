@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,7 +12,11 @@ from blockvm.diagnostics import Place
 Literal = str | float | bool
 """What is typed into a slot is always text. Numbers are floats, never ints."""
 
-ROTATION_STYLES = ("all around", "left-right", "don't rotate")
+SPRITE_SETTINGS = ("x", "y", "direction", "size", "visible", "draggable", "rotation_style", "volume")
+"""How a sprite starts. A `Target` and a running sprite both have these attributes."""
+STAGE_SETTINGS = ("volume",)
+PROJECT_SETTINGS = ("frame_rate", "tempo")
+ROTATION_STYLES = ("left-right", "don't rotate", "all around")
 VIDEO_STATES = ("on", "off", "on-flipped")
 MONITOR_MODES = ("default", "large", "slider", "list")
 DATA_FIELDS = {"data_variable": "VARIABLE", "data_listcontents": "LIST"}
@@ -20,6 +24,10 @@ DATA_FIELDS = {"data_variable": "VARIABLE", "data_listcontents": "LIST"}
 
 
 PARAMETER = re.compile(r"(?<!\\)%([snb])")
+
+
+def changed_settings(subject: object, usual: object, keys: Iterable[str]) -> dict[str, Any]:
+    return {key: getattr(subject, key) for key in keys if getattr(subject, key) != getattr(usual, key)}
 
 
 def parameter_kinds(code: str) -> list[str]:
@@ -100,6 +108,11 @@ class Script:
     blocks: list[Block]
     position: tuple[float, float] | None = None
 
+    @property
+    def defines(self) -> Signature | None:
+        is_definition = self.blocks and self.blocks[0].opcode == "procedures_definition"
+        return self.blocks[0].signature if is_definition else None
+
 
 @dataclass(slots=True)
 class Note:
@@ -178,6 +191,18 @@ class Target:
 
     def blocks(self) -> Iterator[Block]:
         return (inner for script in self.scripts for block in script.blocks for inner in block.walk())
+
+    def declared(self, kind: str) -> dict[str, Any]:
+        """Its variables or its lists. The kind is the word, or the name of the field that refers to one."""
+        return self.variables if kind in ("variable", "VARIABLE") else self.lists
+
+    def definitions(self) -> dict[str, Script]:
+        """Its custom blocks, by their codes. Of two with one code, the first counts."""
+        found: dict[str, Script] = {}
+        for script in self.scripts:
+            if signature := script.defines:
+                found.setdefault(signature.code, script)
+        return found
 
 
 @dataclass(slots=True)

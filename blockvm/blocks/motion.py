@@ -6,7 +6,8 @@ from blockvm.arithmetic import round_half_up
 from blockvm.blocks.slots import Menu, field, menu, number
 from blockvm.blocks.table import Shape, block, declare, obsolete
 from blockvm.inlining import inlined
-from blockvm.runtime.sprite import ROTATION_STYLES, Sprite
+from blockvm.model import ROTATION_STYLES
+from blockvm.runtime.sprite import Sprite
 from blockvm.runtime.thread import Steps
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 

@@ -19,6 +19,9 @@ class Shape(Enum):
     BOOLEAN = auto()
 
 
+REPORTS = (Shape.REPORTER, Shape.BOOLEAN)
+
+
 @dataclass(frozen=True, eq=False)
 class BlockType:
     opcode: str
@@ -39,6 +42,14 @@ class BlockType:
 
 
 BLOCKS: dict[str, BlockType] = {}
+
+
+def shape_of(opcode: str) -> Shape | None:
+    return BLOCKS[opcode].shape if opcode in BLOCKS else None
+
+
+def slots_of(opcode: str) -> dict[str, Slot]:
+    return BLOCKS[opcode].slots if opcode in BLOCKS else {}
 
 
 def declare(opcode: str, shape: Shape, hidden: bool = False, **slots: Slot) -> None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from blockvm import limits, model
 from blockvm.blocks import BLOCKS, control, operators
 from blockvm.blocks.slots import LIST, Kind
-from blockvm.blocks.table import BlockType, Shape
+from blockvm.blocks.table import REPORTS, BlockType, Shape
 from blockvm.compiler import ir
 from blockvm.compiler.inference import infer_types
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
@@ -38,11 +38,12 @@ def _declarations(source: model.Target) -> ir.Target:
     target = ir.Target(source)
     target.variables = {name: ir.Variable(name, source.is_stage) for name in source.variables}
     target.lists = {name: ir.List(name, source.is_stage) for name in source.lists}
-    for script in source.scripts:
-        if script.blocks and (hat := script.blocks[0]).opcode == "procedures_definition" and hat.signature:
-            parameters = [ir.Parameter(name) for name in hat.signature.parameters]
-            procedure = ir.Procedure(target, hat, parameters, no_refresh=hat.signature.no_refresh)
-            target.procedures.setdefault(hat.signature.code, procedure)
+    for code, script in source.definitions().items():
+        assert script.defines
+        parameters = [ir.Parameter(name) for name in script.defines.parameters]
+        target.procedures[code] = ir.Procedure(
+            target, script.blocks[0], parameters, no_refresh=script.defines.no_refresh
+        )
     return target
 
 
@@ -145,7 +146,7 @@ class _Lowering:
                 return ir.Constant(to_value(*block.fields.values()))
             self.unknown.setdefault(block.opcode, block)
             return ir.Constant("")
-        if block_type.behaviour and block_type.shape in (Shape.REPORTER, Shape.BOOLEAN):
+        if block_type.behaviour and block_type.shape in REPORTS:
             return _narrowed(self.application(block, block_type))
         return ir.Constant(False if missing is False else UNDEFINED)
 

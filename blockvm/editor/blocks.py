@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Menu
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import Shape, shape_of
 from blockvm.model import Block, Project, Script, Target
 
 
@@ -13,17 +12,7 @@ class Guest(Target):
 
 
 def can_run(script: Script) -> bool:
-    block_type = BLOCKS.get(script.blocks[0].opcode) if script.blocks else None
-    return block_type is not None and block_type.shape is Shape.HAT
-
-
-def definitions_of(target: Target) -> dict[str, Script]:
-    """By their codes. Of two for one block, the first counts."""
-    return {
-        hat.signature.code: script
-        for script in reversed(target.scripts)
-        if script.blocks and (hat := script.blocks[0]).opcode == "procedures_definition" and hat.signature
-    }
+    return bool(script.blocks) and shape_of(script.blocks[0].opcode) is Shape.HAT
 
 
 def on_its_line(block: Block) -> Iterator[Block]:

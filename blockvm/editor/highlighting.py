@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from blockvm.blocks.table import REPORTS
 from blockvm.language.syntax import DECLARATIONS
-from blockvm.language.wording import REPORTS, Wording, vocabulary
+from blockvm.language.wording import Wording, vocabulary
 
 _Rule = dict[str, Any]
 _SLOT = r"[(\[<（【《].*[)\]>）】》]"

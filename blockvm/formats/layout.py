@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind
+from blockvm.blocks.table import slots_of
 from blockvm.formats.conventions import extension_of
 from blockvm.model import Block, CommentBox, Script, Target
 
@@ -127,5 +127,5 @@ def _reporters(row: Block) -> Iterator[tuple[Block, int]]:
 
 
 def _mouths(block: Block) -> list[str]:
-    slots = BLOCKS[block.opcode].slots if block.opcode in BLOCKS else {}
+    slots = slots_of(block.opcode)
     return sorted({name for name, slot in slots.items() if slot.kind is Kind.STACK} | block.stacks.keys())

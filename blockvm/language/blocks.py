@@ -6,6 +6,7 @@ from collections.abc import Callable
 from blockvm import limits
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Menu, Slot
+from blockvm.blocks.table import REPORTS
 from blockvm.diagnostics import Place, closest
 from blockvm.language import hints
 from blockvm.language.characters import MENU_ARROW
@@ -15,7 +16,7 @@ from blockvm.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT,
 from blockvm.language.signatures import code_of
 from blockvm.language.suggestions import custom_example
 from blockvm.language.syntax import Assignment, Line
-from blockvm.language.wording import FUNCTIONS, REPORTS, Wording, vocabulary
+from blockvm.language.wording import FUNCTIONS, Wording, vocabulary
 from blockvm.model import Block, Literal, Signature
 
 _CATEGORIES = {block.category: block.category for block in BLOCKS.values()} | {"list": "data"}
@@ -244,7 +245,7 @@ class BlockReader:
 
     def _formula(self, node: Phrase | Operation | Problem, category: str | None) -> Block | str:
         if isinstance(node, Problem):
-            raise Mistake(node, node.title, node.hint)
+            raise Mistake.of(node)
         if isinstance(node, Operation):
             block = self._block(node.opcode, node)
             for name, operand in zip(BLOCKS[node.opcode].slots, node.operands, strict=True):

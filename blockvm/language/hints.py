@@ -66,11 +66,9 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
             and slot.bracket == "<"
             and re.match(r" > +\S+.*", line.text[slot.end - 2 : phrase.end])
         ):
-            problem = unclosed("<", slot.start)
-            return Mistake(problem, problem.title, problem.hint)
+            return Mistake.of(unclosed("<", slot.start))
     if phrase.bare and phrase.slots:
-        problem = reporter_alone(phrase)
-        return Mistake(problem, problem.title, problem.hint)
+        return Mistake.of(reporter_alone(phrase))
     title = f'there is no block called "{typed}"'
     for code in (code for codes in scope.definitions.values() for code in codes):
         if (count := len(key_of(code)) - 1) != len(phrase.slots) and "".join(key_of(code)) == "".join(phrase.key):
@@ -143,9 +141,7 @@ def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | 
         hint = private
     elif scope.has(other, name):
         hint = f'"{name}" is a {other}, and this slot takes a {kind}.'
-    elif owner := next(
-        (each for each in scope.sprites if name in (each.variables if kind == "variable" else each.lists)), None
-    ):
+    elif owner := next((each for each in scope.sprites if name in each.declared(kind)), None):
         hint = f'It belongs to the sprite "{owner.name}". For all sprites to see it, declare it as "shared {kind}".'
     elif kind == "variable" and (code := scope.parameter_owners.get(name)):
         hint = f'It is an input of "{custom_example(code)}", and only has a value under that "define".'

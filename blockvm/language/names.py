@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from blockvm.blocks.table import Shape
 from blockvm.diagnostics import Place
@@ -15,7 +14,7 @@ from blockvm.language.signatures import code_of
 from blockvm.language.suggestions import custom_example
 from blockvm.language.syntax import DECLARATIONS, Line
 from blockvm.language.wording import vocabulary
-from blockvm.model import Block, Literal, Signature, Target, usual_defaults
+from blockvm.model import Block, Literal, Signature, usual_defaults
 
 _OTHER = {"variable": "list", "list": "variable"}
 _MAY_SET = re.compile(r"(?:(?:set|change|var|let|variable|list|shared)\b|将|变量|列表)(.*)|([^=]*)=", re.IGNORECASE)
@@ -58,7 +57,7 @@ class NameFinder:
                 owner = scope.stage
         elif declaration.shared:
             self._shared_by_sprite.add((id(scope.target), kind, name))
-        store = _store(owner, kind)
+        store = owner.declared(kind)
         if not values:
             if (id(owner), kind, name) not in self._valued:
                 # Putting it back in its turn keeps the order of the text.
@@ -103,7 +102,7 @@ class NameFinder:
 def declare_what_is_set(documents: list[Document]) -> None:
     """Makes a shared variable or list of each undeclared name that a script sets."""
     owners = {id(owner): owner for each in documents for owner in (each.scope.target, each.scope.stage)}
-    declared = {(key, kind, name) for key, owner in owners.items() for kind in _OTHER for name in _store(owner, kind)}
+    declared = {(key, kind, name) for key, owner in owners.items() for kind in _OTHER for name in owner.declared(kind)}
     by_case = {(key, kind, name.casefold()): name for key, kind, name in sorted(declared)}
     for document in documents:
         scope = document.scope
@@ -114,7 +113,7 @@ def declare_what_is_set(documents: list[Document]) -> None:
                 scope.library_names.add(name)
             if scope.has(kind, name):
                 continue
-            _store(scope.stage, kind)[name] = _empty(kind)
+            scope.stage.declared(kind)[name] = _empty(kind)
             folded = name.casefold()
             alike = by_case.get((own, kind, folded)) or by_case.setdefault((shared, kind, folded), name)
             if alike != name:
@@ -184,10 +183,6 @@ def _parameter(slot: Text | Group, line: Line) -> str:
     if isinstance(slot, Text):
         return slot.value
     return line.text[slot.phrase.start : slot.phrase.end] if slot.phrase.name is None else slot.phrase.name
-
-
-def _store(owner: Target, kind: str) -> dict[str, Any]:
-    return owner.variables if kind == "variable" else owner.lists
 
 
 def _empty(kind: str) -> float | list[Literal]:

@@ -92,3 +92,7 @@ class Mistake(Exception):
 
     def __init__(self, piece: Piece, title: str, hint: str = "") -> None:
         self.problem = Problem(piece.start, piece.end, title, hint)
+
+    @staticmethod
+    def of(problem: Problem) -> Mistake:
+        return Mistake(problem, problem.title, problem.hint)

@@ -31,11 +31,12 @@ def print_target(target: Target, project: Project, language: str = "en", formula
 
 
 def _defined_by(script: Script) -> Signature | None:
-    if not script.blocks:
+    """A definition that has anything else to it is printed in the generic form."""
+    if not script.defines:
         return None
-    first = script.blocks[0]
-    odd = first.inputs or first.fields or first.stacks or first.shared or first.shadow or first.mutation is not None
-    return first.signature if first.opcode == "procedures_definition" and not odd else None
+    hat = script.blocks[0]
+    is_odd = hat.inputs or hat.fields or hat.stacks or hat.shared or hat.shadow or hat.mutation is not None
+    return None if is_odd else script.defines
 
 
 class ScriptPrinter:

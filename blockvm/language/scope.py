@@ -48,13 +48,10 @@ class Scope:
 
     def names(self, kind: str) -> list[str]:
         """Every variable, or every list, that the sprite can see."""
-        owners = (self.target, self.stage)
-        return [name for owner in owners for name in (owner.variables if kind == "variable" else owner.lists)]
+        return [*self.target.declared(kind), *self.stage.declared(kind)]
 
     def has(self, kind: str, name: str) -> bool:
-        if kind == "variable":
-            return name in self.target.variables or name in self.stage.variables
-        return name in self.target.lists or name in self.stage.lists
+        return name in self.target.declared(kind) or name in self.stage.declared(kind)
 
     def reporter(self, name: str) -> str | None:
         """The opcode of what a name with no mark reports."""

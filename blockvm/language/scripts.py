@@ -5,13 +5,13 @@ from functools import partial
 
 from blockvm import limits
 from blockvm.blocks import BLOCKS
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import REPORTS, Shape
 from blockvm.language import hints
 from blockvm.language.blocks import BlockReader, marked_text, statement_wording
 from blockvm.language.document import Document, Entry
 from blockvm.language.indentation import Outline, ended_sooner
 from blockvm.language.nodes import Mistake, Problem
-from blockvm.language.wording import C_BLOCKS, REPORTS
+from blockvm.language.wording import C_BLOCKS
 from blockvm.model import Block, Note, Script
 
 

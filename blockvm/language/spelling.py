@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Slot
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import REPORTS, Shape
 from blockvm.language.characters import NUMBER, TYPED_VALUE, plain, spell_menu, spell_name, spell_text, spell_words
 from blockvm.language.declarations import spell_value
 from blockvm.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
 from blockvm.language.signatures import booleans_of, code_of, interleave, key_of, labels_of
 from blockvm.language.syntax import parse_line
-from blockvm.language.wording import OPPOSITES, PRECEDENCE, REPORTS, Precedence, Wording, vocabulary
+from blockvm.language.wording import OPPOSITES, PRECEDENCE, Precedence, Wording, vocabulary
 from blockvm.model import Block, Literal, Signature, usual_defaults
 
 _NAME_MARKS = {

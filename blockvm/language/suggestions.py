@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 from blockvm.blocks.slots import CONDITION, Kind, Slot
-from blockvm.blocks.table import BlockType, Shape
+from blockvm.blocks.table import REPORTS, BlockType, Shape
 from blockvm.diagnostics import LONGEST_GUESSED, closest
 from blockvm.language.characters import key, plain
 from blockvm.language.nodes import Phrase
 from blockvm.language.scope import Scope
 from blockvm.language.signatures import booleans_of, interleave, labels_of
 from blockvm.language.syntax import parse_line
-from blockvm.language.wording import REPORTS, Wording, vocabulary
+from blockvm.language.wording import Wording, vocabulary
 
 
 def example(wording: Wording) -> str:

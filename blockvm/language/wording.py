@@ -12,7 +12,7 @@ import yaml
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Menu
-from blockvm.blocks.table import BlockType, Shape
+from blockvm.blocks.table import BlockType
 from blockvm.language.characters import key
 from blockvm.language.menus import MenuWords, Translations
 
@@ -20,7 +20,6 @@ _FOLDER = Path(__file__).with_name("wordings")
 _SLOT = re.compile(r"\$([A-Z][A-Z0-9_]*)")
 
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))
-REPORTS = (Shape.REPORTER, Shape.BOOLEAN)
 FUNCTIONS = BLOCKS["operator_mathop"].slots["OPERATOR"].menu or Menu("function")
 C_BLOCKS = {opcode for opcode, block in BLOCKS.items() if any(s.kind is Kind.STACK for s in block.slots.values())}
 

@@ -20,7 +20,6 @@ from blockvm.values import Value, from_units, to_text
 if TYPE_CHECKING:
     from blockvm.runtime.runtime import Runtime
 
-ROTATION_STYLES = ("left-right", "don't rotate", "all around")
 SMALLEST_SIDE = 5.0
 LARGEST_SHARE = 1.5
 """`set size` keeps a costume between 5 steps and one and a half stages across."""

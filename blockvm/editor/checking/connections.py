@@ -54,7 +54,7 @@ def _unread(by_opcode: _ByOpcode, project: Project) -> Iterator[Finding]:
     sprites = {sprite.name: sprite for sprite in project.sprites}
 
     def datum(target: Target, field: str, name: str, shared: bool = False) -> _Datum:
-        is_own = not shared and name in (target.variables if field == "VARIABLE" else target.lists)
+        is_own = not shared and name in target.declared(field)
         return id(target if is_own else project.stage), field, name
 
     read = {datum(project.stage, "VARIABLE", name) for name in project.cloud_variables}

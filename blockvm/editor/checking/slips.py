@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Menu, Slot
-from blockvm.editor.blocks import definitions_of, names_offered
+from blockvm.editor.blocks import names_offered
 from blockvm.editor.checking.finding import Finding, Site, did_you_mean
 from blockvm.language.characters import spell_name
 from blockvm.language.suggestions import custom_example
@@ -65,7 +65,7 @@ class _Checker:
 
     def __init__(self, target: Target, project: Project) -> None:
         self.target, self.project = target, project
-        self.defined = definitions_of(target)
+        self.defined = target.definitions()
         self.names = cache(partial(names_offered, target=target, project=project))
 
     def check(self, site: Site) -> Iterator[tuple[str, str]]:

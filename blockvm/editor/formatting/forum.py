@@ -1,6 +1,5 @@
 """Writes scripts as pure scratchblocks, which the Scratch forums draw as blocks."""
 
-from blockvm.editor.blocks import definitions_of
 from blockvm.language.characters import spell_comment
 from blockvm.language.printer import ScriptPrinter
 from blockvm.language.scope import Scope
@@ -13,7 +12,7 @@ def forum_post(project: Project, parts: list[tuple[Target, list[Script]]], langu
     paragraphs = []
     for target, scripts in parts:
         scope = Scope(target, project.stage)
-        for code in definitions_of(Target(target.name, scripts=scripts)):
+        for code in Target(target.name, scripts=scripts).definitions():
             scope.define(code)
         printer = ScriptPrinter(Speller(scope, language, formulas=False))
         loose = printer.keyword("loose")

@@ -1,7 +1,6 @@
 """Sets the indentation and the blank lines of a file, and writes out each `end` that was left to be understood."""
 
-from blockvm.blocks import BLOCKS
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import Shape, shape_of
 from blockvm.editor.languages import language_of
 from blockvm.language.document import Document, Entry
 from blockvm.language.printer import INDENT
@@ -42,8 +41,7 @@ def _add(written: list[str], between: list[str], depth: int) -> None:
 def _starts_script(entry: Entry) -> bool:
     if entry.line.kind == "opcode":
         return "hat" in entry.line.body.marks
-    block_type = BLOCKS.get(entry.block.opcode) if entry.block else None
-    return entry.line.kind == "loose" or (block_type is not None and block_type.shape is Shape.HAT)
+    return entry.line.kind == "loose" or (entry.block is not None and shape_of(entry.block.opcode) is Shape.HAT)
 
 
 def _opens(entry: Entry) -> bool:

@@ -110,7 +110,7 @@ class _Lookup:
     def _data(self, field: str, name: str, shared: bool) -> Iterator[_Found]:
         """Its declarations, or else the first line that sets it."""
         scope, kind = self.document.scope, field.lower()
-        is_own = not shared and name in (scope.target.variables if kind == "variable" else scope.target.lists)
+        is_own = not shared and name in scope.target.declared(kind)
         documents = self._of_sprite() if is_own else self.reading.documents
         declarations = [
             (document, entry)

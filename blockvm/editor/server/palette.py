@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from lsprotocol.types import CompletionItemKind
 
 from blockvm.blocks.slots import Kind, Menu, Slot
-from blockvm.blocks.table import Shape
-from blockvm.editor.blocks import definitions_of, names_offered
+from blockvm.blocks.table import REPORTS, Shape
+from blockvm.editor.blocks import names_offered
 from blockvm.editor.languages import language_of
 from blockvm.editor.reference import category_name, help_for
 from blockvm.language.characters import spell_menu, spell_name, spell_words
 from blockvm.language.document import Document
 from blockvm.language.signatures import booleans_of, interleave, labels_of
 from blockvm.language.suggestions import example
-from blockvm.language.wording import C_BLOCKS, FUNCTIONS, REPORTS, Language, Wording, vocabulary
+from blockvm.language.wording import C_BLOCKS, FUNCTIONS, Language, Wording, vocabulary
 from blockvm.model import Project, Signature
 
 _BRACKETS = {Kind.NUMBER: "({})", Kind.CONDITION: "<{}>"}
@@ -90,7 +90,7 @@ class Palette:
         return (_name(name, kind, filled) for name in self._visible(list(dict.fromkeys(self._scope.names(kind)))))
 
     def _custom_blocks(self) -> Iterator[Offer]:
-        for code, script in definitions_of(self._scope.target).items():
+        for code, script in self._scope.target.definitions().items():
             hat = script.blocks[0]
             assert hat.signature
             for visible in self._visible([code]):

@@ -6,13 +6,11 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from blockvm.editor.watching.resuming import Resumer, message_hat
-from blockvm.model import Block, Project, Script, Target
+from blockvm.model import SPRITE_SETTINGS, Block, Project, Script, Target
 from blockvm.player import Player
 from blockvm.runtime.runtime import Runtime
 from blockvm.runtime.sprite import Sprite
 from blockvm.values import to_literal
-
-SETTINGS = ("x", "y", "direction", "size", "visible", "draggable", "rotation_style", "volume")
 
 
 @dataclass
@@ -76,7 +74,7 @@ def _carry_family(kept: _Kept, original: Sprite) -> dict[Sprite, Sprite]:
     original.runtime.clone_count += len(clones)
     heirs = dict(zip(kept.members, original.family.members, strict=False))
     for old, new in heirs.items():
-        for setting in SETTINGS:
+        for setting in SPRITE_SETTINGS:
             if new.is_clone or getattr(kept.old, setting) == getattr(kept.new, setting):
                 setattr(new, setting, getattr(old, setting))
         if new.is_clone or kept.old.costume == kept.new.costume:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from types import GeneratorType
 
-from blockvm.editor.blocks import can_run, definitions_of, fingerprint
+from blockvm.editor.blocks import can_run, fingerprint
 from blockvm.model import Block, Script, Target
 from blockvm.runtime.sprite import Sprite
 from blockvm.runtime.thread import DONE, Thread
@@ -46,7 +46,7 @@ class _Definitions:
     def __init__(self, target: Target) -> None:
         inside = {
             code: [each for top in script.blocks for each in top.walk()]
-            for code, script in definitions_of(target).items()
+            for code, script in target.definitions().items()
         }
         self._prints = {code: "".join(map(fingerprint, blocks)) for code, blocks in inside.items()}
         self._calls = {code: _codes(blocks) for code, blocks in inside.items()}

@@ -11,19 +11,19 @@ from typing import TypeVar
 from blockvm.formats.assets import asset_id
 from blockvm.formats.conventions import extensions_of, plain_number
 from blockvm.formats.layout import make_room
+from blockvm.formats.sb3.comments import box_json, read_box
 from blockvm.formats.sb3.monitors import monitor_json, read_monitor
 from blockvm.formats.sb3.records import Json, Record, expect_literal, json_value
-from blockvm.formats.sb3.script_reader import read_box
 from blockvm.model import (
     VIDEO_STATES,
     Block,
-    CommentBox,
     Note,
     Project,
     Script,
     Signature,
     Sound,
     Target,
+    changed_settings,
     usual_defaults,
 )
 
@@ -33,13 +33,8 @@ T = TypeVar("T")
 
 
 def project_extras(project: Project) -> Json:
-    usual = Project()
-    settings = {
-        key: json_value(getattr(project, key))
-        for key in ("video_state", "video_transparency", "speech_language")
-        if getattr(project, key) != getattr(usual, key)
-    }
-    return settings | _filled(
+    settings = changed_settings(project, Project(), ("video_state", "video_transparency", "speech_language"))
+    return {key: json_value(value) for key, value in settings.items()} | _filled(
         messages=project.broadcasts,
         extensions=extensions_of(project),
         extension_urls=project.extension_urls,
@@ -50,7 +45,7 @@ def project_extras(project: Project) -> Json:
 
 
 def restore_project(project: Project, saved: Record) -> None:
-    project.video_state = saved.choice("video_state", VIDEO_STATES)
+    project.video_state = saved.choice("video_state", VIDEO_STATES, project.video_state)
     project.video_transparency = saved.number("video_transparency", project.video_transparency)
     project.speech_language = saved.get("speech_language", str, None)
     project.broadcasts = list(dict.fromkeys(saved.texts("messages") + project.broadcasts))
@@ -74,8 +69,8 @@ def target_extras(target: Target) -> Json:
 
     return _filled(
         scripts=_file_away(_scripts(target), position),
-        notes=_file_away(_notes(target), lambda note: _box_json(note.box)),
-        comments=_file_away(_commented_blocks(target), lambda block: _box_json(block.comment_box)),
+        notes=_file_away(_notes(target), lambda note: note.box and box_json(note.box)),
+        comments=_file_away(_commented_blocks(target), lambda block: block.comment_box and box_json(block.comment_box)),
         signatures=_file_away(_signatures(target), _odd_defaults),
         sounds=_file_away(_sounds(target), lambda sound: _filled(rate=sound.rate, samples=sound.sample_count)),
     )
@@ -157,9 +152,7 @@ def _commented_blocks(target: Target) -> dict[str, list[Block]]:
 
 
 def _signatures(target: Target) -> dict[str, list[Signature]]:
-    tops = (block for script in target.scripts for block in script.blocks[:1])
-    signatures = (block.signature for block in tops if block.signature and block.opcode == "procedures_definition")
-    return _grouped(signatures, lambda signature: signature.code)
+    return _grouped(filter(None, (script.defines for script in target.scripts)), lambda signature: signature.code)
 
 
 def _sounds(target: Target) -> dict[str, list[Sound]]:
@@ -168,10 +161,6 @@ def _sounds(target: Target) -> dict[str, list[Sound]]:
 
 def _first_words(text: str) -> str:
     return " ".join(text.split())[:24]
-
-
-def _box_json(box: CommentBox | None) -> Json | None:
-    return None if box is None else {name: json_value(value) for name, value in box._asdict().items()}
 
 
 def _odd_defaults(signature: Signature) -> Json | None:

@@ -11,11 +11,22 @@ from blockvm.formats.assets import ASSET_ID, EXTENSION, default_backdrop, defaul
 from blockvm.formats.folder import schema
 from blockvm.formats.folder.document import Document, Settings, suggestion
 from blockvm.formats.folder.files import Files
-from blockvm.formats.sb3.names import declared
 from blockvm.language import Source
-from blockvm.model import DATA_FIELDS, MONITOR_MODES, Costume, Literal, Monitor, Project, Sound, Target
+from blockvm.model import (
+    DATA_FIELDS,
+    MONITOR_MODES,
+    PROJECT_SETTINGS,
+    SPRITE_SETTINGS,
+    STAGE_SETTINGS,
+    Costume,
+    Literal,
+    Monitor,
+    Project,
+    Sound,
+    Target,
+)
 
-_PROJECT_KEYS = ("format", "name", *schema.PROJECT_SETTINGS, "cloud_variables", "stage", "sprites", "monitors")
+_PROJECT_KEYS = ("format", "name", *PROJECT_SETTINGS, "cloud_variables", "stage", "sprites", "monitors")
 _MONITOR_SUBJECTS = (*schema.DATA_MONITORS, "reporter", "opcode")
 _MONITOR_KEYS = (*_MONITOR_SUBJECTS, "fields", "sprite", "mode", *schema.MONITOR_SETTINGS)
 
@@ -35,7 +46,7 @@ class Manifest:
         self.settings = settings = Settings(document, document.root, "a project", _PROJECT_KEYS)
         self._check_format(settings)
         project.name = settings.text("name", project.name)
-        _read_settings(project, settings, schema.PROJECT_SETTINGS)
+        _read_settings(project, settings, PROJECT_SETTINGS)
         if not 1 <= project.frame_rate <= 1000:
             settings.error("frame_rate", '"frame_rate" should be from 1 to 1000', "Scratch's is 30.")
         if project.tempo <= 0:
@@ -56,7 +67,7 @@ class Manifest:
         for monitor, settings in zip(self._project.monitors, self._monitor_settings, strict=True):
             if field := DATA_FIELDS.get(monitor.opcode):
                 owner = stage if monitor.sprite is None else self._sprites[monitor.sprite]
-                if monitor.fields.get(field) not in declared(owner, field):
+                if monitor.fields.get(field) not in owner.declared(field):
                     self._no_such_data(monitor.fields.get(field, ""), field, owner, settings)
         for name in self._project.cloud_variables:
             if name not in stage.variables:
@@ -65,9 +76,9 @@ class Manifest:
 
     def _no_such_data(self, name: str, field: str, owner: Target, settings: Settings) -> None:
         noun = field.lower()
-        holder = next((target for target in self._project.targets if name in declared(target, field)), None)
+        holder = next((target for target in self._project.targets if name in target.declared(field)), None)
         if holder is None:
-            hint = suggestion(name, declared(owner, field)) or f"Declare it in a script: shared {noun} [{name} v]"
+            hint = suggestion(name, owner.declared(field)) or f"Declare it in a script: shared {noun} [{name} v]"
         else:
             hint = 'It is shared, so take out "sprite".' if holder.is_stage else f'Write "sprite: {holder.name}".'
         whose = "there is no shared" if owner.is_stage else f'"{owner.name}" has no'
@@ -82,7 +93,7 @@ class Manifest:
 
     def _read_target(self, target: Target, node: yaml.Node | None, what: str) -> None:
         word = schema.costume_word(target.is_stage)
-        plain = schema.STAGE_SETTINGS if target.is_stage else schema.SPRITE_SETTINGS
+        plain = STAGE_SETTINGS if target.is_stage else SPRITE_SETTINGS
         keys = ("script", *plain, *(() if target.is_stage else ("layer",)))
         settings = Settings(self.document, node, what, (*keys, word, f"{word}_number", f"{word}s", "sounds", "lists"))
         _read_settings(target, settings, plain)

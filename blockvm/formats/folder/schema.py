@@ -4,10 +4,6 @@ from blockvm.model import ROTATION_STYLES
 
 FORMAT = 1
 
-# Settings that are the model's attribute of the same name, and are written only if they differ from its default.
-PROJECT_SETTINGS = ("frame_rate", "tempo")
-STAGE_SETTINGS = ("volume",)
-SPRITE_SETTINGS = ("x", "y", "direction", "size", "visible", "draggable", "rotation_style", "volume")
 MONITOR_SETTINGS = ("visible", "x", "y", "width", "height", "slider_min", "slider_max", "whole_steps")
 CHOICES = {"rotation_style": ROTATION_STYLES}
 

@@ -1,7 +1,6 @@
 """Turns the model into the files of a project folder."""
 
 from dataclasses import replace
-from typing import Any
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError
@@ -12,7 +11,20 @@ from blockvm.formats.folder.file_names import FileNames
 from blockvm.formats.folder.yaml_text import Row, format_yaml
 from blockvm.formats.sb3.records import Json
 from blockvm.language import print_items, print_target
-from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Script, Sound, Target, usual_defaults
+from blockvm.model import (
+    DATA_FIELDS,
+    PROJECT_SETTINGS,
+    SPRITE_SETTINGS,
+    STAGE_SETTINGS,
+    Costume,
+    Monitor,
+    Project,
+    Script,
+    Sound,
+    Target,
+    changed_settings,
+    usual_defaults,
+)
 
 _LONGEST_INLINE_LIST = 50
 
@@ -20,7 +32,7 @@ _LONGEST_INLINE_LIST = 50
 def folder_files(project: Project, language: str) -> dict[str, bytes]:
     """The contents of each file, by its path within the folder."""
     writer = FolderWriter(project, language, FileNames())
-    manifest = {"format": schema.FORMAT} | _changed(project, Project(), schema.PROJECT_SETTINGS)
+    manifest = {"format": schema.FORMAT} | changed_settings(project, Project(), PROJECT_SETTINGS)
     if project.cloud_variables:
         manifest["cloud_variables"] = project.cloud_variables
     sections = {
@@ -56,7 +68,7 @@ class FolderWriter:
         """Adds the files of a sprite or the stage, and gives its entry for project.yaml."""
         stem = self._stems.stem(target.name)
         entry: Json = {} if stem == target.name else {"script": f"{stem}.blk"}
-        entry |= _changed(target, Target(""), schema.STAGE_SETTINGS if target.is_stage else schema.SPRITE_SETTINGS)
+        entry |= changed_settings(target, Target(""), STAGE_SETTINGS if target.is_stage else SPRITE_SETTINGS)
         if layer is not None:
             entry["layer"] = layer
         word = schema.costume_word(target.is_stage)
@@ -88,7 +100,7 @@ class FolderWriter:
             if stem != asset.name:
                 entry["name"] = asset.name
         if isinstance(asset, Costume):
-            entry |= _changed(asset, Costume("", b"", ""), ("center", "resolution"))
+            entry |= changed_settings(asset, Costume("", b"", ""), ("center", "resolution"))
         return entry if len(entry) > 1 else str(entry["file"])
 
     def _add(self, name: str, data: bytes) -> None:
@@ -105,10 +117,6 @@ def _with_usual_defaults(script: Script) -> Script:
         return script
     signature = replace(signature, defaults=usual_defaults(signature.code, len(signature.parameters)))
     return Script([replace(script.blocks[0], signature=signature), *script.blocks[1:]])
-
-
-def _changed(subject: object, usual: object, keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: getattr(subject, key) for key in keys if getattr(subject, key) != getattr(usual, key)}
 
 
 def _worn_costume(target: Target, word: str) -> Json:
@@ -129,5 +137,5 @@ def _monitor(monitor: Monitor) -> Row:
     else:
         row = Row(opcode=monitor.opcode, **({"fields": monitor.fields} if monitor.fields else {}))
     usual = Monitor("", mode=schema.usual_mode(monitor.opcode))
-    row |= _changed(monitor, usual, ("sprite", "mode", *schema.MONITOR_SETTINGS))
+    row |= changed_settings(monitor, usual, ("sprite", "mode", *schema.MONITOR_SETTINGS))
     return row

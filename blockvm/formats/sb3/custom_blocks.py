@@ -44,32 +44,23 @@ def read_arguments(call: Record, defined_ids: list[str] | None) -> Json:
     return arguments
 
 
-def definitions(target: Target) -> dict[str, tuple[Signature, Script]]:
-    """By their wording. Of two with the same, the first counts."""
-    tops = ((script.blocks[0], script) for script in reversed(target.scripts) if script.blocks)
-    return {
-        top.signature.code: (top.signature, script)
-        for top, script in tops
-        if top.signature and top.opcode == "procedures_definition"
-    }
-
-
 def mend_harmless_arguments(target: Target, calls: list[Block]) -> None:
     """Passes an unused argument after all if its definition never reads it, as a block that is only a remark does."""
-    defined = definitions(target)
+    defined = target.definitions()
     unread: dict[str, list[int]] = {}
     for call in calls:
         if call.signature and call.signature.code in defined and not all(map(str.isdigit, call.inputs)):
             if (code := call.signature.code) not in unread:
-                unread[code] = _unread_parameters(*defined[code])
+                unread[code] = _unread_parameters(defined[code])
             for index in unread[code]:
                 if f"{_UNUSED}{index}" in call.inputs and str(index) not in call.inputs:
                     call.inputs[str(index)] = call.inputs.pop(f"{_UNUSED}{index}")
 
 
-def _unread_parameters(signature: Signature, script: Script) -> list[int]:
+def _unread_parameters(script: Script) -> list[int]:
+    assert script.defines
     read = {inner.fields.get("VALUE") for block in script.blocks for inner in block.walk()}
-    return [index for index, name in enumerate(signature.parameters) if name not in read]
+    return [index for index, name in enumerate(script.defines.parameters) if name not in read]
 
 
 def argument_id(input_name: str) -> str:

@@ -12,7 +12,7 @@ def read_monitor(saved: Record) -> Monitor:
         saved.require("opcode", str),
         {name: to_text(expect_literal(value, f'"{name}" of {saved.what}')) for name, value in params.items()},
         sprite=saved.get("spriteName", str, None) or None,
-        mode=saved.choice("mode", MONITOR_MODES),
+        mode=saved.choice("mode", MONITOR_MODES, "default"),
         visible=saved.get("visible", bool, True),
         x=saved.number("x", None),
         y=saved.number("y", None),

@@ -22,11 +22,6 @@ class TakenNames(set[str]):
         return name
 
 
-def declared(target: Target, field: str) -> dict[str, Any]:
-    """The variables or the lists of a target, given the name of the field that refers to one: VARIABLE or LIST."""
-    return target.variables if field == "VARIABLE" else target.lists
-
-
 class Names:
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -46,7 +41,7 @@ class Names:
                     value: object = expect_literal(item(saved, 1), f"the value of {what}")
                 else:
                     value = _items(item(saved, 1), what)
-                if name in declared(target, field):
+                if name in target.declared(field):
                     name = self._all_names[field].unused(name)
                 self._add(target, field, saved_id, name, value)
                 if field == "VARIABLE" and target.is_stage and item(saved, 2):
@@ -64,15 +59,15 @@ class Names:
         name, which is made if need be.
         """
         stage = self._project.stage
-        if saved_id is None and name in declared(target, field):
+        if saved_id is None and name in target.declared(field):
             return name, False
         saved_id = f"no id: {name}" if saved_id is None else saved_id
         if (own := self.find(target, field, saved_id)) is not None:
             return own, False
         shared = self.find(stage, field, saved_id)
         if shared is None:
-            shared = name if name in declared(stage, field) else self._invent(target, field, name, saved_id)
-        return shared, target is not stage and shared in declared(target, field)
+            shared = name if name in stage.declared(field) else self._invent(target, field, name, saved_id)
+        return shared, target is not stage and shared in target.declared(field)
 
     def message(self, name: str, saved_id: str | None) -> str:
         return self._messages.setdefault(f"no id: {name}" if saved_id is None else saved_id, name)
@@ -88,7 +83,7 @@ class Names:
         return self._invented[key]
 
     def _add(self, owner: Target, field: str, saved_id: str, name: str, value: object) -> None:
-        declared(owner, field)[name] = value
+        owner.declared(field)[name] = value
         self._names[id(owner), field, saved_id] = name
         self._all_names[field].add(name)
 

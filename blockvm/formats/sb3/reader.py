@@ -10,7 +10,7 @@ from blockvm.formats.assets import ASSET_ID, EXTENSION, measure
 from blockvm.formats.conventions import layers
 from blockvm.formats.sb3.archive import Archive
 from blockvm.formats.sb3.monitors import read_monitor
-from blockvm.formats.sb3.names import Names, TakenNames, declared
+from blockvm.formats.sb3.names import Names, TakenNames
 from blockvm.formats.sb3.records import MalformedError, Record
 from blockvm.formats.sb3.script_reader import ScriptReader
 from blockvm.model import (
@@ -76,7 +76,7 @@ class _Reader:
         for monitor in record.records("monitors", "monitor"):
             self._read_monitor(monitor)
         project.tempo = stage.number("tempo", project.tempo)
-        project.video_state = stage.choice("videoState", VIDEO_STATES)
+        project.video_state = stage.choice("videoState", VIDEO_STATES, project.video_state)
         project.video_transparency = stage.number("videoTransparency", project.video_transparency)
         project.speech_language = stage.get("textToSpeechLanguage", str, None)
         project.extensions = record.texts("extensions")
@@ -102,7 +102,7 @@ class _Reader:
             size=saved.number("size", 100.0),
             visible=saved.get("visible", bool, True),
             draggable=saved.get("draggable", bool, False),
-            rotation_style=saved.choice("rotationStyle", ROTATION_STYLES),
+            rotation_style=saved.choice("rotationStyle", ROTATION_STYLES, "all around"),
         )
         self._project.sprites.append(sprite)
         return sprite
@@ -171,4 +171,4 @@ class _Reader:
                 return True
         monitor.fields = {field: monitor.fields.get(field, "")}
         # Files made by other programs may tie the two together by name alone.
-        return monitor.visible and owner is not None and monitor.fields[field] in declared(owner, field)
+        return monitor.visible and owner is not None and monitor.fields[field] in owner.declared(field)

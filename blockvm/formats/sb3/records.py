@@ -69,9 +69,9 @@ class Record:
         value = self.get(key, float, None)
         return value if value is not None and math.isfinite(value) else default
 
-    def choice(self, key: str, choices: tuple[str, ...]) -> str:
+    def choice(self, key: str, choices: tuple[str, ...], default: str) -> str:
         value = self.get(key, str, "")
-        return value if value in choices else choices[0]
+        return value if value in choices else default
 
     def texts(self, key: str) -> list[str]:
         return [expect(value, str, f'an item in "{key}" of {self.what}') for value in self.get(key, list, ())]

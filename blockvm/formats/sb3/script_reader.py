@@ -6,7 +6,9 @@ from typing import Any
 
 from blockvm import limits
 from blockvm.blocks import BLOCKS
-from blockvm.blocks.slots import Kind, Slot
+from blockvm.blocks.slots import Kind
+from blockvm.blocks.table import slots_of
+from blockvm.formats.sb3.comments import read_box
 from blockvm.formats.sb3.custom_blocks import (
     argument_ids,
     mend_harmless_arguments,
@@ -17,7 +19,7 @@ from blockvm.formats.sb3.custom_blocks import (
 from blockvm.formats.sb3.names import Names
 from blockvm.formats.sb3.records import MalformedError, Record, expect, expect_literal, item
 from blockvm.formats.sb3.shadows import PRIMITIVES, likely_shadow
-from blockvm.model import Block, CommentBox, Literal, Note, Script, Signature, Target
+from blockvm.model import Block, Literal, Note, Script, Signature, Target
 from blockvm.values import to_text
 
 # Damaged files do use one block in two places, and Scratch plays them. Only a ring comes back to it without end.
@@ -93,7 +95,7 @@ class ScriptReader:
         return block
 
     def _read_fields(self, block: Block, saved: Record) -> None:
-        slots = _slots(block)
+        slots = slots_of(block.opcode)
         inputs: dict[str, Any] = saved.get("inputs", dict, {})
         fields = {
             name: [slot.default] for name, slot in slots.items() if slot.kind is Kind.FIELD and name not in inputs
@@ -118,7 +120,7 @@ class ScriptReader:
         return value, False
 
     def _read_inputs(self, block: Block, saved: Record, depth: int) -> None:
-        slots = _slots(block)
+        slots = slots_of(block.opcode)
         for name, choices in self._inputs(block, saved).items():
             slot = slots.get(name)
             id, inner = self._first_present(choices, name, saved)
@@ -184,16 +186,6 @@ class ScriptReader:
                 block.comment, block.comment_box = text, box
             else:
                 self._target.notes.append(Note(text, box))
-
-
-def read_box(comment: Record) -> CommentBox:
-    position = comment.number("x", 0.0), comment.number("y", 0.0)
-    size = comment.number("width", 200.0), comment.number("height", 200.0)
-    return CommentBox(*position, *size, comment.get("minimized", bool, False))
-
-
-def _slots(block: Block) -> dict[str, Slot]:
-    return BLOCKS[block.opcode].slots if block.opcode in BLOCKS else {}
 
 
 @cache

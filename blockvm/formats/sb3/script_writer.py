@@ -5,13 +5,12 @@ import re
 from collections.abc import Hashable
 from itertools import count
 
-from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Slot, text
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import Shape, shape_of, slots_of
 from blockvm.formats.conventions import plain_number
 from blockvm.formats.layout import FreshColumn, rows
-from blockvm.formats.sb3.custom_blocks import argument_id, call_mutation, definitions, prototype_mutation
-from blockvm.formats.sb3.names import declared
+from blockvm.formats.sb3.comments import box_json
+from blockvm.formats.sb3.custom_blocks import argument_id, call_mutation, prototype_mutation
 from blockvm.formats.sb3.records import Json, json_value
 from blockvm.formats.sb3.shadows import PRIMITIVES, likely_shadow
 from blockvm.model import DATA_FIELDS, Block, CommentBox, Literal, Project, Script, Signature, Target, parameter_kinds
@@ -34,7 +33,7 @@ class Ids:
         return f"b{next(self._numbers)}"
 
     def data(self, user: Target, field: str, name: str, shared: bool = False) -> str:
-        owner = user if name in declared(user, field) and not shared else self._project.stage
+        owner = user if name in user.declared(field) and not shared else self._project.stage
         return self._given.setdefault((id(owner), field, name), f"v{len(self._given)}")
 
     def message(self, name: str) -> str:
@@ -52,7 +51,7 @@ class ScriptWriter:
         self._boxes: dict[int, CommentBox] = {}
         # Blocks whose inputs are still to be written. A list, since scripts outgrow Python's stack.
         self._unfinished: list[tuple[Block, str]] = []
-        self._signatures = {code: signature for code, (signature, _) in definitions(target).items()}
+        self._signatures = {code: script.defines for code, script in target.definitions().items()}
 
     def write(self) -> None:
         for note in self._target.notes:
@@ -140,7 +139,7 @@ class ScriptWriter:
         inner = self._abbreviation(value) or self._block(value, parent)
         if value.shadow:
             return [1, inner]
-        if slot is None and value.opcode in BLOCKS and BLOCKS[value.opcode].shape is Shape.REPORTER:
+        if slot is None and shape_of(value.opcode) is Shape.REPORTER:
             slot = text()
         if slot is None or slot.shadow is None:
             return [2, inner]
@@ -192,8 +191,7 @@ class ScriptWriter:
 
     def _comment(self, text: str, box: CommentBox, block_id: str | None) -> str:
         id = self._ids.fresh()
-        place = {name: json_value(value) for name, value in box._asdict().items()}
-        self.comments[id] = {"blockId": block_id, **place, "text": text[:_LONGEST_COMMENT]}
+        self.comments[id] = {"blockId": block_id, **box_json(box), "text": text[:_LONGEST_COMMENT]}
         for start in range(_LONGEST_COMMENT, len(text), _LONGEST_COMMENT):
             rest = text[start : start + _LONGEST_COMMENT]
             self._comment(rest, self._column.place_comment(rest), None)
@@ -204,4 +202,4 @@ def _slots(block: Block) -> dict[str, Slot]:
     if block.signature:
         kinds = parameter_kinds(block.signature.code)
         return {str(index): Slot(Kind.CONDITION) if kind == "b" else text() for index, kind in enumerate(kinds)}
-    return BLOCKS[block.opcode].slots if block.opcode in BLOCKS else {}
+    return slots_of(block.opcode)

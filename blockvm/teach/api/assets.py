@@ -1,8 +1,8 @@
 """Costumes, sounds and monitors, as a program describes them."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from blockvm import model
 from blockvm.formats.assets import measure
@@ -45,31 +45,22 @@ def read_items(file: str) -> list[model.Literal]:
     return list(json.loads(_find(file).read_bytes()))
 
 
-@dataclass
 class Monitor:
-    """Shows a variable or list on the stage, by name. `block` and `fields` show one of Scratch's reporters instead."""
+    """Shows a variable or list on the stage, by name. `block` and `fields` show one of Scratch's reporters instead.
 
-    variable: str | None = None
-    list: str | None = None
-    block: str | None = None
-    fields: dict[str, str] | None = None
-    sprite: str | None = None
-    mode: str = "default"
-    """Or "large" or "slider"."""
-    visible: bool = True
-    x: float | None = None
-    y: float | None = None
-    width: float = 0.0
-    height: float = 0.0
-    slider_min: float = 0.0
-    slider_max: float = 100.0
-    whole_steps: bool = True
+    The other settings are those of a monitor in project.yaml, such as `x`, `y`, `sprite` and `mode`.
+    """
 
-    def as_model(self) -> model.Monitor:
-        settings = vars(self).copy()
-        variable, items, block, fields = map(settings.pop, ("variable", "list", "block", "fields"))
+    def __init__(
+        self,
+        variable: str | None = None,
+        list: str | None = None,
+        block: str = "",
+        fields: dict[str, str] | None = None,
+        **settings: Any,
+    ) -> None:
         if variable is not None:
             block, fields = "data_variable", {"VARIABLE": variable}
-        elif items is not None:
-            block, fields, settings["mode"] = "data_listcontents", {"LIST": items}, "list"
-        return model.Monitor(block or "", fields or {}, **settings)
+        elif list is not None:
+            block, fields, settings["mode"] = "data_listcontents", {"LIST": list}, "list"
+        self.model = model.Monitor(block, fields or {}, **settings)

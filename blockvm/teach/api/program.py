@@ -32,7 +32,7 @@ class Program:
             raise Mistake("a project has only one stage", "Derive the other classes from Sprite.")
         self.classes = [*stages, *(each for each in classes if issubclass(each, Sprite))]
         stage, *sprites = map(_target, self.classes)
-        shown = [monitor.as_model() for monitor in monitors]
+        shown = [replace(monitor.model) for monitor in monitors]
         self.project = model.Project(stage, sprites, shown, tempo=tempo, frame_rate=frame_rate, name=title)
         for monitor in shown:
             self._check(monitor)

@@ -5,7 +5,7 @@ from html import escape
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Slot
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import Shape, shape_of, slots_of
 from blockvm.language.scope import NAME_FIELDS
 from blockvm.language.signatures import booleans_of, labels_of
 from blockvm.language.wording import vocabulary
@@ -41,9 +41,8 @@ class BlockDrawer:
         return "".join([self._statement(block, depth) for block in blocks])
 
     def _statement(self, block: Block, depth: int) -> str:
-        block_type = BLOCKS.get(block.opcode)
-        shape = "hat" if block_type and block_type.shape is Shape.HAT else "stack"
-        mouths = [name for name, slot in block_type.slots.items() if slot.kind is Kind.STACK] if block_type else []
+        shape = "hat" if shape_of(block.opcode) is Shape.HAT else "stack"
+        mouths = [name for name, slot in slots_of(block.opcode).items() if slot.kind is Kind.STACK]
         note = "<br>".join(map(safe, (block.comment or "").splitlines()))
         note = f'<div class="note">{note}</div>' if note else ""
 
@@ -84,7 +83,7 @@ class BlockDrawer:
 
     def _input(self, content: Block | Literal | None, slot: Slot | None, depth: int, angled: bool = False) -> str:
         if isinstance(content, Block):
-            is_boolean = content.opcode in BLOCKS and BLOCKS[content.opcode].shape is Shape.BOOLEAN
+            is_boolean = shape_of(content.opcode) is Shape.BOOLEAN
             words = "…" if depth > DEEPEST else self._words(content, depth + 1)
             return f'<span class="{"boolean" if is_boolean else "round"} {_category(content)}">{words}</span>'
         if content is None and (angled or (slot and slot.kind is Kind.CONDITION)):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import replace
 from math import isfinite
 
 from blockvm import limits, model
@@ -11,8 +11,8 @@ from blockvm.audio.speaker import Speaker
 from blockvm.compiler import ir
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.formats.assets import measure
+from blockvm.formats.conventions import plain_number
 from blockvm.formats.folder.file_names import FileNames
-from blockvm.teach.api.assets import Monitor
 from blockvm.teach.exporter.classes import ClassWriter
 from blockvm.teach.exporter.code import Code
 from blockvm.teach.exporter.export import Export
@@ -20,14 +20,13 @@ from blockvm.teach.exporter.expressions import Expressions
 from blockvm.teach.exporter.facts import Kind
 from blockvm.teach.exporter.layout import INDENT, Line, source_of, verbatim
 from blockvm.teach.exporter.members import IMPORTED
-from blockvm.teach.exporter.text import Namespace, comment, docstring, identifier, numeral, quoted
+from blockvm.teach.exporter.text import Namespace, comment, docstring, identifier, quoted
 from blockvm.values import to_value
 
 PACKAGE = "my_sprites"
 LONGEST_INLINE_LIST = 200
 IMPORT_WIDTH = 88
 BLANK_LINE = verbatim([""])
-SETTINGS = ("x", "y", "direction", "size", "visible", "draggable", "rotation_style", "volume")
 
 
 def program_files(export: Export) -> dict[str, bytes]:
@@ -97,10 +96,10 @@ class Module:
         return [*_spaced(preface), *BLANK_LINE, *BLANK_LINE, head]
 
     def _bases(self) -> str:
-        source, usual = self.source, model.Target("")
+        source = self.source
         settings = {} if source.is_stage or source.name == self.name else {"name": source.name}
-        keys = ("volume",) if source.is_stage else SETTINGS
-        changed = {key: getattr(source, key) for key in keys if getattr(source, key) != getattr(usual, key)}
+        keys = model.STAGE_SETTINGS if source.is_stage else model.SPRITE_SETTINGS
+        changed = model.changed_settings(source, model.Target(""), keys)
         worn = {"costume_number": source.costume + 1} if source.costume else {}
         base = self._spell.imported("Stage" if source.is_stage else "Sprite").text
         return ", ".join([base, *_keywords(settings | changed | worn)])
@@ -159,10 +158,7 @@ class Module:
 def _main(project: model.Project, modules: list[Module]) -> list[Line]:
     stage, *sprites = modules
     monitors = [_monitor(monitor) for monitor in project.monitors if _has_subject(monitor, project)]
-    usual = model.Project()
-    settings = {
-        key: getattr(project, key) for key in ("frame_rate", "tempo") if getattr(project, key) != getattr(usual, key)
-    }
+    settings = model.changed_settings(project, model.Project(), model.PROJECT_SETTINGS)
     arguments = [Line(f"{stage.name},")]
     arguments += [Line(f"{each.name},") for each in sorted(sprites, key=lambda module: module.source.layer)]
     if sprites[1:]:
@@ -189,7 +185,7 @@ def _has_subject(monitor: model.Monitor, project: model.Project) -> bool:
     if (field := model.DATA_FIELDS.get(monitor.opcode)) is None:
         return True
     owners = [project.stage, *(sprite for sprite in project.sprites if sprite.name == monitor.sprite)]
-    return any(monitor.fields.get(field) in (each.lists if field == "LIST" else each.variables) for each in owners)
+    return any(monitor.fields.get(field) in each.declared(field) for each in owners)
 
 
 def _monitor(monitor: model.Monitor) -> str:
@@ -197,10 +193,9 @@ def _monitor(monitor: model.Monitor) -> str:
         settings: dict[str, object] = {field.lower(): monitor.fields[field]}
     else:
         settings = {"block": monitor.opcode} | ({"fields": monitor.fields} if monitor.fields else {})
-    for each in fields(Monitor):
-        is_needless = each.name == "fields" or (each.name.startswith(("slider", "whole")) and monitor.mode != "slider")
-        if not is_needless and (value := getattr(monitor, each.name, each.default)) not in (each.default, "list"):
-            settings[each.name] = value
+    keys = ("sprite", *(() if "list" in settings else ("mode",)), "visible", "x", "y", "width", "height")
+    keys += ("slider_min", "slider_max", "whole_steps") if monitor.mode == "slider" else ()
+    settings |= model.changed_settings(monitor, model.Monitor(""), keys)
     return f"Monitor({', '.join(_keywords(settings))})"
 
 
@@ -217,7 +212,7 @@ def _setting(value: object) -> str:
         case dict():
             return f"{{{', '.join(f'{quoted(key)}: {quoted(text)}' for key, text in value.items())}}}"
         case float():
-            return numeral(value) if isfinite(value) else f'float("{value}")'
+            return repr(plain_number(value)) if isfinite(value) else f'float("{value}")'
     assert isinstance(value, int)
     return repr(value)
 

@@ -59,11 +59,6 @@ def quoted(text: str) -> str:
     return f'"{escaped(text)}"'
 
 
-def numeral(number: float) -> str:
-    """A finite number, without ".0" if it is whole."""
-    return str(int(number)) if number % 1 == 0 and abs(number) < 1e15 else repr(number)
-
-
 def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in text.strip().expandtabs(4).splitlines()]
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
-from inspect import signature
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import REPORTS
+from blockvm.compiler.ir import Behaviour
 from blockvm.model import DATA_FIELDS, Monitor
 from blockvm.runtime.runtime import Runtime
 from blockvm.runtime.sprite import Sprite, Variable
@@ -50,13 +50,12 @@ def reader_of(monitor: Monitor, sprite: Sprite) -> Callable[[], Value] | None:
     if variable := variable_of(monitor, sprite):
         return lambda: variable.value
     block = BLOCKS.get(monitor.opcode)
-    if not block or not block.behaviour or block.shape not in (Shape.REPORTER, Shape.BOOLEAN):
+    if not block or not block.behaviour or block.shape not in REPORTS:
         return None
     if any(slot.kind not in (Kind.FIELD, Kind.MENU) for slot in block.slots.values()):
         return None
     choices = [to_units(monitor.fields.get(name, slot.default)) for name, slot in block.slots.items()]
-    takes_sprite = len(signature(block.behaviour).parameters) > len(choices)
-    return partial(block.behaviour, sprite, *choices) if takes_sprite else None
+    return partial(block.behaviour, sprite, *choices) if Behaviour.of(block.behaviour).takes_sprite else None
 
 
 def text_of(value: Value) -> str:
