@@ -3,6 +3,7 @@
 The names here are for writing a project in Python, and for playing one from Python. docs/python.md is their manual.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -118,6 +119,9 @@ __all__ = [
     "when_touching",
     "without_screen_refresh",
 ]
+
+# Otherwise pygame greets the user on standard output, when it is first needed.
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 # Searched in order when a name is first used, so that the command line starts without them.
 _API = [f"blockvm.teach.api.{name}" for name in ("operators", "values", "hats", "data", "assets", "sprites")]

@@ -16,6 +16,10 @@ def projects() -> dict[str, Path]:
     return {manifest.parent.name: manifest.parent for manifest in sorted(PROJECTS.glob("*/project.yaml"))}
 
 
+def libraries() -> list[str]:
+    return sorted(path.stem for path in STDLIB.glob("*.blk"))
+
+
 def find_project(name: str) -> Path:
     """A project at that path wins over a bundled one of the same name, but a folder of other things does not."""
     path, bundled = Path(name), projects().get(name.lower())

@@ -26,6 +26,21 @@ def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None
     return by_case[close[0]] if close else None
 
 
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    choices = list(choices)
+    if (likely := closest(word, choices)) is not None:
+        return f'Did you mean "{likely}"?'
+    return f"Choose from: {', '.join(choices[:20])}." if choices else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def megabytes(size: int) -> str:
+    return f"{size // 10**6:,} MB"
+
+
 class Place(NamedTuple):
     """A stretch of one line of a file. Lines and columns count from 1, in characters. Line 0 is the whole file."""
 

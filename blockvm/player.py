@@ -13,7 +13,7 @@ from blockvm.diagnostics import Report
 from blockvm.native import layout
 from blockvm.native.tiering import Tiering
 from blockvm.runtime.clock import Clock, RealClock
-from blockvm.runtime.events import Event, Playback
+from blockvm.runtime.events import Event, Replay
 from blockvm.runtime.runtime import Runtime
 
 Engine = Literal["auto", "python", "native"]
@@ -54,7 +54,7 @@ class Player:
         native = engine != "python" and has_native_extra()
         clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
         self.runtime = Runtime(project, report, clock, speaker, seed, native)
-        self._playback = Playback(events, self.runtime)
+        self._replay = Replay(events, self.runtime)
         targets = lower(project, report)
         if editable:
             open_variables(targets)
@@ -67,7 +67,7 @@ class Player:
             self.tiering.compile_everything()
 
     def step(self) -> None:
-        self.runtime.step(self._playback.play_frame)
+        self.runtime.step(self._replay.play_frame)
 
     def close(self) -> None:
         self.runtime.stop_all()

@@ -1,16 +1,18 @@
 """A project's sound files, decoded when they are first played."""
 
 import io
-from collections import OrderedDict
 
 import pygame
 
 from blockvm import limits
+from blockvm.audio.clip import RATE
+from blockvm.cache import Cache
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.model import Sound
 
-CACHE_SECONDS = 600.0
-"""About 100 MB of decoded sound is kept, besides what is playing."""
+BYTES_A_SECOND = 4 * RATE
+CACHE_BYTES = 600 * BYTES_A_SECOND
+"""Ten minutes of decoded sound are kept, besides what is playing."""
 EMPTY_WAV_END = b"data\0\0\0\0"
 REMEDY = "It will be silent. Save it again as WAV or MP3 in a sound editor."
 
@@ -18,23 +20,19 @@ REMEDY = "It will be silent. Save it again as WAV or MP3 in a sound editor."
 class Recordings:
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._decoded: OrderedDict[bytes, pygame.Sound] = OrderedDict()
-        """By the file's bytes, so that sprites share a sound. The latest to be used is last."""
-        self._seconds_kept = 0.0
+        self._decoded = Cache(CACHE_BYTES)
+        """By the file's bytes, so that sprites share a sound."""
         self._silent: set[bytes] = set()
 
     def get(self, sound: Sound) -> pygame.Sound | None:
         """None if it has no samples or cannot be read."""
-        if sound.data in self._decoded:
-            self._decoded.move_to_end(sound.data)
-            return self._decoded[sound.data]
+        decoded: pygame.Sound | None = self._decoded.get(sound.data)
+        if decoded:
+            return decoded
         if sound.data in self._silent or not (decoded := self._decode_or_warn(sound)):
             self._silent.add(sound.data)
             return None
-        self._seconds_kept += decoded.get_length()
-        while self._decoded and self._seconds_kept > CACHE_SECONDS:
-            self._seconds_kept -= self._decoded.popitem(last=False)[1].get_length()
-        self._decoded[sound.data] = decoded
+        self._decoded.keep(sound.data, decoded, int(decoded.get_length() * BYTES_A_SECOND))
         return decoded
 
     def _decode_or_warn(self, sound: Sound) -> pygame.Sound | None:
@@ -45,8 +43,7 @@ class Recordings:
             return None
 
     def clear(self) -> None:
-        self._decoded.clear()
-        self._seconds_kept = 0.0
+        self._decoded = Cache(CACHE_BYTES)
 
 
 class Unplayable(Exception):

@@ -9,9 +9,8 @@ from typing import Any
 
 from blockvm.commands import show
 from blockvm.commands.finding import find_projects
-from blockvm.diagnostics import Diagnostic, Place, harmless
+from blockvm.diagnostics import Diagnostic, Place, counted, harmless
 from blockvm.editor.checking import check
-from blockvm.editor.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

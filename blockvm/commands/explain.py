@@ -4,20 +4,19 @@ import argparse
 from pathlib import Path
 
 from blockvm.bundled import find_project
-from blockvm.commands import show
+from blockvm.commands import arguments, show
 from blockvm.diagnostics import harmless
 from blockvm.formats.folder import MANIFEST
 from blockvm.formats.saving import save_file
-from blockvm.language import LANGUAGES
 from blockvm.teach.explain.page import is_page, page_of
 from blockvm.teach.exporter import Export
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("project", metavar="PROJECT", help="an .sb3 or .blk file, a folder or a bundled game's name")
+    arguments.add_project(parser)
     add("file", type=Path, nargs="?", metavar="OUT.html", help="the page to write (default: the project's name, here)")
-    add("--language", choices=LANGUAGES, default="en", help="the language of the blocks (default: en)")
+    arguments.add_language(parser)
     add("--force", action="store_true", help="replace a file that this command did not write")
 
 

@@ -4,14 +4,14 @@ import argparse
 from pathlib import Path
 
 from blockvm.bundled import find_project
-from blockvm.commands import show
+from blockvm.commands import arguments, show
 from blockvm.formats import load_project
 from blockvm.formats.saving import save_file
 from blockvm.formats.sb3.writer import pack_sb3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", metavar="PROJECT", help="a folder, a .blk file or a bundled game's name")
+    arguments.add_project(parser)
     parser.add_argument("file", type=Path, metavar="X.sb3", help="the file to write")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
 

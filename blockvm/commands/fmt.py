@@ -7,14 +7,13 @@ from pathlib import Path
 
 from blockvm.commands import show
 from blockvm.commands.finding import find_projects
-from blockvm.diagnostics import Diagnostic, ProjectError, harmless
+from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
 from blockvm.editor.formatting import formatted
 from blockvm.editor.formatting.forum import forum_post
 from blockvm.editor.languages import USUAL_LANGUAGE, language_of
-from blockvm.editor.reading import Reading, files_in, is_script
-from blockvm.editor.words import counted
+from blockvm.editor.reading import Reading, files_in
 from blockvm.formats import load_project
-from blockvm.formats.folder import MANIFEST
+from blockvm.formats.folder import is_text_project
 from blockvm.formats.saving import save_file
 from blockvm.language import LANGUAGES
 
@@ -35,7 +34,7 @@ def main(options: argparse.Namespace) -> int:
     for name in options.paths:
         if not (path := Path(name)).exists():
             raise ProjectError(Diagnostic(f'there is no file or folder called "{name}"'))
-        if not (path.is_dir() or is_script(path) or path.name == MANIFEST):
+        if not is_text_project(path):
             options.refuse(f'"{name}" is not a .blk file or a folder. "blockvm import" turns a Scratch file into text.')
     errors: dict[Diagnostic, None] = {}
     changes: dict[Path, bool] = {}
@@ -55,7 +54,7 @@ def main(options: argparse.Namespace) -> int:
 
 def _readings(path: Path) -> Iterator[tuple[Reading, list[Path]]]:
     """A project with its own files, and then each of its other scripts with the project around it."""
-    if path.is_dir() or is_script(path):
+    if is_text_project(path):
         reading = Reading(path)
         files = list(files_in(path, ".blk"))
         others = [file for file in files if not reading.documents_of(file)]
@@ -78,7 +77,7 @@ def _save(file: Path, text: str, only_check: bool) -> bool:
 
 
 def _for_forum(path: Path, language: str | None) -> str:
-    if not (path.is_dir() or is_script(path)):
+    if not is_text_project(path):
         project = load_project(path, show)
         return forum_post(project, [(target, target.scripts) for target in project.targets], language or USUAL_LANGUAGE)
     reading = Reading(path)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from blockvm.audio.speaker import Speaker
+from blockvm.commands.progress import progress_bar
 from blockvm.diagnostics import Diagnostic, Report, harmless
-from blockvm.editor.progress import progress_bar
 from blockvm.formats import load_project
 from blockvm.formats.saving import save_file
 from blockvm.model import Project
@@ -20,8 +20,8 @@ from blockvm.runtime.events import Event
 from blockvm.runtime.state import state_of
 
 if TYPE_CHECKING:
-    from blockvm.editor.recording import Recording
     from blockvm.profiler import Profiler
+    from blockvm.window.recording import Recording
 
 HEADLESS_TIMEOUT = 60.0
 LAST_UNBOUNDED_FRAME = 30 * 60 * 10
@@ -113,7 +113,7 @@ class Run:
         self._recording: Recording | None = None
         self._show = show
         if options.record:
-            from blockvm.editor import recording
+            from blockvm.window import recording
 
             self._recording = recording.Recording(not options.no_monitors, self.report)
         if options.input:

@@ -1,7 +1,6 @@
 """The command line of a program that is written in Python. It takes the flags of `blockvm run`."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable
 
@@ -16,7 +15,6 @@ def play(
     *classes: type[Actor], monitors: Iterable[Monitor] = (), title: str = "", frame_rate: float = 30, tempo: float = 60
 ) -> None:
     """Opens a window, clicks the green flag, and returns when it is closed. Name the sprites from back to front."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     program = Program(classes, monitors, title, frame_rate, tempo)
     parser = argparse.ArgumentParser(description="Plays this project.")
     playing.add_arguments(parser)

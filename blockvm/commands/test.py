@@ -11,9 +11,10 @@ from blockvm.bundled import find_project
 from blockvm.commands import playing
 from blockvm.diagnostics import Diagnostic, ProjectError, harmless
 from blockvm.editor.memory import Memory
-from blockvm.editor.reading import TESTS, files_in, is_script, is_test
+from blockvm.editor.reading import TESTS, files_in, is_test
 from blockvm.editor.testing.suite import Suite
 from blockvm.editor.testing.trial import Conditions, run_test
+from blockvm.formats.folder import is_script
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,8 +10,8 @@ from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.editor.blocks import Guest
 from blockvm.editor.memory import Memory
 from blockvm.formats.assets import default_costume
-from blockvm.formats.folder import MANIFEST
-from blockvm.formats.folder.files import Files
+from blockvm.formats.files import Files
+from blockvm.formats.folder import MANIFEST, is_script
 from blockvm.formats.folder.loader import TextProject
 from blockvm.formats.paths import resolved
 from blockvm.language import standard_library
@@ -99,10 +99,6 @@ def is_standard(document: Document) -> bool:
 
 def path_of(document: Document) -> Path:
     return STDLIB / f"{document.scope.library}.blk" if is_standard(document) else Path(document.source.file)
-
-
-def is_script(path: Path) -> bool:
-    return path.suffix.lower() == ".blk" and not path.is_dir()
 
 
 def is_test(path: Path) -> bool:

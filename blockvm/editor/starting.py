@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from blockvm.editor.formatting import formatted
-from blockvm.editor.reading import Reading, files_in, is_script
+from blockvm.editor.reading import Reading, files_in
+from blockvm.formats.folder import is_script
 
 STARTER = Path(__file__).with_name("starter")
 

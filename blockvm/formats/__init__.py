@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
-from blockvm.formats.folder import MANIFEST
+from blockvm.formats.folder import is_text_project
 from blockvm.model import Project
 
 
@@ -12,7 +12,7 @@ def load_project(path: Path, report: Report) -> Project:
     if not (path.is_dir() or path.is_file()):
         raise ProjectError(Diagnostic(f'there is no file or folder called "{path}"'))
     # Each reader is imported late, so that neither pays for the other's parsers.
-    if path.is_dir() or path.name == MANIFEST or path.suffix.lower() == ".blk":
+    if is_text_project(path):
         from blockvm.formats.folder.loader import TextProject
 
         return TextProject(path, report).load()

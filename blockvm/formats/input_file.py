@@ -2,18 +2,17 @@
 
 from pathlib import Path
 
-from blockvm.diagnostics import ProjectError
-from blockvm.formats.folder.document import Document, Settings, suggestion
-from blockvm.formats.folder.files import Files
-from blockvm.runtime.devices import NAMED_KEYS
+from blockvm.diagnostics import ProjectError, suggestion
+from blockvm.formats.files import Files
+from blockvm.formats.yaml_file import Settings, YamlFile
+from blockvm.runtime.devices import KEY_NAMES, is_key
 from blockvm.runtime.events import Event
 
 SETTINGS = ("frame", "press", "release", "mouse", "down", "answer")
-KEYS = sorted(NAMED_KEYS | {"escape"})
 
 
 def read_events(path: Path) -> list[Event]:
-    document = Document(Files(path.parent).read_text(path))
+    document = YamlFile(Files(path.parent).read_text(path))
     entries = document.items(document.root, "an input file")
     events = [_event(Settings(document, entry, "an event", SETTINGS)) for entry in entries]
     if document.errors:
@@ -43,8 +42,8 @@ def _event(settings: Settings) -> Event:
 
 
 def _key(settings: Settings, name: str) -> str | None:
-    if (key := settings.text(name, None)) is None or len(key) == 1:
-        return key
-    if key.lower() not in KEYS:
-        settings.error(name, f'there is no key called "{key}"', suggestion(key, KEYS))
-    return key.lower()
+    if (key := settings.text(name, None)) is None:
+        return None
+    if not is_key(key):
+        settings.error(name, f'there is no key called "{key}"', suggestion(key, KEY_NAMES))
+    return key

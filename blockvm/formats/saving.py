@@ -6,8 +6,25 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, ProjectError, megabytes
 from blockvm.formats.paths import is_inside, resolved
+
+
+class NewFiles:
+    """The files of a folder that is yet to be written, by their paths within it."""
+
+    def __init__(self) -> None:
+        self.contents: dict[str, bytes] = {}
+        self._size = 0
+
+    def add(self, name: str, data: bytes) -> None:
+        # An archive holds a file once, however many costumes use it, so a small one can make a huge folder.
+        self._size += len(data)
+        if self._size > limits.PROJECT_BYTES:
+            limit = megabytes(limits.PROJECT_BYTES)
+            raise ProjectError(Diagnostic(f"the new files would come to more than {limit}, which is the limit"))
+        self.contents[name] = data
 
 
 def save_file(path: Path, data: bytes) -> None:

@@ -4,7 +4,7 @@ import re
 
 from blockvm import limits
 from blockvm.blocks.slots import Menu
-from blockvm.diagnostics import closest
+from blockvm.diagnostics import closest, counted
 from blockvm.language.characters import plain, spell_name, spell_text
 from blockvm.language.nodes import Group, Mistake, Phrase, Piece, Problem, Text
 from blockvm.language.scope import Scope
@@ -72,7 +72,7 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
     title = f'there is no block called "{typed}"'
     for code in (code for codes in scope.definitions.values() for code in codes):
         if (count := len(key_of(code)) - 1) != len(phrase.slots) and "".join(key_of(code)) == "".join(phrase.key):
-            title = f"this custom block takes {count} input{'s' * (count != 1)}, not {len(phrase.slots)}"
+            title = f"this custom block takes {counted(count, 'input')}, not {len(phrase.slots)}"
             return Mistake(phrase, title, f'Write it as "{custom_example(code)}".')
     if hint := _habit(_STATEMENT_HABITS, typed) or _private(phrase.labels[0], scope):
         return Mistake(phrase, title, hint)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from blockvm import limits
+from blockvm import bundled, limits
 from blockvm.blocks import BLOCKS
-from blockvm.bundled import STDLIB
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
 from blockvm.language.document import Document, Entry, TooManyErrors
 from blockvm.language.names import NameFinder, declare_what_is_set
@@ -28,9 +27,9 @@ _MESSAGE_SLOTS = {
 
 
 def standard_library(name: str) -> Source | None:
-    if name not in _standard_libraries():
+    if name not in bundled.libraries():
         return None
-    return Source(f"stdlib/{name}.blk", (STDLIB / f"{name}.blk").read_text(encoding="utf-8"))
+    return Source(f"stdlib/{name}.blk", (bundled.STDLIB / f"{name}.blk").read_text(encoding="utf-8"))
 
 
 def parse_project(
@@ -118,7 +117,7 @@ def _open_with_libraries(
                     document.diagnostics += error.diagnostics
                     continue
                 if library is None:
-                    title, meant = f'there is no library called "{name}"', closest(name, _standard_libraries())
+                    title, meant = f'there is no library called "{name}"', closest(name, bundled.libraries())
                     document.report(entry, Problem(slot.start, slot.end, title, _library_hint(name, meant)))
                     # Reading the one that was meant saves an error for every use of its names.
                     if meant and meant not in used:
@@ -133,12 +132,8 @@ def _library_hint(name: str, meant: str | None) -> str:
         return f'Did you mean "{meant}"?'
     if not _LIBRARY_NAME.fullmatch(name):
         return "A library's name has only letters, digits, spaces, - and _. Its file must be in the project's folder."
-    known = ", ".join(_standard_libraries())
+    known = ", ".join(bundled.libraries())
     return f"Put {name}.blk in the project's folder, or use one that comes with blockvm: {known}."
-
-
-def _standard_libraries() -> list[str]:
-    return sorted(path.stem for path in STDLIB.glob("*.blk"))
 
 
 def _messages(project: Project) -> Iterator[str]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 KEY_CODES = {13: "enter", 32: "space", 37: "left arrow", 38: "up arrow", 39: "right arrow", 40: "down arrow"}
 NAMED_KEYS = frozenset(KEY_CODES.values())
+KEY_NAMES = sorted(NAMED_KEYS | {"escape"})
 CLICK_HATS = ("event_whenthisspriteclicked", "event_whenstageclicked")
 
 
@@ -23,8 +24,8 @@ class Keyboard:
         self.held: set[str] = set()
 
     def press(self, key: str) -> None:
-        """Takes one of `NAMED_KEYS`, "escape" or a character. A key that repeats is pressed again."""
-        if key == "escape":
+        """Takes whatever `is_key`. A key that repeats is pressed again."""
+        if (key := _spelt_plainly(key)) == "escape":
             # Scratch ignores this key and reads its name as E, so only a hat can mean it.
             self._runtime.fire("event_whenkeypressed", key)
             return
@@ -33,7 +34,7 @@ class Keyboard:
         self.held.add(_key_named(key))
 
     def release(self, key: str) -> None:
-        if key != "escape":
+        if (key := _spelt_plainly(key)) != "escape":
             self.held.discard(_key_named(key))
 
     def is_down(self, key: Value) -> bool:
@@ -45,6 +46,15 @@ class Keyboard:
             if key in KEY_CODES and key != 13:
                 return KEY_CODES[int(key)] in self.held
         return _key_named(to_text(key)) in self.held
+
+
+def is_key(name: str) -> bool:
+    """A character, or one of `KEY_NAMES` in any letter case."""
+    return len(name) == 1 or name.lower() in KEY_NAMES
+
+
+def _spelt_plainly(key: str) -> str:
+    return key if len(key) == 1 else key.lower()
 
 
 def _key_named(name: str) -> str:

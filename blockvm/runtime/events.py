@@ -18,7 +18,7 @@ class Event(TypedDict):
     answer: NotRequired[str]
 
 
-class Playback:
+class Replay:
     def __init__(self, events: Iterable[Event], runtime: Runtime) -> None:
         self._runtime = runtime
         self._by_frame: dict[int, list[Event]] = defaultdict(list)

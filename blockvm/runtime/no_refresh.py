@@ -11,7 +11,7 @@ from typing import Any
 from greenlet import getcurrent, greenlet
 
 from blockvm.runtime.scheduler import Scheduler
-from blockvm.runtime.thread import DONE, IDLE, Signal, Steps
+from blockvm.runtime.thread import DONE, IDLE, Signal, Steps, carry_out
 
 LONGEST_HOLD = 500.0
 """For how many milliseconds of the real clock it may keep the other threads waiting."""
@@ -47,12 +47,7 @@ class NoRefresh:
 
     def wait(self, steps: Steps) -> Any:
         """Carries out a block that takes time, from within `run`."""
-        while True:
-            try:
-                signal = next(steps)
-            except StopIteration as end:
-                return end.value
-            self.pause(signal)
+        return carry_out(steps, self.pause)
 
     def pause(self, signal: Signal | None = None) -> None:
         """On the real clock, as in Scratch, even a block that waits keeps the other threads waiting too."""

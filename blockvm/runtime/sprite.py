@@ -187,11 +187,17 @@ class Sprite(Drawable):
         before = self.effects.pop(effect, 0.0)
         if 0 < abs(amount) <= inf:
             self.effects[effect] = amount
-        self.restyle(amount != before)
+        self._shade(amount != before)
 
     def clear_effects(self) -> None:
-        self.restyle(bool(self.effects))
+        self._shade(bool(self.effects))
         self.effects.clear()
+
+    def _shade(self, changed: bool) -> None:
+        """Effects leave its costume's rectangle, and so its fence, as they were."""
+        if changed:
+            self.pose = None
+        self.restyle(changed=False)
 
     def set_visible(self, visible: bool) -> None:
         if self.is_stage:

@@ -26,6 +26,16 @@ Sleep = Annotated[Steps, "may end asleep"]
 """It returns True if its last act was to sleep, for then a loop round it does not yield again."""
 
 
+def carry_out(steps: Steps, pause: Callable[[Signal | None], object]) -> Any:
+    """Runs a block that takes time from a plain function, which has a way of its own to pause."""
+    while True:
+        try:
+            signal = next(steps)
+        except StopIteration as end:
+            return end.value
+        pause(signal)
+
+
 class EndOfScript(Exception):
     """Raised by a block that ends its own thread."""
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import pygame
 
-from blockvm.stage.cache import Cache
+from blockvm.cache import Cache
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.fonts import Fonts, runs
 from blockvm.stage.outlines import Outlines
 from blockvm.stage.pose import extent_of
 from blockvm.stage.rasterising import rasterise
-from blockvm.stage.speech import Moment, Speaker
+from blockvm.stage.speech import Moment, Talker
 from blockvm.stage.typefaces import font_files
 
 FONT_SIZE = 14
@@ -52,19 +52,19 @@ class Bubbles:
         self._cache = cache
         self._fonts = Fonts()
 
-    def draw(self, surface: pygame.Surface, speaker: Speaker, thought: bool, zoom: float) -> None:
-        now = speaker.moments[-1]
-        self._choose_side(speaker)
+    def draw(self, surface: pygame.Surface, talker: Talker, thought: bool, zoom: float) -> None:
+        now = talker.moments[-1]
+        self._choose_side(talker)
         layout = self._layout(now.text)
         width, height = layout.outer_size
         left, right, bottom = self._head(now)
-        x = min(max(left - width if speaker.on_the_left else right, 0), STAGE_WIDTH - width)
+        x = min(max(left - width if talker.on_the_left else right, 0), STAGE_WIDTH - width)
         y = min(max(bottom - height, 0), STAGE_HEIGHT)
-        key = now.text, thought, speaker.on_the_left, zoom
+        key = now.text, thought, talker.on_the_left, zoom
         picture = self._cache.get(key)
         if picture is None:
             size = math.ceil(width * zoom), math.ceil(height * zoom)
-            markup = _shape(layout, thought, speaker.on_the_left) + _lettering(layout.lines, self._fonts)
+            markup = _shape(layout, thought, talker.on_the_left) + _lettering(layout.lines, self._fonts)
             image = rasterise(
                 f'<g transform="translate({BORDER} {BORDER})">{markup}</g>', size, zoom, font_files(now.text)
             )
@@ -72,16 +72,16 @@ class Bubbles:
             self._cache.keep(key, picture, 4 * size[0] * size[1])
         surface.blit(picture, (math.floor(x + 0.5) * zoom, math.ceil(y - 0.5) * zoom))
 
-    def _choose_side(self, speaker: Speaker) -> None:
+    def _choose_side(self, talker: Talker) -> None:
         """The last moment at which only one side had room decides."""
-        for moment in reversed(speaker.moments):
+        for moment in reversed(talker.moments):
             width = self._layout(moment.text).outer_size[0]
             left, right, _ = self._head(moment)
             fits_left, fits_right = left - width > 0, right + width < STAGE_WIDTH
             if fits_left != fits_right:
-                speaker.on_the_left = fits_left
+                talker.on_the_left = fits_left
                 break
-        speaker.moments.clear()
+        talker.moments.clear()
 
     def _head(self, moment: Moment) -> tuple[float, float, float]:
         """The left, right and bottom of the top of a sprite, from the corner of the stage."""

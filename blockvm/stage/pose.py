@@ -133,9 +133,11 @@ def tint_of(effects: dict[str, float]) -> Tint | None:
     return Tint(hue_turn, round(min(max(brightness, -100.0), 100.0) * 2.55) / 255)
 
 
-def alpha_of(effects: dict[str, float]) -> int:
-    """What the ghost effect leaves, from 0 to 255."""
-    return round(255 - 2.55 * min(max(effects.get("ghost", 0.0), 0.0), 100.0))
+def shading_of(effects: dict[str, float]) -> tuple[Tint | None, int]:
+    """The tint, and the alpha that the ghost effect leaves, from 0 to 255."""
+    if not effects:
+        return None, 255
+    return tint_of(effects), round(255 - 2.55 * min(max(effects.get("ghost", 0.0), 0.0), 100.0))
 
 
 class Poses:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from blockvm.stage.cache import Cache
+from blockvm.cache import Cache
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
 from blockvm.stage.pen import Pen
 from blockvm.stage.pose import Poses
@@ -16,8 +16,8 @@ from blockvm.stage.speech import Speech
 if TYPE_CHECKING:
     import pygame
 
+    from blockvm.stage.compositor import Compositor
     from blockvm.stage.outlines import Outlines
-    from blockvm.stage.painter import Painter
     from blockvm.stage.senses import Senses
     from blockvm.stage.tiles import Tiles
 
@@ -66,7 +66,7 @@ class Scene:
 
     def draw(self, surface: pygame.Surface) -> None:
         """Fills a 32-bit surface of the stage's proportions."""
-        self._painter.draw(surface, self.layers, self.speech)
+        self._compositor.draw(surface, self.layers, self.speech)
 
     def picture(self) -> pygame.Surface:
         import pygame
@@ -94,7 +94,7 @@ class Scene:
         return Senses(self.layers, self._poses, self._tiles, self._outlines, self.pen)
 
     @cached_property
-    def _painter(self) -> Painter:
-        from blockvm.stage.painter import Painter
+    def _compositor(self) -> Compositor:
+        from blockvm.stage.compositor import Compositor
 
-        return Painter(self._poses, self._tiles, self._outlines, self.pen, self.cache)
+        return Compositor(self._poses, self._tiles, self._outlines, self.pen, self.cache)

@@ -9,7 +9,7 @@ from blockvm.stage.bounds import Bounds
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
 from blockvm.stage.outlines import Outlines
 from blockvm.stage.pen import Pen
-from blockvm.stage.pose import Box, Pose, Poses, alpha_of, detail_for, position, tint_of
+from blockvm.stage.pose import Box, Pose, Poses, detail_for, position, shading_of, tint_of
 from blockvm.stage.tiles import OPAQUE, Drawn, Sensed, Tiles, View, surface_over
 
 EDGE_X, EDGE_Y = STAGE_WIDTH // 2, STAGE_HEIGHT // 2
@@ -151,8 +151,7 @@ class Senses:
             if pen_is_due and other is not self._layers[0]:
                 pen_is_due = False
                 self._pen.paste(surface, pen_place)
-            effects = other.effects
-            tint, alpha = (tint_of(effects), alpha_of(effects)) if effects else (None, 255)
+            tint, alpha = shading_of(other.effects)
             self._tiles.paste(surface, x - left, y - top, pose, _colors_view(pose, as_drawn), tint, alpha)
         if pen_is_due:
             self._pen.paste(surface, pen_place)

@@ -18,7 +18,7 @@ class Moment(NamedTuple):
     position: tuple[int, int]
 
 
-class Speaker:
+class Talker:
     """A bubble changes sides only when it must, so its side depends on where its sprite has spoken before."""
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ class Speaker:
 
 class Speech:
     def __init__(self, layers: list[Drawable], poses: Poses) -> None:
-        self.speakers: dict[Drawable, Speaker] = {}
+        self.talkers: dict[Drawable, Talker] = {}
         self.opened: dict[Drawable, int] = {}
         """When each bubble that shows was opened. It then went in front of everything."""
         self.raised: dict[Drawable, int] = {}
@@ -44,8 +44,8 @@ class Speech:
             return
         if drawable not in self.opened:
             self.opened[drawable] = next(self._ticks)
-            self.speakers.setdefault(drawable, Speaker())
-        moments = self.speakers[drawable].moments
+            self.talkers.setdefault(drawable, Talker())
+        moments = self.talkers[drawable].moments
         moment = Moment(drawable.bubble.text, drawable.pose or self._poses.of(drawable), position(drawable))
         if not moments or moments[-1] != moment:
             moments.append(moment)
@@ -62,7 +62,7 @@ class Speech:
                 self.note(drawable)
             else:
                 del self.opened[drawable]
-        if len(self.speakers) + len(self.raised) > MOST_REMEMBERED:
-            for notes in self.speakers, self.raised:
+        if len(self.talkers) + len(self.raised) > MOST_REMEMBERED:
+            for notes in self.talkers, self.raised:
                 for deleted in notes.keys() - set(self._layers):
                     del notes[deleted]

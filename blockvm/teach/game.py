@@ -14,7 +14,7 @@ from blockvm.diagnostics import Diagnostic, closest
 from blockvm.formats import load_project
 from blockvm.player import Player
 from blockvm.runtime import sprite as running
-from blockvm.runtime.devices import NAMED_KEYS
+from blockvm.runtime.devices import KEY_NAMES, is_key
 from blockvm.teach.api.director import Director
 from blockvm.teach.api.program import Program
 from blockvm.teach.api.sprites import Actor
@@ -93,8 +93,8 @@ class Game:
 
     def press(self, key: str) -> None:
         """It stays down until it is released."""
-        if len(key) != 1 and key not in (*NAMED_KEYS, "escape"):
-            raise _missing("key", key, sorted(NAMED_KEYS))
+        if not is_key(key):
+            raise _missing("key", key, KEY_NAMES)
         self._runtime.keyboard.press(key)
 
     def release(self, key: str) -> None:
@@ -128,7 +128,6 @@ class Game:
         self._runtime.fire("event_whenbroadcastreceived", to_units(message))
 
     def picture(self, monitors: bool = True) -> Picture:
-        os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         from blockvm.window.monitors import picture_png
 
         return Picture(picture_png(self._runtime, monitors))

@@ -6,6 +6,7 @@ import pygame
 import pytest
 
 from blockvm.audio.clip import RATE
+from blockvm.audio.recordings import BYTES_A_SECOND
 from blockvm.audio.speaker import Tone
 from blockvm.model import Sound
 
@@ -115,7 +116,7 @@ def test_a_sound_with_no_samples_is_no_fault(speaker, problems, beep):
 
 
 def test_decoded_sounds_are_let_go(speaker, beep, monkeypatch):
-    monkeypatch.setattr("blockvm.audio.recordings.CACHE_SECONDS", 2.5)
+    monkeypatch.setattr(speaker._recordings._decoded, "budget", 2.5 * BYTES_A_SECOND)
     decoded, decode = [], pygame.Sound
     monkeypatch.setattr(pygame, "Sound", lambda file: decoded.append(file.getvalue()) or decode(file=file))
     a, b, c = beep(1), beep(1.01), beep(1.02)

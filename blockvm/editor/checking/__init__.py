@@ -9,9 +9,9 @@ from blockvm.editor.checking.connections import unconnected
 from blockvm.editor.checking.finding import Finding, Site
 from blockvm.editor.checking.slips import slips
 from blockvm.editor.memory import Memory
-from blockvm.editor.reading import Reading, files_in, is_script, is_standard, is_test
+from blockvm.editor.reading import Reading, files_in, is_standard, is_test
 from blockvm.formats import load_project
-from blockvm.formats.folder import MANIFEST
+from blockvm.formats.folder import MANIFEST, is_text_project
 from blockvm.language.scope import Scope
 from blockvm.language.spelling import Speller
 from blockvm.model import Block, Project
@@ -19,7 +19,7 @@ from blockvm.model import Block, Project
 
 def check(path: Path) -> list[Diagnostic]:
     """The problems of one project of any kind, with its tests."""
-    if not (path.is_dir() or is_script(path)):
+    if not is_text_project(path):
         return _check_scratch_file(path)
     memory = Memory()
     reading = Reading(path, memory=memory)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from lsprotocol.types import CompletionItemKind
 
+from blockvm import bundled
 from blockvm.blocks.slots import Kind, Menu
-from blockvm.bundled import STDLIB
 from blockvm.diagnostics import Place
 from blockvm.editor.reading import home_of
 from blockvm.editor.server.palette import Offer, Palette
@@ -118,7 +118,7 @@ def _libraries(document: Document) -> Iterator[Offer]:
     file = Path(document.source.file)
     sprites = {sprite.name for sprite in document.scope.sprites} | {"Stage", file.stem}
     beside = [path.stem for path in sorted((home_of(file) or file.parent).glob("*.blk")) if path.stem not in sprites]
-    for name in dict.fromkeys([*beside, *(path.stem for path in sorted(STDLIB.glob("*.blk")))]):
+    for name in dict.fromkeys([*beside, *bundled.libraries()]):
         yield Offer(name, CompletionItemKind.Module, name, detail="library")
 
 

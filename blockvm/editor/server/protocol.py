@@ -12,9 +12,10 @@ from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.editor.checking import problems_of
 from blockvm.editor.formatting import formatted
 from blockvm.editor.memory import Memory
-from blockvm.editor.reading import Reading, is_script
+from blockvm.editor.reading import Reading
 from blockvm.editor.server.completion import completions
 from blockvm.editor.server.lookup import definitions, explanation
+from blockvm.formats.folder import is_script
 from blockvm.formats.paths import resolved
 from blockvm.language.syntax import split_lines
 

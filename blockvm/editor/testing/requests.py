@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from blockvm.diagnostics import Diagnostic, ProjectError
-from blockvm.formats.folder.document import suggestion
-from blockvm.formats.folder.files import Files
-from blockvm.formats.input_file import KEYS, read_events
-from blockvm.runtime.events import Playback
+from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
+from blockvm.formats.files import Files
+from blockvm.formats.input_file import read_events
+from blockvm.runtime.devices import KEY_NAMES, is_key
+from blockvm.runtime.events import Replay
 from blockvm.runtime.runtime import Runtime
 from blockvm.runtime.sprite import Sprite
 from blockvm.values import Value, from_units, number_or_nan, to_boolean, to_number, to_text
@@ -83,9 +83,9 @@ class Requests:
         for event in events:
             # A frame's events are sent after the frame before it, and those that are overdue at once.
             event["frame"] = max(event["frame"] - 1, clock.frame)
-        playback = Playback(events, self._runtime)
+        replay = Replay(events, self._runtime)
         for _ in range(clock.frame, max((event["frame"] + 1 for event in events), default=0)):
-            playback.play_frame()
+            replay.play_frame()
             self._play_frame()
 
     def _give(self, sprite: Sprite, name: str, value: Value) -> None:
@@ -101,10 +101,9 @@ class Requests:
 
 
 def _key(value: Value) -> str:
-    key = _text(value)
-    if len(key) != 1 and key.lower() not in KEYS:
-        raise failure(f'there is no key called "{key}"', suggestion(key, KEYS))
-    return key.lower()
+    if not is_key(key := _text(value)):
+        raise failure(f'there is no key called "{key}"', suggestion(key, KEY_NAMES))
+    return key
 
 
 def _text(value: Value) -> str:

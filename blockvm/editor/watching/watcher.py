@@ -8,10 +8,9 @@ from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.editor.memory import Memory
-from blockvm.editor.reading import is_script
 from blockvm.editor.watching.handover import hand_over
 from blockvm.formats import load_project
-from blockvm.formats.folder import MANIFEST
+from blockvm.formats.folder import MANIFEST, is_text_project
 from blockvm.formats.folder.loader import TextProject
 from blockvm.model import Project
 from blockvm.player import Player
@@ -58,7 +57,7 @@ class Watcher:
     def _load(self) -> Project | None:
         path, project, text = self._path, None, None
         folder = path if path.is_dir() else path.parent
-        is_text = path.is_dir() or is_script(path) or path.name == MANIFEST
+        is_text = is_text_project(path)
         # Stamps are taken first, so that a save during the loading is noticed. A folder's changes with its listing.
         watched = {path, *self._loaded, *((folder, folder / MANIFEST) if is_text else ())}
         self._loaded = {each: _stamp(each) for each in watched}

@@ -9,16 +9,16 @@ import yaml
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.formats.assets import default_backdrop
+from blockvm.formats.file_names import FileNames
 from blockvm.formats.folder import MANIFEST
-from blockvm.formats.folder.document import Settings
 from blockvm.formats.folder.extras import project_extras
-from blockvm.formats.folder.file_names import FileNames
 from blockvm.formats.folder.loader import TextProject
 from blockvm.formats.folder.writer import FolderWriter, folder_files
 from blockvm.formats.folder.yaml_text import format_yaml
 from blockvm.formats.saving import save_folder
 from blockvm.formats.sb3.reader import read_sprite3
 from blockvm.formats.sb3.records import Json
+from blockvm.formats.yaml_file import Settings
 from blockvm.language import print_target
 from blockvm.model import Project, Target
 
@@ -61,7 +61,7 @@ def add_sprite(sprite3: Path, folder: Path, language: str, report: Report) -> Ta
     writer.add_text(Path(source.file).name, text.replace("\n", "\r\n") if "\r\n" in source.text else text)
     if not existing.extras_are_damaged:
         writer.add_extras(project_extras(project))
-    save_folder(folder, writer.files)
+    save_folder(folder, writer.files.contents)
     return sprite
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, megabytes
 from blockvm.formats.assets import default_backdrop, default_costume
-from blockvm.formats.folder import MANIFEST
-from blockvm.formats.folder.files import Files
+from blockvm.formats.files import Files
+from blockvm.formats.folder import MANIFEST, is_script
 from blockvm.language import Source, parse_items, standard_library
-from blockvm.language.document import Document as ScriptDocument
+from blockvm.language.document import Document
 from blockvm.language.project import errors_of, read_documents
 from blockvm.language.syntax import Line
 from blockvm.model import Literal, Project, Target
@@ -29,11 +29,11 @@ class TextProject:
         unsaved: Mapping[Path, str] | None = None,
         read_list: Callable[[Source], list[Literal]] = parse_items,
     ) -> None:
-        is_lone = path.suffix.lower() == ".blk" and not path.is_dir()
+        is_lone = is_script(path)
         self.files = Files(path if path.is_dir() else path.parent, unsaved)
         self.project = Project(name=path.stem if is_lone else self.files.root.resolve().name)
         self.sources: list[tuple[Target, Source]] = []
-        self.documents: list[ScriptDocument] = []
+        self.documents: list[Document] = []
         self.libraries: list[str] = []
         self.manifest = None
         self.extras_are_damaged = False
@@ -46,11 +46,11 @@ class TextProject:
             self._scripts = {path}
             return
         # A lone script starts sooner without YAML.
-        from blockvm.formats.folder.document import Document
         from blockvm.formats.folder.manifest import Manifest
+        from blockvm.formats.yaml_file import YamlFile
 
         self.manifest = Manifest(
-            Document(self.files.read_text(self._find_manifest())), self.files, self.project, read_list
+            YamlFile(self.files.read_text(self._find_manifest())), self.files, self.project, read_list
         )
         self._errors = self.manifest.document.errors
         self._scripts = {script for _, script in self.manifest.scripts if script}
@@ -110,7 +110,7 @@ class TextProject:
             text = self.files.read_text(path).text
             try:
                 if len(text) > limits.JSON_BYTES:
-                    raise ValueError(f"it is larger than {limits.JSON_BYTES // 10**6} MB, which is the limit")
+                    raise ValueError(f"it is larger than {megabytes(limits.JSON_BYTES)}, which is the limit")
                 restore_project(self.project, Record(parse_json(text), "the file"))
             except (ValueError, MalformedError) as error:
                 self.extras_are_damaged = True

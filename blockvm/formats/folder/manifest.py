@@ -6,11 +6,11 @@ from pathlib import Path, PureWindowsPath
 
 import yaml
 
-from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
 from blockvm.formats.assets import ASSET_ID, EXTENSION, default_backdrop, default_costume, measure
+from blockvm.formats.files import Files
 from blockvm.formats.folder import schema
-from blockvm.formats.folder.document import Document, Settings, suggestion
-from blockvm.formats.folder.files import Files
+from blockvm.formats.yaml_file import Settings, YamlFile
 from blockvm.language import Source
 from blockvm.model import (
     DATA_FIELDS,
@@ -35,7 +35,7 @@ class Manifest:
     """Fills `project` from a project.yaml. Its mistakes gather in `document.errors`."""
 
     def __init__(
-        self, document: Document, files: Files, project: Project, read_list: Callable[[Source], list[Literal]]
+        self, document: YamlFile, files: Files, project: Project, read_list: Callable[[Source], list[Literal]]
     ) -> None:
         self.document = document
         self.scripts: list[tuple[Target, Path | None]] = []

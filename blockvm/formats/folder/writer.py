@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from blockvm import limits
-from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.formats.conventions import layers
+from blockvm.formats.file_names import FileNames
 from blockvm.formats.folder import MANIFEST, schema
 from blockvm.formats.folder.extras import EXTRAS, format_json, project_extras
-from blockvm.formats.folder.file_names import FileNames
 from blockvm.formats.folder.yaml_text import Row, format_yaml
+from blockvm.formats.saving import NewFiles
 from blockvm.formats.sb3.records import Json
 from blockvm.language import print_items, print_target
 from blockvm.model import (
@@ -46,20 +45,19 @@ def folder_files(project: Project, language: str) -> dict[str, bytes]:
     parts = [manifest] + [{key: section} for key, section in sections.items() if section]
     writer.add_text(MANIFEST, "\n".join(map(format_yaml, parts)))
     writer.add_extras(project_extras(project))
-    return writer.files
+    return writer.files.contents
 
 
 class FolderWriter:
     def __init__(self, project: Project, language: str, stems: FileNames) -> None:
-        self.files: dict[str, bytes] = {}
+        self.files = NewFiles()
         self._project = project
         self._language = language
         self._stems = stems
-        self._size = 0
 
     def add_text(self, name: str, text: str) -> None:
         # Half of a surrogate pair has no UTF-8. Only JSON leaves one unescaped, and this escape is JSON's own.
-        self._add(name, text.encode("utf-8", "backslashreplace"))
+        self.files.add(name, text.encode("utf-8", "backslashreplace"))
 
     def add_extras(self, extras: Json) -> None:
         self.add_text(EXTRAS, format_json(extras) + "\n")
@@ -96,20 +94,12 @@ class FolderWriter:
         else:
             stem = stems.stem(asset.name)
             entry = Row(file=f"{folder}/{stem}.{asset.extension}")
-            self._add(entry["file"], asset.data)
+            self.files.add(entry["file"], asset.data)
             if stem != asset.name:
                 entry["name"] = asset.name
         if isinstance(asset, Costume):
             entry |= changed_settings(asset, Costume("", b"", ""), ("center", "resolution"))
         return entry if len(entry) > 1 else str(entry["file"])
-
-    def _add(self, name: str, data: bytes) -> None:
-        # An archive holds a file once, however many costumes use it.
-        self._size += len(data)
-        if self._size > limits.PROJECT_BYTES:
-            limit = f"{limits.PROJECT_BYTES // 10**6} MB"
-            raise ProjectError(Diagnostic(f"the project's files would come to more than {limit}, which is the limit"))
-        self.files[name] = data
 
 
 def _with_usual_defaults(script: Script) -> Script:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, megabytes
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 _SAVE_AGAIN = 'Open it in Scratch 3, choose "File", then "Save to your computer", and use the .sb3 file that you get.'
@@ -27,9 +27,7 @@ class Archive:
             raise self._not_a_zip(start) from None
         members = self._zip.infolist()
         if sum(member.file_size for member in members) > limits.PROJECT_BYTES:
-            raise self.error(
-                f"this project unpacks to more than {limits.PROJECT_BYTES // 10**6} MB, which is the limit"
-            )
+            raise self.error(f"this project unpacks to more than {megabytes(limits.PROJECT_BYTES)}, which is the limit")
         # People zip the folder as often as its contents. Of two members with one name, the outermost counts.
         outermost_last = sorted(members, key=lambda member: -member.filename.count("/"))
         self._members = {member.filename.rpartition("/")[2]: member for member in outermost_last}
@@ -66,7 +64,7 @@ class Archive:
                 raise self.error("this file holds one sprite, not a whole project", hint)
             raise self.error(f"there is no {name} in this archive, so Scratch did not save it", _SAVE_AGAIN)
         if self._members[name].file_size > limits.JSON_BYTES:
-            raise self.error(f"{name} is larger than {limits.JSON_BYTES // 10**6} MB, which is the limit")
+            raise self.error(f"{name} is larger than {megabytes(limits.JSON_BYTES)}, which is the limit")
         data = self.read(name)
         if data is None:
             raise self.error(f"{name} cannot be unpacked: the archive is damaged or has a password", _DOWNLOAD_AGAIN)

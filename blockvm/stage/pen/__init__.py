@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from blockvm.stage.drawable import Drawable
-from blockvm.stage.pose import Pose, Poses, Tint, alpha_of, position, tint_of
+from blockvm.stage.pose import Pose, Poses, Tint, position, shading_of
 from blockvm.stage.strokes import StrokeQueue
 
 if TYPE_CHECKING:
@@ -41,8 +41,7 @@ class Pen:
         self._was_used = True
 
     def stamp(self, drawable: Drawable) -> None:
-        effects = drawable.effects
-        tint, alpha = (tint_of(effects), alpha_of(effects)) if effects else (None, 255)
+        tint, alpha = shading_of(drawable.effects)
         pose = drawable.pose or self._poses.of(drawable)
         self._stamps.append((self.strokes.used, pose, position(drawable), tint, alpha))
         self._was_used = True

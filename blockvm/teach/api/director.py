@@ -17,7 +17,7 @@ from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
 from blockvm.player import Player
 from blockvm.runtime import sprite as running
 from blockvm.runtime.no_refresh import give_way
-from blockvm.runtime.thread import EndOfScript, Handler, RunawayScript, Signal, Steps
+from blockvm.runtime.thread import EndOfScript, Handler, RunawayScript, Signal, Steps, carry_out
 from blockvm.teach.api.data import List, Variable, VariableView
 from blockvm.teach.api.hats import Hat, hats_of
 from blockvm.teach.api.mistakes import Mistake, explain_error, is_pupils, place_at, place_of_caller
@@ -84,13 +84,7 @@ class Director(Player):
         self.begin_turn(hurried)
 
     def carry_out(self, steps: Steps) -> Any:
-        """Runs a block that takes time."""
-        while True:
-            try:
-                signal = next(steps)
-            except StopIteration as end:
-                return end.value
-            self.wait_a_turn(signal)
+        return carry_out(steps, self.wait_a_turn)
 
     def check_key(self, key: object, place: Place | None = None) -> None:
         """Scratch would take "left" for the key L."""

@@ -1,9 +1,6 @@
 """One project on its way to Python."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from blockvm import limits, model
 from blockvm.compiler import ir
@@ -11,16 +8,15 @@ from blockvm.compiler.calls import CallGraph
 from blockvm.compiler.lowering import lower
 from blockvm.diagnostics import Report
 from blockvm.formats import load_project
-from blockvm.formats.folder import MANIFEST
+from blockvm.formats.folder import is_text_project
+from blockvm.formats.folder.loader import TextProject
+from blockvm.language.document import Document
 from blockvm.recursion import recursion_limit
 from blockvm.teach.exporter.classes import ClassWriter
 from blockvm.teach.exporter.facts import Inference
 from blockvm.teach.exporter.members import Members
 from blockvm.teach.exporter.remarks import Remarks
 from blockvm.teach.exporter.uses import Uses
-
-if TYPE_CHECKING:
-    from blockvm.language.document import Document
 
 
 class Export:
@@ -50,9 +46,7 @@ class Export:
 
 
 def _read(path: Path, report: Report) -> tuple[model.Project, list[Document]]:
-    if not (path.is_dir() or path.name == MANIFEST or path.suffix.lower() == ".blk"):
+    if not is_text_project(path):
         return load_project(path, report), []
-    from blockvm.formats.folder.loader import TextProject
-
     text = TextProject(path, report)
     return text.load(), text.documents

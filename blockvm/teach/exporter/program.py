@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from math import isfinite
 
-from blockvm import limits, model
+from blockvm import model
 from blockvm.audio.speaker import Speaker
 from blockvm.compiler import ir
-from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.formats.assets import measure
 from blockvm.formats.conventions import plain_number
-from blockvm.formats.folder.file_names import FileNames
+from blockvm.formats.file_names import FileNames
+from blockvm.formats.saving import NewFiles
 from blockvm.teach.exporter.classes import ClassWriter
 from blockvm.teach.exporter.code import Code
 from blockvm.teach.exporter.export import Export
@@ -30,7 +30,7 @@ BLANK_LINE = verbatim([""])
 
 
 def program_files(export: Export) -> dict[str, bytes]:
-    files = _Files()
+    files = NewFiles()
     classes, modules = Namespace(IMPORTED), Namespace(["con", "prn", "aux", "nul", *_numbered("com", "lpt")])
     written: list[Module] = []
     for writer in export.classes:
@@ -45,21 +45,8 @@ def program_files(export: Export) -> dict[str, bytes]:
     return files.contents
 
 
-class _Files:
-    def __init__(self) -> None:
-        self.contents: dict[str, bytes] = {}
-        self._size = 0
-
-    def add(self, name: str, data: bytes) -> None:
-        self._size += len(data)
-        if self._size > limits.PROJECT_BYTES:
-            limit = f"{limits.PROJECT_BYTES // 10**6} MB"
-            raise ProjectError(Diagnostic(f"the program's files would come to more than {limit}, which is the limit"))
-        self.contents[name] = data
-
-
 class Module:
-    def __init__(self, writer: ClassWriter, name: str, stem: str, files: _Files, stage: "Module | None") -> None:
+    def __init__(self, writer: ClassWriter, name: str, stem: str, files: NewFiles, stage: "Module | None") -> None:
         self.writer, self.name, self.stem, self.stage = writer, name, stem, stage
         self.source = writer.target.source
         self._files = files

@@ -1,14 +1,9 @@
 """The author's comments that are attached to no block, each put with what it is about."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from blockvm import model
-
-if TYPE_CHECKING:
-    from blockvm.language.document import Document
+from blockvm.language.document import Document
 
 
 class Remarks:

@@ -6,7 +6,7 @@ import pygame
 from PIL import GifImagePlugin, Image, ImageChops
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Report
+from blockvm.diagnostics import Diagnostic, Report, megabytes
 from blockvm.runtime.runtime import Runtime
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.fonts import Fonts
@@ -61,7 +61,7 @@ class Recording:
             self._picture, self._changed = new, changed
         if len(self._data) > limits.RECORDING_BYTES:
             self._is_full = True
-            title = f"the recording stops here, at its limit of {limits.RECORDING_BYTES // 10**6} MB"
+            title = f"the recording stops here, at its limit of {megabytes(limits.RECORDING_BYTES)}"
             self._report(Diagnostic(title, severity="warning"))
 
     def _write(self, picture: Image.Image) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest, megabytes
 from blockvm.formats.paths import folded, is_inside, resolved
 from blockvm.language import Source
 
@@ -52,7 +52,7 @@ class Files:
                 return path.read_bytes()
         except OSError as error:
             raise ProjectError(Diagnostic(f"this file cannot be read: {error.strerror}", Place(str(path)))) from None
-        title = f"the project's files come to more than {limits.PROJECT_BYTES // 10**6} MB, which is the limit"
+        title = f"the project's files come to more than {megabytes(limits.PROJECT_BYTES)}, which is the limit"
         raise ProjectError(Diagnostic(title, Place(str(path))))
 
     def read_text(self, path: Path) -> Source:

@@ -10,7 +10,7 @@ from typing import TypeVar
 import yaml
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, megabytes, suggestion
 from blockvm.language import Source
 
 Default = TypeVar("Default")
@@ -23,14 +23,7 @@ _QUOTE_HINT = (
 )
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    choices = list(choices)
-    if (likely := closest(word, choices)) is not None:
-        return f'Did you mean "{likely}"?'
-    return f"Choose from: {', '.join(choices[:20])}." if choices else ""
-
-
-class Document:
+class YamlFile:
     """A YAML file, and the mistakes found in it so far."""
 
     def __init__(self, source: Source) -> None:
@@ -38,7 +31,7 @@ class Document:
         self._file = source.file
         self.lines = re.split("\r\n|[\n\r\x85\u2028\u2029]", source.text)
         if len(source.text) > limits.YAML_BYTES:
-            title = f"this file is larger than {limits.YAML_BYTES // 10**6} MB, which is the limit"
+            title = f"this file is larger than {megabytes(limits.YAML_BYTES)}, which is the limit"
             raise ProjectError(Diagnostic(title, Place(self._file)))
         # The C parser is ten times as fast, but refuses half of a surrogate pair, which Scratch allows in a name.
         loader = yaml.BaseLoader if "\\uD" in source.text else getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -170,7 +163,7 @@ class Document:
 class Settings:
     """A mapping with known keys. Each getter notes a wrong value as an error, and then gives the default."""
 
-    def __init__(self, document: Document, node: yaml.Node | None, what: str, keys: tuple[str, ...]) -> None:
+    def __init__(self, document: YamlFile, node: yaml.Node | None, what: str, keys: tuple[str, ...]) -> None:
         self.document = document
         self.node = node
         self.keys: dict[str, yaml.Node] = {}

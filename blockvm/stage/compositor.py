@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pygame
 
-from blockvm.stage.cache import Cache
+from blockvm.cache import Cache
 from blockvm.stage.drawable import STAGE_WIDTH, Drawable
 from blockvm.stage.outlines import Outlines
 from blockvm.stage.pen import Pen
-from blockvm.stage.pose import Poses, alpha_of, position, tint_of
+from blockvm.stage.pose import Poses, position, shading_of
 from blockvm.stage.speech import Speech
 from blockvm.stage.tiles import Drawn, Tiles
 
@@ -21,7 +21,7 @@ STAGES_KEPT = 16
 """However large the window is, the cache has room for this many pictures that fill it."""
 
 
-class Painter:
+class Compositor:
     def __init__(self, poses: Poses, tiles: Tiles, outlines: Outlines, pen: Pen, cache: Cache) -> None:
         self._poses, self._tiles, self._outlines, self._pen, self._cache = poses, tiles, outlines, pen, cache
         self._backdrop_look: object = None
@@ -50,7 +50,7 @@ class Painter:
                 in_front = (at for at in range(done, len(layers)) if speech.raised.get(layers[at], -1) > opened)
                 behind, done = done, next(in_front, len(layers))
                 self._paste(surface, layers[behind:done], view)
-                self._bubbles.draw(surface, speech.speakers[sprite], sprite.bubble.thought, view.zoom)
+                self._bubbles.draw(surface, speech.talkers[sprite], sprite.bubble.thought, view.zoom)
         self._paste(surface, layers[done:], view)
 
     def _draw_backdrop(self, surface: pygame.Surface, backdrop: list[Drawable], view: Drawn) -> None:
@@ -67,8 +67,7 @@ class Painter:
         zoom, middle_x, middle_y = view.zoom, surface.width // 2, surface.height // 2
         for drawable in drawables:
             if drawable.visible:
-                effects = drawable.effects
-                tint, alpha = (tint_of(effects), alpha_of(effects)) if effects else (None, 255)
+                tint, alpha = shading_of(drawable.effects)
                 if alpha:
                     x, y = position(drawable)
                     pose = drawable.pose or self._poses.of(drawable)

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageChops, ImageSequence
 
 from blockvm import limits
-from blockvm.editor import progress
+from blockvm.commands import progress
 from blockvm.runtime.clock import Clock
 
 WALK = "when flag clicked\nshow variable [n v]\nrepeat (30)\nmove (4) steps\nn += 1\nend"

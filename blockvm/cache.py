@@ -1,4 +1,4 @@
-"""A bounded store for pictures that are costly to make and can be made again."""
+"""A bounded store for pictures and sounds, which are costly to make and can be made again."""
 
 from collections import OrderedDict
 from collections.abc import Hashable

@@ -1,5 +1,0 @@
-"""Small turns of phrase that the commands share."""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
