@@ -10,12 +10,13 @@ from blockvm.commands.finding import find_projects
 from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
 from blockvm.editor.formatting import formatted
 from blockvm.editor.formatting.forum import forum_post
-from blockvm.editor.languages import USUAL_LANGUAGE, language_of
+from blockvm.editor.languages import language_of
 from blockvm.editor.reading import Reading, files_in
 from blockvm.formats import load_project
 from blockvm.formats.folder import is_text_project
 from blockvm.formats.saving import save_file
 from blockvm.language import LANGUAGES
+from blockvm.language.wording import USUAL_LANGUAGE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,10 +5,9 @@ from itertools import islice
 
 from blockvm.language.document import Document
 from blockvm.language.nodes import Phrase
-from blockvm.language.wording import Wording, vocabulary
+from blockvm.language.wording import USUAL_LANGUAGE, Wording, vocabulary
 from blockvm.model import Block
 
-USUAL_LANGUAGE = "en"
 _LINES_SAMPLED = 50
 
 

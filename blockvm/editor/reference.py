@@ -8,9 +8,8 @@ import yaml
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Menu
-from blockvm.editor.languages import USUAL_LANGUAGE
 from blockvm.language.suggestions import example
-from blockvm.language.wording import vocabulary
+from blockvm.language.wording import USUAL_LANGUAGE, vocabulary
 
 _HELP = Path(__file__).with_name("help")
 _INTRODUCTION = """# Blocks
@@ -36,6 +35,10 @@ def help_for(opcode: str, language: str) -> str:
     return _help(language)["blocks"].get(opcode, "")
 
 
+def phrase(name: str, language: str) -> str:
+    return _help(language)["phrases"][name]
+
+
 def category_name(category: str, language: str) -> str:
     return _help(language)["categories"].get(category, category)
 
@@ -59,7 +62,7 @@ def _spellings(opcode: str) -> dict[str, str]:
 
 def reference_page() -> str:
     languages = vocabulary().languages
-    head = [_help(code)["headings"]["language"] for code in languages]
+    head = [phrase("language", code) for code in languages]
     sections = [_INTRODUCTION]
     for category in dict.fromkeys([*_help(USUAL_LANGUAGE)["categories"], *(each.category for each in BLOCKS.values())]):
         # The wording files list blocks in the order of Scratch's palette.

@@ -16,7 +16,7 @@ from blockvm.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT,
 from blockvm.language.signatures import code_of
 from blockvm.language.suggestions import custom_example
 from blockvm.language.syntax import Assignment, Line
-from blockvm.language.wording import FUNCTIONS, Wording, vocabulary
+from blockvm.language.wording import FUNCTIONS, USUAL_LANGUAGE, Wording, vocabulary
 from blockvm.model import Block, Literal, Signature
 
 _CATEGORIES = {block.category: block.category for block in BLOCKS.values()} | {"list": "data"}
@@ -57,6 +57,8 @@ class BlockReader:
     def __init__(self, line: Line, scope: Scope, place: Callable[[Piece], Place], depth: int) -> None:
         self.line, self.scope, self.place, self.depth = line, scope, place, depth
         self.problems: list[Problem] = []
+        self._language = USUAL_LANGUAGE
+        """That of the last block that was read, in which a message gives the options of a menu."""
         self._unfilled: list[tuple[Block, str, Node, Slot | None, int]] = []
 
     def statement(self) -> Block:
@@ -130,6 +132,7 @@ class BlockReader:
 
     def _worded(self, wording: Wording, phrase: Phrase) -> Block:
         block = self._block(wording.block.opcode, phrase)
+        self._language = wording.language
         block.fields.update(wording.preset)
         for name, node in zip(wording.slots, phrase.slots, strict=True):
             slot = wording.block.slots[name]
@@ -194,13 +197,13 @@ class BlockReader:
         named = menu.name in ("variable", "list")
         shown = node.name if isinstance(node, Text) else MENU_ARROW.sub("", node.phrase.labels[0])
         if isinstance(node, Group) and (node.phrase.slots or (not named and self.scope.reporter(shown))):
-            raise Mistake(node, "this slot takes a menu, not a block", hints.menu_example(menu))
+            raise Mistake(node, "this slot takes a menu, not a block", hints.menu_example(menu, self._language))
         if named:
             return self._declared(menu.name, shown, node)
         if menu.offers == "message":
             return self.scope.full_name(shown)
         if (value := vocabulary().menus.read(menu, shown)) is None:
-            raise hints.unknown_option(node, shown, menu)
+            raise hints.unknown_option(node, shown, menu, self._language)
         return value
 
     def _declared(self, kind: str, name: str, piece: Piece) -> str:
@@ -265,7 +268,7 @@ class BlockReader:
                 raise hints.unknown_reporter(node, None, self.line, self.scope)
             case "sensing_of", [Text() as function, Group(phrase=Phrase(literal=str())) as number] if not number.marks:
                 # Nobody asks for a property of a number, so this is a misspelt `[sqrt v] of (9)`.
-                raise hints.unknown_option(function, function.name, FUNCTIONS)
+                raise hints.unknown_option(function, function.name, FUNCTIONS, wording.language)
         return self._worded(wording, node)
 
     def _inline(self, node: Text | Group) -> Block:

@@ -34,6 +34,7 @@ def span(token: Token) -> tuple[int, int]:
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    grammar = grammar.replace("$NO_OPERATOR_WORD", "".join(f"(?<! {word})" for word in vocabulary().infix_words))
     return Lark(grammar, start="line", parser="lalr", lexer="basic", postlex=_Pairing(), maybe_placeholders=False)
 
 

@@ -45,8 +45,6 @@ _FORMULA_HABITS = {
     r"(min|max) *\(": r'Put "use [maths]" at the top. Then "\1 of (a) and (b)" leaves its answer in "result".',
     r"(random|randint)\b": 'Write "pick random (1) to (10)".',
 }
-_OPENS_MOUTH = re.compile(r"(if|repeat|while|for|如果|重复)(?![a-z])", re.IGNORECASE)
-_STARTS_SCRIPT = re.compile(r"(when|def|当)(?![a-z])", re.IGNORECASE)
 
 
 def _habit(habits: dict[str, str], typed: str) -> str | None:
@@ -100,9 +98,9 @@ def likeliest_keyword(line: Line) -> str | None:
 def likeliest_opcode(line: Line, scope: Scope) -> str:
     """A stand-in for a line that could not be read, with the shape that it most likely has."""
     words = plain(line.text).strip()
-    if line.assignment is None and _OPENS_MOUTH.match(words):
+    if line.assignment is None and vocabulary().after_cue("holds blocks", words) is not None:
         return "control_if"
-    if line.assignment is None and _STARTS_SCRIPT.match(words):
+    if line.assignment is None and vocabulary().after_cue("starts a script", words) is not None:
         return "event_whenflagclicked"
     guess = None if line.assignment else likeliest_block(line.body.phrase, line.text, scope, reports=False)
     return guess.opcode if guess else "procedures_call"
@@ -171,16 +169,15 @@ def needs_brackets(piece: Piece, name: str) -> Mistake:
     return Mistake(piece, f'the name "{name}" needs brackets of its own', hint)
 
 
-def unknown_option(piece: Piece, shown: str, menu: Menu) -> Mistake:
+def unknown_option(piece: Piece, shown: str, menu: Menu, language: str) -> Mistake:
     words = vocabulary()
     meant = closest(shown, words.menus.spellings(menu))
-    language = words.languages["en" if shown.isascii() else "zh"]
-    options = ", ".join(words.menus.show(menu, option, language.menus) for option in menu.options)
+    options = ", ".join(words.menus.show(menu, option, words.languages[language].menus) for option in menu.options)
     return Mistake(piece, f'this menu has no "{shown}"', f'Did you mean "{meant}"?' if meant else f"It has: {options}.")
 
 
-def menu_example(menu: Menu) -> str:
-    shown = menu.offers or vocabulary().menus.show(menu, menu.options[0], vocabulary().languages["en"].menus)
+def menu_example(menu: Menu, language: str) -> str:
+    shown = menu.offers or vocabulary().menus.show(menu, menu.options[0], vocabulary().languages[language].menus)
     return f'Write your choice in square brackets, as in "[{shown} v]".'
 
 

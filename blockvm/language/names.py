@@ -1,6 +1,5 @@
 """Finds the variables, lists and custom blocks of a whole project, before any script is read."""
 
-import re
 from collections.abc import Iterator
 
 from blockvm.blocks.table import Shape
@@ -17,7 +16,6 @@ from blockvm.language.wording import vocabulary
 from blockvm.model import Block, Literal, Signature, usual_defaults
 
 _OTHER = {"variable": "list", "list": "variable"}
-_MAY_SET = re.compile(r"(?:(?:set|change|var|let|variable|list|shared)\b|将|变量|列表)(.*)|([^=]*)=", re.IGNORECASE)
 _SETTERS = {
     **dict.fromkeys(("data_setvariableto", "data_changevariableby", "control_for_each"), "variable"),
     **dict.fromkeys(("data_addtolist", "data_insertatlist", "data_replaceitemoflist"), "list"),
@@ -143,8 +141,9 @@ def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
             for slot in phrase.slots:
                 if isinstance(slot, Text) and slot.choice is not None:
                     document.scope.doubtful_names.add(slot.choice)
-            if found := _MAY_SET.match(phrase.labels[0]):
-                document.scope.doubtful_names.update((found[1] or found[2] or "").split()[:2])
+            before, sign, _ = phrase.labels[0].partition("=")
+            if named := vocabulary().after_cue("sets a name", before) or (sign and before):
+                document.scope.doubtful_names.update(named.split()[:2])
 
 
 def _declarations(document: Document) -> list[Entry]:

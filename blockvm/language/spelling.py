@@ -21,7 +21,7 @@ _NAME_MARKS = {
     TEXT_ARGUMENT: "custom",
     BOOLEAN_ARGUMENT: "custom",
 }
-_SIMPLE_CHOICE = re.compile(r"(?!.* (?:mod|and|or|与|或)\Z)\w(?:[\w .-]*\w)?|[←→↑↓]")
+_SIMPLE_CHOICE = re.compile(r"\w(?:[\w .-]*\w)?|[←→↑↓]")
 
 
 class _Spelt(NamedTuple):
@@ -214,7 +214,8 @@ class Speller:
         if slot and slot.menu:
             shown = self.words.menus.show(slot.menu, value, self.language.menus)
             simple = slot.kind is Kind.MENU and _SIMPLE_CHOICE.fullmatch(shown) and plain(shown) == shown
-            return f"({shown} v)" if simple else spell_menu(shown)
+            is_formula = " " in shown and shown.rpartition(" ")[2] in self.words.infix_words
+            return f"({shown} v)" if simple and not is_formula else spell_menu(shown)
         is_round = slot is not None and slot.kind is Kind.NUMBER
         if (NUMBER.fullmatch(value) and (is_round or self.formulas or slot is None)) or (is_round and not value):
             return f"({value})"

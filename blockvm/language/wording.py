@@ -19,6 +19,7 @@ from blockvm.language.menus import MenuWords, Translations
 _FOLDER = Path(__file__).with_name("wordings")
 _SLOT = re.compile(r"\$([A-Z][A-Z0-9_]*)")
 
+USUAL_LANGUAGE = "en"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))
 FUNCTIONS = BLOCKS["operator_mathop"].slots["OPERATOR"].menu or Menu("function")
 C_BLOCKS = {opcode for opcode, block in BLOCKS.items() if any(s.kind is Kind.STACK for s in block.slots.values())}
@@ -92,6 +93,7 @@ class Language:
     blocks: dict[str, list[Wording]]
     menus: Translations
     keywords: dict[str, list[str]]
+    cues: dict[str, list[str]]
     marks: dict[str, list[str]]
 
     def keyword(self, name: str, slot: str = "") -> str:
@@ -134,6 +136,15 @@ class Vocabulary:
             word for word, operator in self.operators.items() if operator.position != "prefix"
         }
         self.after_operand = self.after_operand - {"-", "<"} | {"?"}
+        self.infix_words = [
+            word for word, each in self.operators.items() if each.position == "infix" and word.isalpha()
+        ]
+
+    def after_cue(self, cue: str, text: str) -> str | None:
+        """The rest of a text, if it starts with one of the words of a cue."""
+        words = "|".join(re.escape(word) for language in self.languages.values() for word in language.cues[cue])
+        found = re.match(f"(?:{words})(?:(?<![a-z])|(?![a-z]))", text, re.IGNORECASE)
+        return text[found.end() :] if found else None
 
     def choose(self, words: tuple[str, ...], choices: Sequence[str | None], category: str | None) -> Wording | None:
         """The block with these words. Where several have them, what is in the menus (None for no menu) decides."""
@@ -168,7 +179,7 @@ def _read_language(name: str) -> Language:
     }
     menus = {menu: _lists(values) for menu, values in data["menus"].items()}
     blocks["operator_mathop"] += _functions(name, menus)
-    return Language(blocks, menus, _lists(data["keywords"]), _lists(data["marks"]))
+    return Language(blocks, menus, _lists(data["keywords"]), _lists(data["cues"]), _lists(data["marks"]))
 
 
 def _lists(entries: dict[str, Any]) -> dict[str, list[Any]]:

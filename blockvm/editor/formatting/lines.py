@@ -7,7 +7,7 @@ from dataclasses import replace
 from blockvm import limits
 from blockvm.blocks.slots import Menu
 from blockvm.editor.blocks import on_its_line
-from blockvm.editor.languages import USUAL_LANGUAGE, wording_of
+from blockvm.editor.languages import wording_of
 from blockvm.language.characters import key, plain, read_comment, spell_menu
 from blockvm.language.document import Document, Entry
 from blockvm.language.nodes import Group, Node, Operation, Phrase, Piece, Text
@@ -15,7 +15,7 @@ from blockvm.language.scope import NAME_FIELDS
 from blockvm.language.signatures import interleave
 from blockvm.language.spelling import Speller
 from blockvm.language.syntax import DECLARATIONS, Assignment, Line
-from blockvm.language.wording import Wording, vocabulary
+from blockvm.language.wording import USUAL_LANGUAGE, Wording, vocabulary
 from blockvm.model import Block
 from blockvm.recursion import recursion_limit
 

@@ -1,7 +1,11 @@
 # What each block does, for an editor's help and for docs/blocks.md. A block with no line here has no help.
 
-headings:
+# For the block reference and the explain page.
+phrases:
   language: English
+  stage: Stage
+  library: library
+  advice: Point at a block, or at a line of Python, to light up its twin.
 
 categories:
   motion: Motion

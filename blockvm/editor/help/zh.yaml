@@ -1,7 +1,10 @@
 # Simplified Chinese. en.yaml explains the file.
 
-headings:
+phrases:
   language: 中文
+  stage: 舞台
+  library: 库
+  advice: 把鼠标移到一块积木或一行 Python 上，和它对应的部分就会亮起来。
 
 categories:
   motion: 运动

@@ -21,7 +21,8 @@ from blockvm.model import Project, Signature
 
 _CURSOR = "_"
 """A letter put at the cursor, so that whichever bracket is still open has something in it."""
-_OPERATOR = re.compile(r"[-+*/<>=≤≥≠]|(?<!\w)(?:and|or|not|mod|与|或)\s", re.IGNORECASE)
+_OPERATOR_WORDS = "|".join(filter(str.isalpha, vocabulary().before_operand))
+_OPERATOR = re.compile(rf"[-+*/<>=≤≥≠]|(?<!\w)(?:{_OPERATOR_WORDS})\s", re.IGNORECASE)
 _REST_OF_MENU = re.compile(r"[^()\[\]【】<>]*[)\]】]")
 
 

@@ -1,18 +1,16 @@
 """Finds the tests of one file, and makes its project ready to run them."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from blockvm.diagnostics import Place, ProjectError
 from blockvm.editor.memory import Memory
 from blockvm.editor.reading import Reading
+from blockvm.language.wording import vocabulary
 from blockvm.model import Block, Script, Signature
 
 STEP = "testing.step"
 """The variable that holds the number of the line which is running."""
-
-_TEST_NAME = re.compile(r"(?:test(?![a-z])|测试)[\s_:：]*(.*)", re.IGNORECASE)
 
 
 class Test(NamedTuple):
@@ -39,9 +37,9 @@ class Suite:
                 self._add_test(signature)
 
     def _add_test(self, signature: Signature) -> None:
-        if (found := _TEST_NAME.fullmatch(signature.code)) and not signature.parameters:
+        if (name := vocabulary().after_cue("test", signature.code)) is not None and not signature.parameters:
             signature.no_refresh = True
-            self.tests.append(test := Test(found[1] or signature.code, f"testing.{len(self.tests)}"))
+            self.tests.append(test := Test(name.lstrip(" _:：") or signature.code, f"testing.{len(self.tests)}"))
             hat = Block("event_whenbroadcastreceived", fields={"BROADCAST_OPTION": test.message})
             self.target.scripts.append(Script([hat, Block("procedures_call", signature=Signature(signature.code))]))
 

@@ -14,6 +14,14 @@ keywords:
   loose: loose blocks
   opcode: opcode $NAME
 
+# First words. A custom block that starts with a `test` word is a test. The others tell an error message what a line
+# that cannot be read was most likely meant to do.
+cues:
+  test: test
+  sets a name: [set, change, var, let, variable, list, shared]
+  holds blocks: [if, repeat, while, for]
+  starts a script: [when, def]
+
 marks:
   motion: motion
   looks: looks

@@ -13,6 +13,12 @@ keywords:
   loose: 散放的积木
   opcode: 操作码 $NAME
 
+cues:
+  test: 测试
+  sets a name: [将, 变量, 列表]
+  holds blocks: [如果, 重复]
+  starts a script: 当
+
 marks:
   motion: 运动
   looks: 外观

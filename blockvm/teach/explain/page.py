@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from blockvm import limits
+from blockvm.editor.reference import phrase
 from blockvm.recursion import recursion_limit
 from blockvm.teach.explain.blocks import BlockDrawer, safe
 from blockvm.teach.exporter import Export
@@ -16,18 +17,6 @@ from blockvm.teach.exporter.layout import Row, rows_of
 
 COLUMN_WIDTH = 76
 GENERATOR = '<meta name="generator" content="blockvm explain">'
-WORDS = {
-    "en": {
-        "stage": "Stage",
-        "library": "library",
-        "advice": "Point at a block, or at a line of Python, to light up its twin.",
-    },
-    "zh": {
-        "stage": "舞台",
-        "library": "库",
-        "advice": "把鼠标移到一块积木或一行 Python 上，和它对应的部分就会亮起来。",
-    },
-}
 _TOKEN = re.compile(
     r'(?P<string>f?"(?:[^"\\]|\\.)*")|(?P<comment>#.*)|(?P<decorator>@\w+)|(?P<number>\b\d[\d.]*(?:e[+-]\d+)?)'
     rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<self>\bself\.)|\w+|."
@@ -39,14 +28,15 @@ def is_page(contents: bytes) -> bool:
 
 
 def page_of(export: Export, language: str) -> str:
-    drawer, words = BlockDrawer(language), WORDS.get(language, WORDS["en"])
+    drawer = BlockDrawer(language)
+    stage, library, advice = (phrase(name, language) for name in ("stage", "library", "advice"))
     style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))
     digest = b64encode(sha256(script.encode()).digest()).decode()
     writers = [writer for writer in export.classes if writer.methods]
-    names = [safe(words["stage"] if each.target.source.is_stage else each.target.source.name) for each in writers]
+    names = [safe(stage if each.target.source.is_stage else each.target.source.name) for each in writers]
     with recursion_limit(limits.CALL_DEPTH):
         sections = [
-            f'<section id="s{number}"><h2>{name}</h2>\n{_scripts(writer, drawer, words["library"])}</section>\n'
+            f'<section id="s{number}"><h2>{name}</h2>\n{_scripts(writer, drawer, library)}</section>\n'
             for number, (name, writer) in enumerate(zip(names, writers, strict=True))
         ]
     links = "".join(f'<a href="#s{number}">{name}</a>' for number, name in enumerate(names))
@@ -62,7 +52,7 @@ def page_of(export: Export, language: str) -> str:
 <style>{style}</style>
 </head>
 <body>
-<header><h1>{safe(export.project.name)}</h1><p>{words["advice"]}</p></header>
+<header><h1>{safe(export.project.name)}</h1><p>{advice}</p></header>
 <nav>{links}</nav>
 <main>
 {"".join(sections)}</main>
