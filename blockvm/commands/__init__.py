@@ -53,6 +53,9 @@ def exit_status(command: Callable[[], int]) -> int:
     except OSError as error:
         show(Diagnostic(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
         return 1
+    except MemoryError:
+        show(Diagnostic("there is not enough memory for this project"))
+        return 1
     except KeyboardInterrupt:
         return 130
 

@@ -1,7 +1,6 @@
 """The flags of `blockvm run`, and what they do. A program written by `blockvm python` takes the same ones."""
 
 import argparse
-import json
 import math
 from collections.abc import Callable
 from contextlib import closing
@@ -17,7 +16,7 @@ from blockvm.formats.saving import save_file
 from blockvm.model import Project
 from blockvm.player import Engine, Player, has_native_extra
 from blockvm.runtime.events import Event
-from blockvm.runtime.state import state_of
+from blockvm.runtime.state import state_file
 
 if TYPE_CHECKING:
     from blockvm.profiler import Profiler
@@ -197,7 +196,7 @@ class Run:
             self._profiler.stop()
             print(self._profiler.table())
         if self.options.state:
-            save_file(self.options.state, json.dumps(state_of(player.runtime) | {"said": self.said}).encode())
+            save_file(self.options.state, state_file(player.runtime, self.said))
         if self._recording:
             save_file(self.options.record, self._recording.finish(player.runtime))
         if self.options.screenshot:

@@ -10,6 +10,7 @@ from blockvm import limits
 from blockvm.blocks import data, operators
 from blockvm.compiler import ir, templates
 from blockvm.compiler.ir import Type
+from blockvm.compiler.support import LONG_TEXT
 from blockvm.values import Numeral, Value, number_or_nan, to_boolean, to_color, to_number, to_text
 
 if TYPE_CHECKING:
@@ -166,9 +167,14 @@ class Expressions:
         function, arguments = application.behaviour.function, application.arguments
         if function in PLAIN:
             return self.build(PLAIN[function], a=self.cast(arguments[0], ir.Behaviour.of(function).casts[0]))
+        if function is data.contents:
+            return self.build("meter.weighed(a)", a=self.call(application))
         if len(arguments) != 2:
             return None
         left, right = arguments
+        if function is operators.join:
+            joining = f"t if len(t := a + b) < {LONG_TEXT} else meter.weighed(t)"
+            return self.build(joining, a=self.cast(left, to_text), b=self.cast(right, to_text))
         if template := _arithmetic_of(application):
             return self.build(template, a=self._operand(left), b=self._operand(right))
         if function in COMPARISONS:

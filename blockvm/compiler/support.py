@@ -6,12 +6,16 @@ from typing import Any
 
 from blockvm import limits
 from blockvm.arithmetic import clamp, round_half_up
+from blockvm.blocks.operators import check_length
 from blockvm.compiler import ir
+from blockvm.runtime.footprint import Footprint
 from blockvm.runtime.no_refresh import NoRefresh, give_way
 from blockvm.runtime.thread import Steps
 
 FUEL = 20_000.0
 """How many blocks run without screen refresh between two looks at the meter: about a millisecond of Python."""
+LONG_TEXT = 10_000
+"""Shorter texts cannot use up much memory between two looks."""
 RECURSION_SIGHT = 6
 """Scratch yields before a call if it finds the same call among this many enclosing blocks."""
 MOST_ROUNDS = 2.0**53
@@ -21,11 +25,12 @@ STOPPED = object()
 
 
 class Meter:
-    """Lets a long block give way, and tells a listener where the time goes."""
+    """Lets a long block give way, keeps an eye on long texts, and tells a listener where the time goes."""
 
-    __slots__ = ("fuel", "listener", "no_refresh")
+    __slots__ = ("footprint", "fuel", "listener", "no_refresh")
 
-    def __init__(self, no_refresh: NoRefresh) -> None:
+    def __init__(self, no_refresh: NoRefresh, footprint: Footprint) -> None:
+        self.footprint = footprint
         self.no_refresh = no_refresh
         self.fuel = FUEL
         self.listener: Callable[[ir.Procedure], None] | None = None
@@ -36,6 +41,15 @@ class Meter:
             self.listener(site)
         if self.no_refresh.must_give_way():
             give_way()
+
+    def weigh(self, length: float) -> None:
+        """Goes with the making of a `LONG_TEXT`."""
+        check_length(int(length))
+        self.footprint.note(int(length))
+
+    def weighed(self, text: str) -> str:
+        self.weigh(len(text))
+        return text
 
 
 def countdown(times: float) -> range:

@@ -112,7 +112,7 @@ class Memory:
             to_boolean,
             to_text,
             data.position_in,
-            operators.check_length,
+            self._linker.meter.weigh,
         )
         objects = {"float": float, "str": str, "numeral": Numeral, "true": True, "false": False, "none": None}
         objects |= {"empty": "", "all": "all", "retired": [], "stopped": support.STOPPED}
@@ -133,7 +133,7 @@ class Memory:
             "full_tank": self.state.fuel,
             "stack_room": STACK_ROOM,
             "list_limit": limits.LIST_ITEMS,
-            "text_limit": limits.TEXT_LENGTH,
+            "long_text": support.LONG_TEXT,
             "set_flag": SET,
             "list_flag": LIST,
             "own_flag": OWN,

@@ -309,15 +309,18 @@ define ptr @join(ptr %left, ptr %right) {
   %left_length = call i64 @size_of(ptr %left)
   %right_length = call i64 @size_of(ptr %right)
   %length = add i64 %left_length, %right_length
-  %allowed = icmp ule i64 %length, $text_limit
-  br i1 %allowed, label %make, label %refuse, !prof !0
+  %is_short = icmp ult i64 %length, $long_text
+  br i1 %is_short, label %make, label %weigh, !prof !0
+weigh:
+  %wanted = uitofp i64 %length to double
+  call {double, ptr} @call_with_one(ptr $weigh, double %wanted, ptr null)
+  %refused = load i1, ptr $failed
+  br i1 %refused, label %refuse, label %make
 make:
   %made = call ptr @PyUnicode_Concat(ptr %left, ptr %right)
   %text = call ptr @borrow_text(ptr %made)
   ret ptr %text
 refuse:
-  %wanted = uitofp i64 %length to double
-  call {double, ptr} @call_with_one(ptr $check_length, double %wanted, ptr null)
   ret ptr $empty
 }
 

@@ -57,7 +57,7 @@ class NoRefresh:
             time.sleep(0.001)
 
     def must_give_way(self) -> bool:
-        self._scheduler.check_timeout()
+        self._scheduler.check_limits()
         if not self._clock.real or type(getcurrent()) is not _Stack:
             return False
         return self._clock.read() - self._held_since > LONGEST_HOLD or self.while_busy()

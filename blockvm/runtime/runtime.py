@@ -25,6 +25,7 @@ from blockvm.values import Value, to_units, to_value
 PATIENT_HATS = ("event_whenkeypressed", "event_whentouchingobject", "event_whengreaterthan")
 """These let a script that is still running finish. All other hats start it again."""
 WATCHING_HATS = ("event_whentouchingobject", "event_whengreaterthan")
+BYTES_AN_ITEM = 8
 
 
 class Runtime:
@@ -161,6 +162,8 @@ class Runtime:
         self.layers.insert(self.layers.index(parent), clone)
         clone.restyle()
         self.fire("control_start_as_clone", only=clone)
+        if clone.lists:
+            self.scheduler.footprint.note(BYTES_AN_ITEM * sum(map(len, clone.lists.values())))
 
     def remove_clone(self, clone: Sprite) -> None:
         self.stop_scripts(clone)

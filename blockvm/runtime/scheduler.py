@@ -4,15 +4,11 @@ import time
 from collections.abc import Sequence
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, megabytes
 from blockvm.recursion import recursion_limit
 from blockvm.runtime.clock import Clock
+from blockvm.runtime.footprint import Footprint
 from blockvm.runtime.thread import ASLEEP, DONE, IDLE, NEXT_FRAME, EndOfScript, RunawayScript, Sleep, Steps, Thread
-
-TOO_DEEP = (
-    f"its custom blocks called each other more than {limits.CALL_DEPTH:,} deep",
-    "A block that uses itself needs an `if` that ends it.",
-)
 
 
 class Scheduler:
@@ -22,6 +18,7 @@ class Scheduler:
         "_woken",
         "clock",
         "current",
+        "footprint",
         "redraw",
         "report",
         "stirred",
@@ -37,6 +34,7 @@ class Scheduler:
     def __init__(self, clock: Clock, report: Report) -> None:
         self.clock = clock
         self.report = report
+        self.footprint = Footprint()
         self.threads: list[Thread] = []
         self.redraw = False
         self.stirred = False
@@ -56,10 +54,13 @@ class Scheduler:
         self.redraw = False
         self.clock.now = self.clock.read()
         self._frame_began = time.perf_counter()
-        with recursion_limit(limits.CALL_DEPTH):
-            passes = 1
-            while self._run_pass() and (self.turbo or not self.redraw) and self.clock.allows_another_pass(passes):
-                passes += 1
+        try:
+            with recursion_limit(limits.CALL_DEPTH):
+                passes = 1
+                while self._run_pass() and (self.turbo or not self.redraw) and self.clock.allows_another_pass(passes):
+                    passes += 1
+        except MemoryError:
+            raise self.out_of_memory() from None
 
     def _run_pass(self) -> bool:
         """Gives every thread a turn, new ones too, and tells whether another pass could do anything."""
@@ -72,8 +73,8 @@ class Scheduler:
                 signal = next(thread.steps, DONE)
             except EndOfScript:
                 signal = DONE
-            except (RunawayScript, RecursionError, MemoryError) as error:
-                self._report_runaway(error)
+            except (RunawayScript, RecursionError) as error:
+                self.report(runaway(thread.handler.description, error, thread.handler.place))
                 signal = DONE
             if signal is IDLE:
                 runnable = True
@@ -88,8 +89,8 @@ class Scheduler:
                     self._woken.append(thread)
         if self._finished:
             self.clear_away_finished()
-        if self.timeout is not None and runnable:
-            self.check_timeout()
+        if runnable:
+            self.check_limits()
         return runnable and self.stirred
 
     def clear_away_finished(self) -> None:
@@ -133,17 +134,25 @@ class Scheduler:
             yield signal if any(thread.listed and thread.paused is None for thread in threads) else NEXT_FRAME
             signal = IDLE
 
-    def check_timeout(self) -> None:
+    def check_limits(self) -> None:
+        self.footprint.check_if_due()
         if self.timeout is not None and time.perf_counter() - self._frame_began > self.timeout:
             handler = self.current.handler
             title = f"frame {self.clock.frame} took more than {self.timeout:g} seconds, in {handler.description}"
             hint = "Look for a loop that never ends inside a block that runs without screen refresh."
             raise ProjectError(Diagnostic(title, handler.place, hint))
 
-    def _report_runaway(self, error: Exception) -> None:
-        if isinstance(error, RunawayScript):
-            cause, hint = error.args
-        else:
-            cause, hint = TOO_DEEP if isinstance(error, RecursionError) else ("it used up the memory", "")
+    def out_of_memory(self) -> ProjectError:
         handler = self.current.handler
-        self.report(Diagnostic(f"{handler.description} was stopped because {cause}", handler.place, hint))
+        title = f"the project used up the memory in frame {self.clock.frame}, in {handler.description}"
+        hint = f"The limit is {megabytes(limits.MEMORY_BYTES)}. Look for lists, clones or texts that keep growing."
+        return ProjectError(Diagnostic(title, handler.place, hint))
+
+
+def runaway(description: str, error: RunawayScript | RecursionError, place: Place | None = None) -> Diagnostic:
+    if isinstance(error, RunawayScript):
+        cause, hint = error.args
+    else:
+        cause = f"its custom blocks called each other more than {limits.CALL_DEPTH:,} deep"
+        hint = "A block that uses itself needs an `if` that ends it."
+    return Diagnostic(f"{description} was stopped because {cause}", place, hint)

@@ -221,6 +221,7 @@ class Sprite(Drawable):
         text = to_text(message)
         if text and self.runtime.on_say:
             self.runtime.on_say(self.family.name, from_units(text))
+            self.scheduler.footprint.note(len(text))
         if type(message) is float and abs(message) >= 0.01 and message % 1 > 0:
             text = f"{message:.2f}"
         if self.visible and (text or self.bubble):

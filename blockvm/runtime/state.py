@@ -1,10 +1,23 @@
 """A running project's state as plain data, with every value as the text that Scratch would show."""
 
+import json
 from typing import Any
 
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.runtime.runtime import Runtime
 from blockvm.runtime.sprite import Sprite
 from blockvm.values import from_units, to_text
+
+
+def state_file(runtime: Runtime, said: list[tuple[str, str]]) -> bytes:
+    # One long text can fill a whole list at no cost, until it is written out.
+    lists = [items for sprite in runtime.layers for items in sprite.lists.values()]
+    lists += [[variable.value for variable in sprite.variables.values()] for sprite in runtime.layers]
+    lists.append([text for _, text in said])
+    if sum(len(value) if type(value) is str else 1 for items in lists for value in items) > limits.STATE_LETTERS:
+        raise ProjectError(Diagnostic(f"the state has more than {limits.STATE_LETTERS:,} letters, which is the limit"))
+    return json.dumps(state_of(runtime) | {"said": said}).encode()
 
 
 def state_of(runtime: Runtime) -> dict[str, Any]:

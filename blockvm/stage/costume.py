@@ -57,16 +57,20 @@ class Costume:
         try:
             return self.artwork.picture(detail)
         except DamagedError as error:
-            # Scripts may have used the measures already, so those stay.
-            self.width, self.height, self.center_x, self.center_y  # noqa: B018
-            self.artwork = self._stand_in(error)
+            self._give_up(error)
             return self.artwork.picture(1.0)
 
     def silhouette(self, detail: float) -> Image | None:
         try:
             return self.artwork.silhouette(detail)
-        except DamagedError:
-            return None  # Its picture will fail too, and give the warning.
+        except DamagedError as error:
+            self._give_up(error)
+            return None
+
+    def _give_up(self, error: DamagedError) -> None:
+        # Scripts may have used the measures already, so those stay.
+        self.width, self.height, self.center_x, self.center_y  # noqa: B018
+        self.artwork = self._stand_in(error)
 
     def _stand_in(self, error: DamagedError) -> Artwork:
         title = f'the costume "{self.name}" cannot be shown: {error}'

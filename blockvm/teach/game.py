@@ -79,8 +79,9 @@ class Game:
         self._runtime.green_flag()
 
     def step(self, frames: int = 1) -> Self:
-        for _ in range(frames):
-            self._player.step()
+        with self._runtime.scheduler.footprint.counting_only_this():
+            for _ in range(frames):
+                self._player.step()
         return self
 
     def step_until(self, condition: Callable[[], object], frames: int = 1800) -> bool:

@@ -71,6 +71,30 @@ def test_runaway_text_stops_its_script(engine):
     assert limits.TEXT_LENGTH / 2 < len(play["s"]) <= limits.TEXT_LENGTH
 
 
+LONG = "s = [ab]\nrepeat (17)\ns = (join (s) (s))\nend\nadd (s) to [own v]\n"
+HOARDS = {
+    "joined texts": LONG + "forever\nadd (join (s) [x]) to [own v]",
+    "lists as text": LONG + "add (s) to [own v]\nforever\nadd (own) to [other v]",
+    "inputs": LONG + "keep (s)\ndefine keep (text)\nkeep (join (text) [x])",
+    "clones": "repeat (200000)\nadd (1) to [own v]\nend\nforever\ncreate clone of (myself v)",
+}
+
+
+@pytest.mark.parametrize("hoard", HOARDS)
+def test_a_project_cannot_use_up_the_memory(hoard, engine, monkeypatch):
+    monkeypatch.setattr(limits, "MEMORY_BYTES", 50_000_000)
+    with pytest.raises(ProjectError, match=r'used up the memory in frame 1, in a script of "Cat"'):
+        Play(
+            f"list [own v]\nwhen flag clicked\ngo\ndefine go :: without screen refresh\n{HOARDS[hoard]}", engine=engine
+        )
+
+
+def test_a_state_that_is_too_large_is_refused(engine, write, blockvm):
+    script = write("Cat.blk", f"when flag clicked\n{LONG}repeat (1000)\nadd (s) to [own v]")
+    status, _, message = blockvm("run", script, "--headless", "--engine", engine, "--state", "state.json")
+    assert (status, "letters, which is the limit" in message) == (1, True)
+
+
 ENDLESS = """
 when flag clicked
 spin

@@ -227,3 +227,15 @@ def test_the_manual_is_current(tmp_path):
     for name, slots in re.findall(r"`(\w+)(?:\((.*?)\))?`", table):
         member = getattr(Sprite, name)
         assert isinstance(member, property) or ", ".join(list(inspect.signature(member).parameters)[1:]) == slots
+
+
+def test_the_memory_of_a_program_that_plays_a_project_does_not_count(write, monkeypatch):
+    monkeypatch.setattr("blockvm.limits.MEMORY_BYTES", 50_000_000)
+    with blockvm.load(
+        write(
+            "Cat.blk", "when flag clicked\ns = [ab]\nrepeat (17)\ns = (join (s) (s))\nend\nforever\nt = (join (s) [x])"
+        )
+    ) as game:
+        game.step(3)
+        own = b"x" * 150_000_000
+        assert (game.step(3).frame, game.problems, own[-1:]) == (6, [], b"x")

@@ -9,6 +9,7 @@ from blockvm.editor.testing.requests import Requests, failure
 from blockvm.editor.testing.suite import STEP, Suite, Test
 from blockvm.player import Engine, Player
 from blockvm.recursion import recursion_limit
+from blockvm.runtime.scheduler import runaway
 from blockvm.runtime.thread import ASLEEP, DONE, EndOfScript, RunawayScript, Signal, Thread
 from blockvm.values import to_number
 
@@ -73,10 +74,10 @@ class _Trial:
                 return next(thread.steps, DONE)
         except EndOfScript:
             return DONE
-        except RunawayScript as error:
-            raise failure(f"the test was stopped because {error.args[0]}", error.args[1]) from None
-        except RecursionError:
-            raise failure("the test was stopped because its custom blocks called each other without end") from None
+        except (RunawayScript, RecursionError) as error:
+            raise ProjectError(runaway("the test", error)) from None
+        except MemoryError:
+            raise self.runtime.scheduler.out_of_memory() from None
         except ProjectError:
             hint = 'The project plays only while a test waits. Put "wait (1) frames" in the loop, or use "wait until".'
             raise failure(

@@ -158,7 +158,7 @@ class Director(Player):
         turn.overdue = now - turn.began > LONGEST_TURN
         if not self._in_script or not is_pupils(frame.f_code):
             return
-        self.runtime.scheduler.check_timeout()
+        self.runtime.scheduler.check_limits()
         if now - turn.unhurried_since > LONGEST_TURN:
             self._stop_endless_loop(frame)
         if self.hurried and self.runtime.no_refresh.must_give_way():
