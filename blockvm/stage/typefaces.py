@@ -1,5 +1,10 @@
 """The fonts that come with blockvm."""
 
+import atexit
+import os
+import shutil
+import tempfile
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +20,17 @@ class Typeface(NamedTuple):
         spec = find_spec(self.package)
         if spec is None or spec.origin is None:
             raise ModuleNotFoundError(f"the font package {self.package} is not installed", name=self.package)
-        return str(Path(spec.origin).parent / self.file)
+        path = Path(spec.origin).parent / self.file
+        # The libraries that draw text spell every path in UTF-8, even where the system does not.
+        return str(path if os.fsencode(path) == str(path).encode(errors="replace") else _link_to(path))
+
+
+@cache
+def _link_to(path: Path) -> Path:
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    (link := folder / path.name).symlink_to(path)
+    return link
 
 
 ARIMO = Typeface("Arimo", "fontpkg_arimo", "files/Arimo[wght].ttf")

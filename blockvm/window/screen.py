@@ -1,9 +1,11 @@
 """The system's window."""
 
+import io
 import os
+from importlib.resources import files
 
 import pygame
-from pygame import Event, Rect, Surface
+from pygame import Event, Rect, Surface, pkgdata
 
 from blockvm.diagnostics import Diagnostic, ProjectError, harmless
 from blockvm.quiet import muted_errors
@@ -29,6 +31,8 @@ class Screen:
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         scale = scale or _usual_scale()
         size = round(STAGE_WIDTH * scale), round(STAGE_HEIGHT * scale) + TOOLBAR_HEIGHT
+        # pygame opens its own icon by a path in UTF-8, even where the system's are not. This hands it the bytes.
+        pkgdata.getResource = lambda name, *_: io.BytesIO(files("pygame").joinpath(name).read_bytes())
         try:
             self._window = pygame.Window("blockvm", size, resizable=True, allow_high_dpi=True)
             self._window.get_surface()
