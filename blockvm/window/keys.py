@@ -21,6 +21,9 @@ LATIN_LETTERS = dict(enumerate(ascii_uppercase, pygame.KSCAN_A))
 """By a key's place on the keyboard."""
 KEYPAD = {getattr(pygame, f"K_KP{digit}"): str(digit) for digit in range(10)}
 
+SHIFTED = dict(zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True))
+"""On a US keyboard. While no text is being typed, the system does not say what Shift makes of a key."""
+
 
 class Keys:
     def __init__(self, keyboard: Keyboard) -> None:
@@ -62,6 +65,8 @@ def names_of(event: Event) -> list[str]:
     character = next((text for text in (event.unicode, on_key) if len(text) == 1 and text.isprintable()), None)
     if character is None:
         return []
+    if event.mod & pygame.KMOD_SHIFT and event.key not in KEYPAD:
+        character = SHIFTED.get(character, character) if character == on_key else character
     if character.isalpha() and not character.isascii() and event.scancode in LATIN_LETTERS:
         return [character, LATIN_LETTERS[event.scancode]]
     return [character.upper() if character.isascii() else character]

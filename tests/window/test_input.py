@@ -1,6 +1,8 @@
 import pygame
 import pytest
 
+from blockvm.window.keys import names_of
+
 CLICKS = "shared variable [clicks v] = 0\nwhen this sprite clicked\nclicks += 1"
 ASK = """
 shared variable [got v] = [nothing]
@@ -11,6 +13,12 @@ got = (answer)
 when [any v] key pressed
 keys += 1
 """
+
+
+@pytest.mark.parametrize(("key", "name"), [("1", "!"), ("/", "?"), ("a", "A"), ("é", "é")])
+def test_shift_changes_a_digit_or_a_mark_although_the_system_does_not(key, name):
+    event = pygame.Event(pygame.KEYDOWN, key=ord(key), unicode=key, mod=pygame.KMOD_LSHIFT, scancode=0)
+    assert names_of(event) == [name]
 
 
 @pytest.mark.parametrize(
