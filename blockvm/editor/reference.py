@@ -39,6 +39,10 @@ def phrase(name: str, language: str) -> str:
     return _help(language)["phrases"][name]
 
 
+def starter_translations(language: str) -> dict[str, str]:
+    return _help(language)["starter"]
+
+
 def category_name(category: str, language: str) -> str:
     return _help(language)["categories"].get(category, category)
 

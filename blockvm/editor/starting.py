@@ -4,6 +4,7 @@ from pathlib import Path
 
 from blockvm.editor.formatting import formatted
 from blockvm.editor.reading import Reading, files_in
+from blockvm.editor.reference import starter_translations
 from blockvm.formats.folder import is_script
 
 STARTER = Path(__file__).with_name("starter")
@@ -12,6 +13,8 @@ STARTER = Path(__file__).with_name("starter")
 def starter_files(language: str) -> dict[str, bytes]:
     files = {}
     for file in files_in(STARTER, ".blk", ".svg", ".yaml"):
-        data = formatted(Reading(file), [file], language)[file].encode() if is_script(file) else file.read_bytes()
-        files[file.relative_to(STARTER).as_posix()] = data
+        text = formatted(Reading(file), [file], language)[file] if is_script(file) else file.read_text(encoding="utf-8")
+        for english, translation in starter_translations(language).items():
+            text = text.replace(english, translation)
+        files[file.relative_to(STARTER).as_posix()] = text.encode()
     return files

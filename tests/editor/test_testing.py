@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from blockvm.commands import main
@@ -105,6 +107,13 @@ def test_a_new_project_is_tidy_has_no_problems_and_passes_its_tests(blockvm, lan
     assert blockvm("new", "我的 game", "--language", language).status == 0
     for command in (["fmt", "--check", "--language", language], ["check", "--strict"], ["test"]):
         assert main([*command, "我的 game"]) == 0
+
+
+def test_a_new_project_in_chinese_has_chinese_comments_and_tests(blockvm):
+    blockvm("new", "game", "--language", "zh")
+    for file in Path("game").rglob("*.blk"):
+        assert not file.read_text(encoding="utf-8").partition("\n")[0].isascii()
+    assert "抓到星星得一分" in blockvm("test", "game").out
 
 
 def test_new_overwrites_nothing(write, blockvm):

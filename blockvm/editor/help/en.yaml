@@ -7,6 +7,9 @@ phrases:
   library: library
   advice: Point at a block, or at a line of Python, to light up its twin.
 
+# Text in the files of `blockvm new`, and what to put in its place. See zh.yaml.
+starter: {}
+
 categories:
   motion: Motion
   looks: Looks

@@ -6,6 +6,17 @@ phrases:
   library: 库
   advice: 把鼠标移到一块积木或一行 Python 上，和它对应的部分就会亮起来。
 
+starter:
+  Fly with the arrow keys. Try another speed, and save this file while the game is running.: 用方向键飞。游戏运行时，试着换一个速度，再保存这个文件。
+  Catch the star with the arrow keys!: 用方向键去抓星星吧！
+  The star jumps away each time that it is caught.: 星星每次被抓到都会跳走。
+  Each sprite's scripts are in the .blk file that has its name.: 每个角色的脚本都在和它同名的 .blk 文件里。
+  "Run these with: blockvm test": 用 blockvm test 运行这些测试。
+  test the right arrow moves the player to the right: 测试 按右键时玩家向右移动
+  test catching the star scores a point: 测试 抓到星星得一分
+  speed: 速度
+  score: 得分
+
 categories:
   motion: 运动
   looks: 外观
