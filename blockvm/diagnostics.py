@@ -33,8 +33,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"Choose from: {', '.join(choices[:20])}." if choices else ""
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'s' * (count != 1)}"
 
 
 def megabytes(size: int) -> str:
@@ -107,3 +107,7 @@ class ProjectError(Exception):
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__("\n\n".join(diagnostic.render() for diagnostic in diagnostics))
         self.diagnostics = diagnostics
+
+    def __reduce__(self) -> tuple[type, tuple[Diagnostic, ...]]:
+        """So that it can come back from a pool of processes."""
+        return ProjectError, self.diagnostics

@@ -87,7 +87,8 @@ class Profiler:
 
     def _describe(self, procedure: ir.Procedure) -> str:
         owner, place = procedure.owner.source, procedure.source.place
+        if place:
+            return f"{place.text[place.column - 1 :][: place.width]}  ({Path(place.file).name}:{place.line})"
         hat = model.Script([replace(procedure.source, comment=None)])
         heading = print_target(model.Target(owner.name, scripts=[hat]), self._player.project).strip()
-        where = f"{Path(place.file).name}:{place.line}" if place else owner.name
-        return f"{heading.partition(' :: ')[0]}  ({where})"
+        return f"{heading.partition(' :: ')[0]}  ({owner.name})"

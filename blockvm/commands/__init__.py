@@ -23,6 +23,16 @@ COMMANDS = {
 }
 
 
+class _Version(argparse.Action):
+    """Unlike argparse's own, it looks the version up only when asked, which takes as long as the rest of starting."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print("blockvm", version("blockvm"))
+        parser.exit()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -31,9 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="blockvm", description="Scratch for people who have outgrown dragging blocks."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show blockvm's version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
-        subparser = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if arguments[:1] == [name]:
             module = importlib.import_module(f"blockvm.commands.{module_name}")
             module.add_arguments(subparser)

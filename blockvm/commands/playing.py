@@ -67,7 +67,7 @@ def add_engine_argument(parser: argparse.ArgumentParser) -> None:
 
 def check_engine(options: argparse.Namespace) -> None:
     if options.engine == "native" and not has_native_extra():
-        options.refuse('--engine native needs the native extra: in blockvm\'s folder, run pip install ".[native]"')
+        options.refuse('--engine native needs the native extra: in blockvm\'s folder, run pip install -e ".[native]"')
 
 
 def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:
@@ -159,7 +159,10 @@ class Run:
         if frames < LAST_UNBOUNDED_FRAME:
             return not player.runtime.scheduler.threads
         title = f"the scripts were still running after {LAST_UNBOUNDED_FRAME:,} frames"
-        self.report(Diagnostic(title, hint="Say how long to run with --frames.", severity="warning"))
+        hint = "Say how long to run with --frames."
+        if player.runtime.questions.waiting:
+            hint = "A question was waiting for its answer. Without a window, give answers with --input."
+        self.report(Diagnostic(title, hint=hint, severity="warning"))
         return True
 
     def in_window(self, start: Start, watched: Path | None) -> Player:

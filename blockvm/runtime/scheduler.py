@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, megabytes
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, counted, megabytes
 from blockvm.recursion import recursion_limit
 from blockvm.runtime.clock import Clock
 from blockvm.runtime.footprint import Footprint
@@ -138,7 +138,9 @@ class Scheduler:
         self.footprint.check_if_due()
         if self.timeout is not None and time.perf_counter() - self._frame_began > self.timeout:
             handler = self.current.handler
-            title = f"frame {self.clock.frame} took more than {self.timeout:g} seconds, in {handler.description}"
+            title = (
+                f"frame {self.clock.frame} took more than {counted(self.timeout, 'second')}, in {handler.description}"
+            )
             hint = "Look for a loop that never ends inside a block that runs without screen refresh."
             raise ProjectError(Diagnostic(title, handler.place, hint))
 

@@ -204,7 +204,8 @@ class Variables(MutableMapping[str, Any]):
         if name in self._sprite.variables and not (isinstance(value, list) and name in self._sprite.lists):
             self._sprite.variables[name].value = to_value(to_scratch(value))
         else:
-            self._list(name)[:] = [to_value(to_scratch(item)) for item in value]
+            items = self._list(name)
+            items[:] = [to_value(to_scratch(item)) for item in value]
 
     def __delitem__(self, name: str) -> None:
         raise TypeError("a project's variables cannot be deleted")
@@ -219,9 +220,13 @@ class Variables(MutableMapping[str, Any]):
         return repr(dict(self))
 
     def _list(self, name: str) -> list[Value]:
-        if name not in self._sprite.lists:
-            raise _missing("variable or list", name, list(self))
-        return self._sprite.lists[name]
+        if name in self._sprite.lists:
+            return self._sprite.lists[name]
+        for owner in self._sprite.runtime.originals:
+            if name in owner.variables or name in owner.lists:
+                whose = "variables" if owner.is_stage else f'sprite("{owner.family.name}").variables'
+                raise KeyError(f'"{name}" is not here, but in game.{whose}')
+        raise _missing("variable or list", name, list(self))
 
 
 def _plain(value: Value) -> Plain:

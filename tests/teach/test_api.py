@@ -1,4 +1,5 @@
 import inspect
+import pickle
 import re
 import subprocess
 import sys
@@ -239,3 +240,17 @@ def test_the_memory_of_a_program_that_plays_a_project_does_not_count(write, monk
         game.step(3)
         own = b"x" * 150_000_000
         assert (game.step(3).frame, game.problems, own[-1:]) == (6, [], b"x")
+
+
+def test_a_projects_error_survives_a_pool_of_processes(write):
+    with pytest.raises(blockvm.ProjectError) as caught:
+        blockvm.load(write("Cat.blk", "mvoe (1) steps"))
+    assert pickle.loads(pickle.dumps(caught.value)).diagnostics == caught.value.diagnostics
+
+
+def test_a_name_in_the_wrong_place_is_pointed_out(write):
+    game = blockvm.load(write("Cat.blk", "variable [lives v] = 3\nshared variable [score v]"))
+    with pytest.raises(KeyError, match=r'game.sprite\("Cat"\).variables'):
+        game.variables["lives"]
+    with pytest.raises(KeyError, match='Did you mean "score"'):
+        game.variables["scroe"] = 1

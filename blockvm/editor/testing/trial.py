@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.diagnostics import Diagnostic, ProjectError, counted
 from blockvm.editor.testing.requests import Requests, failure
 from blockvm.editor.testing.suite import STEP, Suite, Test
 from blockvm.player import Engine, Player
@@ -42,7 +42,7 @@ class _Trial:
         self._most_frames = conditions.most_frames
         self.player = Player(suite.project, self._note, seed=conditions.seed, engine=conditions.engine, editable=True)
         self.runtime = self.player.runtime
-        self.runtime.scheduler.timeout = conditions.timeout
+        self.runtime.scheduler.timeout = self._timeout = conditions.timeout
         pairs = zip(suite.project.targets, self.runtime.originals, strict=True)
         self.sprite = next(sprite for target, sprite in pairs if target is suite.target)
         self._requests = Requests(self.runtime, self._play_frame, suite.path.parent)
@@ -80,9 +80,7 @@ class _Trial:
             raise self.runtime.scheduler.out_of_memory() from None
         except ProjectError:
             hint = 'The project plays only while a test waits. Put "wait (1) frames" in the loop, or use "wait until".'
-            raise failure(
-                f"the test ran for {self.runtime.scheduler.timeout:g} seconds without waiting", hint
-            ) from None
+            raise failure(f"the test ran for {counted(self._timeout, 'second')} without waiting", hint) from None
 
     def _play_frame(self) -> None:
         if self.runtime.clock.frame >= self._most_frames:

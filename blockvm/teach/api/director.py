@@ -167,7 +167,7 @@ class Director(Player):
             self.begin_turn(True, turn)
 
     def _stop_endless_loop(self, frame: FrameType) -> None:
-        title = "this loop never lets anything else happen, so its script was stopped"
+        title = "this is in a loop that never lets anything else happen, so its script was stopped"
         self.runtime.report(Diagnostic(title, place_at(frame.f_code, frame.f_lineno), FORGOTTEN_REFRESH))
         raise EndOfScript
 
