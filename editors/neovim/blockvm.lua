@@ -1,4 +1,4 @@
--- Copy this file to ~/.config/nvim/plugin/. It needs Neovim 0.8 or later.
+-- Copy this file to ~/.config/nvim/plugin/. It needs Neovim 0.8 or later, and blockvm on the path.
 vim.filetype.add({ extension = { blk = "blk" } })
 
 vim.api.nvim_create_autocmd("FileType", {

@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Times the first 300 frames of each .sb3 given, loading aside but compiling included, here and in TurboWarp."""
 
+import argparse
 import json
 import statistics
 import subprocess
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -32,10 +32,12 @@ def turbowarp_ms(project: Path) -> float:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", nargs="+", type=Path)
     ratios = []
     # A new process for each, so that none finds the compiler already loaded.
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        for project in map(Path, sys.argv[1:]):
+        for project in parser.parse_args().projects:
             ours, theirs = pool.submit(blockvm_ms, project).result(), turbowarp_ms(project)
             ratios.append(theirs / ours)
             print(
