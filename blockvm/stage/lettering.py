@@ -81,8 +81,8 @@ def set_typefaces(root: Element) -> list[str]:
     return font_files("".join(part for text in texts for part in text.itertext()), *used)
 
 
-def text_box(text: Element, style: Mapping[str, str]) -> tuple[float, float, float, float]:
-    """The left, top, width and height of the lines of a <text> element."""
+def text_box(text: Element, style: Mapping[str, str], scale: float) -> tuple[float, float, float, float]:
+    """The left, top, width and height of the lines of a <text> element, which transforms enlarge by `scale`."""
     from PIL import ImageFont
 
     stand_in = _stand_in(style.get("font-family", ""))
@@ -103,7 +103,8 @@ def text_box(text: Element, style: Mapping[str, str]) -> tuple[float, float, flo
             baselines.append(baseline)
     if not baselines:
         return 0.0, 0.0, 0.0, 0.0
-    ascent, descent = (round(size * metric / 1000) for metric in font.getmetrics())
+    # A browser rounds these to whole pixels at the size at which the letters show.
+    ascent, descent = (round(size * scale * metric / 1000) / scale for metric in font.getmetrics())
     left = _number(text.get("x", "0"), size) - width * {"middle": 0.5, "end": 1.0}.get(style.get("text-anchor", ""), 0)
     return left, min(baselines) - ascent, width, max(baselines) - min(baselines) + ascent + descent
 

@@ -17,7 +17,7 @@ def measure(root: Element) -> list[float]:
     """The left, top, width and height of all the shapes, with room for half of the widest outline on each side."""
     outline = Element("svg")
     try:
-        _copy_shapes(root, outline, {})
+        _copy_shapes(root, outline, {}, svgelements.Matrix())
         drawing = svgelements.SVG.parse(io.StringIO(tostring(outline, encoding="unicode")), reify=False)
         shapes = list(drawing.elements(lambda element: isinstance(element, svgelements.Shape)))
         boxes = [box for shape in shapes if (box := shape.bbox())]
@@ -34,20 +34,22 @@ def measure(root: Element) -> list[float]:
     ]
 
 
-def _copy_shapes(group: Element, copy: Element, inherited: dict[str, str]) -> None:
+def _copy_shapes(group: Element, copy: Element, inherited: dict[str, str], outer: svgelements.Matrix) -> None:
     """Keeps only geometry, with a rectangle for each picture and text."""
     for element in group:
         style = inherited | {key: value for key, value in element.items() if value != "none"}
         if element.tag in DEFINITIONS or element.get("display") == "none":
             continue
         place = {"transform": element.get("transform", "")}
+        matrix = svgelements.Matrix(place["transform"]) * outer
         if element.tag not in SHAPES:
             inheritable = {key: value for key, value in style.items() if key.startswith(("font", "text", "stroke"))}
-            _copy_shapes(element, SubElement(copy, "g", place), inheritable)
+            _copy_shapes(element, SubElement(copy, "g", place), inheritable, matrix)
             continue
         geometry = {key: value for key, value in element.items() if key in GEOMETRY}
         if element.tag == "text":
-            geometry = dict(zip(("x", "y", "width", "height"), map(str, text_box(element, style)), strict=True))
+            box = text_box(element, style, _scale_of(matrix) or 1.0)
+            geometry = dict(zip(("x", "y", "width", "height"), map(str, box), strict=True))
         width = style.get("stroke-width", "1")
         place["stroke-width"] = width if re.fullmatch(r"\d+(?:\.\d*)?|\.\d+", width) else "0"
         SubElement(copy, "rect" if element.tag in ("image", "text") else element.tag, geometry | place)
@@ -55,6 +57,8 @@ def _copy_shapes(group: Element, copy: Element, inherited: dict[str, str]) -> No
 
 def _outline_width(shape: svgelements.Shape) -> float:
     """Scratch applies transforms to the outlines of paths before it measures, and not to those of other shapes."""
-    matrix = shape.transform
-    scale = ((matrix.a**2 + matrix.b**2 + matrix.c**2 + matrix.d**2) / 2) ** 0.5
-    return float(shape.stroke_width * (scale if isinstance(shape, svgelements.Path) else 1))
+    return float(shape.stroke_width * (_scale_of(shape.transform) if isinstance(shape, svgelements.Path) else 1))
+
+
+def _scale_of(matrix: svgelements.Matrix) -> float:
+    return float(((matrix.a**2 + matrix.b**2 + matrix.c**2 + matrix.d**2) / 2) ** 0.5)
