@@ -52,30 +52,40 @@ class Bubbles:
         self._cache = cache
         self._fonts = Fonts()
 
-    def draw(self, surface: pygame.Surface, talker: Talker, thought: bool, zoom: float) -> None:
+    def draw(self, surface: pygame.Surface, talker: Talker, zoom: float) -> None:
+        picture, left, top = self._placed(talker, zoom)
+        surface.blit(picture, (left * zoom, top * zoom))
+
+    def covers(self, talker: Talker, x: float, y: float) -> bool:
+        """Takes a point in Scratch's coordinates."""
+        picture, left, top = self._placed(talker, 1.0)
+        pixel = math.floor(STAGE_WIDTH / 2 + x) - left, math.floor(STAGE_HEIGHT / 2 - y) - top
+        return picture.get_rect().collidepoint(pixel) and picture.get_at(pixel).a > 0
+
+    def _placed(self, talker: Talker, zoom: float) -> tuple[pygame.Surface, int, int]:
+        """Its picture, and that picture's corner in steps from the stage's."""
         now = talker.moments[-1]
+        text, thought = now.bubble
         self._choose_side(talker)
-        layout = self._layout(now.text)
+        layout = self._layout(text)
         width, height = layout.outer_size
         left, right, bottom = self._head(now)
         x = min(max(left - width if talker.on_the_left else right, 0), STAGE_WIDTH - width)
         y = min(max(bottom - height, 0), STAGE_HEIGHT)
-        key = now.text, thought, talker.on_the_left, zoom
-        picture = self._cache.get(key)
+        key = text, thought, talker.on_the_left, zoom
+        picture: pygame.Surface | None = self._cache.get(key)
         if picture is None:
             size = math.ceil(width * zoom), math.ceil(height * zoom)
             markup = _shape(layout, thought, talker.on_the_left) + _lettering(layout.lines, self._fonts)
-            image = rasterise(
-                f'<g transform="translate({BORDER} {BORDER})">{markup}</g>', size, zoom, font_files(now.text)
-            )
+            image = rasterise(f'<g transform="translate({BORDER} {BORDER})">{markup}</g>', size, zoom, font_files(text))
             picture = pygame.image.frombytes(image.tobytes("raw", "BGRA"), size, "BGRA")
             self._cache.keep(key, picture, 4 * size[0] * size[1])
-        surface.blit(picture, (math.floor(x + 0.5) * zoom, math.ceil(y - 0.5) * zoom))
+        return picture, math.floor(x + 0.5), math.ceil(y - 0.5)
 
     def _choose_side(self, talker: Talker) -> None:
         """The last moment at which only one side had room decides."""
         for moment in reversed(talker.moments):
-            width = self._layout(moment.text).outer_size[0]
+            width = self._layout(moment.bubble.text).outer_size[0]
             left, right, _ = self._head(moment)
             fits_left, fits_right = left - width > 0, right + width < STAGE_WIDTH
             if fits_left != fits_right:

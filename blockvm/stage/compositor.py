@@ -1,6 +1,6 @@
 """Puts the picture together: backdrop, pen, sprites and bubbles."""
 
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,10 +8,9 @@ import pygame
 
 from blockvm.cache import Cache
 from blockvm.stage.drawable import STAGE_WIDTH, Drawable
-from blockvm.stage.outlines import Outlines
 from blockvm.stage.pen import Pen
 from blockvm.stage.pose import Poses, position, shading_of
-from blockvm.stage.speech import Speech
+from blockvm.stage.speech import Speech, Talker
 from blockvm.stage.tiles import Drawn, Tiles
 
 if TYPE_CHECKING:
@@ -22,16 +21,10 @@ STAGES_KEPT = 16
 
 
 class Compositor:
-    def __init__(self, poses: Poses, tiles: Tiles, outlines: Outlines, pen: Pen, cache: Cache) -> None:
-        self._poses, self._tiles, self._outlines, self._pen, self._cache = poses, tiles, outlines, pen, cache
+    def __init__(self, poses: Poses, tiles: Tiles, bubbles: Callable[[], "Bubbles"], pen: Pen, cache: Cache) -> None:
+        self._poses, self._tiles, self._bubbles, self._pen, self._cache = poses, tiles, bubbles, pen, cache
         self._backdrop_look: object = None
         self._plain_color: pygame.Color | None = None
-
-    @cached_property
-    def _bubbles(self) -> "Bubbles":
-        from blockvm.stage.bubbles import Bubbles
-
-        return Bubbles(self._outlines, self._cache)
 
     def draw(self, surface: pygame.Surface, layers: list[Drawable], speech: Speech) -> None:
         width, height = surface.get_size()
@@ -41,17 +34,7 @@ class Compositor:
         view = Drawn(width / STAGE_WIDTH)
         self._draw_backdrop(surface, layers[:1], view)
         self._pen.cover(surface, self._plain_color)
-        for sprite in layers:
-            if sprite.bubble:
-                speech.note(sprite)
-        done = 1
-        for sprite, opened in speech.opened.items():
-            if sprite.bubble and sprite in layers:
-                in_front = (at for at in range(done, len(layers)) if speech.raised.get(layers[at], -1) > opened)
-                behind, done = done, next(in_front, len(layers))
-                self._paste(surface, layers[behind:done], view)
-                self._bubbles.draw(surface, speech.talkers[sprite], sprite.bubble.thought, view.zoom)
-        self._paste(surface, layers[done:], view)
+        self._paste(surface, speech.stacking(), view)
 
     def _draw_backdrop(self, surface: pygame.Surface, backdrop: list[Drawable], view: Drawn) -> None:
         look = surface.size, [(each.costume, each.effects.copy()) for each in backdrop]
@@ -63,10 +46,12 @@ class Compositor:
             self._plain_color = self._backdrop.get_at((0, 0)) if is_plain else None
         surface.blit(self._backdrop)
 
-    def _paste(self, surface: pygame.Surface, drawables: list[Drawable], view: Drawn) -> None:
+    def _paste(self, surface: pygame.Surface, drawables: Iterable[Drawable | Talker], view: Drawn) -> None:
         zoom, middle_x, middle_y = view.zoom, surface.width // 2, surface.height // 2
         for drawable in drawables:
-            if drawable.visible:
+            if isinstance(drawable, Talker):
+                self._bubbles().draw(surface, drawable, zoom)
+            elif drawable.visible:
                 tint, alpha = shading_of(drawable.effects)
                 if alpha:
                     x, y = position(drawable)

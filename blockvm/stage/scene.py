@@ -11,11 +11,12 @@ from blockvm.cache import Cache
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
 from blockvm.stage.pen import Pen
 from blockvm.stage.pose import Poses
-from blockvm.stage.speech import Speech
+from blockvm.stage.speech import Speech, Talker
 
 if TYPE_CHECKING:
     import pygame
 
+    from blockvm.stage.bubbles import Bubbles
     from blockvm.stage.compositor import Compositor
     from blockvm.stage.outlines import Outlines
     from blockvm.stage.senses import Senses
@@ -58,10 +59,13 @@ class Scene:
         return self._senses.touching_color(drawable, rgb, own_rgb)
 
     def pick(self, x: float, y: float) -> Drawable | None:
-        """The sprite that a click lands on. It passes through one that is wholly a ghost."""
-        for drawable in reversed(self.layers[1:]):
-            if drawable.visible and drawable.effects.get("ghost", 0.0) < 100 and self.touching_point(drawable, x, y):
-                return drawable
+        """The sprite that a click lands on. It passes through one that is wholly a ghost, and stops at a bubble."""
+        for each in reversed(self.speech.stacking()):
+            if isinstance(each, Talker):
+                if self._bubbles.covers(each, x, y):
+                    return None
+            elif each.visible and each.effects.get("ghost", 0.0) < 100 and self.touching_point(each, x, y):
+                return each
         return None
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -97,4 +101,10 @@ class Scene:
     def _compositor(self) -> Compositor:
         from blockvm.stage.compositor import Compositor
 
-        return Compositor(self._poses, self._tiles, self._outlines, self.pen, self.cache)
+        return Compositor(self._poses, self._tiles, lambda: self._bubbles, self.pen, self.cache)
+
+    @cached_property
+    def _bubbles(self) -> Bubbles:
+        from blockvm.stage.bubbles import Bubbles
+
+        return Bubbles(self._outlines, self.cache)

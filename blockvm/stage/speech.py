@@ -4,7 +4,7 @@ from collections import deque
 from itertools import count
 from typing import NamedTuple
 
-from blockvm.stage.drawable import Drawable
+from blockvm.stage.drawable import Bubble, Drawable
 from blockvm.stage.pose import Pose, Poses, position
 
 MOMENTS_KEPT = 120
@@ -13,7 +13,7 @@ MOST_REMEMBERED = 1000
 
 
 class Moment(NamedTuple):
-    text: str
+    bubble: Bubble
     pose: Pose
     position: tuple[int, int]
 
@@ -46,7 +46,7 @@ class Speech:
             self.opened[drawable] = next(self._ticks)
             self.talkers.setdefault(drawable, Talker())
         moments = self.talkers[drawable].moments
-        moment = Moment(drawable.bubble.text, drawable.pose or self._poses.of(drawable), position(drawable))
+        moment = Moment(drawable.bubble, drawable.pose or self._poses.of(drawable), position(drawable))
         if not moments or moments[-1] != moment:
             moments.append(moment)
 
@@ -55,6 +55,19 @@ class Speech:
             self.raised[drawable] = next(self._ticks)
         else:
             self.raised.pop(drawable, None)
+
+    def stacking(self) -> list[Drawable | Talker]:
+        """The sprites and their bubbles as they are now, from back to front."""
+        layers, stack, done = self._layers, list[Drawable | Talker](), 1
+        for sprite in layers:
+            if sprite.bubble:
+                self.note(sprite)
+        for sprite, opened in self.opened.items():
+            if sprite.bubble and sprite in layers:
+                in_front = (at for at in range(done, len(layers)) if self.raised.get(layers[at], -1) > opened)
+                behind, done = done, next(in_front, len(layers))
+                stack += [*layers[behind:done], self.talkers[sprite]]
+        return stack + layers[done:]
 
     def end_frame(self) -> None:
         for drawable in list(self.opened):

@@ -45,6 +45,15 @@ def test_a_sprite_that_goes_to_the_front_covers_the_bubbles_that_are_open(studio
     assert studio.color(70, 40) == (0, 0, 255)
 
 
+def test_a_click_on_a_bubble_reaches_no_sprite_behind_it(studio):
+    behind = studio.add(studio.block("blue", 200, 200))
+    studio.add(studio.block(), bubble=HELLO)
+    assert (studio.scene.pick(70, 40), studio.scene.pick(70, 14)) == (None, behind)
+    studio.scene.speech.note_layer(behind, in_front=True)
+    studio.scene.layers.append(studio.scene.layers.pop(1))
+    assert studio.scene.pick(70, 40) is behind
+
+
 def test_any_text_stays_text(studio):
     studio.add(studio.block("white"), bubble=Bubble('</text><rect width="900" height="900"/>&\x00\ud800', False))
     assert studio.pixels().min() > 50
