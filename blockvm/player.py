@@ -55,7 +55,7 @@ class Player:
         clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
         self.runtime = Runtime(project, report, clock, speaker, seed, native)
         self._replay = Replay(events, self.runtime)
-        targets = lower(project, report)
+        targets = lower(project, report, self.runtime)
         if editable:
             open_variables(targets)
         self.linker = Linker(targets, self.runtime)

@@ -6,8 +6,10 @@ characters, so that lengths, letters and order are Scratch's with no further wor
 
 import re
 import sys
-from math import inf, isfinite, nan
+from math import fmod, inf, isfinite, nan
 from typing import Annotated
+
+from blockvm.inlining import inlined
 
 Value = float | str | bool
 
@@ -155,6 +157,9 @@ def compare_texts(left: str, right: str) -> float:
 
 def looks_whole(value: Value) -> bool:
     """Whether `pick random` takes it for a whole number: text does unless it has a point."""
-    if type(value) is float:
-        return value != value or (value % 1 == 0 and abs(value) < 1e21)
-    return "." not in to_text(value)
+    return is_whole(value) if type(value) is float else "." not in to_text(value)
+
+
+@inlined
+def is_whole(number: float) -> bool:
+    return number != number or (abs(number) < 1e21 and fmod(number, 1.0) == 0)

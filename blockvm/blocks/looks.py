@@ -120,7 +120,12 @@ def go_layers(sprite: Sprite, way: str, layers: float) -> None:
 
 @block("looks_costumenumbername", NUMBER_NAME=NUMBER_OR_NAME)
 def costume(sprite: Sprite, detail: str) -> Value:
-    return sprite.costume_index + 1.0 if detail == "number" else sprite.costume_name
+    return costume_position(sprite) if detail == "number" else sprite.costume_name
+
+
+@inlined
+def costume_position(sprite: Sprite) -> float:
+    return sprite.costume_index + 1.0
 
 
 @block("looks_backdropnumbername", NUMBER_NAME=NUMBER_OR_NAME)

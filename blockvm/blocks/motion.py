@@ -26,11 +26,13 @@ def move(sprite: Sprite, steps: float) -> None:
 
 
 @block("motion_turnright", DEGREES=number(15))
+@inlined
 def turn_right(sprite: Sprite, degrees: float) -> None:
     sprite.turn_to(sprite.direction + degrees)
 
 
 @block("motion_turnleft", DEGREES=number(15))
+@inlined
 def turn_left(sprite: Sprite, degrees: float) -> None:
     sprite.turn_to(sprite.direction - degrees)
 
@@ -67,6 +69,7 @@ def glide_to_xy(sprite: Sprite, seconds: float, x: float, y: float) -> Steps:
 
 
 @block("motion_pointindirection", DIRECTION=number(90, "math_angle"))
+@inlined
 def point_in_direction(sprite: Sprite, direction: float) -> None:
     sprite.turn_to(direction)
 
@@ -75,8 +78,8 @@ def point_in_direction(sprite: Sprite, direction: float) -> None:
 def point_towards(sprite: Sprite, aim: str) -> None:
     if aim == "_random_":
         sprite.turn_to(round_half_up(sprite.runtime.random() * 360) - 180)
-    elif point := sprite.runtime.position_of(aim):
-        sprite.turn_to(90 - atan2(point[1] - sprite.y, point[0] - sprite.x) * 180 / pi)
+    elif thing := sprite.runtime.thing_called(aim):
+        sprite.turn_to(90 - atan2(thing.y - sprite.y, thing.x - sprite.x) * 180 / pi)
 
 
 @block("motion_changexby", DX=number(10))
@@ -105,6 +108,9 @@ def set_y(sprite: Sprite, y: float) -> None:
 
 @block("motion_ifonedgebounce")
 def bounce_off_edge(sprite: Sprite) -> None:
+    if sprite.is_far_from_edges() and sprite.runtime.scene.has_outline(sprite):
+        return
+    sprite.costume.measure_reach()
     past_left, past_top, past_right, past_bottom = _past_edges(sprite)
     if past_left < 0 and past_top < 0 and past_right < 0 and past_bottom < 0:
         return
@@ -127,7 +133,7 @@ def bounce_off_edge(sprite: Sprite) -> None:
 def set_rotation_style(sprite: Sprite, style: str) -> None:
     if style in ROTATION_STYLES:
         sprite.rotation_style = style
-    sprite.restyle()
+    sprite.restyle(changed=True)
 
 
 @block("motion_xposition")
@@ -164,7 +170,8 @@ def _tidy(coordinate: float) -> float:
 
 def _find_place(sprite: Sprite, place: str) -> tuple[float, float] | None:
     if place != "_random_":
-        return sprite.runtime.position_of(place)
+        thing = sprite.runtime.thing_called(place)
+        return (thing.x, thing.y) if thing else None
     random = sprite.runtime.random
     return round_half_up(STAGE_WIDTH * (random() - 0.5)), round_half_up(STAGE_HEIGHT * (random() - 0.5))
 

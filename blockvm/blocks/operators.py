@@ -41,14 +41,17 @@ divide = block("operator_divide", NUM1=number(), NUM2=number())(quotient)
 
 @block("operator_random", FROM=number(1), TO=number(10))
 def pick_random(sprite: Sprite, start: Value, end: Value) -> MaybeNaN:
-    low, high = to_number(start), to_number(end)
+    return random_between(sprite, to_number(start), to_number(end), looks_whole(start) and looks_whole(end))
+
+
+@inlined
+def random_between(sprite: Sprite, low: float, high: float, whole: bool) -> MaybeNaN:
     if low == high:
         return low
     if low > high:
         low, high = high, low
-    if looks_whole(start) and looks_whole(end):
-        return low + floor(sprite.runtime.random() * (high + 1 - low))
-    return sprite.runtime.random() * (high - low) + low
+    share = sprite.runtime.random()
+    return low + floor(share * (high + 1 - low)) if whole else share * (high - low) + low
 
 
 @block("operator_gt", OPERAND1=text(), OPERAND2=text("50"))

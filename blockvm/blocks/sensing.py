@@ -4,12 +4,14 @@ from datetime import UTC, datetime
 from math import sqrt
 from string import ascii_lowercase, digits
 
+from blockvm.blocks.looks import costume_position
 from blockvm.blocks.slots import Menu, color, field, menu, text
 from blockvm.blocks.table import Shape, block, declare
 from blockvm.colors import color_bits
 from blockvm.inlining import inlined
+from blockvm.runtime.devices import Mouse, key_meant_by
 from blockvm.runtime.fence import is_past_edge
-from blockvm.runtime.sprite import Sprite
+from blockvm.runtime.sprite import Sprite, Variable
 from blockvm.runtime.thread import Sleep
 from blockvm.values import Color, Value
 
@@ -62,10 +64,14 @@ def color_is_touching(sprite: Sprite, own: Color, other: Color) -> bool:
 
 @block("sensing_distanceto", DISTANCETOMENU=menu(LANDMARKS, "sensing_distancetomenu", "DISTANCETOMENU"))
 def distance_to(sprite: Sprite, thing: str) -> float:
-    if sprite.is_stage or not (point := sprite.runtime.position_of(thing)):
-        return OUT_OF_REACH
-    across, up = sprite.x - point[0], sprite.y - point[1]
-    return sqrt(across * across + up * up)
+    other = sprite.runtime.thing_called(thing)
+    return distance_between(sprite, other) if other else OUT_OF_REACH
+
+
+@inlined
+def distance_between(sprite: Sprite, other: Sprite | Mouse) -> float:
+    across, up = sprite.x - other.x, sprite.y - other.y
+    return OUT_OF_REACH if sprite.is_stage else sqrt(across * across + up * up)
 
 
 @block("sensing_askandwait", QUESTION=text("What's your name?"))
@@ -81,20 +87,29 @@ def answer(sprite: Sprite) -> Value:
 
 @block("sensing_keypressed", KEY_OPTION=menu(KEYS, "sensing_keyoptions", "KEY_OPTION"))
 def key_pressed(sprite: Sprite, key: Value) -> bool:
-    return sprite.runtime.keyboard.is_down(key)
+    held = sprite.runtime.keyboard.held
+    return bool(held) and (key == "any" or key_meant_by(key) in held)
+
+
+@inlined
+def is_among(key: object, held: set[str]) -> bool:
+    return key in held
 
 
 @block("sensing_mousedown")
+@inlined
 def mouse_down(sprite: Sprite) -> bool:
     return sprite.runtime.mouse.down
 
 
 @block("sensing_mousex")
+@inlined
 def mouse_x(sprite: Sprite) -> float:
     return sprite.runtime.mouse.x
 
 
 @block("sensing_mousey")
+@inlined
 def mouse_y(sprite: Sprite) -> float:
     return sprite.runtime.mouse.y
 
@@ -116,6 +131,7 @@ def loud(sprite: Sprite) -> bool:
 
 
 @block("sensing_timer")
+@inlined
 def timer(sprite: Sprite) -> float:
     return (sprite.runtime.clock.now - sprite.runtime.timer_start) / 1000
 
@@ -125,22 +141,40 @@ def reset_timer(sprite: Sprite) -> None:
     sprite.runtime.timer_start = sprite.runtime.clock.now
 
 
+@inlined
+def x_of(other: Sprite) -> float:
+    return other.x
+
+
+@inlined
+def y_of(other: Sprite) -> float:
+    return other.y
+
+
+@inlined
+def direction_of(other: Sprite) -> float:
+    return other.direction
+
+
+def value_of(variable: Variable) -> Value:
+    return variable.value
+
+
+PLAIN_PROPERTIES = {"x position": x_of, "y position": y_of, "direction": direction_of}
+
+
 @block("sensing_of", PROPERTY=field(PROPERTIES), OBJECT=menu(OWNERS, "sensing_of_object_menu", "OBJECT"))
 def property_of(sprite: Sprite, name: str, owner: str) -> Value:
     other = sprite.runtime.stage if owner == "_stage_" else sprite.runtime.sprites.get(owner)
     if other is None:
         return 0.0
+    if name in PLAIN_PROPERTIES and not other.is_stage:
+        return PLAIN_PROPERTIES[name](other)
     match name, other.is_stage:
-        case "x position", False:
-            return other.x
-        case "y position", False:
-            return other.y
-        case "direction", False:
-            return other.direction
         case "size", False:
             return other.size
         case ("costume #", False) | ("backdrop #" | "background #", True):
-            return other.costume_index + 1.0
+            return costume_position(other)
         case ("costume name", False) | ("backdrop name", True):
             return other.costume_name
         case "volume", _:

@@ -102,6 +102,14 @@ class Parameter:
 
 
 @dataclass(eq=False, slots=True)
+class Known:
+    """A part of the running project, such as a sprite, that a shortcut hands to a behaviour as it is."""
+
+    thing: object
+    type: Type = Type.NONE
+
+
+@dataclass(eq=False, slots=True)
 class Apply:
     """A call of a block's behaviour. Back ends cast the arguments, if their types leave anything to cast."""
 
@@ -110,7 +118,7 @@ class Apply:
     type: Type
 
 
-Expression = Constant | Variable | List | Parameter | Apply
+Expression = Constant | Variable | List | Parameter | Known | Apply
 
 
 @dataclass(eq=False, slots=True)
@@ -286,7 +294,9 @@ def may_draw_at_random(expression: Expression) -> bool:
     while pending:
         if isinstance(part := pending.pop(), Apply):
             function = part.behaviour.function
-            if function is operators.pick_random or (function is data.item_of and Type.TEXT in part.arguments[0].type):
+            if function in (operators.pick_random, operators.random_between):
+                return True
+            if function is data.item_of and Type.TEXT in part.arguments[0].type:
                 return True
             pending += part.arguments
     return False

@@ -9,8 +9,10 @@ from blockvm.blocks.slots import LIST, Kind
 from blockvm.blocks.table import REPORTS, BlockType, Shape
 from blockvm.compiler import ir
 from blockvm.compiler.inference import infer_types
+from blockvm.compiler.shortcuts import shortcut_for
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.recursion import recursion_limit
+from blockvm.runtime.runtime import Runtime
 from blockvm.values import to_number, to_text, to_value
 
 UNDEFINED = "undefined"
@@ -19,13 +21,13 @@ UNDEFINED = "undefined"
 Holder = TypeVar("Holder", ir.Variable, ir.List)
 
 
-def lower(project: model.Project, report: Report) -> list[ir.Target]:
-    """The stage, then the sprites, with their types inferred."""
+def lower(project: model.Project, report: Report, runtime: Runtime | None = None) -> list[ir.Target]:
+    """The stage, then the sprites, with their types inferred. For a `runtime`, they take shortcuts that fit only it."""
     targets = [_declarations(target) for target in project.targets]
     unknown: dict[str, model.Block] = {}
     with recursion_limit(limits.CALL_DEPTH):
         for target in targets:
-            _Lowering(target, targets, unknown).scripts()
+            _Lowering(target, targets, unknown, runtime).scripts()
     if unknown:
         title = f"these blocks cannot work here, and do nothing: {', '.join(sorted(unknown))}"
         hint = "They need a network, a camera, a device or an extension. The rest of the project runs."
@@ -48,7 +50,10 @@ def _declarations(source: model.Target) -> ir.Target:
 
 
 class _Lowering:
-    def __init__(self, target: ir.Target, targets: list[ir.Target], unknown: dict[str, model.Block]) -> None:
+    def __init__(
+        self, target: ir.Target, targets: list[ir.Target], unknown: dict[str, model.Block], runtime: Runtime | None
+    ) -> None:
+        self.runtime = runtime
         self.target = target
         self.stage, *self.sprites = targets
         self.unknown = unknown
@@ -168,7 +173,8 @@ class _Lowering:
             and option.value in block_type.choices
         ):
             return ir.apply(block_type.choices[to_text(option.value)], *arguments[1:])
-        return ir.apply(block_type.behaviour, *arguments)
+        application = ir.apply(block_type.behaviour, *arguments)
+        return (self.runtime and shortcut_for(application, self.runtime, self.target)) or application
 
     def variable(self, block: model.Block) -> ir.Variable:
         return _named(block, "VARIABLE", self.target.variables, self.stage.variables)

@@ -90,6 +90,8 @@ class Expressions:
                 return templates.name(self.parameters[expression], self.line)
             case ir.List():
                 return templates.name(self.storage(expression), self.line)
+            case ir.Known():
+                return templates.name(self.linker.name_of(expression.thing), self.line)
         if self._depth == DEEPEST:
             return self._elsewhere(expression)
         self._depth += 1

@@ -14,7 +14,7 @@ from blockvm.native.formulas import Draft, Formulas
 from blockvm.native.inliner import Typed
 from blockvm.native.registers import Registers
 from blockvm.runtime.sprite import Sprite
-from blockvm.values import number_or_nan, to_boolean, to_color, to_text
+from blockvm.values import is_whole, looks_whole, number_or_nan, to_boolean, to_color, to_text
 
 if TYPE_CHECKING:
     from blockvm.native.backend import Backend
@@ -76,6 +76,8 @@ class Expressions:
                 exact = self.parameters[expression]
             case ir.List():
                 exact = Pair(NAN, self.registers.list_of(expression))
+            case ir.Known():
+                exact = Pair(NAN, self.memory.address(expression.thing))
             case ir.Apply() if step := self.formulas.step(expression):
                 return step
             case ir.Apply() if expression.type is Type.BOOLEAN:
@@ -90,6 +92,8 @@ class Expressions:
             return Pair(self.inline(application))
         if function is data.item_of:
             return self.item(self.draft(arguments[0]), self.value(arguments[1]).object)
+        if function is operators.pick_random:
+            return Pair(self.pick_random(arguments))
         if function is operators.join:
             self.may_have_failed = True
             return Pair(NAN, code.get(f"call ptr @join(ptr {self.text(arguments[0])}, ptr {self.text(arguments[1])})"))
@@ -129,10 +133,36 @@ class Expressions:
     def inline(self, application: ir.Apply) -> str:
         behaviour = application.behaviour
         arguments = [Typed("%sprite", Sprite)] * behaviour.takes_sprite
-        arguments += [
-            Typed(self.cast(*pair).number, float) for pair in zip(application.arguments, behaviour.casts, strict=True)
-        ]
+        for argument, cast in zip(application.arguments, behaviour.casts, strict=True):
+            if isinstance(argument, ir.Known):
+                arguments.append(Typed(self.memory.address(argument.thing), type(argument.thing)))
+            elif cast is to_boolean:
+                arguments.append(Typed(self.conditions.truth(argument), bool))
+            else:
+                arguments.append(Typed(self.cast(argument, cast).number, float))
         return self.backend.inliner.call(self.code, behaviour.function, arguments).register
+
+    def pick_random(self, ends: list[ir.Expression]) -> str:
+        values = [self.value(end) for end in ends]
+        numbers = [
+            Typed(self.formulas.number(Draft(value, None, end.type)), float)
+            for value, end in zip(values, ends, strict=True)
+        ]
+        whole = Typed(self.code.get(f"and i1 {', '.join(map(self._looks_whole, ends, values))}"), bool)
+        return self.backend.inliner.call(
+            self.code, operators.random_between, [Typed("%sprite", Sprite), *numbers, whole]
+        ).register
+
+    def _looks_whole(self, expression: ir.Expression, value: Pair) -> str:
+        if isinstance(expression, ir.Constant):
+            return str(looks_whole(expression.value)).lower()
+        code, true = self.code, self.memory.address(True)
+        return code.choose(
+            "i1",
+            code.get(f"icmp eq ptr {value.object}, null"),
+            lambda: self.backend.inliner.call(code, is_whole, [Typed(value.number, float)]).register,
+            lambda: code.get(f"icmp eq ptr {self.call_python(looks_whole, [value]).object}, {true}"),
+        )
 
     def arguments(self, application: ir.Apply) -> list[Pair]:
         behaviour = application.behaviour

@@ -1,8 +1,9 @@
 """Compiles the functions marked `@inlined` from their Python source, so that each rule is written once.
 
 They may use floats, small ints, booleans and tuples of floats; `if`, assignments and `return`; arithmetic, comparisons
-and the functions named below; the annotated slots of objects; and a `Struct` of doubles to pack into an array. A call
-of a function that is not marked is made in Python, and may give a boolean.
+and the functions named below; the annotated slots of objects; `in` a set; and a `Struct` of doubles to pack into an
+array. A call of a function that is not marked is made in Python, and may give a boolean. One of a function that a slot
+holds takes nothing, and gives a float.
 """
 
 import ast
@@ -13,6 +14,7 @@ import textwrap
 from array import array
 from collections.abc import Callable
 from struct import Struct
+from types import MemberDescriptorType, NoneType
 from typing import Any, NamedTuple, get_args, get_origin
 
 from blockvm import arithmetic
@@ -20,6 +22,7 @@ from blockvm.native.assembly import NAN, PAIR, Function, Pair, double
 from blockvm.native.layout import slot_offset
 from blockvm.native.library import Library
 from blockvm.native.memory import Memory
+from blockvm.runtime.runtime import Runtime
 from blockvm.runtime.sprite import Sprite
 from blockvm.values import Color, MaybeNaN
 
@@ -71,6 +74,7 @@ def _kind_of(annotation: Any) -> Any:
         "bool": bool,
         "None": None,
         "array[float]": array,
+        "Runtime": Runtime,
         MaybeNaN: float,
         Color: float,
     }
@@ -86,7 +90,6 @@ class Inliner:
         """Writes a call of a marked function, and the function too if this is the first."""
         if function in ROUTINES:
             return Typed(code.get(f"call double @{ROUTINES[function]}({', '.join(map(str, arguments))})"), float)
-        name = f"inlined.{function.__module__}.{function.__qualname__}"
         annotations = inspect.get_annotations(function)
         result = _kind_of(annotations["return"])
         names = function.__code__.co_varnames[: len(arguments)]
@@ -94,6 +97,9 @@ class Inliner:
             _convert(code, argument, float) if _kind_of(annotations.get(name)) is float else argument
             for name, argument in zip(names, arguments, strict=True)
         ]
+        # Objects of two classes keep a slot of one name in different places.
+        classes = "".join(f".{argument.kind.__name__}" for argument in arguments)
+        name = f"inlined.{function.__module__}.{function.__qualname__}{classes}"
         if name not in self.library:
             kinds = {name: argument.kind for name, argument in zip(names, arguments, strict=True)}
             self.library.add(_Translation(self, function, name, kinds, result).text())
@@ -166,7 +172,7 @@ class _Translation:
                 if name not in self.locals:
                     self.locals[name] = Typed(code.local(llvm_type(value.kind)), value.kind)
                 code.do(f"store {_convert(code, value, self.locals[name].kind)}, ptr {self.locals[name].register}")
-            case ast.Attribute() if value.kind is bool:
+            case ast.Attribute() if value.kind in (bool, NoneType):
                 code.do(f"call void @store_object(ptr {self.slot(target).register}, ptr {self.boxed(value).object})")
             case ast.Attribute():
                 code.do(f"call void @store(ptr {self.slot(target).register}, {_convert(code, value, float)}, ptr null)")
@@ -194,6 +200,8 @@ class _Translation:
             case ast.Name(name) if name in self.locals:
                 place, kind = self.locals[name]
                 return Typed(code.get(f"load {llvm_type(kind)}, ptr {place}"), kind)
+            case ast.Constant(None):
+                return Typed(self.address(None), NoneType)
             case ast.Name() | ast.Constant():
                 known = self.known(node)
                 return Typed(double(known) if type(known) is float else str(known).lower(), type(known))
@@ -236,8 +244,10 @@ class _Translation:
         return ast.literal_eval(node)
 
     def load(self, slot: Typed) -> Typed:
-        if slot.kind is float:
-            return Typed(self.code.get(f"call double @load_float(ptr {slot.register})"), float)
+        if slot.kind in (float, int):
+            return _convert(
+                self.code, Typed(self.code.get(f"call double @load_float(ptr {slot.register})"), float), slot.kind
+            )
         held = self.code.get(f"load ptr, ptr {slot.register}")
         return Typed(
             self.code.get(f"icmp eq ptr {held}, {self.address(True)}") if slot.kind is bool else held, slot.kind
@@ -250,6 +260,9 @@ class _Translation:
         return Typed(self.code.get(f"{FLOAT_OPERATORS[type(operator)]} {left}, {right.register}"), float)
 
     def comparison(self, left: Typed, test: ast.cmpop, right: Typed) -> Typed:
+        if isinstance(test, ast.In):
+            found = self.code.get(f"call i32 @PySet_Contains({right}, {left})")
+            return Typed(self.code.get(f"icmp eq i32 {found}, 1"), bool)
         if float not in (left.kind, right.kind):
             return Typed(self.code.get(f"icmp {INT_TESTS[type(test)]} {left}, {right.register}"), bool)
         left, right = _convert(self.code, left, float), _convert(self.code, right, float)
@@ -265,6 +278,9 @@ class _Translation:
         if isinstance(call.func, ast.Attribute) and self.known_root(call.func) is None:
             arguments.insert(0, self.value(call.func.value))
             function = getattr(arguments[0].kind, call.func.attr)
+            if isinstance(function, MemberDescriptorType):
+                held = self.value(call.func).register
+                return Typed(code.unpack(f"call {PAIR} @call_with_objects(ptr {held}, ptr null, i64 0)").number, float)
         else:
             function = self.known(call.func)
         if getattr(function, "inlined", False) or function in ROUTINES:

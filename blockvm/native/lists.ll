@@ -123,18 +123,7 @@ define void @delete_all_of(ptr %list) {
   %length = call i64 @size_of(ptr %list)
   %items = call ptr @place_in(ptr %list, i64 0)
   call void @set_size(ptr %list, i64 0)
-  br label %loop
-loop:
-  %index = phi i64 [0, %0], [%next, %drop]
-  %more = icmp ult i64 %index, %length
-  br i1 %more, label %drop, label %done
-drop:
-  %place = getelementptr ptr, ptr %items, i64 %index
-  %item = load ptr, ptr %place
-  call void @release(ptr %item)
-  %next = add i64 %index, 1
-  br label %loop
-done:
+  call void @release_all(ptr %items, i64 %length)
   ret void
 }
 

@@ -59,6 +59,22 @@ leak:
   ret void
 }
 
+define void @release_all(ptr %objects, i64 %count) alwaysinline {
+  br label %loop
+loop:
+  %index = phi i64 [0, %0], [%next, %drop]
+  %more = icmp ult i64 %index, %count
+  br i1 %more, label %drop, label %done
+drop:
+  %place = getelementptr ptr, ptr %objects, i64 %index
+  %object = load ptr, ptr %place
+  call void @release(ptr %object)
+  %next = add i64 %index, 1
+  br label %loop
+done:
+  ret void
+}
+
 define void @hold_value(ptr %object) alwaysinline {
   %is_number = icmp eq ptr %object, null
   br i1 %is_number, label %done, label %change
@@ -237,15 +253,15 @@ define i1 @has_room(ptr %array, i64 %offset, i64 %count) alwaysinline {
 ; --- Calling Python ---
 
 define {double, ptr} @call_python(ptr %function, ptr %values, i64 %count) {
-  %tuple = call ptr @box_all(ptr %values, i64 %count)
-  %result = call {double, ptr} @call_with_tuple(ptr %function, ptr %tuple)
+  %objects = alloca ptr, i64 %count
+  call void @box_all(ptr %values, i64 %count, ptr %objects)
+  %result = call {double, ptr} @call_with_objects(ptr %function, ptr %objects, i64 %count)
+  call void @release_all(ptr %objects, i64 %count)
   ret {double, ptr} %result
 }
 
-define ptr @box_all(ptr %values, i64 %count) {
-  %tuple = call ptr @PyTuple_New(i64 %count)
-  %failed = icmp eq ptr %tuple, null
-  br i1 %failed, label %failure, label %loop
+define void @box_all(ptr %values, i64 %count, ptr %objects) alwaysinline {
+  br label %loop
 loop:
   %index = phi i64 [0, %0], [%next, %fill]
   %more = icmp ult i64 %index, %count
@@ -256,26 +272,22 @@ fill:
   %number = extractvalue {double, ptr} %value, 0
   %object = extractvalue {double, ptr} %value, 1
   %boxed = call ptr @box(double %number, ptr %object)
-  call i32 @PyTuple_SetItem(ptr %tuple, i64 %index, ptr %boxed)
+  %slot = getelementptr ptr, ptr %objects, i64 %index
+  store ptr %boxed, ptr %slot
   %next = add i64 %index, 1
   br label %loop
-failure:
-  call void @fail()
-  br label %done
 done:
-  ret ptr %tuple
+  ret void
 }
 
-; It uses up the tuple.
-define {double, ptr} @call_with_tuple(ptr %function, ptr %tuple) {
+define {double, ptr} @call_with_objects(ptr %function, ptr %objects, i64 %count) {
   %failed_before = load i1, ptr $failed
   br i1 %failed_before, label %failure, label %call
 call:
-  %result = call ptr @PyObject_CallObject(ptr %function, ptr %tuple)
+  %result = call ptr @PyObject_Vectorcall(ptr %function, ptr %objects, i64 %count, ptr null)
   %failed = icmp eq ptr %result, null
   br i1 %failed, label %failure, label %success
 success:
-  call void @Py_DecRef(ptr %tuple)
   ; Python is slow, so a call of it burns the fuel of many blocks.
   %fuel = load i64, ptr $fuel
   %left = sub i64 %fuel, 1000
@@ -291,7 +303,6 @@ other:
   call void @release(ptr %result)
   ret {double, ptr} %value
 failure:
-  call void @Py_DecRef(ptr %tuple)
   call void @fail()
   ret {double, ptr} {double $nan, ptr $empty}
 }
@@ -306,12 +317,14 @@ define {double, ptr} @call_with_one(ptr %function, double %number, ptr %object) 
 
 ; For a call during which other scripts may run, or Python may change variables. It tells whether to go on.
 define i1 @call_and_pause(ptr nocapture %cells, ptr %function, ptr %values, i64 %count) {
-  %tuple = call ptr @box_all(ptr %values, i64 %count)
+  %objects = alloca ptr, i64 %count
+  call void @box_all(ptr %values, i64 %count, ptr %objects)
   %context = load {ptr, ptr, i64}, ptr $context
   call void @store_variables(ptr %cells)
   call void @free_retired()
   store i64 $full_tank, ptr $fuel
-  call {double, ptr} @call_with_tuple(ptr %function, ptr %tuple)
+  call {double, ptr} @call_with_objects(ptr %function, ptr %objects, i64 %count)
+  call void @release_all(ptr %objects, i64 %count)
   %failed = load i1, ptr $failed
   br i1 %failed, label %abandon, label %resume
 resume:

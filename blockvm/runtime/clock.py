@@ -15,6 +15,9 @@ START_DATE = datetime(2026, 1, 1, tzinfo=UTC)
 class Clock:
     """The fixed clock. It moves by a frame at a time, stands still within one, and never sleeps."""
 
+    __slots__ = ("__dict__", "now")
+
+    now: float
     real = False
 
     def __init__(self, frame_rate: float = 30.0) -> None:

@@ -37,20 +37,20 @@ class Keyboard:
         if (key := _spelt_plainly(key)) != "escape":
             self.held.discard(_key_named(key))
 
-    def is_down(self, key: Value) -> bool:
-        if not self.held or key == "any":
-            return bool(self.held)
-        if type(key) is float:
-            if 48 <= key <= 90:
-                return chr(int(key)) in self.held
-            if key in KEY_CODES and key != 13:
-                return KEY_CODES[int(key)] in self.held
-        return _key_named(to_text(key)) in self.held
-
 
 def is_key(name: str) -> bool:
     """A character, or one of `KEY_NAMES` in any letter case."""
     return len(name) == 1 or name.lower() in KEY_NAMES
+
+
+def key_meant_by(key: Value) -> str:
+    """As `Keyboard.held` names it. Some numbers are the codes of keys."""
+    if type(key) is float:
+        if 48 <= key <= 90:
+            return chr(int(key))
+        if key in KEY_CODES and key != 13:
+            return KEY_CODES[int(key)]
+    return _key_named(to_text(key))
 
 
 def _spelt_plainly(key: str) -> str:
@@ -63,6 +63,12 @@ def _key_named(name: str) -> str:
 
 
 class Mouse:
+    __slots__ = ("_on_stage", "_runtime", "down", "x", "y")
+
+    x: float
+    y: float
+    down: bool
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self.x = self.y = 0.0

@@ -48,5 +48,11 @@ def back_within(coordinate: float, least: float, most: float) -> float:
 
 
 @inlined
+def is_within(x: float, y: float, distance: float) -> bool:
+    """Whether a point is on the stage, and further than this from every edge, with a step to spare for rounding."""
+    return abs(x) + distance + 1 < STAGE_WIDTH / 2 and abs(y) + distance + 1 < STAGE_HEIGHT / 2
+
+
+@inlined
 def is_past_edge(left: float, right: float, bottom: float, top: float) -> bool:
     return max(-left, right) > STAGE_WIDTH / 2 or max(-bottom, top) > STAGE_HEIGHT / 2

@@ -10,6 +10,7 @@ from blockvm import limits, model
 from blockvm.arithmetic import clamp, wrap
 from blockvm.audio.speaker import Speaker
 from blockvm.diagnostics import Report
+from blockvm.inlining import inlined
 from blockvm.runtime.clock import Clock
 from blockvm.runtime.devices import Keyboard, Mouse
 from blockvm.runtime.family import Family
@@ -30,6 +31,15 @@ BYTES_AN_ITEM = 8
 
 class Runtime:
     """Holds the sprites of a project and starts their scripts. The scripts themselves come from `add_handler`."""
+
+    # Machine code can read only what is in a slot.
+    __slots__ = ("__dict__", "__weakref__", "_next_random", "clock", "mouse", "scheduler", "timer_start")
+
+    clock: Clock
+    mouse: Mouse
+    scheduler: Scheduler
+    timer_start: float
+    _next_random: Callable[[], float]
 
     def __init__(
         self,
@@ -160,7 +170,7 @@ class Runtime:
         clone = parent.clone()
         clone.family.members.append(clone)
         self.layers.insert(self.layers.index(parent), clone)
-        clone.restyle()
+        clone.restyle(changed=True)
         self.fire("control_start_as_clone", only=clone)
         if clone.lists:
             self.scheduler.footprint.note(BYTES_AN_ITEM * sum(map(len, clone.lists.values())))
@@ -171,8 +181,9 @@ class Runtime:
             self.clone_count -= 1
             clone.family.members.remove(clone)
             self.layers.remove(clone)
-            clone.restyle()
+            clone.restyle(changed=True)
 
+    @inlined
     def random(self) -> float:
         self.scheduler.stirred = True
         return self._next_random()
@@ -181,10 +192,8 @@ class Runtime:
         self.scheduler.stirred |= self.clock.real
         return self.clock.date()
 
-    def position_of(self, name: str) -> tuple[float, float] | None:
-        """Where the mouse or a sprite is."""
-        thing = self.mouse if name == "_mouse_" else self.sprites.get(name)
-        return (thing.x, thing.y) if thing else None
+    def thing_called(self, name: str) -> Sprite | Mouse | None:
+        return self.mouse if name == "_mouse_" else self.sprites.get(name)
 
     def monitor_of_variable(self, sprite: Sprite, name: str) -> model.Monitor:
         return self._monitor("data_variable", {"VARIABLE": name}, sprite, name in sprite.variables, "default")

@@ -28,6 +28,7 @@ class Scheduler:
     )
 
     current: Thread
+    stirred: bool
     redraw: bool
     """Something visible has changed, so this pass is the frame's last."""
 

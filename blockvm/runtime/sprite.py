@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from blockvm.arithmetic import clamp, quotient, round_half_up, wrap, wrap_index
 from blockvm.inlining import inlined
 from blockvm.runtime.family import Family
-from blockvm.runtime.fence import back_within, fence_for, is_past_edge, rectangle_of
+from blockvm.runtime.fence import MARGIN, back_within, fence_for, is_past_edge, is_within, rectangle_of
 from blockvm.runtime.pen import Pen
 from blockvm.runtime.scheduler import Scheduler
 from blockvm.runtime.thread import Handler, Thread
@@ -74,7 +74,9 @@ class Sprite(Drawable):
     most_x: float
     least_y: float
     most_y: float
+    costume_index: int
     pen: Pen
+    runtime: Runtime
     scheduler: Scheduler
     strokes: StrokeQueue
 
@@ -130,10 +132,13 @@ class Sprite(Drawable):
     @inlined
     def place_at(self, x: float, y: float) -> None:
         """Moves it without drawing, as dragging does."""
-        if not self.fence_known:
-            self.find_fence()
-        self.x = x if self.least_x <= x <= self.most_x else back_within(x, self.least_x, self.most_x)
-        self.y = y if self.least_y <= y <= self.most_y else back_within(y, self.least_y, self.most_y)
+        if not self.fence_known and is_within(x, y, MARGIN + self.costume.gap * abs(self.size) / 100):
+            self.x, self.y = x, y
+        else:
+            if not self.fence_known:
+                self.find_fence()
+            self.x = x if self.least_x <= x <= self.most_x else back_within(x, self.least_x, self.most_x)
+            self.y = y if self.least_y <= y <= self.most_y else back_within(y, self.least_y, self.most_y)
         if self.visible:
             self.scheduler.redraw = True
 
@@ -141,11 +146,19 @@ class Sprite(Drawable):
         self.left, self.right, self.bottom, self.top = rectangle = rectangle_of(self)
         self.least_x, self.most_x, self.least_y, self.most_y = fence_for(*rectangle)
         self.fence_known = True
+        self.costume.measure_reach()
+
+    @inlined
+    def is_far_from_edges(self) -> bool:
+        """However it turns."""
+        return is_within(self.x, self.y, self.costume.radius * abs(self.size) / 100)
 
     @inlined
     def may_reach_edge(self) -> bool:
         """Whether its costume's rectangle does. What shows lies within that, and is slower to find."""
         if not self.fence_known:
+            if self.is_far_from_edges():
+                return False
             self.find_fence()
         x, y = round_half_up(self.x), round_half_up(self.y)
         return is_past_edge(x + self.left, x + self.right, y + self.bottom, y + self.top)
@@ -156,7 +169,8 @@ class Sprite(Drawable):
         self.strokes.add(x, y, self.x, self.y, pen.size, pen.color, 1.0 - pen.transparency / 100.0)
         self.scheduler.redraw = True
 
-    def restyle(self, changed: bool = True) -> None:
+    @inlined
+    def restyle(self, changed: bool) -> None:
         """Follows every setting of its look. Scratch redraws even if the setting was as before."""
         if changed:
             self.pose = None
@@ -164,6 +178,7 @@ class Sprite(Drawable):
         if self.visible:
             self.scheduler.redraw = True
 
+    @inlined
     def turn_to(self, direction: float) -> None:
         if not self.is_stage and isfinite(direction):
             before, self.direction = self.direction, wrap(direction, -179.0, 360.0)
@@ -197,7 +212,7 @@ class Sprite(Drawable):
         """Effects leave its costume's rectangle, and so its fence, as they were."""
         if changed:
             self.pose = None
-        self.restyle(changed=False)
+        self.restyle(False)
 
     def set_visible(self, visible: bool) -> None:
         if self.is_stage:

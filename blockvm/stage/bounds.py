@@ -34,6 +34,10 @@ class Bounds:
             return self.extent(drawable, pose)
         return extent
 
+    def is_traced(self, drawable: Drawable) -> bool:
+        traced = self._traced.get(drawable)
+        return traced is not None and traced[0] is drawable.costume and traced[1] is None and not drawable.effects
+
     def box(self, drawable: Drawable, pose: Pose) -> Box:
         extent = self._traced_extent(drawable, pose) if drawable.visible else None
         if extent is None:

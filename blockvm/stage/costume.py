@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from math import hypot, inf
 from typing import TYPE_CHECKING
 
 from blockvm import model
@@ -19,8 +20,15 @@ stroke-linecap="round"/></svg>"""
 
 
 class Costume:
+    __slots__ = ("__dict__", "gap", "radius")
+
+    gap: float
+    radius: float
+    """From its centre to the nearest and the furthest point of its rectangle. Both are infinite until measured."""
+
     def __init__(self, source: model.Costume, report: Report) -> None:
         self.name = source.name
+        self.gap = self.radius = inf
         self.sensed_detail = 0.0
         """As in Scratch, sensing reads the most detailed picture of a costume that it has needed so far."""
         self._source = source
@@ -52,6 +60,12 @@ class Costume:
             return _open(self._source)
         except DamagedError as error:
             return self._stand_in(error)
+
+    def measure_reach(self) -> None:
+        if self.radius == inf:
+            across, down = abs(self.center_x - self.width / 2), abs(self.center_y - self.height / 2)
+            self.gap = hypot(max(across - self.width / 2, 0), max(down - self.height / 2, 0))
+            self.radius = hypot(across + self.width / 2, down + self.height / 2)
 
     def picture(self, detail: float) -> Image:
         try:

@@ -55,6 +55,7 @@ REPORTERS = [
     *["({f}{v})", "(item {v} of [{l} v])"] * 3,
     *["(join {v} {v})", "(letter {v} of {v})", "(length of {v})", "(pick random {v} to {v})", "{c}"],
     *["(item # of {v} in [{l} v])", "(length of [{l} v])", "(x position)", "(y position)", "([a v] of (Stage v))"],
+    *["(pick random (1) to (6))", "(distance to (mouse-pointer v))", "([x position v] of (Cat v))", "(direction)"],
 ]
 CONDITIONS = ["<{v} < {v}>", "<{v} > {v}>", "<{v} = {v}>"] * 3
 CONDITIONS += [
@@ -65,12 +66,13 @@ CONDITIONS += [
     "<[{l} v] contains {v}?>",
     "<{v} contains {v}?>",
 ]
-CONDITIONS += ["<touching (edge v)?>"]
+CONDITIONS += ["<touching (edge v)?>", "<key (space v) pressed?>"]
 COMMANDS = [
     *["{x} = {v}", "{n} += {v}", "{n} = {v} * {v}", "add {v} to [log v]"] * 3,
     *["add {v} to [{l} v]", "replace item {v} of [{l} v] with {v}"] * 2,
     *["insert {v} at {v} of [{l} v]", "delete {v} of [{l} v]", "add (length of ({l})) to [log v]"],
     *["go to x: {v} y: {v}", "change x by {v}", "move {v} steps", "turn right {v} degrees", "pen down", "pen up"],
+    *["point in direction {v}", "set size to {v} %", "if on edge, bounce"],
     *["set pen color to {v}", "change pen (color v) by {v}", "set pen (brightness v) to {v}", "set pen size to {v}"],
 ]
 TIMED_COMMANDS = [

@@ -1,11 +1,13 @@
 """Scripts that are very long, very deep or endless."""
 
+import tracemalloc
+
 import pytest
 from running.play import ENGINES, Play
 
 from blockvm import limits
 from blockvm.diagnostics import ProjectError
-from blockvm.runtime import no_refresh
+from blockvm.runtime import footprint, no_refresh
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 
@@ -76,13 +78,18 @@ HOARDS = {
     "joined texts": LONG + "forever\nadd (join (s) [x]) to [own v]",
     "lists as text": LONG + "add (s) to [own v]\nforever\nadd (own) to [other v]",
     "inputs": LONG + "keep (s)\ndefine keep (text)\nkeep (join (text) [x])",
-    "clones": "repeat (200000)\nadd (1) to [own v]\nend\nforever\ncreate clone of (myself v)",
+    "clones": "repeat (200000)\nadd (1) to [own v]\nend\nrepeat (300)\ncreate clone of (myself v)",
 }
 
 
 @pytest.mark.parametrize("hoard", HOARDS)
-def test_a_project_cannot_use_up_the_memory(hoard, engine, monkeypatch):
+def test_a_project_cannot_use_up_the_memory(hoard, engine, monkeypatch, request):
     monkeypatch.setattr(limits, "MEMORY_BYTES", 50_000_000)
+    if hoard == "clones":
+        # They take only so much, which might fit in what earlier tests have freed.
+        monkeypatch.setattr(footprint, "_process_size", lambda: tracemalloc.get_traced_memory()[0])
+        tracemalloc.start()
+        request.addfinalizer(tracemalloc.stop)
     with pytest.raises(ProjectError, match=r'used up the memory in frame 1, in a script of "Cat"'):
         Play(
             f"list [own v]\nwhen flag clicked\ngo\ndefine go :: without screen refresh\n{HOARDS[hoard]}", engine=engine

@@ -1,9 +1,13 @@
 """Rules that need costumes, sounds or input."""
 
-from running.play import Play, project_of
+from random import Random
+
+import pytest
+from running.play import ENGINES, Play, project_of
 
 from blockvm import model
 from blockvm.audio.speaker import Speaker
+from blockvm.formats.assets import default_costume
 
 
 def square(name, side=100):
@@ -99,3 +103,43 @@ def test_two_projects_run_side_by_side():
     first, second = Play(script, frames=2), Play(script, frames=5)
     first.step()
     assert (first["count"], second["count"]) == (3, 5)
+
+
+def test_skipping_the_fence_far_from_the_edges_changes_nothing():
+    random = Random(1)
+    for _ in range(200):
+        costume = default_costume()
+        costume.center = random.choice([(24, 24), (random.uniform(-200, 200), random.uniform(-200, 200))])
+        sprite = Play(project_of("", costumes=[costume]), frames=0).sprite
+        sprite.find_fence()
+        for _ in range(20):
+            sprite.resize(random.uniform(5, 400))
+            sprite.turn_to(random.uniform(-180, 180))
+            x, y = random.uniform(-260, 260), random.uniform(-200, 200)
+            sprite.place_at(x, y)
+            quickly = sprite.x, sprite.y, sprite.may_reach_edge()
+            sprite.find_fence()
+            sprite.place_at(x, y)
+            assert (sprite.x, sprite.y, sprite.may_reach_edge()) == quickly
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("reporter", "constant"),
+    [
+        *(("(pick random {} to (9))", end) for end in ("1", "1.0", "a")),
+        *(("<key {} pressed?>", key) for key in ("space", "any", "A", "b")),
+        *(("(distance to {})", thing) for thing in ("_mouse_", "Dog", "nobody")),
+        *((f"([{name} v] of {{}})", "Dog") for name in ("x position", "direction", "size", "bones", "nothing")),
+        *(("([own v] of {})", owner) for owner in ("Cat", "_stage_")),
+    ],
+)
+def test_a_constant_in_a_slot_gives_what_a_variable_would(reporter, constant, engine):
+    def said(slot):
+        script = f"variable [own v]\nwhen flag clicked\nheld = [{constant}]\ngo\ndefine go :: without screen refresh\n"
+        project = project_of(f"{script}repeat (3)\nown += 1\nsay {reporter.format(slot)}")
+        project.sprites.append(model.Target("Dog", x=30.0, y=-40.0, direction=45.0, variables={"bones": "2.0"}))
+        events = [{"frame": 1, "press": "space", "mouse": (3, 4)}, {"frame": 1, "press": "a"}]
+        return Play(project, frames=1, engine=engine, events=events).said
+
+    assert said(f"[{constant}]") == said("(held)")

@@ -81,7 +81,7 @@ def _carry_family(kept: _Kept, original: Sprite) -> dict[Sprite, Sprite]:
             new.wear(new.family.costume_indexes.get(old.costume_name, new.costume_index))
         new.effects, new.sound_effects = old.effects.copy(), old.sound_effects.copy()
         new.pen, new.instrument, new.bubble = copy(old.pen), old.instrument, old.bubble
-        new.restyle()
+        new.restyle(changed=True)
         for name in kept.variables:
             new.variables[name].value = old.variables[name].value
         for name in kept.lists:

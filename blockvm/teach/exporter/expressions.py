@@ -79,6 +79,7 @@ class Expressions:
                 return Code(self.parameters[expression])
             case ir.Variable() | ir.List():
                 return Code(self.owner.path_to(expression))
+        assert isinstance(expression, ir.Apply)
         if self._depth == DEEPEST:
             inner = Expressions(self.owner, self.parameters)
             return self.helper("_formula", lambda: [Line(f"return {inner.value(expression).text}")])

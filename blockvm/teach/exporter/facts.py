@@ -1,6 +1,7 @@
 """Finds which Python values each expression can have, and so where a cast is needed.
 
-It refines the compiler's inference with what only plain Python cares about: int or float, and how large.
+The compiler's own inference cannot serve: there a typed 3 is text, and here it is an int wherever `uses` allows. This
+one also follows what only plain Python cares about: int or float, how large, and which words.
 """
 
 from __future__ import annotations
@@ -115,8 +116,9 @@ class Inference:
     def of(self, expression: ir.Expression) -> Facts:
         if isinstance(expression, ir.Constant):
             return facts_of_literal(self._uses.literal(expression.value, self._uses.of[expression]))
-        if not isinstance(expression, ir.Apply):
+        if isinstance(expression, Holder):
             return self.held(expression)
+        assert isinstance(expression, ir.Apply)
         if expression not in self._cache:
             self._cache[expression] = self._result(expression)
         return self._cache[expression]

@@ -141,7 +141,7 @@ class Uses:
 
     def _passed_on(self, expression: ir.Expression, use: Use) -> Iterator[tuple[ir.Expression, Use]]:
         if not isinstance(expression, ir.Apply):
-            if not isinstance(expression, ir.Constant):
+            if isinstance(expression, Holder):
                 yield from ((source, use) for source in self.inflows.get(expression, ()))
             return
         function, arguments = expression.behaviour.function, expression.arguments
