@@ -47,4 +47,6 @@ def wrap(number: float, low: float, period: float) -> MaybeNaN:
 
 def wrap_index(index: float, length: int) -> int:
     """The place in a list that goes round and round. What is no place at all is the first."""
+    if index % 1 == 0:
+        return int(index) % length
     return int(round_half_up(index)) % length if isfinite(index) else 0

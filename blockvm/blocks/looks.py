@@ -68,11 +68,13 @@ def next_backdrop(sprite: Sprite) -> None:
 
 
 @block("looks_changesizeby", CHANGE=number(10))
+@inlined
 def change_size(sprite: Sprite, amount: float) -> None:
     sprite.resize(sprite.size + amount)
 
 
 @block("looks_setsizeto", SIZE=number(100))
+@inlined
 def set_size(sprite: Sprite, percent: float) -> None:
     sprite.resize(percent)
 

@@ -107,9 +107,13 @@ def set_y(sprite: Sprite, y: float) -> None:
 
 
 @block("motion_ifonedgebounce")
+@inlined
 def bounce_off_edge(sprite: Sprite) -> None:
-    if sprite.is_far_from_edges() and sprite.runtime.scene.has_outline(sprite):
-        return
+    if not (sprite.visible and sprite.is_traced and sprite.is_far_from_edges()):
+        _bounce(sprite)
+
+
+def _bounce(sprite: Sprite) -> None:
     sprite.costume.measure_reach()
     past_left, past_top, past_right, past_bottom = _past_edges(sprite)
     if past_left < 0 and past_top < 0 and past_right < 0 and past_bottom < 0:

@@ -42,6 +42,12 @@ class CallGraph:
             )
         return self._brief[procedure]
 
+    def never_pauses(self, statement: ir.Statement) -> bool:
+        return not any(
+            _takes_time(each) or (isinstance(each, ir.Call) and not self.is_brief(each.procedure))
+            for each in ir.walk([statement])
+        )
+
     def may_end_asleep(self, body: list[ir.Statement]) -> bool:
         """Whether the last block that it runs can be one such as `say for` or `set volume`."""
         pending, seen = [body], set()

@@ -24,6 +24,8 @@ class Linker:
         self.originals = dict(zip(targets, runtime.originals, strict=True))
         self.procedures: dict[int, ir.Procedure] = {}
         """What each compiled function came from, by the identity of its code."""
+        self.stretches: set[ir.Procedure] = set()
+        """The parts of loops with screen refresh that machine code may take over, without the procedure around them."""
         self._names: dict[tuple[str, int], str] = {}
         self._named: list[object] = []
         self._namespace: dict[str, Any] = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from blockvm.compiler import ir, templates
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 DEEPEST = 16
 """Deeper statements are cut into several functions: Python's own compiler takes only 20 loops inside one another."""
+LEAST_TAKEN_OVER = 8
+"""Fewer blocks than this take Python less time than a call of machine code."""
 
 
 class Statements(Expressions, ABC):
@@ -86,6 +89,10 @@ class Statements(Expressions, ABC):
         """What ends a round belongs to the loop's own line, and not to a block that may not have run."""
         self.line = loop.source.place.line if loop.source.place else self.line
 
+    def burn(self, body: list[ir.Statement], site: ir.Procedure) -> list[ast.stmt]:
+        template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
+        return self.emit(template, cost=self.constant(float(ir.cost_of(body))), site=self.linker.name_of(site))
+
     def keep(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
         return self.emit("slept = a" if last else "_ = a", a=outcome)
 
@@ -116,16 +123,12 @@ class PlainFunction(Statements):
 
     def write(self) -> ast.FunctionDef:
         self.site = self.procedure
-        return self.function(self.burn(self.procedure.body) + self.whole_body())
-
-    def burn(self, body: list[ir.Statement]) -> list[ast.stmt]:
-        template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
-        return self.emit(template, cost=self.constant(float(ir.cost_of(body))), site=self.linker.name_of(self.site))
+        return self.function(self.burn(self.procedure.body, self.site) + self.whole_body())
 
     def round_of(self, loop: ir.Loop) -> list[ast.stmt]:
         body = self.body(loop.body)
         self.return_to(loop)
-        return body + self.burn(loop.body)
+        return body + self.burn(loop.body, self.site)
 
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
         if self.site is not self.procedure or isinstance(loop, ir.ForEach):
@@ -191,7 +194,7 @@ class GeneratorFunction(Statements):
         watches = isinstance(loop, ir.While) and _only_branches(loop.body)
         signal = f"signal{self.nesting}"
         outer, self.signal = self.signal, signal if watches else None
-        body = self.body(loop.body, last=sleeps)
+        body = self.body(loop.body, last=sleeps) if watches else self.round_of(loop, sleeps)
         self.signal = outer
         self.return_to(loop)
         pause = self.emit("yield signal\nsignal = IDLE" if watches else "yield", signal=signal)
@@ -199,6 +202,28 @@ class GeneratorFunction(Statements):
             body, pause = self.emit("slept = None") + body, self.emit("if not slept: pause\nslept = None", pause=pause)
         start = self.emit("signal = None", signal=signal) if watches else []
         return start + self.loop_head(loop, body + pause)
+
+    def round_of(self, loop: ir.Loop, sleeps: bool) -> list[ast.stmt]:
+        """Machine code can take over each stretch of a round that cannot pause."""
+        if not self.linker.meter.listener or not loop.body:
+            return self.body(loop.body, last=sleeps)
+        written = []
+        for is_brief, statements in groupby(loop.body, self.linker.calls.never_pauses):
+            stretch = list(statements)
+            if is_brief and ir.cost_of(stretch) >= LEAST_TAKEN_OVER:
+                written += self.replaceable(stretch)
+            else:
+                written += self.body(stretch, last=sleeps and stretch[-1] is loop.body[-1])
+        return written
+
+    def replaceable(self, stretch: list[ir.Statement]) -> list[ast.stmt]:
+        site = self.procedure.part(stretch)
+        self.linker.stretches.add(site)
+        faster = self.linker.vacancy_for(site)
+        call = self.finish_part(self.build("a(b)", a=faster, b=self.own_arguments()), last=False)
+        return self.emit(
+            "if a: call\nelse: body", a=faster, call=call, body=self.burn(stretch, site) + self.body(stretch)
+        )
 
     def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
         if self.signal is None or (_only_branches(statements) and self.nesting < DEEPEST):

@@ -61,6 +61,9 @@ class Conditions:
             self.decide(arguments[1], yes, no)
         elif function is data.list_contains:
             self.decide(ir.apply(data.item_number, *arguments[::-1]), yes, no)
+        elif function is operators.text_contains:
+            text, part = map(writer.text, arguments)
+            code.fork(code.get(f"call i1 @text_contains(ptr {text}, ptr {part})"), yes, no)
         elif getattr(function, "inlined", False):
             code.fork(writer.inline(block), yes, no)
         else:

@@ -112,6 +112,7 @@ class Memory:
             to_boolean,
             to_text,
             data.position_in,
+            operators.text_contains,
             self._linker.meter.weigh,
         )
         objects = {"float": float, "str": str, "numeral": Numeral, "true": True, "false": False, "none": None}

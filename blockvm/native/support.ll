@@ -315,6 +315,15 @@ define {double, ptr} @call_with_one(ptr %function, double %number, ptr %object) 
   ret {double, ptr} %result
 }
 
+define {double, ptr} @call_with_two(ptr %function, ptr %first, ptr %second) {
+  %objects = alloca [2 x ptr]
+  %second_place = getelementptr ptr, ptr %objects, i64 1
+  store ptr %first, ptr %objects
+  store ptr %second, ptr %second_place
+  %result = call {double, ptr} @call_with_objects(ptr %function, ptr %objects, i64 2)
+  ret {double, ptr} %result
+}
+
 ; For a call during which other scripts may run, or Python may change variables. It tells whether to go on.
 define i1 @call_and_pause(ptr nocapture %cells, ptr %function, ptr %values, i64 %count) {
   %objects = alloca ptr, i64 %count

@@ -60,7 +60,7 @@ class Tiering:
             return
         # If Python goes on running a loop of a compiled procedure, that call began earlier, and is a long one.
         whole_will_do = site.whole not in self._chosen and not self._linker.calls.may_end_asleep(site.whole.body)
-        candidate = site.whole if whole_will_do else site
+        candidate = site.whole if whole_will_do and site not in self._linker.stretches else site
         self._heat[candidate] += int(support.FUEL)
         if (self._worker and self._worker.is_alive()) or (not self._chosen and self._heat.total() < START_UP_COST):
             return

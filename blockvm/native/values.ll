@@ -397,7 +397,6 @@ in_full:
 
 ; For texts that are not both numbers.
 define double @compare_texts(ptr %left, ptr %right) {
-  %values = alloca [2 x {double, ptr}]
   %left_length = call i64 @size_of(ptr %left)
   %right_length = call i64 @size_of(ptr %right)
   %common = call i64 @llvm.umin.i64(i64 %left_length, i64 %right_length)
@@ -435,14 +434,57 @@ by_length:
   %length_order = sitofp i64 %excess to double
   ret double %length_order
 slowly:
-  %first = call {double, ptr} @pair(double $nan, ptr %left)
-  %second = call {double, ptr} @pair(double $nan, ptr %right)
-  %second_place = getelementptr {double, ptr}, ptr %values, i64 1
-  store {double, ptr} %first, ptr %values
-  store {double, ptr} %second, ptr %second_place
-  %result = call {double, ptr} @call_python(ptr $compare_texts, ptr %values, i64 2)
+  %result = call {double, ptr} @call_with_two(ptr $compare_texts, ptr %left, ptr %right)
   %order = extractvalue {double, ptr} %result, 0
   ret double %order
+}
+
+define i1 @text_contains(ptr %text, ptr %part) {
+  %letters = call ptr @ascii_letters(ptr %text)
+  %wanted = call ptr @ascii_letters(ptr %part)
+  %length = call i64 @size_of(ptr %text)
+  %part_length = call i64 @size_of(ptr %part)
+  %has_letters = icmp ne ptr %letters, null
+  %has_wanted = icmp ne ptr %wanted, null
+  %is_ascii = and i1 %has_letters, %has_wanted
+  %is_short = icmp ult i64 %length, 256
+  %usual = and i1 %is_ascii, %is_short
+  br i1 %usual, label %try, label %slowly
+try:
+  %start = phi i64 [0, %0], [%next_start, %fold]
+  %next_start = add i64 %start, 1
+  %end = add i64 %start, %part_length
+  %fits = icmp ule i64 %end, %length
+  br i1 %fits, label %loop, label %done
+loop:
+  %index = phi i64 [0, %try], [%next, %fold]
+  %more = icmp ult i64 %index, %part_length
+  br i1 %more, label %fold, label %done
+fold:
+  %at = add i64 %start, %index
+  %a = call i8 @small_letter(ptr %letters, i64 %at)
+  %b = call i8 @small_letter(ptr %wanted, i64 %index)
+  %next = add i64 %index, 1
+  %alike = icmp eq i8 %a, %b
+  br i1 %alike, label %loop, label %try
+done:
+  call void @burn(i64 %start)
+  ret i1 %fits
+slowly:
+  %result = call {double, ptr} @call_with_two(ptr $text_contains, ptr %text, ptr %part)
+  %answer = extractvalue {double, ptr} %result, 1
+  %found = icmp eq ptr %answer, $true
+  ret i1 %found
+}
+
+define i8 @small_letter(ptr %letters, i64 %index) alwaysinline {
+  %place = getelementptr i8, ptr %letters, i64 %index
+  %letter = load i8, ptr %place
+  %from_a = sub i8 %letter, 65
+  %is_capital = icmp ult i8 %from_a, 26
+  %step = select i1 %is_capital, i8 $capital, i8 0
+  %small = add i8 %letter, %step
+  ret i8 %small
 }
 
 ; For ASCII text, its length and first letter, which every text shares that equals it and is no number. Otherwise -1.

@@ -184,18 +184,25 @@ class Sprite(Drawable):
             before, self.direction = self.direction, wrap(direction, -179.0, 360.0)
             self.restyle(self.direction != before)
 
+    @inlined
     def resize(self, percent: float) -> None:
-        if self.is_stage:
-            return
-        width, height = self.costume.width, self.costume.height
-        least = min(1.0, quotient(SMALLEST_SIDE, min(width, height)))
-        most = min(quotient(LARGEST_SHARE * STAGE_WIDTH, width), quotient(LARGEST_SHARE * STAGE_HEIGHT, height))
-        before, self.size = self.size, clamp(percent / 100, least, most) * 100
-        self.restyle(self.size != before)
+        if not self.is_stage:
+            if self.costume.most_scale < 0:
+                self.find_size_limits()
+            before, self.size = self.size, clamp(percent / 100, self.costume.least_scale, self.costume.most_scale) * 100
+            self.restyle(self.size != before)
+
+    def find_size_limits(self) -> None:
+        costume = self.costume
+        costume.least_scale = min(1.0, quotient(SMALLEST_SIDE, min(costume.width, costume.height)))
+        costume.most_scale = min(
+            quotient(LARGEST_SHARE * STAGE_WIDTH, costume.width), quotient(LARGEST_SHARE * STAGE_HEIGHT, costume.height)
+        )
 
     def wear(self, index: float) -> None:
         self.costume_index = wrap_index(index, len(self.family.costumes))
         before, self.costume = self.costume, self.family.costumes[self.costume_index]
+        self.is_traced &= self.costume is before
         self.restyle(self.costume is not before)
 
     def set_effect(self, effect: str, amount: float) -> None:
@@ -211,7 +218,7 @@ class Sprite(Drawable):
     def _shade(self, changed: bool) -> None:
         """Effects leave its costume's rectangle, and so its fence, as they were."""
         if changed:
-            self.pose = None
+            self.pose, self.is_traced = None, False
         self.restyle(False)
 
     def set_visible(self, visible: bool) -> None:

@@ -23,6 +23,7 @@ class Bounds:
 
     def extent(self, drawable: Drawable, pose: Pose) -> Extent:
         """From the sprite's position."""
+        drawable.is_traced = drawable.visible
         if not drawable.visible:
             self._traced.pop(drawable, None)
             return extent_of(pose.corners())
@@ -33,10 +34,6 @@ class Bounds:
             self._traced[drawable] = pose.costume, pose.warp, pose.sensed_detail()
             return self.extent(drawable, pose)
         return extent
-
-    def is_traced(self, drawable: Drawable) -> bool:
-        traced = self._traced.get(drawable)
-        return traced is not None and traced[0] is drawable.costume and traced[1] is None and not drawable.effects
 
     def box(self, drawable: Drawable, pose: Pose) -> Box:
         extent = self._traced_extent(drawable, pose) if drawable.visible else None

@@ -20,15 +20,19 @@ stroke-linecap="round"/></svg>"""
 
 
 class Costume:
-    __slots__ = ("__dict__", "gap", "radius")
+    __slots__ = ("__dict__", "gap", "least_scale", "most_scale", "radius")
 
     gap: float
     radius: float
     """From its centre to the nearest and the furthest point of its rectangle. Both are infinite until measured."""
+    least_scale: float
+    most_scale: float
+    """What `set size` allows. Both are negative until a sprite has found them."""
 
     def __init__(self, source: model.Costume, report: Report) -> None:
         self.name = source.name
         self.gap = self.radius = inf
+        self.least_scale = self.most_scale = -1.0
         self.sensed_detail = 0.0
         """As in Scratch, sensing reads the most detailed picture of a costume that it has needed so far."""
         self._source = source

@@ -15,7 +15,19 @@ class Bubble(NamedTuple):
 
 
 class Drawable:
-    __slots__ = ("bubble", "costume", "direction", "effects", "pose", "rotation_style", "size", "visible", "x", "y")
+    __slots__ = (
+        "bubble",
+        "costume",
+        "direction",
+        "effects",
+        "is_traced",
+        "pose",
+        "rotation_style",
+        "size",
+        "visible",
+        "x",
+        "y",
+    )
 
     x: float
     y: float
@@ -27,6 +39,8 @@ class Drawable:
     effects: dict[str, float]
     """Only the effects that are not zero."""
     bubble: Bubble | None
+    is_traced: bool
+    """Asking for its bounds again would not change what it touches. A new costume or effect ends that."""
     pose: Any
     """The stage's notes on this look. Whoever changes anything but position, visibility or bubble sets it to None."""
 
@@ -39,4 +53,5 @@ class Drawable:
         self.costume = costume
         self.effects = {}
         self.bubble = None
+        self.is_traced = False
         self.pose = None

@@ -46,10 +46,6 @@ class Scene:
         """The left, right, bottom and top of what shows. A hidden sprite has those of its costume's rectangle."""
         return self._senses.bounds(drawable)
 
-    def has_outline(self, drawable: Drawable) -> bool:
-        """If it has, asking for its `bounds` changes nothing that later touches depend on."""
-        return self._senses.has_outline(drawable)
-
     def touching_drawables(self, drawable: Drawable, others: Iterable[Drawable]) -> bool:
         """Hidden sprites touch nothing, and no sprite touches itself."""
         return self._senses.touching_drawables(drawable, others)

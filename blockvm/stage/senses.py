@@ -36,9 +36,6 @@ class Senses:
         x, y = position(drawable)
         return x + left, x + right, -y - bottom, -y - top
 
-    def has_outline(self, drawable: Drawable) -> bool:
-        return drawable.visible and self._bounds.is_traced(drawable)
-
     def touching_point(self, drawable: Drawable, x: int, y: int) -> bool:
         own = self._place(drawable)
         left, top, right, bottom = _clip((x, y, x, y), own, own[1].box)

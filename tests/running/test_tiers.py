@@ -8,6 +8,7 @@ import pytest
 from running.play import Play, needs_native
 from running.random_programs import random_program
 
+from blockvm.compiler import support
 from blockvm.native import tiering
 from blockvm.runtime.state import state_of
 
@@ -25,6 +26,21 @@ def outcome(script, engine):
 def test_random_programs_are_equal_in_both_tiers(seed, timed):
     script = random_program(seed, timed)
     assert outcome(script, "native") == outcome(script, "python")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_parts_of_loops_with_refresh_move_to_machine_code_unnoticed(seed, monkeypatch):
+    for name in ("START_UP_COST", "COST_OF_A_BATCH", "COST_OF_A_BLOCK"):
+        monkeypatch.setattr(tiering, name, 0)
+    monkeypatch.setattr(support, "FUEL", 5.0)
+    script = random_program(seed).replace(" :: without screen refresh", "")
+    assert outcome(script, "auto") == outcome(script, "python")
+
+
+def test_a_busy_loop_under_a_hat_is_compiled():
+    play = Play("when flag clicked\nforever\n" + "n = n * 0.5 + 3\n" * 20, frames=200, engine="auto")
+    assert play["n"] == 6
+    assert play.player.tiering.compiled == play.player.linker.stretches
 
 
 SUM = """
