@@ -3,9 +3,11 @@
 from math import isfinite
 
 from blockvm import limits
+from blockvm.arithmetic import floor
 from blockvm.blocks.operators import check_length
 from blockvm.blocks.slots import LIST, VARIABLE, number, text
 from blockvm.blocks.table import Shape, block, declare
+from blockvm.inlining import inlined
 from blockvm.runtime.sprite import Sprite
 from blockvm.values import Value, compare, is_text, number_or_nan, parse_number, to_number, to_text
 
@@ -118,6 +120,11 @@ def position_in(sprite: Sprite, index: Value, length: float) -> float:
         if index == "last":
             return float(length)
         if index in ("random", "any"):
-            return 1 + sprite.runtime.random() * length // 1 if length else 0.0
+            return random_position(sprite, length)
     number = to_number(index)
     return number // 1 if 1 <= number < length + 1 else 0.0
+
+
+@inlined
+def random_position(sprite: Sprite, length: float) -> float:
+    return 1 + floor(sprite.runtime.random() * length) if length > 0 else 0.0

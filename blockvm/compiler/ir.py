@@ -294,7 +294,7 @@ def may_draw_at_random(expression: Expression) -> bool:
     while pending:
         if isinstance(part := pending.pop(), Apply):
             function = part.behaviour.function
-            if function in (operators.pick_random, operators.random_between):
+            if function in (operators.pick_random, operators.random_between, data.random_position):
                 return True
             if function is data.item_of and Type.TEXT in part.arguments[0].type:
                 return True

@@ -9,7 +9,7 @@ from blockvm.blocks.slots import LIST, Kind
 from blockvm.blocks.table import REPORTS, BlockType, Shape
 from blockvm.compiler import ir
 from blockvm.compiler.inference import infer_types
-from blockvm.compiler.shortcuts import shortcut_for
+from blockvm.compiler.shortcuts import shortened
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.recursion import recursion_limit
 from blockvm.runtime.runtime import Runtime
@@ -174,7 +174,7 @@ class _Lowering:
         ):
             return ir.apply(block_type.choices[to_text(option.value)], *arguments[1:])
         application = ir.apply(block_type.behaviour, *arguments)
-        return (self.runtime and shortcut_for(application, self.runtime, self.target)) or application
+        return shortened(application, self.runtime, self.target) if self.runtime else application
 
     def variable(self, block: model.Block) -> ir.Variable:
         return _named(block, "VARIABLE", self.target.variables, self.stage.variables)

@@ -1,57 +1,36 @@
-"""What some blocks come down to once their slots are known to be constant, so that no call looks up a name again."""
+"""What some blocks come down to when a slot holds a constant, so that no call looks up a name or a word again."""
 
-from collections.abc import Callable
-
-from blockvm.blocks import looks, operators, sensing
+from blockvm.blocks import data, looks, operators, sensing
 from blockvm.compiler import ir
 from blockvm.runtime.devices import key_meant_by
 from blockvm.runtime.runtime import Runtime
-from blockvm.values import Value, looks_whole, to_text
+from blockvm.values import looks_whole, to_text
 
 
-def shortcut_for(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Apply | None:
-    constants = [each.value for each in application.arguments if isinstance(each, ir.Constant)]
-    find = _FINDERS.get(application.behaviour.function)
-    return find(runtime, user, *constants) if find and len(constants) == len(application.arguments) else None
-
-
-def _random(runtime: Runtime, user: ir.Target, start: Value, end: Value) -> ir.Apply:
-    whole = looks_whole(start) and looks_whole(end)
-    return ir.apply(operators.random_between, *map(ir.Constant, (start, end, whole)))
-
-
-def _key(runtime: Runtime, user: ir.Target, key: Value) -> ir.Apply | None:
-    if key == "any":
-        return None
-    return ir.apply(sensing.is_among, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
-
-
-def _distance(runtime: Runtime, user: ir.Target, name: Value) -> ir.Apply | None:
-    thing = runtime.thing_called(to_text(name))
-    return ir.apply(sensing.distance_between, ir.Known(thing)) if thing else None
-
-
-def _property(runtime: Runtime, user: ir.Target, name: Value, owner: Value) -> ir.Apply | None:
-    other = runtime.sprites.get(to_text(owner))
-    if other is None or owner == "_stage_":
-        return None
-    if name in sensing.SPRITE_PROPERTIES:
-        read = sensing.PLAIN_PROPERTIES.get(to_text(name))
-        return read and ir.apply(read, ir.Known(other))
-    # Machine code may be holding the variables of its own sprite in registers.
-    if name in other.variables and other.family.name != user.source.name:
-        return ir.apply(sensing.value_of, ir.Known(other.variables[to_text(name)]))
-    return None
-
-
-def _costume(runtime: Runtime, user: ir.Target, detail: Value) -> ir.Apply | None:
-    return ir.apply(looks.costume_position) if detail == "number" else None
-
-
-_FINDERS: dict[object, Callable[..., ir.Apply | None]] = {
-    operators.pick_random: _random,
-    sensing.key_pressed: _key,
-    sensing.distance_to: _distance,
-    sensing.property_of: _property,
-    looks.costume: _costume,
-}
+def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Apply:
+    function = application.behaviour.function
+    match function, application.arguments:
+        case operators.pick_random, [ir.Constant(start), ir.Constant(end)] as ends:
+            return ir.apply(operators.random_between, *ends, ir.Constant(looks_whole(start) and looks_whole(end)))
+        case data.item_of | data.delete_of | data.replace_item, [ir.Constant("last"), items, *item]:
+            return ir.apply(function, ir.apply(data.length_of_list, items), items, *item)
+        case data.item_of | data.delete_of, [ir.Constant("random" | "any"), items]:
+            return ir.apply(function, ir.apply(data.random_position, ir.apply(data.length_of_list, items)), items)
+        case looks.costume, [ir.Constant("number")]:
+            return ir.apply(looks.costume_position)
+        case sensing.key_pressed, [ir.Constant(key)] if key != "any":
+            return ir.apply(sensing.is_among, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
+        case sensing.distance_to, [ir.Constant(name)] if thing := runtime.thing_called(to_text(name)):
+            return ir.apply(sensing.distance_between, ir.Known(thing))
+        case sensing.property_of, [ir.Constant(str(name)), ir.Constant(str(owner))] if owner != "_stage_":
+            other = runtime.sprites.get(owner)
+            if other and name in sensing.PLAIN_PROPERTIES:
+                return ir.apply(sensing.PLAIN_PROPERTIES[name], ir.Known(other))
+            # Machine code may be holding the variables of its own sprite in registers.
+            if other and other.family.name != user.source.name and name not in sensing.SPRITE_PROPERTIES:
+                return (
+                    ir.apply(sensing.value_of, ir.Known(other.variables[name]))
+                    if name in other.variables
+                    else application
+                )
+    return application

@@ -58,7 +58,10 @@ class Expressions:
             return self.boolean(self.conditions.truth(expression))
         if cast is to_color and Type.TEXT in expression.type:
             value = self.value(expression)
-            return Pair(self.formulas.unless_nan(value.number, lambda: self.call_python(to_color, [value]).number))
+            self.may_have_failed = True
+            return Pair(
+                self.formulas.unless_nan(value.number, lambda: self.code.get(f"call double @to_color({value})"))
+            )
         return Pair(self.number(expression))
 
     def boolean(self, truth: str) -> Pair:
@@ -156,12 +159,16 @@ class Expressions:
     def _looks_whole(self, expression: ir.Expression, value: Pair) -> str:
         if isinstance(expression, ir.Constant):
             return str(looks_whole(expression.value)).lower()
-        code, true = self.code, self.memory.address(True)
+
+        def lacks_a_point() -> str:
+            text = code.get(f"call ptr @to_text({value})")
+            found = code.get(f"call i1 @text_contains(ptr {text}, ptr {self.memory.address('.')})")
+            return code.get(f"xor i1 {found}, true")
+
+        code, number = self.code, [Typed(value.number, float)]
+        is_number = code.get(f"icmp eq ptr {value.object}, null")
         return code.choose(
-            "i1",
-            code.get(f"icmp eq ptr {value.object}, null"),
-            lambda: self.backend.inliner.call(code, is_whole, [Typed(value.number, float)]).register,
-            lambda: code.get(f"icmp eq ptr {self.call_python(looks_whole, [value]).object}, {true}"),
+            "i1", is_number, lambda: self.backend.inliner.call(code, is_whole, number).register, lacks_a_point
         )
 
     def arguments(self, application: ir.Apply) -> list[Pair]:

@@ -1,9 +1,10 @@
 """Arithmetic in machine code. A formula is worked out with no casts, and again with them only if it gives NaN."""
 
 from collections.abc import Callable
-from math import inf, nextafter
+from math import frexp, inf, nextafter
 from typing import NamedTuple
 
+from blockvm.arithmetic import floor
 from blockvm.blocks import operators
 from blockvm.compiler import ir
 from blockvm.compiler.ir import Type
@@ -47,12 +48,14 @@ class Formulas:
         function = application.behaviour.function
         if function in ARITHMETIC:
             return self._arithmetic(application)
-        if function in PASS_NAN_ON:
-            return self._function_of(application)
         match application.arguments:
             case [dividend, ir.Constant(divisor)] if function is operators.mod and 1e-9 < to_number(divisor) < 1e18:
                 return self._constant_mod(self.operand(dividend), to_number(divisor))
-        return None
+            case [ir.Apply(ir.Behaviour(operators.divide), [dividend, ir.Constant(divisor)])] if (
+                function is floor and _is_slow_divisor(to_number(divisor))
+            ):
+                return self._whole_quotient(self.operand(dividend), to_number(divisor))
+        return self._function_of(application) if function in PASS_NAN_ON else None
 
     def operand(self, expression: ir.Expression) -> Draft:
         if isinstance(expression, ir.Constant):
@@ -96,18 +99,40 @@ class Formulas:
         return Draft(Pair(of(operand.hoped.number)), redo, application.type)
 
     def _constant_mod(self, dividend: Draft, divisor: float) -> Draft:
-        """Multiplies instead of dividing. If that misses the quotient, the remainder is out of range and shows it."""
-
         def in_full() -> str:
             operands = [Typed(self._cast(dividend), float), Typed(double(divisor), float)]
-            return self._inliner.call(code, operators.mod, operands).register
+            return self._inliner.call(self._code, operators.mod, operands).register
 
-        code, number = self._code, dividend.hoped.number
+        _, rest, is_right = self._divide(dividend.hoped.number, divisor, divisor)
+        return Draft(Pair(self._code.choose("double", is_right, lambda: rest, in_full)), None, Type.FLOAT)
+
+    def _whole_quotient(self, dividend: Draft, divisor: float) -> Draft:
+        def in_full() -> str:
+            quotient = code.get(f"fdiv double {self._cast(dividend)}, {double(divisor)}")
+            return self._inliner.call(code, floor, [Typed(quotient, float)]).register
+
+        # A true division may round up to the next whole number, but only if that is very near, or very large.
+        code = self._code
+        times, _, is_right = self._divide(dividend.hoped.number, divisor, divisor * (1 - 2**-12))
+        is_small = code.get(f"fcmp olt double {times}, {double(2.0**40)}")
+        usual = code.get(f"and i1 {is_right}, {is_small}")
+        return Draft(Pair(code.choose("double", usual, lambda: times, in_full)), None, Type.NUMBER)
+
+    def _divide(self, number: str, divisor: float, bound: float) -> tuple[str, str, str]:
+        """The whole quotient, the remainder, and whether the number is positive and that remainder below the bound.
+
+        It multiplies instead of dividing. If that misses the quotient, the remainder is out of range and shows it.
+        """
+        code = self._code
         ratio = code.get(f"fmul double {number}, {double(nextafter(1 / divisor, inf))}")
         times = code.get(f"call double @llvm.floor.f64(double {ratio})")
         rest = code.get(f"call double @llvm.fma.f64(double {times}, double {double(-divisor)}, double {number})")
         # Seen as whole numbers, doubles that are negative or NaN are very large, so one comparison finds them too.
         least = code.get(f"call double @llvm.minimum.f64(double {rest}, double {number})")
         bits = code.get(f"bitcast double {least} to i64")
-        in_range = code.get(f"icmp ult i64 {bits}, bitcast (double {double(divisor)} to i64)")
-        return Draft(Pair(code.choose("double", in_range, lambda: rest, in_full)), None, Type.FLOAT)
+        return times, rest, code.get(f"icmp ult i64 {bits}, bitcast (double {double(bound)} to i64)")
+
+
+def _is_slow_divisor(divisor: float) -> bool:
+    """LLVM itself multiplies in place of dividing by a power of two."""
+    return 1 < divisor < 1e9 and frexp(divisor)[0] != 0.5

@@ -66,8 +66,7 @@ define void @add_to(double %number, ptr %object, ptr %list) {
   %allowed = icmp ult i64 %length, $list_limit
   br i1 %allowed, label %look, label %done, !prof !0
 look:
-  %room_field = getelementptr i8, ptr %list, i64 32
-  %room = load i64, ptr %room_field
+  %room = call i64 @room_in(ptr %list)
   %fits = icmp slt i64 %length, %room
   %is_object = icmp ne ptr %object, null
   %shared = and i1 %fits, %is_object
@@ -80,16 +79,22 @@ make:
   br i1 %fits, label %write, label %grow, !prof !0
 write:
   %item = phi ptr [%object, %share], [%made, %make]
-  %place = call ptr @place_in(ptr %list, i64 %length)
-  store ptr %item, ptr %place
-  %longer = add i64 %length, 1
-  call void @set_size(ptr %list, i64 %longer)
+  call void @put_last(ptr %list, i64 %length, ptr %item)
   br label %done
 grow:
   %status = call i32 @PyList_Append(ptr %list, ptr %made)
   call void @after_growing(i32 %status, ptr %made)
   br label %done
 done:
+  ret void
+}
+
+; For a list that has room. It takes over the reference.
+define void @put_last(ptr %list, i64 %length, ptr %item) alwaysinline {
+  %place = call ptr @place_in(ptr %list, i64 %length)
+  store ptr %item, ptr %place
+  %longer = add i64 %length, 1
+  call void @set_size(ptr %list, i64 %longer)
   ret void
 }
 

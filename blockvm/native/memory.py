@@ -22,6 +22,7 @@ from blockvm.values import (
     number_or_nan,
     parse_number,
     to_boolean,
+    to_color,
     to_text,
     to_value,
 )
@@ -110,14 +111,23 @@ class Memory:
             compare_texts,
             parse_number,
             to_boolean,
+            to_color,
             to_text,
             data.position_in,
             operators.text_contains,
             self._linker.meter.weigh,
         )
         objects = {"float": float, "str": str, "numeral": Numeral, "true": True, "false": False, "none": None}
-        objects |= {"empty": "", "all": "all", "retired": [], "stopped": support.STOPPED}
-        objects |= {"last_condition": [""], "memo_texts": [None] * 2**MEMO_BITS}
+        objects |= {
+            "empty": "",
+            "all": "all",
+            "true_text": to_text(True),
+            "false_text": to_text(False),
+            "retired": [],
+            "spare_floats": [],
+            "stopped": support.STOPPED,
+        }
+        objects |= {"last_condition": [""], "memo_texts": [None] * 2**MEMO_BITS, "letters": [None] * 0x10000}
         return {
             **{name: self.address(thing) for name, thing in objects.items()},
             **{function.__name__: self.address(function) for function in functions},
@@ -161,10 +171,11 @@ def _lasting_numeral(text: str) -> object:
 
 
 def _character_traits() -> "array[int]":
-    """One byte for each UTF-16 unit. Python lowers the case of all but ASCII and the scripts of East Asia."""
-    traits = array("B", [AWKWARD_CASE]) * 0x10000
-    for first, last in ((0, 0x7F), (0x3000, 0x9FFF), (0xAC00, 0xD7FF)):
-        traits[first : last + 1] = array("B", bytes(last + 1 - first))
+    """One byte for each UTF-16 unit. Python lowers the case of all capitals but those of ASCII."""
+    traits = array("B", bytes(0x10000))
+    # The scripts of East Asia, which fill the rest, have no capitals.
+    for code in (*range(0x80, 0x3000), *range(0xA000, 0xAC00), *range(0xFF00, 0x10000)):
+        traits[code] = AWKWARD_CASE * (chr(code).lower() != chr(code))
     for code in range(128):
         letter = chr(code)
         traits[code] = CAPITAL * letter.isupper() | IN_DECIMAL * (letter in "0123456789.-")

@@ -42,13 +42,24 @@ last:
   ret void
 }
 
+; Nothing borrows a float, since reading one copies it, so it can be used again at once.
 define void @release_last(ptr %object) {
-  ; Nothing borrows a float, since reading one copies it.
   %type = call ptr @type_of(ptr %object)
   %is_float = icmp eq ptr %type, $float
-  br i1 %is_float, label %free, label %keep
-keep:
-  %status = call i32 @PyList_Append(ptr $retired, ptr %object)
+  %list = select i1 %is_float, ptr $spare_floats, ptr $retired
+  %length = call i64 @size_of(ptr %list)
+  %room = call i64 @room_in(ptr %list)
+  %fits = icmp slt i64 %length, %room
+  br i1 %fits, label %write, label %full, !prof !0
+write:
+  call void @put_last(ptr %list, i64 %length, ptr %object)
+  ret void
+full:
+  %is_long = icmp sge i64 %length, $list_limit
+  %enough = and i1 %is_float, %is_long
+  br i1 %enough, label %free, label %grow
+grow:
+  %status = call i32 @PyList_Append(ptr %list, ptr %object)
   %kept = icmp eq i32 %status, 0
   br i1 %kept, label %free, label %leak
 free:
@@ -95,14 +106,15 @@ done:
   ret void
 }
 
-; Turns a new text, or the null of a failure, into a borrowed one. Long texts burn fuel, so that they are freed soon.
+; Turns a new text, or the null of a failure, into a borrowed one. Texts burn fuel, so that they are freed soon.
 define ptr @borrow_text(ptr %text) {
   %failed = icmp eq ptr %text, null
   br i1 %failed, label %failure, label %success
 success:
   %length = call i64 @size_of(ptr %text)
   %fuel = load i64, ptr $fuel
-  %cost = lshr i64 %length, 2
+  %by_length = lshr i64 %length, 2
+  %cost = add i64 %by_length, 200
   %left = sub i64 %fuel, %cost
   store i64 %left, ptr $fuel
   call void @release(ptr %text)
@@ -131,6 +143,13 @@ define i64 @size_of(ptr %object) alwaysinline {
   %field = getelementptr i8, ptr %object, i64 16
   %size = load i64, ptr %field
   ret i64 %size
+}
+
+; How many items a list has room for.
+define i64 @room_in(ptr %list) alwaysinline {
+  %field = getelementptr i8, ptr %list, i64 32
+  %room = load i64, ptr %field
+  ret i64 %room
 }
 
 ; Where a list or an array keeps an item.
@@ -165,7 +184,19 @@ define {double, ptr} @unbox(ptr %object) alwaysinline {
 ; A new reference.
 define ptr @box(double %number, ptr %object) {
   %is_number = icmp eq ptr %object, null
-  br i1 %is_number, label %make, label %share
+  br i1 %is_number, label %look, label %share
+look:
+  %spares = call i64 @size_of(ptr $spare_floats)
+  %any = icmp ne i64 %spares, 0
+  br i1 %any, label %reuse, label %make, !prof !0
+reuse:
+  %fewer = sub i64 %spares, 1
+  call void @set_size(ptr $spare_floats, i64 %fewer)
+  %place = call ptr @place_in(ptr $spare_floats, i64 %fewer)
+  %spare = load ptr, ptr %place
+  %number_field = getelementptr i8, ptr %spare, i64 16
+  store double %number, ptr %number_field
+  ret ptr %spare
 make:
   %made = call ptr @PyFloat_FromDouble(double %number)
   %failed = icmp eq ptr %made, null
@@ -353,11 +384,18 @@ define i1 @refuel(ptr nocapture %cells) cold {
 
 define void @free_retired() {
   %count = call i64 @size_of(ptr $retired)
-  %any = icmp ne i64 %count, 0
-  br i1 %any, label %free, label %done
+  call void @set_size(ptr $retired, i64 0)
+  br label %loop
+loop:
+  %index = phi i64 [0, %0], [%next, %free]
+  %more = icmp ult i64 %index, %count
+  br i1 %more, label %free, label %done
 free:
-  call i32 @PyList_SetSlice(ptr $retired, i64 0, i64 %count, ptr null)
-  br label %done
+  %place = call ptr @place_in(ptr $retired, i64 %index)
+  %object = load ptr, ptr %place
+  call void @Py_DecRef(ptr %object)
+  %next = add i64 %index, 1
+  br label %loop
 done:
   ret void
 }

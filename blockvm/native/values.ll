@@ -171,6 +171,47 @@ recall:
   ret i1 %last_truth
 }
 
+; For a value whose double is NaN. The usual one is "#" and six hexadecimal digits.
+define double @to_color(double %number, ptr %object) {
+  %text = call ptr @to_text(double %number, ptr %object)
+  %letters = call ptr @ascii_letters(ptr %text)
+  %length = call i64 @size_of(ptr %text)
+  %is_ascii = icmp ne ptr %letters, null
+  %has_seven = icmp eq i64 %length, 7
+  %may_be = and i1 %is_ascii, %has_seven
+  br i1 %may_be, label %start, label %slowly
+start:
+  %first = load i8, ptr %letters
+  %is_hash = icmp eq i8 %first, 35
+  br i1 %is_hash, label %loop, label %slowly
+loop:
+  %index = phi i64 [1, %start], [%next, %step]
+  %so_far = phi i32 [0, %start], [%color, %step]
+  %letter = call i8 @small_letter(ptr %letters, i64 %index)
+  %from_0 = sub i8 %letter, 48
+  %from_a = sub i8 %letter, 97
+  %is_decimal = icmp ult i8 %from_0, 10
+  %is_letter = icmp ult i8 %from_a, 6
+  %is_digit = or i1 %is_decimal, %is_letter
+  br i1 %is_digit, label %step, label %slowly
+step:
+  %past_nine = add i8 %from_a, 10
+  %digit = select i1 %is_decimal, i8 %from_0, i8 %past_nine
+  %wide = zext i8 %digit to i32
+  %shifted = shl i32 %so_far, 4
+  %color = or i32 %shifted, %wide
+  %next = add i64 %index, 1
+  %more = icmp ult i64 %next, 7
+  br i1 %more, label %loop, label %done
+done:
+  %found = uitofp i32 %color to double
+  ret double %found
+slowly:
+  %result = call {double, ptr} @call_with_one(ptr $to_color, double %number, ptr %object)
+  %answer = extractvalue {double, ptr} %result, 0
+  ret double %answer
+}
+
 define ptr @to_text(double %number, ptr %object) alwaysinline {
   %is_number = icmp eq ptr %object, null
   br i1 %is_number, label %convert, label %look
@@ -182,17 +223,21 @@ as_it_is:
   ret ptr %object
 not_text:
   %is_numeral = icmp eq ptr %type, $numeral
-  br i1 %is_numeral, label %numeral, label %convert
+  br i1 %is_numeral, label %numeral, label %boolean
+boolean:
+  %truth = icmp eq ptr %object, $true
+  %word = select i1 %truth, ptr $true_text, ptr $false_text
+  ret ptr %word
 numeral:
   %slot = getelementptr i8, ptr %object, i64 $text_slot
   %own_text = load ptr, ptr %slot
   ret ptr %own_text
 convert:
-  %text = call ptr @spell(double %number, ptr %object)
+  %text = call ptr @spell(double %number)
   ret ptr %text
 }
 
-define ptr @spell(double %number, ptr %object) {
+define ptr @spell(double %number) {
   %buffer = alloca [24 x i8]
   %end = getelementptr i8, ptr %buffer, i64 24
   %whole = call i64 @llvm.fptosi.sat.i64.f64(double %number)
@@ -200,9 +245,7 @@ define ptr @spell(double %number, ptr %object) {
   %size = call double @llvm.fabs.f64(double %number)
   %exact = fcmp oeq double %back, %number
   %small = fcmp olt double %size, 1.0e15
-  %is_number = icmp eq ptr %object, null
-  %fits = and i1 %exact, %small
-  %simple = and i1 %fits, %is_number
+  %simple = and i1 %exact, %small
   %magnitude = fptoui double %size to i64
   br i1 %simple, label %loop, label %slowly
 loop:
@@ -228,7 +271,7 @@ sign:
   %text = call ptr @borrow_text(ptr %made)
   ret ptr %text
 slowly:
-  %result = call {double, ptr} @call_with_one(ptr $to_text, double %number, ptr %object)
+  %result = call {double, ptr} @call_with_one(ptr $to_text, double %number, ptr null)
   %spelt = extractvalue {double, ptr} %result, 1
   ret ptr %spelt
 }
@@ -291,16 +334,28 @@ define {double, ptr} @unusual_letter(i1 %inside, ptr %text, i64 %index) {
 outside:
   ret {double, ptr} {double $nan, ptr $empty}
 read:
-  %code = call i32 @PyUnicode_ReadChar(ptr %text, i64 %index)
+  %read_code = call i32 @PyUnicode_ReadChar(ptr %text, i64 %index)
+  %code = and i32 %read_code, 65535
   %is_ascii = icmp ult i32 %code, 128
-  br i1 %is_ascii, label %look_up, label %make
+  br i1 %is_ascii, label %look_up, label %other
 look_up:
   %entry = getelementptr {double, ptr}, ptr $ascii_values, i32 %code
   %value = load {double, ptr}, ptr %entry
   ret {double, ptr} %value
+other:
+  ; Each is made only once.
+  %unit = zext i32 %code to i64
+  %place = call ptr @place_in(ptr $letters, i64 %unit)
+  %kept = load ptr, ptr %place
+  %is_new = icmp eq ptr %kept, $none
+  br i1 %is_new, label %make, label %done
 make:
   %made = call ptr @PyUnicode_FromOrdinal(i32 %code)
-  %letter = call ptr @borrow_text(ptr %made)
+  %borrowed = call ptr @borrow_text(ptr %made)
+  call void @store_object(ptr %place, ptr %borrowed)
+  br label %done
+done:
+  %letter = phi ptr [%kept, %other], [%borrowed, %make]
   %result = call {double, ptr} @pair(double $nan, ptr %letter)
   ret {double, ptr} %result
 }

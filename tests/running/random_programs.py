@@ -20,7 +20,26 @@ LITERALS = [
     "5e-324",
 ]
 LITERALS += ["", " ", "a", "A", "ab", "true", "false", "NaN", "Infinity", "-Infinity", "infinity", "0x1F", " 7 ", "1e"]
-LITERALS += ["last", "all", "random", "-", ".", "é", "É", "İ", "你好", "😀", "#f80", "#102030", "1,2"]
+LITERALS += [
+    "last",
+    "all",
+    "random",
+    "-",
+    ".",
+    "é",
+    "É",
+    "İ",
+    "你好",
+    "😀",
+    "#f80",
+    "#102030",
+    "#aB90fF",
+    "#12345g",
+    "，",
+    "Ａ",
+    "я",
+    "1,2",
+]
 FUNCTIONS = [
     "abs",
     "floor",
@@ -50,6 +69,7 @@ REPORTERS = [
         "({v} mod 3)",
         "({v} mod 0.7)",
         "({v} / 2)",
+        "(floor({v} / 10))",
     ]
     * 2,
     *["({f}{v})", "(item {v} of [{l} v])"] * 3,

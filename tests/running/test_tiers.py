@@ -3,9 +3,11 @@
 import gc
 import sys
 import tracemalloc
+from math import inf, nextafter
+from random import Random
 
 import pytest
-from running.play import Play, needs_native
+from running.play import Play, needs_native, project_of
 from running.random_programs import random_program
 
 from blockvm.compiler import support
@@ -41,6 +43,32 @@ def test_a_busy_loop_under_a_hat_is_compiled():
     play = Play("when flag clicked\nforever\n" + "n = n * 0.5 + 3\n" * 20, frames=200, engine="auto")
     assert play["n"] == 6
     assert play.player.tiering.compiled == play.player.linker.stretches
+
+
+@pytest.mark.parametrize("divisor", [3, 7.5, 10, 49, 1000, 1.1])
+def test_dividing_by_a_constant_is_exact_beside_every_whole_quotient(divisor):
+    random = Random(1)
+    multiples = [divisor * random.randrange(-9, 2 ** random.randrange(1, 60)) for _ in range(400)] + [0.0, -0.0]
+    numbers = [
+        each for near in multiples for each in (nextafter(near, -inf), float(near), nextafter(near, inf), near - 1.0)
+    ]
+    script = f"""
+    shared list [numbers v]
+    when flag clicked
+    go
+    define go :: without screen refresh
+    repeat (length of [numbers v])
+      i += 1
+      add (floor(item (i) of [numbers v] / {divisor})) to [results v]
+      add (item (i) of [numbers v] mod {divisor}) to [results v]
+    end
+    """
+    project = project_of(script)
+    project.stage.lists["numbers"] = numbers
+    native, python = (
+        Play(project, frames=1, engine=each).runtime.stage.lists["results"] for each in ("native", "python")
+    )
+    assert repr(native) == repr(python)
 
 
 SUM = """
