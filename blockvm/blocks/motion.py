@@ -7,6 +7,7 @@ from blockvm.blocks.slots import Menu, field, menu, number
 from blockvm.blocks.table import Shape, block, declare, obsolete
 from blockvm.inlining import inlined
 from blockvm.model import ROTATION_STYLES
+from blockvm.runtime.devices import Mouse
 from blockvm.runtime.sprite import Sprite
 from blockvm.runtime.thread import Steps
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
@@ -41,6 +42,11 @@ def turn_left(sprite: Sprite, degrees: float) -> None:
 def go_to(sprite: Sprite, place: str) -> None:
     if point := _find_place(sprite, place):
         sprite.move_to(*point)
+
+
+@inlined
+def go_to_thing(sprite: Sprite, thing: Sprite | Mouse) -> None:
+    sprite.move_to(thing.x, thing.y)
 
 
 @block("motion_gotoxy", X=number(0), Y=number(0))
@@ -79,7 +85,12 @@ def point_towards(sprite: Sprite, aim: str) -> None:
     if aim == "_random_":
         sprite.turn_to(round_half_up(sprite.runtime.random() * 360) - 180)
     elif thing := sprite.runtime.thing_called(aim):
-        sprite.turn_to(90 - atan2(thing.y - sprite.y, thing.x - sprite.x) * 180 / pi)
+        point_at(sprite, thing)
+
+
+@inlined
+def point_at(sprite: Sprite, thing: Sprite | Mouse) -> None:
+    sprite.turn_to(90 - atan2(thing.y - sprite.y, thing.x - sprite.x) * 180 / pi)
 
 
 @block("motion_changexby", DX=number(10))
@@ -109,12 +120,11 @@ def set_y(sprite: Sprite, y: float) -> None:
 @block("motion_ifonedgebounce")
 @inlined
 def bounce_off_edge(sprite: Sprite) -> None:
-    if not (sprite.visible and sprite.is_traced and sprite.is_far_from_edges()):
+    if sprite.is_traced != sprite.visible or sprite.overhang() > -0.5:
         _bounce(sprite)
 
 
 def _bounce(sprite: Sprite) -> None:
-    sprite.costume.measure_reach()
     past_left, past_top, past_right, past_bottom = _past_edges(sprite)
     if past_left < 0 and past_top < 0 and past_right < 0 and past_bottom < 0:
         return

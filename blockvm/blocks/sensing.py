@@ -10,7 +10,7 @@ from blockvm.blocks.table import Shape, block, declare
 from blockvm.colors import color_bits
 from blockvm.inlining import inlined
 from blockvm.runtime.devices import Mouse, key_meant_by
-from blockvm.runtime.fence import is_past_edge
+from blockvm.runtime.fence import overhang
 from blockvm.runtime.sprite import Sprite, Variable
 from blockvm.runtime.thread import Sleep
 from blockvm.values import Color, Value
@@ -23,17 +23,18 @@ OWNERS = Menu("owner", ("_stage_",), offers="sprite")
 SPRITE_PROPERTIES = ("x position", "y position", "direction", "costume #", "costume name", "size", "volume")
 PROPERTIES = Menu("property", (*SPRITE_PROPERTIES, "backdrop #", "backdrop name"), offers="variable")
 DATE_PARTS = Menu("date part", ("YEAR", "MONTH", "DATE", "DAYOFWEEK", "HOUR", "MINUTE", "SECOND"))
+YEAR_2000 = 1000 * datetime(2000, 1, 1, tzinfo=UTC).timestamp()
 OUT_OF_REACH = 10000.0
 """The distance to what is not there."""
 
 
 @inlined
 def touching_edge(sprite: Sprite) -> bool:
-    return sprite.may_reach_edge() and (not sprite.visible or _shows_past_edge(sprite))
+    return sprite.overhang() > 0 and (not sprite.visible or _shows_past_edge(sprite))
 
 
 def _shows_past_edge(sprite: Sprite) -> bool:
-    return is_past_edge(*sprite.runtime.scene.bounds(sprite))
+    return overhang(*sprite.runtime.scene.bounds(sprite)) > 0
 
 
 @block(
@@ -184,15 +185,14 @@ def property_of(sprite: Sprite, name: str, owner: str) -> Value:
 
 @block("sensing_current", CURRENTMENU=field(DATE_PARTS))
 def current(sprite: Sprite, part: str) -> float:
-    now = sprite.runtime.date()
+    now = datetime.fromtimestamp(sprite.runtime.unix_time() / 1000, None if sprite.runtime.clock.real else UTC)
     parts = (now.year, now.month, now.day, now.isoweekday() % 7 + 1, now.hour, now.minute, now.second)
     return float(dict(zip(DATE_PARTS.options, parts, strict=True)).get(part.upper(), 0))
 
 
 @block("sensing_dayssince2000")
 def days_since_2000(sprite: Sprite) -> float:
-    seconds = (sprite.runtime.date() - datetime(2000, 1, 1, tzinfo=UTC)).total_seconds()
-    return round(seconds * 1000) / 86_400_000
+    return (sprite.runtime.unix_time() - YEAR_2000) / 86_400_000
 
 
 @block("sensing_online")

@@ -1,10 +1,19 @@
 """What some blocks come down to when a slot holds a constant, so that no call looks up a name or a word again."""
 
-from blockvm.blocks import data, looks, operators, sensing
+from collections.abc import Callable
+
+from blockvm.blocks import data, looks, motion, operators, sensing
 from blockvm.compiler import ir
 from blockvm.runtime.devices import key_meant_by
 from blockvm.runtime.runtime import Runtime
 from blockvm.values import looks_whole, to_text
+
+TAKING_A_THING: dict[object, Callable[..., object]] = {
+    motion.go_to: motion.go_to_thing,
+    motion.point_towards: motion.point_at,
+    sensing.distance_to: sensing.distance_between,
+}
+"""Blocks that take the name of a sprite or the mouse, and the same for the thing itself."""
 
 
 def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Apply:
@@ -20,8 +29,9 @@ def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Ap
             return ir.apply(looks.costume_position)
         case sensing.key_pressed, [ir.Constant(key)] if key != "any":
             return ir.apply(sensing.is_among, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
-        case sensing.distance_to, [ir.Constant(name)] if thing := runtime.thing_called(to_text(name)):
-            return ir.apply(sensing.distance_between, ir.Known(thing))
+        case _, [ir.Constant(name)] if function in TAKING_A_THING and name != "_random_":
+            if thing := runtime.thing_called(to_text(name)):
+                return ir.apply(TAKING_A_THING[function], ir.Known(thing))
         case sensing.property_of, [ir.Constant(str(name)), ir.Constant(str(owner))] if owner != "_stage_":
             other = runtime.sprites.get(owner)
             if other and name in sensing.PLAIN_PROPERTIES:

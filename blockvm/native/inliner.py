@@ -1,9 +1,9 @@
 """Compiles the functions marked `@inlined` from their Python source, so that each rule is written once.
 
 They may use floats, small ints, booleans and tuples of floats; `if`, assignments and `return`; arithmetic, comparisons
-and the functions named below; the annotated slots of objects; `in` a set; and a `Struct` of doubles to pack into an
-array. A call of a function that is not marked is made in Python, and may give a boolean. One of a function that a slot
-holds takes nothing, and gives a float.
+and the functions named below; the annotated slots of objects; `in` a set and `==` on text; and a `Struct` of doubles to
+pack into an array. A call of a function that is not marked is made in Python, and may give a boolean. One of a function
+that a slot holds takes nothing, and gives a float.
 """
 
 import ast
@@ -35,7 +35,10 @@ ROUTINES: dict[object, str] = {
     arithmetic.remainder: "exact_remainder",
     arithmetic.floor: "llvm.floor.f64",
     arithmetic.ceiling: "llvm.ceil.f64",
-    **{getattr(math, name): name for name in ("acos", "asin", "atan", "cos", "exp", "log", "pow", "sin", "tan")},
+    **{
+        getattr(math, name): name
+        for name in ("acos", "asin", "atan", "atan2", "cos", "exp", "log", "pow", "sin", "tan")
+    },
 }
 FLOAT_OPERATORS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
 INT_OPERATORS = {
@@ -200,8 +203,8 @@ class _Translation:
             case ast.Name(name) if name in self.locals:
                 place, kind = self.locals[name]
                 return Typed(code.get(f"load {llvm_type(kind)}, ptr {place}"), kind)
-            case ast.Constant(None):
-                return Typed(self.address(None), NoneType)
+            case ast.Constant(None | str() as constant):
+                return Typed(self.address(constant), type(constant))
             case ast.Name() | ast.Constant():
                 known = self.known(node)
                 return Typed(double(known) if type(known) is float else str(known).lower(), type(known))
@@ -263,6 +266,10 @@ class _Translation:
         if isinstance(test, ast.In):
             found = self.code.get(f"call i32 @PySet_Contains({right}, {left})")
             return Typed(self.code.get(f"icmp eq i32 {found}, 1"), bool)
+        if left.kind is str:
+            assert isinstance(test, ast.Eq)
+            order = self.code.get(f"call i32 @PyUnicode_Compare({left}, {right})")
+            return Typed(self.code.get(f"icmp eq i32 {order}, 0"), bool)
         if float not in (left.kind, right.kind):
             return Typed(self.code.get(f"icmp {INT_TESTS[type(test)]} {left}, {right.register}"), bool)
         left, right = _convert(self.code, left, float), _convert(self.code, right, float)
@@ -296,7 +303,7 @@ class _Translation:
             size = code.get(f"call double @llvm.fabs.f64({arguments[0]})")
             return self.comparison(Typed(size, float), ast.Lt(), Typed(double(math.inf), float))
         if function in (min, max):
-            first, second = arguments
+            first, second = (_convert(code, argument, float) for argument in arguments)
             better = self.comparison(second, ast.Lt() if function is min else ast.Gt(), first)
             return Typed(code.get(f"select {better}, {second}, {first}"), first.kind)
         values = code.arguments_for_python([self.boxed(argument) for argument in arguments])

@@ -1,4 +1,4 @@
-; What machine code uses of Python's stable C interface, of the C library and of LLVM.
+; What machine code uses of Python's C interface, of the C library and of LLVM.
 
 declare void @Py_DecRef(ptr)
 declare ptr @PyDict_GetItem(ptr, ptr)
@@ -11,14 +11,17 @@ declare i32 @PyObject_RichCompareBool(ptr, ptr, i32)
 declare ptr @PyObject_Vectorcall(ptr, ptr, i64, ptr)
 declare double @PyOS_string_to_double(ptr, ptr, ptr)
 declare i32 @PySet_Contains(ptr, ptr)
+declare i32 @PyUnicode_Compare(ptr, ptr)
 declare ptr @PyUnicode_Concat(ptr, ptr)
 declare ptr @PyUnicode_DecodeLatin1(ptr, i64, ptr)
 declare ptr @PyUnicode_FromOrdinal(i32)
+declare ptr @PyUnicode_New(i64, i32)
 declare i32 @PyUnicode_ReadChar(ptr, i64)
 
 declare double @acos(double) memory(none) nobuiltin
 declare double @asin(double) memory(none) nobuiltin
 declare double @atan(double) memory(none) nobuiltin
+declare double @atan2(double, double) memory(none) nobuiltin
 declare double @cos(double) memory(none) nobuiltin
 declare double @exp(double) memory(none) nobuiltin
 declare double @fmod(double, double) memory(none) nobuiltin

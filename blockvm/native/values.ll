@@ -372,7 +372,29 @@ weigh:
   %refused = load i1, ptr $failed
   br i1 %refused, label %refuse, label %make
 make:
-  %made = call ptr @PyUnicode_Concat(ptr %left, ptr %right)
+  %left_letters = call ptr @ascii_letters(ptr %left)
+  %right_letters = call ptr @ascii_letters(ptr %right)
+  %left_is_ascii = icmp ne ptr %left_letters, null
+  %right_is_ascii = icmp ne ptr %right_letters, null
+  %both_ascii = and i1 %left_is_ascii, %right_is_ascii
+  %any_left = icmp ne i64 %left_length, 0
+  %usual = and i1 %both_ascii, %any_left
+  br i1 %usual, label %allocate, label %in_general
+allocate:
+  %blank = call ptr @PyUnicode_New(i64 %length, i32 127)
+  %no_memory = icmp eq ptr %blank, null
+  br i1 %no_memory, label %done, label %copy
+copy:
+  %start = getelementptr i8, ptr %blank, i64 $ascii_offset
+  %middle = getelementptr i8, ptr %start, i64 %left_length
+  call void @llvm.memmove.p0.p0.i64(ptr %start, ptr %left_letters, i64 %left_length, i1 false)
+  call void @llvm.memmove.p0.p0.i64(ptr %middle, ptr %right_letters, i64 %right_length, i1 false)
+  br label %done
+in_general:
+  %joined = call ptr @PyUnicode_Concat(ptr %left, ptr %right)
+  br label %done
+done:
+  %made = phi ptr [null, %allocate], [%blank, %copy], [%joined, %in_general]
   %text = call ptr @borrow_text(ptr %made)
   ret ptr %text
 refuse:

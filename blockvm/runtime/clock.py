@@ -3,13 +3,13 @@
 import heapq
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from itertools import count
 
 PASSES_A_FRAME = 100
 """On the fixed clock these stand for Scratch's 25 ms."""
 WORK_SHARE = 0.75
-START_DATE = datetime(2026, 1, 1, tzinfo=UTC)
+START_DATE = 1000 * datetime(2026, 1, 1, tzinfo=UTC).timestamp()
 
 
 class Clock:
@@ -31,8 +31,8 @@ class Clock:
     def read(self) -> float:
         return float((self.frame - 1) * 1000 // self.frame_rate) if self.frame else 0.0
 
-    def date(self) -> datetime:
-        return START_DATE + timedelta(milliseconds=self.read())
+    def unix_time(self) -> float:
+        return START_DATE + self.read()
 
     def allows_another_pass(self, passes: int) -> bool:
         return passes < PASSES_A_FRAME
@@ -61,8 +61,8 @@ class RealClock(Clock):
     def read(self) -> float:
         return (time.perf_counter() - self._origin) * 1000 // 1
 
-    def date(self) -> datetime:
-        return datetime.now().astimezone()
+    def unix_time(self) -> float:
+        return time.time() * 1000 // 1
 
     def allows_another_pass(self, passes: int) -> bool:
         return self.read() - self.now < WORK_SHARE * 1000 / self.frame_rate

@@ -1,6 +1,6 @@
 """The fence that keeps a sprite, even a hidden one, from leaving the stage altogether."""
 
-from math import cos, isfinite, radians, sin
+from math import cos, isfinite, pi, sin
 
 from blockvm.arithmetic import ceiling, floor
 from blockvm.inlining import inlined
@@ -13,19 +13,18 @@ Box = tuple[float, float, float, float]
 """Left, right, bottom and top."""
 
 
+@inlined
 def rectangle_of(sprite: Drawable) -> Box:
-    """What holds its costume's rectangle as it is turned and sized, measured from its position."""
+    """What holds its measured costume's rectangle as it is turned and sized, from its position."""
     costume, scale = sprite.costume, sprite.size / 100
     scale = scale if isfinite(scale) else 1.0
-    half_width, half_height = abs(costume.width * scale) / 2, abs(costume.height * scale) / 2
-    middle_x = (costume.width / 2 - costume.center_x) * scale
-    middle_y = (costume.center_y - costume.height / 2) * scale
-    if sprite.rotation_style == "left-right":
-        middle_x = -middle_x if sprite.direction < 0 else middle_x
-    elif sprite.rotation_style != "don't rotate" and sprite.direction != 90:
-        turn = radians(90 - sprite.direction)
-        # Rounded, so that a quarter turn leaves whole numbers whole.
-        across, up = round(cos(turn), 12), round(sin(turn), 12)
+    half_width, half_height = costume.half_width * abs(scale), costume.half_height * abs(scale)
+    middle_x, middle_y = costume.middle_x * scale, costume.middle_y * scale
+    if sprite.direction < 0 and sprite.rotation_style == "left-right":
+        middle_x = -middle_x
+    elif sprite.direction != 90 and sprite.rotation_style == "all around":
+        turn = (90 - sprite.direction) * pi / 180
+        across, up = _rounded(cos(turn)), _rounded(sin(turn))
         middle_x, middle_y = middle_x * across - middle_y * up, middle_x * up + middle_y * across
         half_width, half_height = (
             half_width * abs(across) + half_height * abs(up),
@@ -34,6 +33,13 @@ def rectangle_of(sprite: Drawable) -> Box:
     return middle_x - half_width, middle_x + half_width, middle_y - half_height, middle_y + half_height
 
 
+@inlined
+def _rounded(share: float) -> float:
+    """So that a quarter turn leaves whole numbers whole."""
+    return floor(share * 1e12 + 0.5) / 1e12
+
+
+@inlined
 def fence_for(left: float, right: float, bottom: float, top: float) -> Box:
     """Where a sprite with this rectangle may stand."""
     margin = min(MARGIN, floor(min(right - left, top - bottom) / 2))
@@ -54,5 +60,6 @@ def is_within(x: float, y: float, distance: float) -> bool:
 
 
 @inlined
-def is_past_edge(left: float, right: float, bottom: float, top: float) -> bool:
-    return max(-left, right) > STAGE_WIDTH / 2 or max(-bottom, top) > STAGE_HEIGHT / 2
+def overhang(left: float, right: float, bottom: float, top: float) -> float:
+    """How far a rectangle reaches past the edge of the stage. It is negative for one that is clear of it."""
+    return max(max(-left, right) - STAGE_WIDTH / 2, max(-bottom, top) - STAGE_HEIGHT / 2)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import datetime
 from random import Random
 from typing import cast
 
@@ -188,9 +187,9 @@ class Runtime:
         self.scheduler.stirred = True
         return self._next_random()
 
-    def date(self) -> datetime:
+    def unix_time(self) -> float:
         self.scheduler.stirred |= self.clock.real
-        return self.clock.date()
+        return self.clock.unix_time()
 
     def thing_called(self, name: str) -> Sprite | Mouse | None:
         return self.mouse if name == "_mouse_" else self.sprites.get(name)

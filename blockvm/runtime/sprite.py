@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from blockvm.arithmetic import clamp, quotient, round_half_up, wrap, wrap_index
 from blockvm.inlining import inlined
 from blockvm.runtime.family import Family
-from blockvm.runtime.fence import MARGIN, back_within, fence_for, is_past_edge, is_within, rectangle_of
+from blockvm.runtime.fence import MARGIN, back_within, fence_for, is_within, overhang, rectangle_of
 from blockvm.runtime.pen import Pen
 from blockvm.runtime.scheduler import Scheduler
 from blockvm.runtime.thread import Handler, Thread
@@ -142,26 +142,23 @@ class Sprite(Drawable):
         if self.visible:
             self.scheduler.redraw = True
 
+    @inlined
     def find_fence(self) -> None:
-        self.left, self.right, self.bottom, self.top = rectangle = rectangle_of(self)
-        self.least_x, self.most_x, self.least_y, self.most_y = fence_for(*rectangle)
+        if not isfinite(self.costume.radius):
+            self.costume.measure()
+        self.left, self.right, self.bottom, self.top = rectangle_of(self)
+        self.least_x, self.most_x, self.least_y, self.most_y = fence_for(self.left, self.right, self.bottom, self.top)
         self.fence_known = True
-        self.costume.measure_reach()
 
     @inlined
-    def is_far_from_edges(self) -> bool:
-        """However it turns."""
-        return is_within(self.x, self.y, self.costume.radius * abs(self.size) / 100)
-
-    @inlined
-    def may_reach_edge(self) -> bool:
-        """Whether its costume's rectangle does. What shows lies within that, and is slower to find."""
+    def overhang(self) -> float:
+        """That of its costume's rectangle, or any negative number. What shows lies within it, and is slower to find."""
         if not self.fence_known:
-            if self.is_far_from_edges():
-                return False
+            if is_within(self.x, self.y, self.costume.radius * abs(self.size) / 100):
+                return -1.0
             self.find_fence()
         x, y = round_half_up(self.x), round_half_up(self.y)
-        return is_past_edge(x + self.left, x + self.right, y + self.bottom, y + self.top)
+        return overhang(x + self.left, x + self.right, y + self.bottom, y + self.top)
 
     @inlined
     def draw_from(self, x: float, y: float) -> None:

@@ -20,8 +20,24 @@ stroke-linecap="round"/></svg>"""
 
 
 class Costume:
-    __slots__ = ("__dict__", "gap", "least_scale", "most_scale", "radius")
+    __slots__ = (
+        "__dict__",
+        "gap",
+        "half_height",
+        "half_width",
+        "least_scale",
+        "middle_x",
+        "middle_y",
+        "most_scale",
+        "radius",
+    )
 
+    # Machine code can read only what is in a slot. These are filled by `measure`.
+    half_width: float
+    half_height: float
+    middle_x: float
+    middle_y: float
+    """From its centre to the middle of its rectangle, with y up."""
     gap: float
     radius: float
     """From its centre to the nearest and the furthest point of its rectangle. Both are infinite until measured."""
@@ -65,11 +81,12 @@ class Costume:
         except DamagedError as error:
             return self._stand_in(error)
 
-    def measure_reach(self) -> None:
-        if self.radius == inf:
-            across, down = abs(self.center_x - self.width / 2), abs(self.center_y - self.height / 2)
-            self.gap = hypot(max(across - self.width / 2, 0), max(down - self.height / 2, 0))
-            self.radius = hypot(across + self.width / 2, down + self.height / 2)
+    def measure(self) -> None:
+        self.half_width, self.half_height = self.width / 2, self.height / 2
+        self.middle_x, self.middle_y = self.half_width - self.center_x, self.center_y - self.half_height
+        across, up = abs(self.middle_x), abs(self.middle_y)
+        self.gap = hypot(max(across - self.half_width, 0), max(up - self.half_height, 0))
+        self.radius = hypot(across + self.half_width, up + self.half_height)
 
     def picture(self, detail: float) -> Image:
         try:

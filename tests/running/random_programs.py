@@ -93,6 +93,7 @@ COMMANDS = [
     *["insert {v} at {v} of [{l} v]", "delete {v} of [{l} v]", "add (length of ({l})) to [log v]"],
     *["go to x: {v} y: {v}", "change x by {v}", "move {v} steps", "turn right {v} degrees", "pen down", "pen up"],
     *["point in direction {v}", "set size to {v} %", "if on edge, bounce"],
+    *["go to (mouse-pointer v)", "point towards (mouse-pointer v)", "set rotation style [left-right v]"],
     *["set pen color to {v}", "change pen (color v) by {v}", "set pen (brightness v) to {v}", "set pen size to {v}"],
 ]
 TIMED_COMMANDS = [

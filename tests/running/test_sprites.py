@@ -117,10 +117,10 @@ def test_skipping_the_fence_far_from_the_edges_changes_nothing():
             sprite.turn_to(random.uniform(-180, 180))
             x, y = random.uniform(-260, 260), random.uniform(-200, 200)
             sprite.place_at(x, y)
-            quickly = sprite.x, sprite.y, sprite.may_reach_edge()
+            quickly = sprite.x, sprite.y, sprite.overhang() >= 0
             sprite.find_fence()
             sprite.place_at(x, y)
-            assert (sprite.x, sprite.y, sprite.may_reach_edge()) == quickly
+            assert (sprite.x, sprite.y, sprite.overhang() >= 0) == quickly
 
 
 @pytest.mark.parametrize("engine", ENGINES)
