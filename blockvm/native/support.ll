@@ -284,14 +284,14 @@ define i1 @has_room(ptr %array, i64 %offset, i64 %count) alwaysinline {
 ; --- Calling Python ---
 
 define {double, ptr} @call_python(ptr %function, ptr %values, i64 %count) {
-  %objects = alloca ptr, i64 %count
-  call void @box_all(ptr %values, i64 %count, ptr %objects)
+  %objects = call ptr @box_all(ptr %values, i64 %count)
   %result = call {double, ptr} @call_with_objects(ptr %function, ptr %objects, i64 %count)
   call void @release_all(ptr %objects, i64 %count)
   ret {double, ptr} %result
 }
 
-define void @box_all(ptr %values, i64 %count, ptr %objects) alwaysinline {
+; The objects take the place of the values.
+define ptr @box_all(ptr %values, i64 %count) alwaysinline {
   br label %loop
 loop:
   %index = phi i64 [0, %0], [%next, %fill]
@@ -303,12 +303,12 @@ fill:
   %number = extractvalue {double, ptr} %value, 0
   %object = extractvalue {double, ptr} %value, 1
   %boxed = call ptr @box(double %number, ptr %object)
-  %slot = getelementptr ptr, ptr %objects, i64 %index
+  %slot = getelementptr ptr, ptr %values, i64 %index
   store ptr %boxed, ptr %slot
   %next = add i64 %index, 1
   br label %loop
 done:
-  ret void
+  ret ptr %values
 }
 
 define {double, ptr} @call_with_objects(ptr %function, ptr %objects, i64 %count) {
@@ -357,8 +357,7 @@ define {double, ptr} @call_with_two(ptr %function, ptr %first, ptr %second) {
 
 ; For a call during which other scripts may run, or Python may change variables. It tells whether to go on.
 define i1 @call_and_pause(ptr nocapture %cells, ptr %function, ptr %values, i64 %count) {
-  %objects = alloca ptr, i64 %count
-  call void @box_all(ptr %values, i64 %count, ptr %objects)
+  %objects = call ptr @box_all(ptr %values, i64 %count)
   %context = load {ptr, ptr, i64}, ptr $context
   call void @store_variables(ptr %cells)
   call void @free_retired()
