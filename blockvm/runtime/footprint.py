@@ -20,11 +20,15 @@ class Footprint:
 
     def __init__(self) -> None:
         self._floor = self._taken = self._unseen = 0
-        self._next_look = time.perf_counter() + FIRST_LOOK
+        self._next_look = 0.0
 
     def check_if_due(self) -> None:
-        if time.perf_counter() >= self._next_look:
+        if (now := time.perf_counter()) < self._next_look:
+            return
+        if self._next_look:
             self._check()
+        else:
+            self._next_look = now + FIRST_LOOK
 
     def note(self, size: int) -> None:
         """Follows a block that took many bytes at once."""

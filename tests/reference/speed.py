@@ -15,7 +15,7 @@ from pathlib import Path
 from compare import outcome_problem, recording
 
 HERE = Path(__file__).resolve().parent
-SPRITE_HEAVY = {"clones", "swarm"}
+SPRITE_HEAVY = {"clones"}
 DRAWN = SPRITE_HEAVY | {"raycast", "penlines", "pixels"}
 
 
@@ -26,7 +26,7 @@ def peer_ms(project: Path, engine: str, drawn: bool) -> float:
 
 def blockvm_ms(project: Path, options: argparse.Namespace) -> float:
     """The extra time that extra frames cost a whole process, so start-up and warm-up cancel out."""
-    command = [*shlex.split(options.blockvm), "run", str(project)]
+    command = [*shlex.split(options.blockvm), "run", str(project), "--seed", "1"]
     command += ["--fps", "0", "--scale", "1"] if options.drawn else ["--headless"]
     command += ["--engine", options.engine] if options.engine else []
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
