@@ -1,11 +1,9 @@
 """Where sprites begin and end."""
 
-import math
-
 from blockvm.stage.costume import Costume
 from blockvm.stage.drawable import Drawable
 from blockvm.stage.outlines import Outlines
-from blockvm.stage.pose import Box, Extent, Pose, Warp, extent_of
+from blockvm.stage.pose import Box, Extent, Pose, Warp, box_around, extent_of
 
 MOST_REMEMBERED = 1000
 """Past this many sprites, those that have been deleted are forgotten."""
@@ -37,10 +35,7 @@ class Bounds:
 
     def box(self, drawable: Drawable, pose: Pose) -> Box:
         extent = self._traced_extent(drawable, pose) if drawable.visible else None
-        if extent is None:
-            return pose.box
-        left, top, right, bottom = extent
-        return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
+        return pose.box if extent is None else box_around(extent)
 
     def _traced_extent(self, drawable: Drawable, pose: Pose) -> Extent | None:
         traced = self._traced.get(drawable)

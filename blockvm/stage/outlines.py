@@ -3,10 +3,9 @@
 import math
 
 from blockvm.cache import Cache
-from blockvm.stage.pose import Pose
+from blockvm.stage.pose import Point, Pose
 from blockvm.stage.textures import Textures
 
-Point = tuple[float, float]
 LONGEST_GRID = 4096
 POINT_BYTES = 120
 SOLID = bytes([0] + [1] * 255)
@@ -24,7 +23,7 @@ class Outlines:
         if outline is None:
             outline = self._trace(pose, detail) if pose.costume.width and pose.costume.height else []
             self._cache.keep(key, outline, POINT_BYTES * len(outline))
-        return [pose.place(x, y) for x, y in outline] or pose.corners()
+        return pose.placed(outline) or pose.corners()
 
     def _trace(self, pose: Pose, detail: float) -> list[Point]:
         width, height = pose.costume.width, pose.costume.height

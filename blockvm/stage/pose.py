@@ -5,6 +5,7 @@ the sprite goes. Within the stage package y points down, as it does in pictures.
 """
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from blockvm import limits
@@ -13,6 +14,7 @@ from blockvm.stage.drawable import Drawable
 
 Affine = tuple[float, float, float, float, float, float]
 """(a, b, c, d, e, f) takes x and y to a x + b y + c and d x + e y + f."""
+Point = tuple[float, float]
 Box = tuple[int, int, int, int]
 Extent = tuple[float, float, float, float]
 """Both are left, top, right and bottom."""
@@ -49,7 +51,8 @@ class Pose:
         angle = math.radians(direction - 90)
         self.cos, self.sin = round(math.cos(angle), 15), round(math.sin(angle), 15)
         self.detail = self.detail_at(1.0)
-        self.box = self.box_at(1.0)
+        self.box = box_around(extent_of(self.corners()))
+        """The pixels that the costume's rectangle reaches into."""
         self.extent = (0.0, 0.0, 0.0, 0.0)
         """The left, top, right and bottom of what shows, when it is drawn with `extent_detail`."""
         self.extent_detail = -1.0
@@ -64,18 +67,16 @@ class Pose:
         is_plain = not self.warp and self.cos * self.sin == 0 and 0.99 < self.down < 1.01
         return self.costume.artwork.is_vector and not is_plain
 
-    def place(self, x: float, y: float) -> tuple[float, float]:
-        """Where a point of the costume lies, from the sprite's position."""
-        x, y = (x - self.costume.center_x) * self.across, (y - self.costume.center_y) * self.down
-        return x * self.cos - y * self.sin, x * self.sin + y * self.cos
+    def placed(self, points: Iterable[Point]) -> list[Point]:
+        """Where points of the costume lie, from the sprite's position."""
+        a, b, d, e = self.across * self.cos, -self.down * self.sin, self.across * self.sin, self.down * self.cos
+        center_x, center_y = self.costume.center_x, self.costume.center_y
+        c, f = -a * center_x - b * center_y, -d * center_x - e * center_y
+        return [(a * x + b * y + c, d * x + e * y + f) for x, y in points]
 
-    def corners(self) -> list[tuple[float, float]]:
-        return [self.place(x, y) for x in (0.0, self.costume.width) for y in (0.0, self.costume.height)]
-
-    def box_at(self, zoom: float) -> Box:
-        """The pixels that the costume's rectangle reaches into."""
-        left, top, right, bottom = (min(max(side * zoom, -FAR_AWAY), FAR_AWAY) for side in extent_of(self.corners()))
-        return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
+    def corners(self) -> list[Point]:
+        width, height = self.costume.width, self.costume.height
+        return self.placed(((0.0, 0.0), (0.0, height), (width, 0.0), (width, height)))
 
     def lookup(self, left: float, top: float, step: float) -> Affine:
         """Takes the points of a grid that starts at `left` and `top` to fractions of the costume's width and height."""
@@ -110,10 +111,19 @@ def detail_for(costume: Costume, scale: float, zoom: float = 1.0) -> float:
     return detail
 
 
-def extent_of(points: list[tuple[float, float]]) -> Extent:
+def extent_of(points: list[Point]) -> Extent:
     """Left, top, right and bottom, without the noise that would tip a whole number over an edge."""
     xs, ys = zip(*points, strict=True)
-    return round(min(xs), 6), round(min(ys), 6), round(max(xs), 6), round(max(ys), 6)
+    return _tidy(min(xs)), _tidy(min(ys)), _tidy(max(xs)), _tidy(max(ys))
+
+
+def _tidy(side: float) -> float:
+    return (side * 1e6 + 0.5) // 1.0 / 1e6 if -FAR_AWAY < side < FAR_AWAY else math.copysign(FAR_AWAY, side)
+
+
+def box_around(extent: Extent) -> Box:
+    left, top, right, bottom = extent
+    return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
 
 
 def position(drawable: Drawable) -> tuple[int, int]:
