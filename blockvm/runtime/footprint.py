@@ -3,11 +3,17 @@
 Lists, clones and the inputs of a deep recursion can all hold text, so this goes by how much the process has grown.
 """
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
 
 from blockvm import limits
+
+if TYPE_CHECKING:
+    from psutil import Process
 
 FIRST_LOOK = 0.5
 """Seconds. A run that ends sooner does not pay for importing psutil."""
@@ -54,6 +60,12 @@ class Footprint:
 
 
 def _process_size() -> int:
+    return _process(os.getpid()).memory_info().rss
+
+
+@cache
+def _process(pid: int) -> "Process":
+    """Finding it takes longer than reading its size. The id changes in a fork."""
     import psutil
 
-    return psutil.Process().memory_info().rss
+    return psutil.Process(pid)
