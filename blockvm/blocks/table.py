@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from blockvm.blocks.slots import Slot
+from blockvm.blocks.slots import Kind, Slot
 from blockvm.inlining import Function
 
 
@@ -50,6 +50,10 @@ def shape_of(opcode: str) -> Shape | None:
 
 def slots_of(opcode: str) -> dict[str, Slot]:
     return BLOCKS[opcode].slots if opcode in BLOCKS else {}
+
+
+def mouths_of(opcode: str) -> list[str]:
+    return [name for name, slot in slots_of(opcode).items() if slot.kind is Kind.STACK]
 
 
 def declare(opcode: str, shape: Shape, hidden: bool = False, **slots: Slot) -> None:

@@ -1,6 +1,6 @@
 """What follows from which custom blocks call which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from blockvm.compiler import ir
 
@@ -20,14 +20,17 @@ class CallGraph:
     def reach(self, procedure: ir.Procedure) -> dict[ir.Procedure, None]:
         """All that it calls, directly or not, as an ordered set."""
         if procedure not in self._reach:
-            found: dict[ir.Procedure, None] = {}
-            pending = [procedure]
-            while pending:
-                new = [callee for callee in self.callees(pending.pop()) if callee not in found]
-                found.update(dict.fromkeys(new))
-                pending += new
-            self._reach[procedure] = found
+            self._reach[procedure] = self.reach_of_all([procedure])
         return self._reach[procedure]
+
+    def reach_of_all(self, procedures: Iterable[ir.Procedure]) -> dict[ir.Procedure, None]:
+        found: dict[ir.Procedure, None] = {}
+        pending = list(procedures)
+        while pending:
+            new = [callee for callee in self.callees(pending.pop()) if callee not in found]
+            found.update(dict.fromkeys(new))
+            pending += new
+        return found
 
     def is_recursive(self, procedure: ir.Procedure) -> bool:
         return procedure in self.reach(procedure)

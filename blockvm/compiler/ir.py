@@ -288,6 +288,10 @@ def cost_of(body: list[Statement]) -> int:
     return cost
 
 
+def constant_text(expression: Expression) -> str | None:
+    return to_text(expression.value) if isinstance(expression, Constant) else None
+
+
 def may_draw_at_random(expression: Expression) -> bool:
     """If it cannot, leaving it out changes nothing, although Scratch works out both sides of `and` and `or`."""
     pending = [expression]

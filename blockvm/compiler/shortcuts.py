@@ -37,10 +37,7 @@ def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Ap
             if other and name in sensing.PLAIN_PROPERTIES:
                 return ir.apply(sensing.PLAIN_PROPERTIES[name], ir.Known(other))
             # Machine code may be holding the variables of its own sprite in registers.
-            if other and other.family.name != user.source.name and name not in sensing.SPRITE_PROPERTIES:
-                return (
-                    ir.apply(sensing.value_of, ir.Known(other.variables[name]))
-                    if name in other.variables
-                    else application
-                )
+            variables = other.variables if other and other.family.name != user.source.name else {}
+            if name in variables and name not in sensing.SPRITE_PROPERTIES:
+                return ir.apply(sensing.value_of, ir.Known(variables[name]))
     return application

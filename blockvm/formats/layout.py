@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import slots_of
+from blockvm.blocks.table import mouths_of
 from blockvm.formats.conventions import extension_of
 from blockvm.model import Block, CommentBox, Script, Target
 
@@ -127,5 +126,4 @@ def _reporters(row: Block) -> Iterator[tuple[Block, int]]:
 
 
 def _mouths(block: Block) -> list[str]:
-    slots = slots_of(block.opcode)
-    return sorted({name for name, slot in slots.items() if slot.kind is Kind.STACK} | block.stacks.keys())
+    return sorted({*mouths_of(block.opcode), *block.stacks})

@@ -12,7 +12,7 @@ import yaml
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Menu
-from blockvm.blocks.table import BlockType
+from blockvm.blocks.table import BlockType, mouths_of
 from blockvm.language.characters import key
 from blockvm.language.menus import MenuWords, Translations
 
@@ -22,7 +22,7 @@ _SLOT = re.compile(r"\$([A-Z][A-Z0-9_]*)")
 USUAL_LANGUAGE = "en"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))
 FUNCTIONS = BLOCKS["operator_mathop"].slots["OPERATOR"].menu or Menu("function")
-C_BLOCKS = {opcode for opcode, block in BLOCKS.items() if any(s.kind is Kind.STACK for s in block.slots.values())}
+C_BLOCKS = set(filter(mouths_of, BLOCKS))
 
 
 class Precedence(IntEnum):

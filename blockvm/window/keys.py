@@ -65,8 +65,8 @@ def names_of(event: Event) -> list[str]:
     character = next((text for text in (event.unicode, on_key) if len(text) == 1 and text.isprintable()), None)
     if character is None:
         return []
-    if event.mod & pygame.KMOD_SHIFT and event.key not in KEYPAD:
-        character = SHIFTED.get(character, character) if character == on_key else character
+    if event.mod & pygame.KMOD_SHIFT and event.key not in KEYPAD and character == on_key:
+        character = SHIFTED.get(character, character)
     if character.isalpha() and not character.isascii() and event.scancode in LATIN_LETTERS:
         return [character, LATIN_LETTERS[event.scancode]]
     return [character.upper() if character.isascii() else character]

@@ -11,7 +11,7 @@ from running.random_programs import LITERALS
 from blockvm import model
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import REPORTS, Shape
 from blockvm.diagnostics import ProjectError
 from blockvm.runtime.state import state_of
 from blockvm.window.monitors import picture
@@ -41,7 +41,7 @@ def awkward_block(block_type, random):
             block.fields[name] = random.choice([*slot.menu.options, "v"])
         elif random.random() < 0.95:
             block.inputs[name] = random.choice(VALUES + list(slot.menu.options if slot.menu else ()) * 5)
-    if block_type.shape in (Shape.REPORTER, Shape.BOOLEAN):
+    if block_type.shape in REPORTS:
         return model.Block("data_addtolist", {"ITEM": block}, {"LIST": "v"})
     return block
 

@@ -11,7 +11,7 @@ from teach.random_scripts import Scripts
 from blockvm import bundled
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import Shape
+from blockvm.blocks.table import REPORTS, Shape
 from blockvm.commands import main
 from blockvm.formats.assets import default_backdrop, default_costume
 from blockvm.model import Block, Project, Script, Target
@@ -90,7 +90,7 @@ def test_every_block_is_exported(tmp_path):
         for name, slot in kind.slots.items():
             if slot.kind not in (Kind.STACK, Kind.CONDITION):
                 (block.fields if slot.kind is Kind.FIELD else block.inputs)[name] = slot.default
-        action = Block("looks_say", {"MESSAGE": block}) if kind.shape in (Shape.REPORTER, Shape.BOOLEAN) else block
+        action = Block("looks_say", {"MESSAGE": block}) if kind.shape in REPORTS else block
         cat.scripts.append(Script([block] if kind.shape is Shape.HAT else [Block("event_whenflagclicked"), action]))
     project = Project(sprites=[cat])
     project.stage.costumes = [default_backdrop()]

@@ -15,7 +15,7 @@ from blockvm.editor.server.palette import Offer, Palette
 from blockvm.language.characters import key, plain, spell_menu
 from blockvm.language.document import Document
 from blockvm.language.nodes import Group, Phrase, Text
-from blockvm.language.syntax import Line, parse_line
+from blockvm.language.syntax import DECLARATIONS, Line, parse_line
 from blockvm.language.wording import vocabulary
 from blockvm.model import Project, Signature
 
@@ -44,7 +44,7 @@ def completions(document: Document, project: Project, cursor: Place) -> list[Off
         )
     if line.kind == "use":
         return _placed(_libraries(document), slot.start + 1, at)
-    if line.kind in ("define", "variable", "list", "shared variable", "shared list"):
+    if line.kind in ("define", *DECLARATIONS):
         return []
     menus = list(_menus(outer, palette.language))
     offers = _choices(palette, menus, cursor, slot) if isinstance(slot, Text) or not slot.phrase.slots else []

@@ -5,7 +5,7 @@ from html import escape
 
 from blockvm.blocks import BLOCKS
 from blockvm.blocks.slots import Kind, Slot
-from blockvm.blocks.table import Shape, shape_of, slots_of
+from blockvm.blocks.table import Shape, mouths_of, shape_of
 from blockvm.language.scope import NAME_FIELDS
 from blockvm.language.signatures import booleans_of, labels_of
 from blockvm.language.wording import vocabulary
@@ -42,7 +42,7 @@ class BlockDrawer:
 
     def _statement(self, block: Block, depth: int) -> str:
         shape = "hat" if shape_of(block.opcode) is Shape.HAT else "stack"
-        mouths = [name for name, slot in slots_of(block.opcode).items() if slot.kind is Kind.STACK]
+        mouths = mouths_of(block.opcode)
         note = "<br>".join(map(safe, (block.comment or "").splitlines()))
         note = f'<div class="note">{note}</div>' if note else ""
 

@@ -35,13 +35,9 @@ class Export:
             """The stage's, and then the sprites'."""
 
     def _drop_idle_library_blocks(self, target: ir.Target) -> None:
-        calls = CallGraph()
         needed = {script.procedure for script in target.scripts}
         needed |= {each for each in target.procedures.values() if not self.remarks.library_of(each.source)}
-        pending = list(needed)
-        while pending:
-            pending += (new := set(calls.callees(pending.pop())) - needed)
-            needed |= new
+        needed.update(CallGraph().reach_of_all(needed))
         target.procedures = {code: each for code, each in target.procedures.items() if each in needed}
 
 

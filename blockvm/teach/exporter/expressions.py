@@ -138,8 +138,8 @@ class Expressions:
 
     def _call(self, application: ir.Apply) -> Code:
         behaviour = application.behaviour
-        function, first = behaviour.function, next(iter(application.arguments), None)
-        choice = to_text(first.value) if isinstance(first, ir.Constant) else None
+        function = behaviour.function
+        choice = ir.constant_text(application.arguments[0]) if application.arguments else None
         if function is control.stop and choice in STOPS:
             return Code(f"self.{STOPS[choice]}()")
         if function in (looks.costume, looks.backdrop) and choice:
@@ -251,7 +251,7 @@ class Expressions:
         return Code(f'f"{"".join(pieces)}"')
 
     def _sensor(self, sensor: ir.Expression, threshold: ir.Expression) -> Code:
-        name = to_text(sensor.value).lower() if isinstance(sensor, ir.Constant) else ""
+        name = (ir.constant_text(sensor) or "").lower()
         limit = self.number(threshold, as_float=not isinstance(threshold, ir.Constant)).within(Binding.BITS)
         return compared(f"self.{name}", ">", limit) if name in ("timer", "loudness") else FALSE
 

@@ -6,7 +6,6 @@ A loop gives way at the end of each round, unless its last block has just slept,
 from blockvm.blocks import sound
 from blockvm.compiler import ir
 from blockvm.compiler.calls import CallGraph
-from blockvm.values import to_text
 
 
 class Pacing:
@@ -21,7 +20,8 @@ class Pacing:
         self.reporting: set[ir.Procedure] = set()
         """Those that must tell their caller whether they ended asleep."""
         pending = [script.procedure for script in target.scripts]
-        pending += [each for each in target.procedures.values() if not self._is_called(each, target)]
+        called = self.calls.reach_of_all(pending)
+        pending += [each for each in target.procedures.values() if each not in called]
         for procedure in pending:
             if procedure not in self.refreshing and (body := self._part_with_refresh(procedure)):
                 self.refreshing.add(procedure)
@@ -45,12 +45,8 @@ class Pacing:
                 return self._always[procedure]
         return False
 
-    def _is_called(self, procedure: ir.Procedure, target: ir.Target) -> bool:
-        return any(procedure in self.calls.reach(script.procedure) for script in target.scripts)
-
     def _surely_sleeps(self, action: ir.Apply) -> bool:
-        function, first = action.behaviour.function, action.arguments[0]
-        choice = to_text(first.value) if isinstance(first, ir.Constant) else None
+        function, choice = action.behaviour.function, ir.constant_text(action.arguments[0])
         if function is sound.play_sound_until_done:
             return choice in self._sounds
         if function in (sound.set_sound_effect, sound.change_sound_effect):

@@ -93,7 +93,7 @@ class Uses:
 
     def variables_read_by(self, reading: ir.Apply) -> list[ir.Variable]:
         """Those that a block such as `score of Cat` can mean."""
-        name, owner = (to_text(each.value) if isinstance(each, ir.Constant) else None for each in reading.arguments)
+        name, owner = map(ir.constant_text, reading.arguments)
         owners = [
             target
             for target in self._targets
