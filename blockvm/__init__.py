@@ -8,11 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from blockvm.commands.program import play
     from blockvm.diagnostics import ProjectError
-    from blockvm.teach.api.assets import Costume, Monitor, Sound, read_items
-    from blockvm.teach.api.data import List, Variable
-    from blockvm.teach.api.hats import (
+    from blockvm.tools.api.assets import Costume, Monitor, Sound, read_items
+    from blockvm.tools.api.data import List, Variable
+    from blockvm.tools.api.game import Game, Picture, load
+    from blockvm.tools.api.hats import (
         when,
         when_backdrop_switches_to,
         when_clicked,
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         when_touching,
         without_screen_refresh,
     )
-    from blockvm.teach.api.operators import (
+    from blockvm.tools.api.operators import (
         acos,
         asin,
         atan,
@@ -54,9 +54,9 @@ if TYPE_CHECKING:
         to_number,
         to_text,
     )
-    from blockvm.teach.api.sprites import EDGE, MOUSE, MYSELF, RANDOM, STAGE, Sprite, Stage
-    from blockvm.teach.api.values import BLANK, INFINITY, NAN
-    from blockvm.teach.game import Game, Picture, load
+    from blockvm.tools.api.sprites import EDGE, MOUSE, MYSELF, RANDOM, STAGE, Sprite, Stage
+    from blockvm.tools.api.values import BLANK, INFINITY, NAN
+    from blockvm.tools.commands.program import play
 
 __all__ = [
     "BLANK",
@@ -124,15 +124,15 @@ __all__ = [
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 # Searched in order when a name is first used, so that the command line starts without them.
-_API = [f"blockvm.teach.api.{name}" for name in ("operators", "values", "hats", "data", "assets", "sprites")]
-_OTHERS = {"play": "blockvm.commands.program", "ProjectError": "blockvm.diagnostics"}
+_API = [f"blockvm.tools.api.{name}" for name in ("operators", "values", "hats", "data", "assets", "sprites")]
+_OTHERS = {"play": "blockvm.tools.commands.program", "ProjectError": "blockvm.diagnostics"}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'blockvm' has no attribute {name!r}")
-        modules = map(import_module, [_OTHERS[name]] if name in _OTHERS else [*_API, "blockvm.teach.game"])
+        modules = map(import_module, [_OTHERS[name]] if name in _OTHERS else [*_API, "blockvm.tools.api.game"])
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 
     def __dir__():

@@ -2,6 +2,6 @@
 
 import sys
 
-from blockvm.commands import main
+from blockvm.tools.commands import main
 
 sys.exit(main())

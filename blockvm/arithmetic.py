@@ -3,7 +3,7 @@
 from math import copysign, fmod, inf, isfinite, nan
 
 from blockvm.inlining import inlined
-from blockvm.values import MaybeNaN
+from blockvm.interpreter.values import MaybeNaN
 
 
 @inlined

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from blockvm.commands import main
+from blockvm.tools.commands import main
 
 
 class Outcome(NamedTuple):

@@ -1,6 +1,6 @@
 """Where sprites begin and end."""
 
-from blockvm.stage.costume import Costume
+from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable
 from blockvm.stage.outlines import Outlines
 from blockvm.stage.pose import Box, Extent, Pose, Warp, box_around, extent_of

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pygame
 
-from blockvm.cache import Cache
+from blockvm.stage.cache import Cache
 from blockvm.stage.drawable import STAGE_WIDTH, Drawable
 from blockvm.stage.pen import Pen
 from blockvm.stage.pose import Poses, position, shading_of
-from blockvm.stage.speech import Speech, Talker
+from blockvm.stage.text.speech import Speech, Talker
 from blockvm.stage.tiles import Drawn, Tiles
 
 if TYPE_CHECKING:
-    from blockvm.stage.bubbles import Bubbles
+    from blockvm.stage.text.bubbles import Bubbles
 
 STAGES_KEPT = 16
 """However large the window is, the cache has room for this many pictures that fill it."""

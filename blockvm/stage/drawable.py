@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from blockvm.stage.costume import Costume
+from blockvm.stage.costumes.costume import Costume
 
 STAGE_WIDTH = 480
 STAGE_HEIGHT = 360

@@ -2,7 +2,7 @@
 
 import math
 
-from blockvm.cache import Cache
+from blockvm.stage.cache import Cache
 from blockvm.stage.pose import Point, Pose
 from blockvm.stage.textures import Textures
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from blockvm import limits
-from blockvm.stage.costume import Costume
+from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable
 
 Affine = tuple[float, float, float, float, float, float]

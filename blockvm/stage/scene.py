@@ -7,19 +7,19 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from blockvm.cache import Cache
+from blockvm.stage.cache import Cache
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
 from blockvm.stage.pen import Pen
 from blockvm.stage.pose import Poses
-from blockvm.stage.speech import Speech, Talker
+from blockvm.stage.text.speech import Speech, Talker
 
 if TYPE_CHECKING:
     import pygame
 
-    from blockvm.stage.bubbles import Bubbles
     from blockvm.stage.compositor import Compositor
     from blockvm.stage.outlines import Outlines
     from blockvm.stage.senses import Senses
+    from blockvm.stage.text.bubbles import Bubbles
     from blockvm.stage.tiles import Tiles
 
 CACHE_BYTES = 128 << 20
@@ -38,7 +38,9 @@ class Scene:
 
     def prepare(self) -> None:
         """Loads now what sensing would load at its first use, so that no frame has to wait for it."""
-        from blockvm.stage import bitmap, rasterising, vector  # noqa: F401
+        from blockvm.stage.costumes import (
+            vector,  # noqa: F401
+        )
 
         self._senses  # noqa: B018
 
@@ -105,6 +107,6 @@ class Scene:
 
     @cached_property
     def _bubbles(self) -> Bubbles:
-        from blockvm.stage.bubbles import Bubbles
+        from blockvm.stage.text.bubbles import Bubbles
 
         return Bubbles(self._outlines, self.cache)

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from PIL import Image, ImageChops
 
-from blockvm.cache import Cache
-from blockvm.stage.costume import Costume
+from blockvm.stage.cache import Cache
+from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.effects import warped
 from blockvm.stage.pose import Affine, Pose
 

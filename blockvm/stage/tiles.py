@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from blockvm.cache import Cache
+from blockvm.stage.cache import Cache
 from blockvm.stage.effects import Pixels, tinted
 from blockvm.stage.pose import Box, Pose, Tint
 from blockvm.stage.textures import Textures

@@ -5,8 +5,8 @@ import numpy as np
 import pygame
 import pytest
 
-from blockvm.audio.mixer import MixerSpeaker
 from blockvm.model import Sound
+from blockvm.stage.audio.mixer import MixerSpeaker
 
 
 class Channel:

@@ -3,11 +3,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from blockvm.audio.clip import RATE
-from blockvm.audio.drums import DRUMS, strike
-from blockvm.audio.instruments import INSTRUMENTS
-from blockvm.audio.midi import drum_for_midi, instrument_for_midi
-from blockvm.blocks.music import DRUM_COUNT, INSTRUMENT_COUNT
+from blockvm.interpreter.blocks.music import DRUM_COUNT, INSTRUMENT_COUNT
+from blockvm.stage.audio.clip import RATE
+from blockvm.stage.audio.drums import DRUMS, strike
+from blockvm.stage.audio.instruments import INSTRUMENTS
+from blockvm.stage.audio.midi import drum_for_midi, instrument_for_midi
 
 BY_NAME = {instrument.name: instrument for instrument in INSTRUMENTS}
 

@@ -5,10 +5,10 @@ import numpy as np
 import pygame
 import pytest
 
-from blockvm.audio.clip import RATE
-from blockvm.audio.recordings import BYTES_A_SECOND
-from blockvm.audio.speaker import Tone
 from blockvm.model import Sound
+from blockvm.stage.audio.clip import RATE
+from blockvm.stage.audio.recordings import BYTES_A_SECOND
+from blockvm.stage.audio.speaker import Tone
 
 
 def pitch_of(samples):

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from blockvm import bundled
-from blockvm.editor.checking import check
+from blockvm.tools import bundled
+from blockvm.tools.editor.checking import check
 
 TWO_SPRITES = "format: 1\nsprites:\n  Cat:\n  Dog:\n"
 

@@ -4,10 +4,10 @@ from random import Random
 import pytest
 from formats.random_projects import random_project
 
-from blockvm.formats import load_project
-from blockvm.formats.folder.writer import folder_files
-from blockvm.formats.saving import save_folder
-from blockvm.language import print_target
+from blockvm.tools.formats import load_project
+from blockvm.tools.formats.folder.writer import folder_files
+from blockvm.tools.formats.saving import save_folder
+from blockvm.tools.language import print_target
 
 NAMES = "variable [x v]\nvariable [my x v]\nlist [l v]\n\ndefine jump (height) if <ready>\n"
 

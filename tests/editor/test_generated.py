@@ -1,9 +1,9 @@
 import re
 from pathlib import Path
 
-from blockvm.editor.checking import check
-from blockvm.editor.highlighting import grammar, grammar_file
-from blockvm.editor.reference import reference_page
+from blockvm.tools.editor.checking import check
+from blockvm.tools.editor.highlighting import grammar, grammar_file
+from blockvm.tools.editor.reference import reference_page
 
 ROOT = Path(__file__).parents[2]
 
@@ -13,12 +13,12 @@ def text_of(name):
 
 
 def test_the_block_reference_is_current():
-    assert text_of("docs/blocks.md") == reference_page(), "python -m blockvm.editor.reference > docs/blocks.md"
+    assert text_of("docs/blocks.md") == reference_page(), "python -m blockvm.tools.editor.reference > docs/blocks.md"
 
 
 def test_the_grammar_is_current():
     name = "editors/vscode/blk.tmLanguage.json"
-    assert text_of(name) == grammar_file(), f"python -m blockvm.editor.highlighting > {name}"
+    assert text_of(name) == grammar_file(), f"python -m blockvm.tools.editor.highlighting > {name}"
 
 
 def test_each_line_takes_its_blocks_category():

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from blockvm.editor.checking import check
+from blockvm.tools.editor.checking import check
 
 SNAPSHOTS = Path(__file__).with_name("mistakes.txt")
 CASES = re.findall(r"(?ms)^=== (.*?)\n(.*?)(?:^---\n(.*?)\n?)?(?=^=== |\Z)", SNAPSHOTS.read_text(encoding="utf-8"))

@@ -10,8 +10,8 @@ import pytest
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from blockvm.editor.starting import starter_files
-from blockvm.formats.saving import save_folder
+from blockvm.tools.editor.starting import starter_files
+from blockvm.tools.formats.saving import save_folder
 
 NAMES = "variable [my lives v] = 3 // three to start\nlist [names v]\n// Leaps.\ndefine jump (height) if <ready>\n"
 

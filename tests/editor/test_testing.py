@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from blockvm.commands import main
+from blockvm.tools.commands import main
 
 CAT = """
     variable [lives v] = 3

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from blockvm.editor.watching import watcher
-from blockvm.player import Player, has_native_extra
+from blockvm.interpreter.player import Player, has_native_extra
+from blockvm.tools.watching import watcher
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><path d="M0 0h40v40H0z" fill="{}"/></svg>'
 MANIFEST = "format: 1\nsprites:\n  Cat: {costumes: [cat.svg], size: 100}\n"

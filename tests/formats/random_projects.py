@@ -2,10 +2,9 @@
 
 from formats.saved import wav
 
-from blockvm.blocks import BLOCKS
-from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import Shape
-from blockvm.formats.conventions import layers
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Kind
+from blockvm.interpreter.blocks.table import Shape
 from blockvm.model import (
     ROTATION_STYLES,
     Block,
@@ -19,6 +18,7 @@ from blockvm.model import (
     Sound,
     Target,
 )
+from blockvm.tools.formats.conventions import layers
 
 AWKWARD = [
     *(

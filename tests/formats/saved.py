@@ -6,9 +6,9 @@ import wave
 import zipfile
 from pathlib import Path
 
-from blockvm.commands import main
 from blockvm.diagnostics import ProjectError
-from blockvm.formats import load_project
+from blockvm.tools.commands import main
+from blockvm.tools.formats import load_project
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"/>'
 SVG_ID = "a" * 32

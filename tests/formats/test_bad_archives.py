@@ -10,8 +10,8 @@ from formats.saved import block, blockvm, errors_of, load, project, read_files, 
 
 from blockvm import limits
 from blockvm.diagnostics import ProjectError
-from blockvm.formats.folder.writer import folder_files
-from blockvm.formats.sb3.writer import pack_sb3
+from blockvm.tools.formats.folder.writer import folder_files
+from blockvm.tools.formats.sb3.writer import pack_sb3
 
 
 def cause(path):

@@ -5,8 +5,8 @@ import random
 import pytest
 from formats.saved import SVG, errors_of, load, wav, write_files
 
-from blockvm.formats.folder.loader import TextProject
 from blockvm.model import Monitor
+from blockvm.tools.formats.folder.loader import TextProject
 
 MANIFEST = """\
 format: 1

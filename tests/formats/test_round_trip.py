@@ -10,8 +10,8 @@ from formats.random_projects import random_project
 from formats.saved import block, blockvm, call, definition, load, project, read_files, target, write_sb3
 from formats.structure import structure
 
-from blockvm.formats.conventions import extensions_of
-from blockvm.formats.sb3.writer import pack_sb3
+from blockvm.tools.formats.conventions import extensions_of
+from blockvm.tools.formats.sb3.writer import pack_sb3
 
 
 def go_round(tmp_path, language="en"):

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pygame
 
-from blockvm import bundled
-from blockvm.formats.folder.loader import TextProject
-from blockvm.player import Player
-from blockvm.values import to_text
+from blockvm.interpreter.player import Player
+from blockvm.interpreter.values import to_text
+from blockvm.tools import bundled
+from blockvm.tools.formats.folder.loader import TextProject
 
 INPUTS = Path(__file__).with_name("inputs")
 

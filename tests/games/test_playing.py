@@ -4,8 +4,8 @@ import pytest
 from games.game import Game, blind, recording, started
 from games.geometry import ROOM
 
-from blockvm import bundled
-from blockvm.player import has_native_extra
+from blockvm.interpreter.player import has_native_extra
+from blockvm.tools import bundled
 
 TUTORIAL_MAPS = {
     "horror": "1111111111 1000000001 1011110101 1010000101 1010111101 1000000001 1010000001 1111111111",

@@ -2,8 +2,8 @@
 
 import pytest
 
-from blockvm import bundled
-from blockvm.commands import main
+from blockvm.tools import bundled
+from blockvm.tools.commands import main
 
 FILES = [*bundled.STDLIB.glob("tests/*.blk"), *bundled.PROJECTS.glob("*/tests/*.blk")]
 

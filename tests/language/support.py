@@ -5,8 +5,8 @@ from textwrap import dedent
 import pytest
 
 from blockvm.diagnostics import ProjectError
-from blockvm.language import Source, parse_project, print_target
 from blockvm.model import Block, Project, Target
+from blockvm.tools.language import Source, parse_project, print_target
 
 
 def read(*texts, stage="", **libraries):

@@ -1,7 +1,7 @@
 import pytest
 from language.support import blocks, read, shape
 
-from blockvm.language import print_target
+from blockvm.tools.language import print_target
 
 NAMES = (
     "".join(f"variable [{name} v]\n" for name in ("a", "b", "c", "v", "hi-score", "a v", "...", "", "距离"))

@@ -1,7 +1,7 @@
 from language.support import errors, read, shape
 
-from blockvm.language import Source, parse_project
 from blockvm.model import Project, Target
+from blockvm.tools.language import Source, parse_project
 
 COUNTER = """
     variable [step v] = 1

@@ -19,7 +19,7 @@ FRENCH = {
 def test_one_wording_file_is_enough(tmp_path):
     shutil.copytree(Path(blockvm.__file__).parent, tmp_path / "blockvm")
     shutil.copytree(Path(blockvm.__file__).parents[1] / "stdlib", tmp_path / "stdlib")
-    wordings = tmp_path / "blockvm/language/wordings"
+    wordings = tmp_path / "blockvm/tools/language/wordings"
     text = (wordings / "en.yaml").read_text(encoding="utf-8")
     for english, french in FRENCH.items():
         assert english in text

@@ -6,13 +6,13 @@ import random
 import pytest
 from language.support import reread
 
-from blockvm.blocks import BLOCKS
-from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import Shape
-from blockvm.language import Source, parse_items, print_items, print_target
-from blockvm.language.signatures import booleans_of
-from blockvm.language.wording import PRECEDENCE, vocabulary
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Kind
+from blockvm.interpreter.blocks.table import Shape
 from blockvm.model import Block, Note, Project, Script, Signature, Target, usual_defaults
+from blockvm.tools.language import Source, parse_items, print_items, print_target
+from blockvm.tools.language.signatures import booleans_of
+from blockvm.tools.language.wording import PRECEDENCE, vocabulary
 
 WORDS = [
     *("a", "b", "x", "v", "V", "X", "end", "else", "define", "variable", "list", "use", "opcode", "then", "and"),

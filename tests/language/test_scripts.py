@@ -2,9 +2,9 @@ import pytest
 from language.support import blocks, errors, read, reread, shape
 
 from blockvm import limits
-from blockvm.language import Source, print_target
-from blockvm.language.project import read_documents
 from blockvm.model import Project, Signature
+from blockvm.tools.language import Source, print_target
+from blockvm.tools.language.project import read_documents
 
 TIDY = """\
 when flag clicked

@@ -9,9 +9,9 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from blockvm.formats import load_project
-from blockvm.formats.input_file import read_events
-from blockvm.player import Player
+from blockvm.interpreter.player import Player
+from blockvm.tools.formats import load_project
+from blockvm.tools.formats.input_file import read_events
 
 HERE = Path(__file__).resolve().parent
 FRAMES = 300

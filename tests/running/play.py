@@ -3,9 +3,9 @@
 import pytest
 
 from blockvm import model
-from blockvm.formats.assets import default_costume
-from blockvm.language import Source, parse_project
-from blockvm.player import Player, has_native_extra
+from blockvm.interpreter.player import Player, has_native_extra
+from blockvm.tools.formats.assets import default_costume
+from blockvm.tools.language import Source, parse_project
 
 needs_native = pytest.mark.skipif(not has_native_extra(), reason="needs the native extra")
 ENGINES = ["python", pytest.param("native", marks=needs_native)]

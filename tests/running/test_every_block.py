@@ -9,12 +9,12 @@ from running.play import ENGINES, Play, project_of
 from running.random_programs import LITERALS
 
 from blockvm import model
-from blockvm.blocks import BLOCKS
-from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import REPORTS, Shape
 from blockvm.diagnostics import ProjectError
-from blockvm.runtime.state import state_of
-from blockvm.window.monitors import picture
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Kind
+from blockvm.interpreter.blocks.table import REPORTS, Shape
+from blockvm.interpreter.runtime.state import state_of
+from blockvm.tools.window.monitors import picture
 
 VALUES = [
     *LITERALS,

@@ -7,7 +7,7 @@ from running.play import ENGINES, Play
 
 from blockvm import limits
 from blockvm.diagnostics import ProjectError
-from blockvm.runtime import footprint, no_refresh
+from blockvm.interpreter.runtime import footprint, no_refresh
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 

@@ -5,7 +5,7 @@ import json
 import pygame
 import pytest
 
-from blockvm.commands import main
+from blockvm.tools.commands import main
 
 SCRIPT = """
 when flag clicked

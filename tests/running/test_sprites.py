@@ -6,8 +6,8 @@ import pytest
 from running.play import ENGINES, Play, project_of
 
 from blockvm import model
-from blockvm.audio.speaker import Speaker
-from blockvm.formats.assets import default_costume
+from blockvm.stage.audio.speaker import Speaker
+from blockvm.tools.formats.assets import default_costume
 
 
 def square(name, side=100):

@@ -10,9 +10,9 @@ import pytest
 from running.play import Play, needs_native, project_of
 from running.random_programs import random_program
 
-from blockvm.compiler import support
-from blockvm.native import tiering
-from blockvm.runtime.state import state_of
+from blockvm.interpreter.compiler import support
+from blockvm.interpreter.native import tiering
+from blockvm.interpreter.runtime.state import state_of
 
 pytestmark = needs_native
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from blockvm import model
-from blockvm.stage.costume import Costume
+from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable
 from blockvm.stage.scene import Scene
 

@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 from blockvm.stage.drawable import Bubble
-from blockvm.stage.fonts import Fonts
+from blockvm.stage.text.fonts import Fonts
 
 HELLO = Bubble("Hello!", thought=False)
 

@@ -23,7 +23,7 @@ def embedded(data, kind="image/png"):
 def test_a_scene_imports_no_pixel_library_until_it_needs_pixels():
     program = """
 import sys
-from blockvm.stage.costume import Costume
+from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable
 from blockvm.stage.scene import Scene
 scene = Scene(True)

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import blockvm
-from blockvm.teach.exporter import Export
-from blockvm.teach.exporter.layout import rows_of
+from blockvm.tools.teach.exporter import Export
+from blockvm.tools.teach.exporter.layout import rows_of
 
 COURSE = Path(__file__).parents[2] / "docs" / "course"
 PAGES = {"en": ("README.md", "Blocks"), "zh": ("README.zh.md", "积木")}

@@ -6,15 +6,15 @@ from contextlib import closing
 from textwrap import dedent
 from unittest import mock
 
-import blockvm.commands.program
-from blockvm.formats import load_project
-from blockvm.formats.saving import save_folder
-from blockvm.player import Player
-from blockvm.runtime.state import state_of
-from blockvm.teach.api.director import Director
-from blockvm.teach.api.program import Program
-from blockvm.teach.exporter import Export
-from blockvm.teach.exporter.program import PACKAGE, program_files
+import blockvm.tools.commands.program
+from blockvm.interpreter.player import Player
+from blockvm.interpreter.runtime.state import state_of
+from blockvm.tools.api.director import Director
+from blockvm.tools.api.program import Program
+from blockvm.tools.formats import load_project
+from blockvm.tools.formats.saving import save_folder
+from blockvm.tools.teach.exporter import Export
+from blockvm.tools.teach.exporter.program import PACKAGE, program_files
 
 
 def script_file(folder, text):
@@ -36,7 +36,7 @@ def program_in(folder):
         programs.append(Program(classes, **settings))
 
     with (
-        mock.patch.object(blockvm.commands.program, "play", play),
+        mock.patch.object(blockvm.tools.commands.program, "play", play),
         mock.patch.object(sys, "path", [str(folder), *sys.path]),
         mock.patch.object(sys, "dont_write_bytecode", True),
     ):

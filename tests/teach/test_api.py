@@ -23,7 +23,7 @@ from blockvm import (
     when_key_pressed,
     without_screen_refresh,
 )
-from blockvm.teach.api import director
+from blockvm.tools.api import director
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
@@ -222,7 +222,7 @@ def test_the_manual_is_current(tmp_path):
     played = load(names["Sky"], names["Bird"], names["Chick"])
     assert played.step_until(lambda: played.variables["score"] > 0, frames=700)
     assert played.problems == []
-    assert loop in python_of(blockvm.bundled.PROJECTS / "horror")["my_sprites/view.py"]
+    assert loop in python_of(blockvm.tools.bundled.PROJECTS / "horror")["my_sprites/view.py"]
     exec(marking, {})
     table = MANUAL[MANUAL.index("| Motion") : MANUAL.index("### Variables")]
     for name, slots in re.findall(r"`(\w+)(?:\((.*?)\))?`", table):

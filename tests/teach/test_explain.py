@@ -3,7 +3,7 @@ import re
 import pytest
 from teach.exported import script_file
 
-from blockvm.commands import main
+from blockvm.tools.commands import main
 
 
 def test_each_block_and_its_lines_share_a_number(tmp_path, monkeypatch):

@@ -8,13 +8,13 @@ import pytest
 from teach.exported import assert_same_as_python, python_of, script_file
 from teach.random_scripts import Scripts
 
-from blockvm import bundled
-from blockvm.blocks import BLOCKS
-from blockvm.blocks.slots import Kind
-from blockvm.blocks.table import REPORTS, Shape
-from blockvm.commands import main
-from blockvm.formats.assets import default_backdrop, default_costume
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Kind
+from blockvm.interpreter.blocks.table import REPORTS, Shape
 from blockvm.model import Block, Project, Script, Target
+from blockvm.tools import bundled
+from blockvm.tools.commands import main
+from blockvm.tools.formats.assets import default_backdrop, default_costume
 
 TIMING = {
     "sleeping last": "forever\n change x by (1)\n say (x position) for (0) seconds",

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 from teach.exported import assert_same_as_python, python_of
 
-from blockvm.formats.assets import default_backdrop, default_costume
 from blockvm.model import Block, Monitor, Note, Project, Script, Signature, Sound, Target
-from blockvm.teach.explain.page import page_of
-from blockvm.teach.exporter import Export
+from blockvm.tools.formats.assets import default_backdrop, default_costume
+from blockvm.tools.teach.explain.page import page_of
+from blockvm.tools.teach.exporter import Export
 
 PIECES = [
     '"', "'", '"""', '""""', "\\", '\\"', "\n", "\r", "\x00", "\x0c", "\x1b[2J", "\x85", "\u2028", "\u202e", "\ud800",

@@ -5,15 +5,15 @@ import pytest
 from teach.exported import script_file
 
 from blockvm import Sprite, Variable, when_flag_clicked
-from blockvm.formats import load_project
-from blockvm.formats.sb3.writer import pack_sb3
-from blockvm.player import Player
-from blockvm.teach.api.director import Director
-from blockvm.teach.api.program import Program
-from blockvm.teach.inspector.panel import Inspector
-from blockvm.teach.inspector.positions import with_lines
-from blockvm.window import Window
-from blockvm.window.panel import Panel
+from blockvm.interpreter.player import Player
+from blockvm.tools.api.director import Director
+from blockvm.tools.api.program import Program
+from blockvm.tools.formats import load_project
+from blockvm.tools.formats.sb3.writer import pack_sb3
+from blockvm.tools.teach.inspector.panel import Inspector
+from blockvm.tools.teach.inspector.positions import with_lines
+from blockvm.tools.window import Window
+from blockvm.tools.window.panel import Panel
 
 SCRIPT = """variable [n v]
 list [seen v] = [a], [b]

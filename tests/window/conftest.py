@@ -6,11 +6,11 @@ from textwrap import dedent
 import pygame
 import pytest
 
-from blockvm.formats import load_project
-from blockvm.player import Player
-from blockvm.values import to_text
-from blockvm.window import Window
-from blockvm.window.panel import Panel
+from blockvm.interpreter.player import Player
+from blockvm.interpreter.values import to_text
+from blockvm.tools.formats import load_project
+from blockvm.tools.window import Window
+from blockvm.tools.window.panel import Panel
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><path d="M0 0h40v40H0z" fill="#f00"/></svg>'
 

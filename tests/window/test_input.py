@@ -1,7 +1,7 @@
 import pygame
 import pytest
 
-from blockvm.window.keys import names_of
+from blockvm.tools.window.keys import names_of
 
 CLICKS = "shared variable [clicks v] = 0\nwhen this sprite clicked\nclicks += 1"
 ASK = """

@@ -1,15 +1,15 @@
 import pygame
 import pytest
 
-from blockvm.blocks import BLOCKS
-from blockvm.formats import load_project
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.player import Player
+from blockvm.interpreter.values import to_value
 from blockvm.model import Monitor
-from blockvm.player import Player
-from blockvm.stage.fonts import Fonts
-from blockvm.values import to_value
-from blockvm.window.monitors import Monitors, picture
-from blockvm.window.monitors.readings import label_of, rounded_text_of
-from blockvm.window.painter import Painter
+from blockvm.stage.text.fonts import Fonts
+from blockvm.tools.formats import load_project
+from blockvm.tools.window.monitors import Monitors, picture
+from blockvm.tools.window.monitors.readings import label_of, rounded_text_of
+from blockvm.tools.window.painter import Painter
 
 DATA = "shared variable [n v] = 0\nvariable [own v] = [mine]\nshared list [items v]\nend\n"
 ORANGE, WHITE = (255, 140, 26), (255, 255, 255)

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageChops, ImageSequence
 
 from blockvm import limits
-from blockvm.commands import progress
-from blockvm.runtime.clock import Clock
+from blockvm.interpreter.runtime.clock import Clock
+from blockvm.tools.commands import progress
 
 WALK = "when flag clicked\nshow variable [n v]\nrepeat (30)\nmove (4) steps\nn += 1\nend"
 

@@ -7,8 +7,8 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 
-from blockvm.processor import target_machine
 from blockvm.stage.pen import native, shape
+from blockvm.stage.processor import target_machine
 from blockvm.stage.strokes import STROKE_SIZE
 
 SHORTEST_FILL = 8

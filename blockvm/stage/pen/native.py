@@ -16,11 +16,11 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from blockvm.processor import target_machine
+from blockvm.stage.processor import target_machine
 
 ENTRY = "draw_strokes"
 DIGEST_BYTES = 32
-SOURCES = ("kernel.py", "shape.py", "native.py", "../strokes.py", "../drawable.py", "../../processor.py")
+SOURCES = ("kernel.py", "shape.py", "native.py", "../strokes.py", "../drawable.py", "../processor.py")
 
 
 class NativeRasteriser:

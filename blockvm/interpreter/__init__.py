@@ -1,0 +1,1 @@
+"""Runs a project's scripts: values, the runtime, the blocks, the compiler, and the optional native tier."""

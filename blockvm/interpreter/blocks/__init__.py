@@ -1,0 +1,31 @@
+"""Every block, defined once, in the module of its palette category."""
+
+from blockvm.interpreter.blocks import (
+    control,
+    data,
+    events,
+    looks,
+    motion,
+    music,
+    operators,
+    pen,
+    procedures,
+    sensing,
+    sound,
+)
+from blockvm.interpreter.blocks.table import BLOCKS
+
+__all__ = [
+    "BLOCKS",
+    "control",
+    "data",
+    "events",
+    "looks",
+    "motion",
+    "music",
+    "operators",
+    "pen",
+    "procedures",
+    "sensing",
+    "sound",
+]

@@ -1,0 +1,130 @@
+"""Variables and lists blocks. A list is a plain Python list, which stays the same object for its whole life."""
+
+from math import isfinite
+
+from blockvm import limits
+from blockvm.arithmetic import floor
+from blockvm.inlining import inlined
+from blockvm.interpreter.blocks.operators import check_length
+from blockvm.interpreter.blocks.slots import LIST, VARIABLE, number, text
+from blockvm.interpreter.blocks.table import Shape, block, declare
+from blockvm.interpreter.runtime.sprite import Sprite
+from blockvm.interpreter.values import Value, compare, is_text, number_or_nan, parse_number, to_number, to_text
+
+INDEX = number(1, "math_integer")
+ITEM = text("thing")
+
+declare("data_variable", Shape.REPORTER, VARIABLE=VARIABLE)
+declare("data_setvariableto", Shape.STACK, VARIABLE=VARIABLE, VALUE=text("0"))
+declare("data_changevariableby", Shape.STACK, VARIABLE=VARIABLE, VALUE=number(1))
+
+
+@block("data_showvariable", VARIABLE=VARIABLE)
+def show_variable(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_variable(sprite, name).visible = True
+
+
+@block("data_hidevariable", VARIABLE=VARIABLE)
+def hide_variable(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_variable(sprite, name).visible = False
+
+
+@block("data_listcontents", LIST=LIST)
+def contents(items: list[Value]) -> str:
+    texts = [to_text(item) for item in items]
+    check_length(sum(map(len, texts)))
+    all_letters = all(len(text) == 1 for text in texts) and all(map(is_text, items))
+    return ("" if all_letters else " ").join(texts)
+
+
+@block("data_addtolist", ITEM=ITEM, LIST=LIST)
+def add_to(item: Value, items: list[Value]) -> None:
+    if len(items) < limits.LIST_ITEMS:
+        items.append(item)
+
+
+@block("data_deleteoflist", INDEX=INDEX, LIST=LIST)
+def delete_of(sprite: Sprite, index: Value, items: list[Value]) -> None:
+    if index == "all":
+        items.clear()
+    elif position := position_in(sprite, index, len(items)):
+        del items[int(position) - 1]
+
+
+@block("data_deletealloflist", LIST=LIST)
+def delete_all_of(items: list[Value]) -> None:
+    items.clear()
+
+
+@block("data_insertatlist", ITEM=ITEM, INDEX=INDEX, LIST=LIST)
+def insert_at(sprite: Sprite, item: Value, index: Value, items: list[Value]) -> None:
+    if 0 < (position := position_in(sprite, index, len(items) + 1)) <= limits.LIST_ITEMS:
+        items.insert(int(position) - 1, item)
+        if len(items) > limits.LIST_ITEMS:
+            items.pop()
+
+
+@block("data_replaceitemoflist", INDEX=INDEX, LIST=LIST, ITEM=ITEM)
+def replace_item(sprite: Sprite, index: Value, items: list[Value], item: Value) -> None:
+    if position := position_in(sprite, index, len(items)):
+        items[int(position) - 1] = item
+
+
+@block("data_itemoflist", INDEX=INDEX, LIST=LIST)
+def item_of(sprite: Sprite, index: Value, items: list[Value]) -> Value:
+    position = position_in(sprite, index, len(items))
+    return items[int(position) - 1] if position else ""
+
+
+@block("data_itemnumoflist", ITEM=ITEM, LIST=LIST)
+def item_number(item: Value, items: list[Value]) -> float:
+    number = number_or_nan(item)
+    # These loops are `compare`, cut short for the usual kinds of item.
+    if isfinite(number) and type(item) is not bool:
+        for position, candidate in enumerate(items, 1):
+            if (parse_number(candidate) if type(candidate) is str else candidate) == number:
+                return float(position)
+    elif number != number:
+        word = to_text(item).lower()
+        for position, candidate in enumerate(items, 1):
+            if (candidate if type(candidate) is str else to_text(candidate)).lower() == word:
+                return float(position)
+    else:
+        return next((float(at) for at, candidate in enumerate(items, 1) if compare(candidate, item) == 0), 0.0)
+    return 0.0
+
+
+@block("data_lengthoflist", LIST=LIST)
+def length_of_list(items: list[Value]) -> float:
+    return float(len(items))
+
+
+@block("data_listcontainsitem", LIST=LIST, ITEM=ITEM)
+def list_contains(items: list[Value], item: Value) -> bool:
+    return item_number(item, items) > 0
+
+
+@block("data_showlist", LIST=LIST)
+def show_list(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_list(sprite, name).visible = True
+
+
+@block("data_hidelist", LIST=LIST)
+def hide_list(sprite: Sprite, name: str) -> None:
+    sprite.runtime.monitor_of_list(sprite, name).visible = False
+
+
+def position_in(sprite: Sprite, index: Value, length: float) -> float:
+    """The position that an index names in a list of this length, from 1, or 0 if it names none."""
+    if type(index) is str:
+        if index == "last":
+            return float(length)
+        if index in ("random", "any"):
+            return random_position(sprite, length)
+    number = to_number(index)
+    return number // 1 if 1 <= number < length + 1 else 0.0
+
+
+@inlined
+def random_position(sprite: Sprite, length: float) -> float:
+    return 1 + floor(sprite.runtime.random() * length) if length > 0 else 0.0

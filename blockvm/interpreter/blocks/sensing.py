@@ -1,0 +1,210 @@
+"""Sensing blocks."""
+
+from datetime import UTC, datetime
+from math import sqrt
+from string import ascii_lowercase, digits
+
+from blockvm.inlining import inlined
+from blockvm.interpreter.blocks.looks import costume_position
+from blockvm.interpreter.blocks.slots import Menu, color, field, menu, text
+from blockvm.interpreter.blocks.table import Shape, block, declare
+from blockvm.interpreter.colors import color_bits
+from blockvm.interpreter.runtime.devices import Mouse, key_meant_by
+from blockvm.interpreter.runtime.fence import overhang
+from blockvm.interpreter.runtime.sprite import Sprite, Variable
+from blockvm.interpreter.runtime.thread import Sleep
+from blockvm.interpreter.values import Color, Value
+
+ARROWS = ("up arrow", "down arrow", "right arrow", "left arrow")
+KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits))
+TOUCHABLES = Menu("touchable", ("_mouse_", "_edge_"), offers="sprite")
+LANDMARKS = Menu("landmark", ("_mouse_",), offers="sprite")
+OWNERS = Menu("owner", ("_stage_",), offers="sprite")
+SPRITE_PROPERTIES = ("x position", "y position", "direction", "costume #", "costume name", "size", "volume")
+PROPERTIES = Menu("property", (*SPRITE_PROPERTIES, "backdrop #", "backdrop name"), offers="variable")
+DATE_PARTS = Menu("date part", ("YEAR", "MONTH", "DATE", "DAYOFWEEK", "HOUR", "MINUTE", "SECOND"))
+YEAR_2000 = 1000 * datetime(2000, 1, 1, tzinfo=UTC).timestamp()
+OUT_OF_REACH = 10000.0
+"""The distance to what is not there."""
+
+
+@inlined
+def touching_edge(sprite: Sprite) -> bool:
+    return sprite.overhang() > 0 and (not sprite.visible or _shows_past_edge(sprite))
+
+
+def _shows_past_edge(sprite: Sprite) -> bool:
+    return overhang(*sprite.runtime.scene.bounds(sprite)) > 0
+
+
+@block(
+    "sensing_touchingobject",
+    choices={"_edge_": touching_edge},
+    TOUCHINGOBJECTMENU=menu(TOUCHABLES, "sensing_touchingobjectmenu", "TOUCHINGOBJECTMENU"),
+)
+def touching(sprite: Sprite, thing: str) -> bool:
+    runtime = sprite.runtime
+    if thing == "_mouse_":
+        return runtime.scene.touching_point(sprite, runtime.mouse.x, runtime.mouse.y)
+    if thing == "_edge_":
+        return touching_edge(sprite)
+    if not (other := runtime.sprites.get(thing)):
+        return False
+    return runtime.scene.touching_drawables(sprite, [each for each in other.family.members if not each.dragging])
+
+
+@block("sensing_touchingcolor", COLOR=color())
+def touching_color(sprite: Sprite, color: Color) -> bool:
+    return sprite.runtime.scene.touching_color(sprite, color_bits(color) & 0xFFFFFF)
+
+
+@block("sensing_coloristouchingcolor", COLOR=color(), COLOR2=color("#0000ff"))
+def color_is_touching(sprite: Sprite, own: Color, other: Color) -> bool:
+    return sprite.runtime.scene.touching_color(sprite, color_bits(other) & 0xFFFFFF, color_bits(own) & 0xFFFFFF)
+
+
+@block("sensing_distanceto", DISTANCETOMENU=menu(LANDMARKS, "sensing_distancetomenu", "DISTANCETOMENU"))
+def distance_to(sprite: Sprite, thing: str) -> float:
+    other = sprite.runtime.thing_called(thing)
+    return distance_between(sprite, other) if other else OUT_OF_REACH
+
+
+@inlined
+def distance_between(sprite: Sprite, other: Sprite | Mouse) -> float:
+    across, up = sprite.x - other.x, sprite.y - other.y
+    return OUT_OF_REACH if sprite.is_stage else sqrt(across * across + up * up)
+
+
+@block("sensing_askandwait", QUESTION=text("What's your name?"))
+def ask(sprite: Sprite, question: str) -> Sleep:
+    sprite.runtime.questions.ask(sprite, question, sprite.scheduler.current)
+    return (yield from sprite.scheduler.sleep())
+
+
+@block("sensing_answer")
+def answer(sprite: Sprite) -> Value:
+    return sprite.runtime.questions.last_answer
+
+
+@block("sensing_keypressed", KEY_OPTION=menu(KEYS, "sensing_keyoptions", "KEY_OPTION"))
+def key_pressed(sprite: Sprite, key: Value) -> bool:
+    held = sprite.runtime.keyboard.held
+    return bool(held) and (key == "any" or key_meant_by(key) in held)
+
+
+@inlined
+def is_among(key: object, held: set[str]) -> bool:
+    return key in held
+
+
+@block("sensing_mousedown")
+@inlined
+def mouse_down(sprite: Sprite) -> bool:
+    return sprite.runtime.mouse.down
+
+
+@block("sensing_mousex")
+@inlined
+def mouse_x(sprite: Sprite) -> float:
+    return sprite.runtime.mouse.x
+
+
+@block("sensing_mousey")
+@inlined
+def mouse_y(sprite: Sprite) -> float:
+    return sprite.runtime.mouse.y
+
+
+@block("sensing_setdragmode", DRAG_MODE=field(Menu("drag mode", ("draggable", "not draggable"))))
+def set_drag_mode(sprite: Sprite, mode: str) -> None:
+    sprite.draggable = mode == "draggable" and not sprite.is_stage
+
+
+@block("sensing_loudness")
+def loudness(sprite: Sprite) -> float:
+    """What Scratch reports with no microphone. A stranger's project is never given one."""
+    return -1.0
+
+
+@block("sensing_loud", hidden=True)
+def loud(sprite: Sprite) -> bool:
+    return loudness(sprite) > 10
+
+
+@block("sensing_timer")
+@inlined
+def timer(sprite: Sprite) -> float:
+    return (sprite.runtime.clock.now - sprite.runtime.timer_start) / 1000
+
+
+@block("sensing_resettimer")
+def reset_timer(sprite: Sprite) -> None:
+    sprite.runtime.timer_start = sprite.runtime.clock.now
+
+
+@inlined
+def x_of(other: Sprite) -> float:
+    return other.x
+
+
+@inlined
+def y_of(other: Sprite) -> float:
+    return other.y
+
+
+@inlined
+def direction_of(other: Sprite) -> float:
+    return other.direction
+
+
+def value_of(variable: Variable) -> Value:
+    return variable.value
+
+
+PLAIN_PROPERTIES = {"x position": x_of, "y position": y_of, "direction": direction_of}
+
+
+@block("sensing_of", PROPERTY=field(PROPERTIES), OBJECT=menu(OWNERS, "sensing_of_object_menu", "OBJECT"))
+def property_of(sprite: Sprite, name: str, owner: str) -> Value:
+    other = sprite.runtime.stage if owner == "_stage_" else sprite.runtime.sprites.get(owner)
+    if other is None:
+        return 0.0
+    if name in PLAIN_PROPERTIES and not other.is_stage:
+        return PLAIN_PROPERTIES[name](other)
+    match name, other.is_stage:
+        case "size", False:
+            return other.size
+        case ("costume #", False) | ("backdrop #" | "background #", True):
+            return costume_position(other)
+        case ("costume name", False) | ("backdrop name", True):
+            return other.costume_name
+        case "volume", _:
+            return other.volume
+    return other.variables[name].value if name in other.variables else 0.0
+
+
+@block("sensing_current", CURRENTMENU=field(DATE_PARTS))
+def current(sprite: Sprite, part: str) -> float:
+    now = datetime.fromtimestamp(sprite.runtime.unix_time() / 1000, None if sprite.runtime.clock.real else UTC)
+    parts = (now.year, now.month, now.day, now.isoweekday() % 7 + 1, now.hour, now.minute, now.second)
+    return float(dict(zip(DATE_PARTS.options, parts, strict=True)).get(part.upper(), 0))
+
+
+@block("sensing_dayssince2000")
+def days_since_2000(sprite: Sprite) -> float:
+    return (sprite.runtime.unix_time() - YEAR_2000) / 86_400_000
+
+
+@block("sensing_online")
+def online(sprite: Sprite) -> bool:
+    """A project can reach no network."""
+    return False
+
+
+@block("sensing_username")
+def username(sprite: Sprite) -> str:
+    """As for a visitor who has not signed in."""
+    return ""
+
+
+declare("sensing_userid", Shape.REPORTER, hidden=True)

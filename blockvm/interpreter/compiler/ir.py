@@ -1,0 +1,306 @@
+"""The intermediate form that every back end starts from: structured statements over typed expressions."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from functools import cache
+from typing import Any
+
+from blockvm import model
+from blockvm.interpreter.blocks import data, operators
+from blockvm.interpreter.runtime.thread import Sleep
+from blockvm.interpreter.values import Color, MaybeNaN, Numeral, Value, to_boolean, to_color, to_number, to_text
+
+
+class Type(Flag):
+    """The kinds of value that something can have."""
+
+    NONE = 0
+    NUMBER = auto()
+    NAN = auto()
+    NUMERAL = auto()
+    """Text that is stored as a `Numeral`."""
+    TEXT = auto()
+    BOOLEAN = auto()
+
+    FLOAT = NUMBER | NAN
+    COUNTABLE = NUMBER | NUMERAL
+    """Arithmetic and comparisons can use it as it is."""
+    NUMERIC = NUMBER | NAN | NUMERAL
+    ANY = NUMBER | NAN | NUMERAL | TEXT | BOOLEAN
+
+    @staticmethod
+    def of(value: Value) -> Type:
+        return Type.NAN if value != value else _TYPES_OF_VALUES[type(value)]
+
+
+_TYPES_OF_VALUES = {float: Type.NUMBER, Numeral: Type.NUMERAL, str: Type.TEXT, bool: Type.BOOLEAN}
+_TYPES_OF_RESULTS: dict[object, Type] = {**_TYPES_OF_VALUES, MaybeNaN: Type.FLOAT, Value: Type.ANY}  # type: ignore[dict-item]
+
+Cast = Callable[[Value], Value]
+_CASTS: dict[object, Cast] = {float: to_number, str: to_text, bool: to_boolean, Color: to_color}
+CAST_RESULTS = {cast: _TYPES_OF_VALUES[type(cast(0.0))] for cast in _CASTS.values()}
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Behaviour:
+    """A block's Python function, and what its signature says."""
+
+    function: Callable[..., Any]
+    takes_sprite: bool
+    casts: tuple[Cast | None, ...]
+    """One for each slot. None passes a value or a list as it is."""
+    result: Type
+    waits: bool
+    sleeps: bool
+
+    @staticmethod
+    @cache
+    def of(function: Callable[..., Any]) -> Behaviour:
+        parameters = dict(function.__annotations__)
+        result = parameters.pop("return")
+        takes_sprite = parameters.pop("sprite", None) is not None
+        casts = tuple(_CASTS.get(annotation) for annotation in parameters.values())
+        waits = inspect.isgeneratorfunction(function)
+        return Behaviour(
+            function, takes_sprite, casts, _TYPES_OF_RESULTS.get(result, Type.NONE), waits, result is Sleep
+        )
+
+
+@dataclass(eq=False, slots=True)
+class Constant:
+    value: Value
+    type: Type = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.type = Type.of(self.value)
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    """As an expression, it is read. Its type covers every value that it ever holds."""
+
+    name: str
+    shared: bool
+    type: Type = Type.NONE
+
+
+@dataclass(eq=False, slots=True)
+class List:
+    name: str
+    shared: bool
+    type: Type = Type.NONE
+
+
+@dataclass(eq=False, slots=True)
+class Parameter:
+    name: str
+    type: Type = Type.NONE
+
+
+@dataclass(eq=False, slots=True)
+class Known:
+    """A part of the running project, such as a sprite, that a shortcut hands to a behaviour as it is."""
+
+    thing: object
+    type: Type = Type.NONE
+
+
+@dataclass(eq=False, slots=True)
+class Apply:
+    """A call of a block's behaviour. Back ends cast the arguments, if their types leave anything to cast."""
+
+    behaviour: Behaviour
+    arguments: list[Expression]
+    type: Type
+
+
+Expression = Constant | Variable | List | Parameter | Known | Apply
+
+
+@dataclass(eq=False, slots=True)
+class Statement:
+    source: model.Block
+
+
+@dataclass(eq=False, slots=True)
+class Do(Statement):
+    action: Apply
+
+
+@dataclass(eq=False, slots=True)
+class Assign(Statement):
+    variable: Variable
+    value: Expression
+
+
+@dataclass(eq=False, slots=True)
+class If(Statement):
+    condition: Expression
+    then: list[Statement]
+    otherwise: list[Statement]
+
+
+@dataclass(eq=False, slots=True)
+class Loop(Statement):
+    """With screen refresh it yields at the end of each round."""
+
+    body: list[Statement]
+
+
+@dataclass(eq=False, slots=True)
+class Repeat(Loop):
+    times: Expression
+
+
+@dataclass(eq=False, slots=True)
+class While(Loop):
+    condition: Expression
+
+
+@dataclass(eq=False, slots=True)
+class ForEach(Loop):
+    """Counts from 1 while the limit, which is read again for each round, has not been reached."""
+
+    variable: Variable
+    limit: Expression
+
+
+@dataclass(eq=False, slots=True)
+class WaitUntil(Statement):
+    condition: Expression
+
+
+@dataclass(eq=False, slots=True)
+class Call(Statement):
+    procedure: Procedure
+    arguments: list[Expression]
+
+
+@dataclass(eq=False, slots=True)
+class Return(Statement):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Procedure:
+    """A custom block, or the script under a hat."""
+
+    owner: Target
+    source: model.Block
+    parameters: list[Parameter] = field(default_factory=list)
+    body: list[Statement] = field(default_factory=list)
+    no_refresh: bool = False
+    part_of: Procedure | None = None
+    """Set on a stretch of another procedure that a back end has cut out. It tells its caller if it hit a `Return`."""
+
+    @property
+    def whole(self) -> Procedure:
+        return self.part_of or self
+
+    def part(self, body: list[Statement], *more_parameters: Parameter) -> Procedure:
+        return Procedure(self.owner, self.source, [*self.parameters, *more_parameters], body, part_of=self.whole)
+
+
+@dataclass(eq=False, slots=True)
+class Script:
+    procedure: Procedure
+    option: str
+    """What its hat's menu shows, if that is what the hat waits for."""
+    condition: Apply | None
+
+
+@dataclass(eq=False, slots=True)
+class Target:
+    source: model.Target = field(repr=False)
+    scripts: list[Script] = field(default_factory=list, repr=False)
+    procedures: dict[str, Procedure] = field(default_factory=dict, repr=False)
+    variables: dict[str, Variable] = field(default_factory=dict, repr=False)
+    lists: dict[str, List] = field(default_factory=dict, repr=False)
+    cloned: bool = False
+
+    def all_procedures(self) -> list[Procedure]:
+        return [*(script.procedure for script in self.scripts), *self.procedures.values()]
+
+
+def apply(function: Callable[..., Any], *arguments: Expression) -> Apply:
+    behaviour = Behaviour.of(function)
+    return Apply(behaviour, list(arguments), behaviour.result)
+
+
+def walk(body: list[Statement]) -> Iterator[Statement]:
+    """The statements of a body, and all that they hold, in reading order."""
+    pending = body[::-1]
+    while pending:
+        yield (statement := pending.pop())
+        if isinstance(statement, If):
+            pending += reversed(statement.then + statement.otherwise)
+        elif isinstance(statement, Loop):
+            pending += reversed(statement.body)
+
+
+def expressions_of(statement: Statement) -> Iterator[Expression]:
+    """Every expression in a statement's own slots, however deep."""
+    pending: list[Expression]
+    match statement:
+        case Do(action=only) | Assign(value=only) | Repeat(times=only) | ForEach(limit=only):
+            pending = [only]
+        case If(condition=only) | While(condition=only) | WaitUntil(condition=only):
+            pending = [only]
+        case Call(arguments=arguments):
+            pending = arguments.copy()
+        case _:
+            return
+    while pending:
+        yield (expression := pending.pop())
+        if type(expression) is Apply:
+            pending += expression.arguments
+
+
+def expressions_in(body: list[Statement]) -> Iterator[Expression]:
+    return (expression for statement in walk(body) for expression in expressions_of(statement))
+
+
+def assigned_in(body: list[Statement]) -> Iterator[Variable]:
+    return (statement.variable for statement in walk(body) if isinstance(statement, Assign | ForEach))
+
+
+def own_size(statement: Statement) -> int:
+    """Its blocks, without the statements inside it."""
+    return 1 + sum(1 for _ in expressions_of(statement))
+
+
+def size_of(body: list[Statement]) -> int:
+    """Roughly how many blocks it has."""
+    return sum(map(own_size, walk(body)))
+
+
+def cost_of(body: list[Statement]) -> int:
+    """Roughly how many blocks one run through it takes, leaving out the rounds of its loops and what it calls."""
+    cost = 1
+    for statement in body:
+        cost += own_size(statement)
+        if isinstance(statement, If):
+            cost += (cost_of(statement.then) + cost_of(statement.otherwise)) // 2
+    return cost
+
+
+def constant_text(expression: Expression) -> str | None:
+    return to_text(expression.value) if isinstance(expression, Constant) else None
+
+
+def may_draw_at_random(expression: Expression) -> bool:
+    """If it cannot, leaving it out changes nothing, although Scratch works out both sides of `and` and `or`."""
+    pending = [expression]
+    while pending:
+        if isinstance(part := pending.pop(), Apply):
+            function = part.behaviour.function
+            if function in (operators.pick_random, operators.random_between, data.random_position):
+                return True
+            if function is data.item_of and Type.TEXT in part.arguments[0].type:
+                return True
+            pending += part.arguments
+    return False

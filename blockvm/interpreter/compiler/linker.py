@@ -1,0 +1,117 @@
+"""Gives compiled Python its names, and compiles each function when it is first called."""
+
+import ast
+from collections.abc import Callable
+from math import trunc
+from typing import Any
+
+from blockvm.interpreter.compiler import ir, support
+from blockvm.interpreter.compiler.calls import CallGraph
+from blockvm.interpreter.compiler.python_expressions import Expressions
+from blockvm.interpreter.compiler.python_statements import GeneratorFunction, PlainFunction
+from blockvm.interpreter.runtime.runtime import Runtime
+from blockvm.interpreter.runtime.sprite import Sprite
+from blockvm.interpreter.runtime.thread import IDLE, Handler
+from blockvm.interpreter.values import to_boolean, to_number
+
+
+class Linker:
+    def __init__(self, targets: list[ir.Target], runtime: Runtime) -> None:
+        self.targets = targets
+        self.runtime = runtime
+        self.calls = CallGraph()
+        self.meter = support.Meter(runtime.no_refresh, runtime.scheduler.footprint)
+        self.originals = dict(zip(targets, runtime.originals, strict=True))
+        self.procedures: dict[int, ir.Procedure] = {}
+        """What each compiled function came from, by the identity of its code."""
+        self.stretches: set[ir.Procedure] = set()
+        """The parts of loops with screen refresh that machine code may take over, without the procedure around them."""
+        self._names: dict[tuple[str, int], str] = {}
+        self._named: list[object] = []
+        self._namespace: dict[str, Any] = {
+            "__builtins__": {each.__name__: each for each in (abs, float, isinstance, len, type)},
+            **{
+                each.__name__: each
+                for each in (support.countdown, support.enclosed, support.recursion, to_number, trunc)
+            },
+            "IDLE": IDLE,
+            "STOPPED": support.STOPPED,
+            "meter": self.meter,
+            "no_refresh": runtime.no_refresh,
+        }
+
+    def attach_scripts(self) -> None:
+        for target, original in self.originals.items():
+            for script in target.scripts:
+                self.runtime.add_handler(original.family, self._handler(script))
+
+    def _handler(self, script: ir.Script) -> Handler:
+        procedure, namespace = script.procedure, self._namespace
+        run = self.generator_name(procedure)
+        handler = Handler(procedure.source.opcode, script.option, lambda sprite: namespace[run](sprite))
+        handler.description, handler.place = f'a script of "{procedure.owner.source.name}"', procedure.source.place
+        if script.condition:
+            condition = self.expression_name(procedure, script.condition)
+            handler.condition = lambda sprite: to_boolean(namespace[condition](sprite))
+        return handler
+
+    def name_of(self, thing: object) -> str:
+        return self._name("known", thing, lambda name: thing)
+
+    def storage_name(self, owner: ir.Target, holder: ir.Variable | ir.List) -> str:
+        return self.name_of(storage(self.runtime.stage if holder.shared else self.originals[owner], holder))
+
+    def plain_name(self, procedure: ir.Procedure) -> str:
+        return self._lazy("plain", procedure, procedure, lambda: PlainFunction(self, procedure).write())
+
+    def generator_name(self, procedure: ir.Procedure) -> str:
+        return self._lazy("steps", procedure, procedure, lambda: GeneratorFunction(self, procedure).write())
+
+    def expression_name(self, procedure: ir.Procedure, expression: ir.Expression) -> str:
+        def write() -> ast.FunctionDef:
+            writer = Expressions(self, procedure, hopeful=False)
+            return writer.function(writer.emit("return a", a=writer.value(expression)))
+
+        return self._lazy("value", expression, procedure, write)
+
+    def vacancy_for(self, loop: ir.Procedure) -> str:
+        """A name that is None until `replace` fills it."""
+        return self._name("plain", loop, lambda name: None)
+
+    def plain_function(self, procedure: ir.Procedure) -> Callable[..., Any]:
+        function: Callable[..., Any] = self._namespace[self.plain_name(procedure)]
+        return function
+
+    def replace(self, procedure: ir.Procedure, function: Callable[..., Any]) -> None:
+        """From now on, calls without screen refresh go to this function."""
+        self._namespace[self.plain_name(procedure)] = function
+
+    def _name(self, role: str, thing: object, first_value: Callable[[str], object]) -> str:
+        if (name := self._names.get((role, id(thing)))) is None:
+            name = self._names[role, id(thing)] = f"{role}{len(self._names)}"
+            self._named.append(thing)
+            self._namespace[name] = first_value(name)
+        return name
+
+    def _lazy(self, role: str, thing: object, procedure: ir.Procedure, write: Callable[[], ast.FunctionDef]) -> str:
+        def stand_in(name: str) -> Callable[..., Any]:
+            def compile_and_call(*arguments: object) -> Any:
+                if self._namespace[name] is compile_and_call:
+                    self.define(name, procedure, write)
+                return self._namespace[name](*arguments)
+
+            return compile_and_call
+
+        return self._name(role, thing, stand_in)
+
+    def define(self, name: str, procedure: ir.Procedure, write: Callable[[], ast.FunctionDef]) -> None:
+        function = write()
+        function.name = name
+        file = procedure.source.place.file if procedure.source.place else "project"
+        exec(compile(ast.Module([function], []), f"<{file}>", "exec"), self._namespace)
+        self.procedures[id(self._namespace[name].__code__)] = procedure
+        self._named.append(self._namespace[name])
+
+
+def storage(sprite: Sprite, holder: ir.Variable | ir.List) -> object:
+    return (sprite.lists if isinstance(holder, ir.List) else sprite.variables)[holder.name]

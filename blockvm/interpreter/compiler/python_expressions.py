@@ -1,0 +1,254 @@
+"""Compiles expressions to Python. Where types allow, a block's common case is inlined, with a call for the rest."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from blockvm import limits
+from blockvm.interpreter.blocks import data, operators
+from blockvm.interpreter.compiler import ir, templates
+from blockvm.interpreter.compiler.ir import Type
+from blockvm.interpreter.compiler.support import LONG_TEXT
+from blockvm.interpreter.values import Numeral, Value, number_or_nan, to_boolean, to_color, to_number, to_text
+
+if TYPE_CHECKING:
+    from blockvm.interpreter.compiler.linker import Linker
+
+DEEPEST = 30
+"""A deeper expression is cut into several functions, to stay within the limits of Python's own compiler."""
+
+ARITHMETIC: dict[object, str] = {operators.add: "a + b", operators.subtract: "a - b", operators.multiply: "a * b"}
+COMPARISONS = {operators.less_than: "a < b", operators.greater_than: "a > b", operators.equals: "a == b"}
+MINDING_NAN = {
+    operators.less_than: "(t := a) < (u := b) or (not t >= u and slowly(c, d))",
+    operators.greater_than: "(t := a) > (u := b) or (not t <= u and slowly(c, d))",
+    operators.equals: "(t := a) == (u := b) or (t != t and slowly(c, d))",
+}
+LOGIC = {operators.both: ("a and b", "a & b"), operators.either: ("a or b", "a | b")}
+PLAIN: dict[Callable[..., Any], str] = {
+    operators.opposite: "not a",
+    operators.absolute: "abs(a)",
+    operators.length_of: "len(a) + 0.0",
+    data.length_of_list: "len(a) + 0.0",
+}
+
+
+class Expressions:
+    """Writes the expressions of one Python function."""
+
+    def __init__(self, linker: Linker, procedure: ir.Procedure, hopeful: bool = True) -> None:
+        self.hopeful = hopeful
+        """Whether one check at the end of a formula may stand for those of all its steps."""
+        self.linker = linker
+        self.procedure = procedure
+        self.line = procedure.source.place.line if procedure.source.place else 1
+        self.parameters = {parameter: f"argument{index}" for index, parameter in enumerate(procedure.parameters)}
+        self._own: dict[ir.Variable | ir.List, str] = {}
+        self._depth = 0
+
+    def build(self, template: str, **parts: templates.Part) -> ast.expr:
+        """In the template, `t` and `u` are free for this level of the expression to use."""
+        return templates.expression(template, self.line, t=f"t{self._depth}", u=f"u{self._depth}", **parts)
+
+    def emit(self, template: str, **parts: templates.Part) -> list[ast.stmt]:
+        return templates.statements(template, self.line, **parts)
+
+    def function(self, body: list[ast.stmt], *more_parameters: str) -> ast.FunctionDef:
+        """Wraps up what was written. A clone's variables and lists are looked up once, at the start."""
+        start: list[ast.stmt] = []
+        for holder, local in self._own.items():
+            template = "a = sprite.lists[b]" if isinstance(holder, ir.List) else "a = sprite.variables[b]"
+            start += self.emit(template, a=local, b=self.constant(holder.name))
+        [function] = self.emit("def block(): body", body=start + body or self.emit("pass"))
+        assert isinstance(function, ast.FunctionDef)
+        names = ["sprite", *self.parameters.values(), *more_parameters]
+        function.args.args = [ast.arg(name, lineno=self.line, col_offset=0) for name in names]
+        return function
+
+    def own_arguments(self) -> list[ast.expr]:
+        return [templates.name(name, self.line) for name in ("sprite", *self.parameters.values())]
+
+    def storage(self, holder: ir.Variable | ir.List) -> str:
+        if holder.shared or not self.procedure.owner.cloned:
+            return self.linker.storage_name(self.procedure.owner, holder)
+        return self._own.setdefault(holder, f"own{len(self._own)}")
+
+    def constant(self, value: Value) -> ast.expr:
+        if type(value) is Numeral:
+            return templates.name(self.linker.name_of(value), self.line)
+        return templates.constant(value, self.line)
+
+    def value(self, expression: ir.Expression) -> ast.expr:
+        match expression:
+            case ir.Constant():
+                return self.constant(expression.value)
+            case ir.Variable():
+                return self.build("a.value", a=self.storage(expression))
+            case ir.Parameter():
+                return templates.name(self.parameters[expression], self.line)
+            case ir.List():
+                return templates.name(self.storage(expression), self.line)
+            case ir.Known():
+                return templates.name(self.linker.name_of(expression.thing), self.line)
+        if self._depth == DEEPEST:
+            return self._elsewhere(expression)
+        self._depth += 1
+        if self.hopeful and _nan_checks(expression) > 1 and not ir.may_draw_at_random(expression):
+            tree = self.build("t if (t := a) == t else b", a=self._hoped(expression), b=self._elsewhere(expression))
+        else:
+            tree = self._shortcut(expression) or self.call(expression)
+        self._depth -= 1
+        return tree
+
+    def cast(self, expression: ir.Expression, cast: ir.Cast | None) -> ast.expr:
+        if cast is None:
+            return self.value(expression)
+        if isinstance(expression, ir.Constant):
+            return self.constant(cast(expression.value))
+        kind, tree = expression.type, self.value(expression)
+        if kind is ir.CAST_RESULTS[cast]:
+            return tree
+        if cast in (to_number, to_color) and kind in Type.FLOAT:
+            return self.build("t if (t := a) == t else 0.0", a=tree)
+        if cast is to_number:
+            return self.build("t if type(t := a) is float and t == t else to_number(t)", a=tree)
+        return self.build("a(b)", a=self.linker.name_of(cast), b=tree)
+
+    def condition(self, expression: ir.Expression) -> ast.expr:
+        return self.cast(expression, to_boolean)
+
+    def call(self, application: ir.Apply) -> ast.expr:
+        behaviour = application.behaviour
+        arguments = [self.cast(*pair) for pair in zip(application.arguments, behaviour.casts, strict=True)]
+        template = "a(sprite, b)" if behaviour.takes_sprite else "a(b)"
+        return self.build(template, a=self.linker.name_of(behaviour.function), b=arguments)
+
+    def action(self, application: ir.Apply) -> list[ast.stmt]:
+        match application.behaviour.function, application.arguments:
+            case data.add_to, [item, items]:
+                template = "t = a\nif len(b) < c: b.append(t)"
+                room = templates.constant(limits.LIST_ITEMS, self.line)
+                return self.emit(template, a=self.value(item), b=self.value(items), c=room)
+            case data.replace_item, [index, items, item]:
+                template = (
+                    f"t = index\nu = item\nif {_is_position(index, 't')}: b[at] = u\nelse: slowly(sprite, t, b, u)"
+                )
+                slowly = self.linker.name_of(data.replace_item)
+                parts = {"index": self.value(index), "item": self.value(item), "b": self.value(items)}
+                return self.emit(template, slowly=slowly, **parts)
+        return [ast.Expr(self.value(application), lineno=self.line, col_offset=0)]
+
+    def _elsewhere(self, expression: ir.Expression) -> ast.expr:
+        """Leaves it to a function of its own, which checks each step, and is compiled only if it is called."""
+        return self.build("a(b)", a=self.linker.expression_name(self.procedure, expression), b=self.own_arguments())
+
+    def _hoped(self, expression: ir.Expression) -> ast.expr:
+        """Arithmetic passes a NaN on, so if the result is none, no step gave one."""
+        if not (template := _arithmetic_of(expression)) or self._depth == DEEPEST:
+            unchecked = expression.type in Type.NUMERIC and not isinstance(expression, ir.Constant)
+            return self.value(expression) if unchecked else self._operand(expression)
+        assert isinstance(expression, ir.Apply)
+        self._depth += 1
+        left, right = [self._hoped(side) for side in expression.arguments]
+        self._depth -= 1
+        return self.build(template, a=left, b=right)
+
+    def _operand(self, expression: ir.Expression) -> ast.expr:
+        """A number, or a numeral, which arithmetic takes for one."""
+        if isinstance(expression, ir.Constant):
+            return self.constant(to_number(expression.value))
+        if expression.type in Type.COUNTABLE:
+            return self.value(expression)
+        if expression.type in Type.NUMERIC:
+            return self.build("t if (t := a) == t else 0.0", a=self.value(expression))
+        return self.build("t if isinstance(t := a, float) and t == t else to_number(t)", a=self.value(expression))
+
+    def _shortcut(self, application: ir.Apply) -> ast.expr | None:
+        function, arguments = application.behaviour.function, application.arguments
+        if function in PLAIN:
+            return self.build(PLAIN[function], a=self.cast(arguments[0], ir.Behaviour.of(function).casts[0]))
+        if function is data.contents:
+            return self.build("meter.weighed(a)", a=self.call(application))
+        if len(arguments) != 2:
+            return None
+        left, right = arguments
+        if function is operators.join:
+            joining = f"t if len(t := a + b) < {LONG_TEXT} else meter.weighed(t)"
+            return self.build(joining, a=self.cast(left, to_text), b=self.cast(right, to_text))
+        if template := _arithmetic_of(application):
+            return self.build(template, a=self._operand(left), b=self._operand(right))
+        if function in COMPARISONS:
+            return self._comparison(function, left, right)
+        if function in LOGIC:
+            lazy, eager = LOGIC[function]
+            return self.build(
+                eager if ir.may_draw_at_random(right) else lazy, a=self.condition(left), b=self.condition(right)
+            )
+        slowly = self.linker.name_of(function)
+        if function is data.item_of:
+            template = f"b[at] if {_is_position(left, '(t := a)')} else slowly(sprite, t, b)"
+            return self.build(template, a=self.value(left), b=self.value(right), slowly=slowly)
+        divisor = to_number(right.value) if isinstance(right, ir.Constant) else 0.0
+        if function is operators.mod and divisor > 0:
+            template = "t % b if (t := a) > 0.0 else slowly(t, b)"
+            return self.build(template, a=self._operand(left), b=self.constant(divisor), slowly=slowly)
+        return None
+
+    def _comparison(self, function: Callable[..., Any], left: ir.Expression, right: ir.Expression) -> ast.expr | None:
+        for word, other in ((left, right), (right, left)):
+            if isinstance(word, ir.Constant) and (number := number_or_nan(word.value)) != number:
+                return self._equals_word(other, to_text(word.value).lower()) if function is operators.equals else None
+        quickly, slowly = COMPARISONS[function], self.linker.name_of(function)
+        a, b = self.value(left), self.value(right)
+        # A plain float is quicker to compare than a numeral.
+        fast_a, fast_b = (
+            self._operand(side) if isinstance(side, ir.Constant) else tree for side, tree in ((left, a), (right, b))
+        )
+        # NaN is compared as the text "NaN", which can be greater or less than a number but never equal to one.
+        nan_matters = function is not operators.equals or not isinstance(right, ir.Constant)
+        if (left.type | right.type) in (Type.COUNTABLE if nan_matters else Type.NUMERIC):
+            return self.build(quickly, a=fast_a, b=fast_b)
+        held, other_held = self.build("t"), self.build("u")
+        if (left.type | right.type) in Type.NUMERIC:
+            spelt = {"c": held if fast_a is a else a, "d": other_held if fast_b is b else b}
+            return self.build(MINDING_NAN[function], a=fast_a, b=fast_b, slowly=slowly, **spelt)
+        if isinstance(right, ir.Constant):
+            guard, other_held, given = "isinstance(t := a, float)" + " and t == t" * nan_matters, fast_b, "b"
+        else:
+            guard, given = "isinstance(t := a, float) & isinstance(u := b, float) and t == t and u == u", "u"
+        tree = self.build(quickly, a=held, b=other_held)
+        return self.build(f"quickly if {guard} else slowly(t, {given})", a=a, b=b, quickly=tree, slowly=slowly)
+
+    def _equals_word(self, expression: ir.Expression, word: str) -> ast.expr:
+        if word == word.upper():
+            return self.build("a == b", a=self.value(expression), b=self.constant(word))
+        return self.build("a.lower() == b", a=self.cast(expression, to_text), b=self.constant(word))
+
+
+def _is_position(index: ir.Expression, first_use: str) -> str:
+    """A template that tests whether `t` is plainly a position in the list `b`, and if so puts its index in `at`."""
+    start = f"{first_use} >= 1.0" if index.type in Type.NUMERIC else f"isinstance({first_use}, float) and t >= 1.0"
+    return f"{start} and t < 1e9 and (at := trunc(t) - 1) < len(b)"
+
+
+def _arithmetic_of(expression: ir.Expression) -> str | None:
+    """The template for a sum, a product, or a division that Python cannot refuse."""
+    if not isinstance(expression, ir.Apply):
+        return None
+    if expression.behaviour.function is operators.divide:
+        divisor = expression.arguments[1]
+        return "a / b" if isinstance(divisor, ir.Constant) and to_number(divisor.value) != 0 else None
+    return ARITHMETIC.get(expression.behaviour.function)
+
+
+def _nan_checks(expression: ir.Apply) -> int:
+    """How many of a formula's operands and steps could be NaN, and need no other cast."""
+    count, pending = 0, [expression] if _arithmetic_of(expression) else []
+    while pending:
+        for side in pending.pop().arguments:
+            count += Type.NAN in side.type and side.type in Type.NUMERIC
+            if isinstance(side, ir.Apply) and _arithmetic_of(side):
+                pending.append(side)
+    return count

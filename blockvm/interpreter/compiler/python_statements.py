@@ -1,0 +1,274 @@
+"""Compiles a procedure to one Python function: a generator with screen refresh, and a plain function without."""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from blockvm.interpreter.compiler import ir, templates
+from blockvm.interpreter.compiler.python_expressions import Expressions
+from blockvm.interpreter.values import to_number
+
+if TYPE_CHECKING:
+    from blockvm.interpreter.compiler.linker import Linker
+
+DEEPEST = 16
+"""Deeper statements are cut into several functions: Python's own compiler takes only 20 loops inside one another."""
+LEAST_TAKEN_OVER = 8
+"""Fewer blocks than this take Python less time than a call of machine code."""
+
+
+class Statements(Expressions, ABC):
+    """What both kinds of function have in common.
+
+    Where the last block of a loop or a procedure is one that sleeps, the local `slept` says whether it did.
+    """
+
+    def __init__(self, linker: Linker, procedure: ir.Procedure) -> None:
+        super().__init__(linker, procedure)
+        self.nesting = 0
+
+    def whole_body(self) -> list[ast.stmt]:
+        if not self.linker.calls.may_end_asleep(self.procedure.body):
+            return self.body(self.procedure.body)
+        return self.emit("slept = None\nbody\nreturn slept", body=self.body(self.procedure.body, last=True))
+
+    def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
+        if self.nesting == DEEPEST and statements:
+            return self.finish_part(self.call_part(self.procedure.part(statements)), last)
+        self.nesting += 1
+        written = []
+        for statement in statements:
+            if statement.source.place:
+                self.line = statement.source.place.line
+            written += self.statement(statement, last and statement is statements[-1])
+        self.nesting -= 1
+        return written or self.emit("pass")
+
+    def statement(self, statement: ir.Statement, last: bool) -> list[ast.stmt]:
+        match statement:
+            case ir.Assign():
+                return self.emit("a.value = b", b=self.value(statement.value), a=self.storage(statement.variable))
+            case ir.Do() if statement.action.behaviour.waits:
+                return self.keep(self.wait(self.call(statement.action)), last)
+            case ir.Do():
+                return self.action(statement.action)
+            case ir.If():
+                return self.branch(statement, last)
+            case ir.Loop():
+                return self.loop(statement)
+            case ir.WaitUntil():
+                return self.wait_until(self.condition(statement.condition))
+            case ir.Call():
+                arguments = [self.value(argument) for argument in statement.arguments]
+                return self.call_procedure(statement.procedure, self.own_arguments()[:1] + arguments, last)
+        return self.leave()
+
+    def branch(self, branch: ir.If, last: bool) -> list[ast.stmt]:
+        [head] = self.emit("if a: pass", a=self.condition(branch.condition))
+        assert isinstance(head, ast.If)
+        head.body = self.body(branch.then, last)
+        head.orelse = self.body(branch.otherwise, last) if branch.otherwise else []
+        return [head]
+
+    def loop_head(self, loop: ir.Loop, body: list[ast.stmt]) -> list[ast.stmt]:
+        count = f"count{self.nesting}"
+        self.return_to(loop)
+        if isinstance(loop, ir.Repeat):
+            return self.emit("for n in countdown(a): body", n=count, a=self.cast(loop.times, to_number), body=body)
+        if isinstance(loop, ir.ForEach):
+            template = "n = 0.0\nwhile n < limit:\n variable.value = n = n + 1.0\n body"
+            limit = self.cast(loop.limit, to_number)
+            return self.emit(template, n=count, limit=limit, variable=self.storage(loop.variable), body=body)
+        assert isinstance(loop, ir.While)
+        return self.emit("while a: body", a=self.condition(loop.condition), body=body)
+
+    def return_to(self, loop: ir.Loop) -> None:
+        """What ends a round belongs to the loop's own line, and not to a block that may not have run."""
+        self.line = loop.source.place.line if loop.source.place else self.line
+
+    def burn(self, body: list[ir.Statement], site: ir.Procedure) -> list[ast.stmt]:
+        template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
+        return self.emit(template, cost=self.constant(float(ir.cost_of(body))), site=self.linker.name_of(site))
+
+    def keep(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
+        return self.emit("slept = a" if last else "_ = a", a=outcome)
+
+    def leave(self) -> list[ast.stmt]:
+        return self.emit("return STOPPED" if self.procedure.part_of else "return")
+
+    def finish_part(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
+        return self.emit("if (n := a) is STOPPED: leave", n="slept" if last else "_", a=outcome, leave=self.leave())
+
+    @abstractmethod
+    def loop(self, loop: ir.Loop) -> list[ast.stmt]: ...
+
+    @abstractmethod
+    def wait(self, steps: ast.expr) -> ast.expr: ...
+
+    @abstractmethod
+    def wait_until(self, condition: ast.expr) -> list[ast.stmt]: ...
+
+    @abstractmethod
+    def call_procedure(self, callee: ir.Procedure, arguments: list[ast.expr], last: bool) -> list[ast.stmt]: ...
+
+    @abstractmethod
+    def call_part(self, part: ir.Procedure) -> ast.expr: ...
+
+
+class PlainFunction(Statements):
+    """Without screen refresh. It burns fuel as it goes, and the meter looks in whenever that runs out."""
+
+    def write(self) -> ast.FunctionDef:
+        self.site = self.procedure
+        return self.function(self.burn(self.procedure.body, self.site) + self.whole_body())
+
+    def round_of(self, loop: ir.Loop) -> list[ast.stmt]:
+        body = self.body(loop.body)
+        self.return_to(loop)
+        return body + self.burn(loop.body, self.site)
+
+    def loop(self, loop: ir.Loop) -> list[ast.stmt]:
+        if self.site is not self.procedure or isinstance(loop, ir.ForEach):
+            return self.loop_head(loop, self.round_of(loop))
+        # An outermost loop can be taken over halfway, by machine code for the rounds that are left.
+        arguments = self.own_arguments()
+        if isinstance(loop, ir.Repeat):
+            left = ir.Parameter("rounds left", ir.Type.NUMBER)
+            self.site = self.procedure.part([ir.Repeat(loop.source, loop.body, left)], left)
+            arguments.append(self.build("float(n)", n=f"count{self.nesting}"))
+        else:
+            self.site = self.procedure.part([loop])
+        rest = self.linker.vacancy_for(self.site)
+        take_over = self.emit(
+            "if rest:\n finish\n break",
+            rest=rest,
+            finish=self.finish_part(self.build("a(b)", a=rest, b=arguments), False),
+        )
+        body = self.round_of(loop)
+        self.site = self.procedure
+        return self.loop_head(loop, take_over + body if isinstance(loop, ir.Repeat) else body + take_over)
+
+    def wait(self, steps: ast.expr) -> ast.expr:
+        return self.build("no_refresh.wait(a)", a=steps)
+
+    def wait_until(self, condition: ast.expr) -> list[ast.stmt]:
+        return self.emit("while not a: no_refresh.pause()", a=condition)
+
+    def call_procedure(self, callee: ir.Procedure, arguments: list[ast.expr], last: bool) -> list[ast.stmt]:
+        return self.keep(self.build("a(b)", a=self.linker.plain_name(callee), b=arguments), last)
+
+    def call_part(self, part: ir.Procedure) -> ast.expr:
+        return self.build("a(b)", a=self.linker.plain_name(part), b=self.own_arguments())
+
+
+class GeneratorFunction(Statements):
+    """With screen refresh. If it is part of a recursion, its last parameter is the `trail` of what encloses it."""
+
+    signal: str | None = None
+    """The local that the loop being written yields, while nothing but branches lie between."""
+
+    def write(self) -> ast.FunctionDef:
+        body = self.without_refresh() if self.procedure.no_refresh else self.whole_body()
+        trail = ["trail"] if self.linker.calls.is_recursive(self.procedure.whole) else []
+        return self.function(body + self.emit("return\nyield"), *trail)
+
+    def without_refresh(self) -> list[ast.stmt]:
+        """In Scratch, a block that sleeps at the top level of such a procedure gives the rest of it screen refresh."""
+        written, start, body = [], 0, self.procedure.body
+        for end in [*self.linker.calls.sleeping_places(self.procedure), len(body)]:
+            stretch = self.linker.plain_name(self.procedure.part(body[start:end]))
+            outcome = self.build("(yield from no_refresh.run(a, b))", a=stretch, b=self.own_arguments())
+            written += self.finish_part(outcome, last=True)
+            if end < len(body):
+                rest = self.finish_part(self.call_part(self.procedure.part(body[end:])), last=True)
+                written += self.emit("if slept:\n rest\n return slept", rest=rest)
+            start = end
+        return written + self.emit("return slept")
+
+    def loop(self, loop: ir.Loop) -> list[ast.stmt]:
+        sleeps = self.linker.calls.may_end_asleep(loop.body)
+        # A round that only looks at conditions changes nothing. Saying so spares the scheduler further passes.
+        watches = isinstance(loop, ir.While) and _only_branches(loop.body)
+        signal = f"signal{self.nesting}"
+        outer, self.signal = self.signal, signal if watches else None
+        body = self.body(loop.body, last=sleeps) if watches else self.round_of(loop, sleeps)
+        self.signal = outer
+        self.return_to(loop)
+        pause = self.emit("yield signal\nsignal = IDLE" if watches else "yield", signal=signal)
+        if sleeps:
+            body, pause = self.emit("slept = None") + body, self.emit("if not slept: pause\nslept = None", pause=pause)
+        start = self.emit("signal = None", signal=signal) if watches else []
+        return start + self.loop_head(loop, body + pause)
+
+    def round_of(self, loop: ir.Loop, sleeps: bool) -> list[ast.stmt]:
+        """Machine code can take over each stretch of a round that cannot pause."""
+        if not self.linker.meter.listener or not loop.body:
+            return self.body(loop.body, last=sleeps)
+        written = []
+        for is_brief, statements in groupby(loop.body, self.linker.calls.never_pauses):
+            stretch = list(statements)
+            if is_brief and ir.cost_of(stretch) >= LEAST_TAKEN_OVER:
+                written += self.replaceable(stretch)
+            else:
+                written += self.body(stretch, last=sleeps and stretch[-1] is loop.body[-1])
+        return written
+
+    def replaceable(self, stretch: list[ir.Statement]) -> list[ast.stmt]:
+        site = self.procedure.part(stretch)
+        self.linker.stretches.add(site)
+        faster = self.linker.vacancy_for(site)
+        call = self.finish_part(self.build("a(b)", a=faster, b=self.own_arguments()), last=False)
+        return self.emit(
+            "if a: call\nelse: body", a=faster, call=call, body=self.burn(stretch, site) + self.body(stretch)
+        )
+
+    def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
+        if self.signal is None or (_only_branches(statements) and self.nesting < DEEPEST):
+            return super().body(statements, last)
+        signal, self.signal = self.signal, None
+        written = self.emit("signal = None", signal=signal) + super().body(statements, last)
+        self.signal = signal
+        return written
+
+    def wait(self, steps: ast.expr) -> ast.expr:
+        return self.build("(yield from a)", a=steps)
+
+    def wait_until(self, condition: ast.expr) -> list[ast.stmt]:
+        return self.emit("signal = None\nwhile not a:\n yield signal\n signal = IDLE", a=condition)
+
+    def call_procedure(self, callee: ir.Procedure, arguments: list[ast.expr], last: bool) -> list[ast.stmt]:
+        calls = self.linker.calls
+        if calls.is_brief(callee):
+            return self.keep(self.build("a(b)", a=self.linker.plain_name(callee), b=arguments), last)
+        if callee.no_refresh and not calls.sleeping_places(callee):
+            return self.keep(
+                self.build("(yield from no_refresh.run(a, b))", a=self.linker.plain_name(callee), b=arguments), last
+            )
+        name = self.linker.generator_name(callee)
+        if not calls.is_recursive(callee):
+            return self.keep(self.build("(yield from a(b))", a=name, b=arguments), last)
+        mark = self.linker.name_of(callee)
+        if self.procedure.whole not in calls.reach(callee):
+            return self.keep(self.build("(yield from recursion(a(b, (mark,))))", a=name, b=arguments, mark=mark), last)
+        template = "around = enclosed(trail, depth)\nsteps = a(b, (mark, *around))"
+        written = self.emit(template, depth=self.depth(), a=name, b=arguments, mark=mark)
+        if not callee.no_refresh:
+            written += self.emit("if mark in around: yield", mark=mark)
+        return written + self.keep(self.build("(yield steps)"), last)
+
+    def call_part(self, part: ir.Procedure) -> ast.expr:
+        arguments = self.own_arguments()
+        if self.linker.calls.is_recursive(part.whole):
+            arguments.append(self.build("enclosed(trail, depth)", depth=self.depth(0)))
+        return self.build("(yield from a(b))", a=self.linker.generator_name(part), b=arguments)
+
+    def depth(self, own_levels: int = 1) -> ast.expr:
+        """How many C blocks of this procedure are open."""
+        return templates.constant(self.nesting - own_levels, self.line)
+
+
+def _only_branches(statements: list[ir.Statement]) -> bool:
+    return all(isinstance(statement, ir.If) for statement in statements)

@@ -1,0 +1,43 @@
+"""What some blocks come down to when a slot holds a constant, so that no call looks up a name or a word again."""
+
+from collections.abc import Callable
+
+from blockvm.interpreter.blocks import data, looks, motion, operators, sensing
+from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.runtime.devices import key_meant_by
+from blockvm.interpreter.runtime.runtime import Runtime
+from blockvm.interpreter.values import looks_whole, to_text
+
+TAKING_A_THING: dict[object, Callable[..., object]] = {
+    motion.go_to: motion.go_to_thing,
+    motion.point_towards: motion.point_at,
+    sensing.distance_to: sensing.distance_between,
+}
+"""Blocks that take the name of a sprite or the mouse, and the same for the thing itself."""
+
+
+def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Apply:
+    function = application.behaviour.function
+    match function, application.arguments:
+        case operators.pick_random, [ir.Constant(start), ir.Constant(end)] as ends:
+            return ir.apply(operators.random_between, *ends, ir.Constant(looks_whole(start) and looks_whole(end)))
+        case data.item_of | data.delete_of | data.replace_item, [ir.Constant("last"), items, *item]:
+            return ir.apply(function, ir.apply(data.length_of_list, items), items, *item)
+        case data.item_of | data.delete_of, [ir.Constant("random" | "any"), items]:
+            return ir.apply(function, ir.apply(data.random_position, ir.apply(data.length_of_list, items)), items)
+        case looks.costume, [ir.Constant("number")]:
+            return ir.apply(looks.costume_position)
+        case sensing.key_pressed, [ir.Constant(key)] if key != "any":
+            return ir.apply(sensing.is_among, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
+        case _, [ir.Constant(name)] if function in TAKING_A_THING and name != "_random_":
+            if thing := runtime.thing_called(to_text(name)):
+                return ir.apply(TAKING_A_THING[function], ir.Known(thing))
+        case sensing.property_of, [ir.Constant(str(name)), ir.Constant(str(owner))] if owner != "_stage_":
+            other = runtime.sprites.get(owner)
+            if other and name in sensing.PLAIN_PROPERTIES:
+                return ir.apply(sensing.PLAIN_PROPERTIES[name], ir.Known(other))
+            # Machine code may be holding the variables of its own sprite in registers.
+            variables = other.variables if other and other.family.name != user.source.name else {}
+            if name in variables and name not in sensing.SPRITE_PROPERTIES:
+                return ir.apply(sensing.value_of, ir.Known(variables[name]))
+    return application

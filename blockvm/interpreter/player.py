@@ -1,0 +1,76 @@
+"""A project put together with its compiled scripts, ready to be played frame by frame."""
+
+from collections.abc import Iterable
+from importlib.util import find_spec
+from typing import Literal
+
+from blockvm import model
+from blockvm.diagnostics import Report
+from blockvm.interpreter.compiler.inference import open_variables
+from blockvm.interpreter.compiler.linker import Linker
+from blockvm.interpreter.compiler.lowering import lower
+from blockvm.interpreter.native import layout
+from blockvm.interpreter.native.tiering import Tiering
+from blockvm.interpreter.runtime.clock import Clock, RealClock
+from blockvm.interpreter.runtime.events import Event, Replay
+from blockvm.interpreter.runtime.runtime import Runtime
+from blockvm.stage.audio.speaker import Speaker
+
+Engine = Literal["auto", "python", "native"]
+SENSING = frozenset(
+    {
+        *("sensing_touchingobject", "sensing_touchingcolor", "sensing_coloristouchingcolor", "motion_ifonedgebounce"),
+        *("event_whenthisspriteclicked", "event_whenstageclicked", "event_whentouchingobject"),
+    }
+)
+"""A project with one of these blocks loads what they need before it starts, and not in mid-game."""
+
+
+def has_native_extra() -> bool:
+    return find_spec("llvmlite") is not None and layout.is_as_expected()
+
+
+class Player:
+    """Click `runtime.green_flag()`, then call `step` for each frame.
+
+    With `editable`, a caller may put any kind of value in any variable, and scripts run a little more slowly.
+    """
+
+    def __init__(
+        self,
+        project: model.Project,
+        report: Report,
+        *,
+        real_time: bool = False,
+        frame_rate: float | None = None,
+        speaker: Speaker | None = None,
+        seed: int | None = None,
+        engine: Engine = "auto",
+        events: Iterable[Event] = (),
+        editable: bool = False,
+        profiled: bool = False,
+    ) -> None:
+        self.project = project
+        native = engine != "python" and has_native_extra()
+        clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
+        self.runtime = Runtime(project, report, clock, speaker, seed, native)
+        self._replay = Replay(events, self.runtime)
+        targets = lower(project, report, self.runtime)
+        if editable:
+            open_variables(targets)
+        self.linker = Linker(targets, self.runtime)
+        self.linker.attach_scripts()
+        if any(block.opcode in SENSING for target in project.targets for block in target.blocks()):
+            self.runtime.scene.prepare()
+        self.tiering = Tiering(self.linker, profiled) if native else None
+        if self.tiering and engine == "native":
+            self.tiering.compile_everything()
+
+    def step(self) -> None:
+        self.runtime.step(self._replay.play_frame)
+
+    def close(self) -> None:
+        self.runtime.stop_all()
+        self.runtime.scheduler.clear_away_finished()
+        if self.tiering:
+            self.tiering.close()

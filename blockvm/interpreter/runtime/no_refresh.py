@@ -1,0 +1,81 @@
+"""Runs blocks without screen refresh.
+
+Such a block is a plain function, in Python or machine code, and not a generator, which makes it fast. To let it
+pause all the same, for a `wait` or when it has run too long, it is called on a greenlet: a stack of its own.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from greenlet import getcurrent, greenlet
+
+from blockvm.interpreter.runtime.scheduler import Scheduler
+from blockvm.interpreter.runtime.thread import DONE, IDLE, Signal, Steps, carry_out
+
+LONGEST_HOLD = 500.0
+"""For how many milliseconds of the real clock it may keep the other threads waiting."""
+
+
+class NoRefresh:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.while_busy: Callable[[], bool] = lambda: False
+        """Called often during a long block, to keep a window alive. If it returns True the block gives way."""
+        self._scheduler = scheduler
+        self._clock = scheduler.clock
+        self._spare: list[_Stack] = []
+        self._held_since = 0.0
+
+    def run(self, block: Callable[..., Any], *arguments: object) -> Steps:
+        stack = self._spare.pop() if self._spare else _Stack(_serve)
+        stack.parent = getcurrent()
+        self._held_since = self._clock.read()
+        call = [block, *arguments]
+        signal = stack.switch(call)
+        try:
+            while signal is not DONE:
+                yield signal
+                self._held_since = self._clock.read()
+                stack.parent = getcurrent()
+                signal = stack.switch()
+        except GeneratorExit:
+            stack.parent = getcurrent()
+            stack.throw()
+            raise
+        self._spare.append(stack)
+        return call.pop()
+
+    def wait(self, steps: Steps) -> Any:
+        """Carries out a block that takes time, from within `run`."""
+        return carry_out(steps, self.pause)
+
+    def pause(self, signal: Signal | None = None) -> None:
+        """On the real clock, as in Scratch, even a block that waits keeps the other threads waiting too."""
+        if signal not in (None, IDLE) or not self._clock.real or self.must_give_way():
+            give_way(None if signal is IDLE and self._clock.real else signal)
+        elif signal is IDLE:
+            time.sleep(0.001)
+
+    def must_give_way(self) -> bool:
+        self._scheduler.check_limits()
+        if not self._clock.real or type(getcurrent()) is not _Stack:
+            return False
+        return self._clock.read() - self._held_since > LONGEST_HOLD or self.while_busy()
+
+
+class _Stack(greenlet):
+    pass
+
+
+def give_way(signal: Signal | None = None) -> Any:
+    """Pauses the block that is running without screen refresh."""
+    caller = getcurrent().parent
+    assert caller is not None
+    return caller.switch(signal)
+
+
+def _serve(call: list[Any]) -> None:
+    while True:
+        # The result replaces the call: a waiting greenlet is never collected if its frames lead back to it.
+        call[:] = [call[0](*call[1:])]
+        call = give_way(DONE)

@@ -1,0 +1,31 @@
+"""The state of one sprite's pen."""
+
+from blockvm.inlining import inlined
+from blockvm.interpreter.colors import to_rgb
+
+
+class Pen:
+    __slots__ = ("brightness", "color", "down", "hue", "saturation", "shade", "size", "transparency")
+
+    down: bool
+    size: float
+    hue: float
+    saturation: float
+    brightness: float
+    transparency: float
+    shade: float
+    """Scratch 2's mix of brightness and saturation."""
+    color: float
+    """As 0xRRGGBB."""
+
+    def __init__(self) -> None:
+        self.down = False
+        self.size = 1.0
+        self.hue, self.saturation, self.brightness = 66.66, 100.0, 100.0
+        self.transparency = 0.0
+        self.shade = 50.0
+        self.color = float(0x0000FF)
+
+    @inlined
+    def mix(self) -> None:
+        self.color = to_rgb(self.hue, self.saturation, self.brightness)

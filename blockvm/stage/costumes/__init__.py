@@ -1,0 +1,1 @@
+"""Opens a costume's file, whether it is a bitmap or an SVG, and turns it into pixels."""

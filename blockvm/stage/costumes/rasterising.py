@@ -1,0 +1,80 @@
+"""Turns SVG that has been made safe into pixels."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import resvg_py
+from PIL import Image, ImageChops, PngImagePlugin
+
+from blockvm import limits
+from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.text.typefaces import ARIMO, SERIF
+
+SAMPLES = ((0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875))
+"""The four places in a pixel at which graphics cards test a path."""
+DRAWING_PROGRAM = "import json, sys, resvg_py; sys.stdout.buffer.write(resvg_py.svg_to_bytes(**json.load(sys.stdin)))"
+LONG_JOB = 1_000_000_000
+"""Pixels times elements: past this, drawing could take many seconds if the shapes are large."""
+WITHOUT_PATHS = "<style>path, polygon, polyline, line {display: none}</style>"
+
+
+def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Sequence[str] = ()) -> Image.Image:
+    """Draws SVG elements in RGBA, with `detail` pixels for each of their units."""
+    if 0 in size:
+        return Image.new("RGBA", (1, 1))
+    frame = f'width="{size[0]}" height="{size[1]}" viewBox="0 0 {size[0] / detail} {size[1] / detail}"'
+    options: dict[str, Any] = {
+        "svg_string": f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{markup}</svg>',
+        "dpi": 96,
+        "style_sheet": "text, tspan {font-optical-sizing: none}",
+        "skip_system_fonts": True,
+        "font_files": list(font_files),
+        "font_family": SERIF.family,
+        "serif_family": SERIF.family,
+        "sans_serif_family": ARIMO.family,
+    }
+    may_be_endless = "<pattern" in markup or size[0] * size[1] * markup.count("<") > LONG_JOB
+    png = _draw_apart(options) if may_be_endless else _draw(options)
+    picture = PngImagePlugin.PngImageFile(io.BytesIO(png))
+    picture.load()
+    return picture
+
+
+def _draw(options: dict[str, Any]) -> bytes:
+    try:
+        return resvg_py.svg_to_bytes(**options)
+    except BaseException as error:
+        # A panic in the rasteriser is not an Exception, and its class cannot be imported.
+        if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
+            raise
+        raise DamagedError(f"its SVG cannot be drawn ({error})") from error
+
+
+def _draw_apart(options: dict[str, Any]) -> bytes:
+    """Another process can be timed out, and the rasteriser ends its own if a pattern's tile does not fit in memory."""
+    import json
+    import subprocess
+
+    command, job = [sys.executable, "-P", "-c", DRAWING_PROGRAM], json.dumps(options).encode()
+    try:
+        return subprocess.run(command, input=job, capture_output=True, check=True, timeout=limits.SVG_SECONDS).stdout
+    except subprocess.SubprocessError as error:
+        raise DamagedError("its SVG is too large to draw") from error
+
+
+def paths_reach(markup: str, size: tuple[int, int], detail: float) -> Image.Image:
+    """The pixels that a browser's graphics card inks at all. Smooth edges would reach into many more."""
+    reach = Image.new("L", size)
+    for x, y in SAMPLES:
+        shift = f"translate({(0.5 - x) / detail} {(0.5 - y) / detail})"
+        sample = rasterise(f'<g shape-rendering="crispEdges" transform="{shift}">{markup}</g>', size, detail)
+        reach = ImageChops.lighter(reach, sample.getchannel("A"))
+    return reach
+
+
+def simple_shapes_reach(markup: str, size: tuple[int, int], detail: float) -> Image.Image:
+    """The same for circles, ellipses and rectangles, whose edges it works out exactly."""
+    fine = rasterise(WITHOUT_PATHS + markup, (2 * size[0], 2 * size[1]), 2 * detail)
+    return fine.getchannel("A").reduce(2)

@@ -1,0 +1,58 @@
+"""Refuses an SVG in which a few lines make endless work, or need endless memory."""
+
+import re
+from xml.etree.ElementTree import Element
+
+from blockvm import limits
+from blockvm.stage.costumes.artwork import DamagedError
+
+REDRAWN = {"clipPath", "marker", "mask", "pattern"}
+"""These are drawn again for each shape that uses them."""
+REFERENCE = re.compile(r"""(?:^#|url\(\s*['"]?#)([^'")\s]+)['"]?\s*\)?""")
+LAYERING = re.compile(
+    r"(?<![\w-])(?:clip-path|filter|isolation|mask|mix-blend-mode|opacity)\s*:\s*+(?!none|normal|1\b)"
+)
+
+
+def limit_layers(root: Element) -> None:
+    """A group that is translucent, masked or blended gets a picture of its own, and those add up as they nest."""
+    styled = any(LAYERING.search(sheet.text or "") for sheet in root.iter("style"))
+    pending = [(root, 0)]
+    while pending:
+        element, layers = pending.pop()
+        layers += styled or any(LAYERING.search(f"{name}:{value}") for name, value in element.attrib.items())
+        if layers > limits.SVG_LAYERS:
+            raise DamagedError(f"its SVG nests more than {limits.SVG_LAYERS} translucent or masked groups")
+        pending += [(child, layers) for child in element]
+
+
+def limit_repetition(root: Element) -> None:
+    """Masks, clips, markers and patterns can use each other."""
+    definitions = {element.get("id"): element for element in root.iter() if element.tag in REDRAWN}
+    if not definitions:
+        return
+    counts: dict[Element, int] = {}
+
+    def shapes_drawn(element: Element, depth: int) -> int:
+        if depth > limits.SVG_DEPTH:
+            raise DamagedError(f"its SVG nests more than {limits.SVG_DEPTH} deep")
+        if element not in counts:
+            counts[element] = 0  # A ring of uses is not followed when it is drawn either.
+            names = [name for value in element.attrib.values() for name in REFERENCE.findall(value)]
+            used = sum(shapes_drawn(definitions[name], depth + 1) for name in names if name in definitions)
+            # What a group uses may be drawn for each thing in it.
+            count = 1 + (used and used * len(list(element.iter())))
+            counts[element] = count + sum(shapes_drawn(child, depth + 1) for child in element)
+        return counts[element]
+
+    if shapes_drawn(root, 0) > limits.SVG_SHAPES:
+        raise DamagedError(f"its SVG draws more than {limits.SVG_SHAPES:,} shapes")
+    # A style sheet could give the definitions uses that the count cannot see, so it may name only one-shape clips.
+    for sheet in root.iter("style"):
+        sheet.text = REFERENCE.sub(
+            lambda use: use[0] if _is_simple(definitions.get(use[1])) else "none", f" {sheet.text or ''}"
+        )
+
+
+def _is_simple(definition: Element | None) -> bool:
+    return definition is None or (definition.tag == "clipPath" and len(list(definition.iter())) <= 2)

@@ -1,0 +1,1 @@
+"""Fonts, and speech bubbles."""

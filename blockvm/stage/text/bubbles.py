@@ -1,0 +1,136 @@
+"""Draws speech and thought bubbles."""
+
+import math
+from html import escape
+from typing import NamedTuple
+
+import pygame
+
+from blockvm.stage.cache import Cache
+from blockvm.stage.costumes.rasterising import rasterise
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.outlines import Outlines
+from blockvm.stage.pose import extent_of
+from blockvm.stage.text.fonts import Fonts, runs
+from blockvm.stage.text.speech import Moment, Talker
+from blockvm.stage.text.typefaces import font_files
+
+FONT_SIZE = 14
+LINE_HEIGHT = 16
+FIRST_BASELINE = 13
+TEXT_COLOR = "#575e75"
+LONGEST_LINE = 170
+SHORTEST_LINE = 50
+PADDING = 10
+BORDER = 2
+RADIUS = 16
+TAIL_HEIGHT = 12
+HEAD_HEIGHT = 8
+"""A bubble sits beside this much of the top of its sprite."""
+
+# Both start at the lower end of the bottom right corner, and end on the bottom edge.
+SPEECH_TAIL = "c0 4 4 8 4 10q0 2-2 2c-3 0-13-4-18-12z"
+THOUGHT_TAIL = "h-12a4 4 0 0 1-8 0z"
+THOUGHT_DOTS = ((-9.25, 7.25, 2.25), (-1.5, 9.5, 1.5))
+
+
+class Layout(NamedTuple):
+    """Its size is that of the white body."""
+
+    lines: list[str]
+    width: float
+    height: float
+
+    @property
+    def outer_size(self) -> tuple[float, float]:
+        return self.width + 2 * BORDER, self.height + 2 * BORDER + TAIL_HEIGHT
+
+
+class Bubbles:
+    def __init__(self, outlines: Outlines, cache: Cache) -> None:
+        self._outlines = outlines
+        self._cache = cache
+        self._fonts = Fonts()
+
+    def draw(self, surface: pygame.Surface, talker: Talker, zoom: float) -> None:
+        picture, left, top = self._placed(talker, zoom)
+        surface.blit(picture, (left * zoom, top * zoom))
+
+    def covers(self, talker: Talker, x: float, y: float) -> bool:
+        """Takes a point in Scratch's coordinates."""
+        picture, left, top = self._placed(talker, 1.0)
+        pixel = math.floor(STAGE_WIDTH / 2 + x) - left, math.floor(STAGE_HEIGHT / 2 - y) - top
+        return picture.get_rect().collidepoint(pixel) and picture.get_at(pixel).a > 0
+
+    def _placed(self, talker: Talker, zoom: float) -> tuple[pygame.Surface, int, int]:
+        """Its picture, and that picture's corner in steps from the stage's."""
+        now = talker.moments[-1]
+        text, thought = now.bubble
+        self._choose_side(talker)
+        layout = self._layout(text)
+        width, height = layout.outer_size
+        left, right, bottom = self._head(now)
+        x = min(max(left - width if talker.on_the_left else right, 0), STAGE_WIDTH - width)
+        y = min(max(bottom - height, 0), STAGE_HEIGHT)
+        key = text, thought, talker.on_the_left, zoom
+        picture: pygame.Surface | None = self._cache.get(key)
+        if picture is None:
+            size = math.ceil(width * zoom), math.ceil(height * zoom)
+            markup = _shape(layout, thought, talker.on_the_left) + _lettering(layout.lines, self._fonts)
+            image = rasterise(f'<g transform="translate({BORDER} {BORDER})">{markup}</g>', size, zoom, font_files(text))
+            picture = pygame.image.frombytes(image.tobytes("raw", "BGRA"), size, "BGRA")
+            self._cache.keep(key, picture, 4 * size[0] * size[1])
+        return picture, math.floor(x + 0.5), math.ceil(y - 0.5)
+
+    def _choose_side(self, talker: Talker) -> None:
+        """The last moment at which only one side had room decides."""
+        for moment in reversed(talker.moments):
+            width = self._layout(moment.bubble.text).outer_size[0]
+            left, right, _ = self._head(moment)
+            fits_left, fits_right = left - width > 0, right + width < STAGE_WIDTH
+            if fits_left != fits_right:
+                talker.on_the_left = fits_left
+                break
+        talker.moments.clear()
+
+    def _head(self, moment: Moment) -> tuple[float, float, float]:
+        """The left, right and bottom of the top of a sprite, from the corner of the stage."""
+        outline = self._outlines.of(moment.pose, moment.pose.detail)
+        top = min(y for _, y in outline)
+        left, _, right, bottom = extent_of([(x, y) for x, y in outline if y - top < HEAD_HEIGHT - 1e-6])
+        x, y = moment.position
+        return STAGE_WIDTH / 2 + x + left, STAGE_WIDTH / 2 + x + right, STAGE_HEIGHT / 2 + y + bottom
+
+    def _layout(self, text: str) -> Layout:
+        layout: Layout | None = self._cache.get(("layout", text))
+        if layout is None:
+            lines = self._fonts.wrap(text, FONT_SIZE, LONGEST_LINE)
+            longest = max(SHORTEST_LINE, *(self._fonts.width(line, FONT_SIZE) for line in lines))
+            layout = Layout(lines, longest + 2 * PADDING, LINE_HEIGHT * len(lines) + 2 * PADDING)
+            self._cache.keep(("layout", text), layout, 8 * len(text))
+        return layout
+
+
+def _shape(layout: Layout, thought: bool, on_the_left: bool) -> str:
+    _, width, height = layout
+    corner = f"A{RADIUS} {RADIUS} 0 0 1"
+    body = (
+        f"M{RADIUS} {height}{corner} 0 {height - RADIUS}V{RADIUS}{corner} {RADIUS} 0H{width - RADIUS}"
+        f"{corner} {width} {RADIUS}V{height - RADIUS}{corner} {width - RADIUS} {height}"
+    )
+    shapes = f'<path d="{body}{THOUGHT_TAIL if thought else SPEECH_TAIL}"/>'
+    for x, y, radius in THOUGHT_DOTS if thought else ():
+        shapes += f'<circle cx="{width - RADIUS + x}" cy="{height + y}" r="{radius}"/>'
+    mirror = "scale(1)" if on_the_left else f"translate({width} 0) scale(-1 1)"
+    border = f'<g stroke="#000" stroke-width="{2 * BORDER}" opacity="0.15">{shapes}</g>'
+    return f'<g transform="{mirror}" fill="#fff">{border}{shapes}</g>'
+
+
+def _lettering(lines: list[str], fonts: Fonts) -> str:
+    texts = ""
+    for number, line in enumerate(lines):
+        x, y = float(PADDING), PADDING + FIRST_BASELINE + number * LINE_HEIGHT
+        for typeface, run in runs(line):
+            texts += f'<text x="{x}" y="{y}" font-family="{typeface.family}">{escape(run)}</text>'
+            x += fonts.width(run, FONT_SIZE)
+    return f'<g font-size="{FONT_SIZE}" fill="{TEXT_COLOR}" xml:space="preserve">{texts}</g>'

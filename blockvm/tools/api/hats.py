@@ -1,0 +1,115 @@
+"""The decorators that make a method a script, or a block that runs without screen refresh."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from types import MethodType
+from typing import Any, NamedTuple, TypeVar
+
+from blockvm.interpreter.blocks import events
+from blockvm.interpreter.values import to_units
+from blockvm.tools.api.mistakes import Mistake
+from blockvm.tools.api.operators import to_text
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+Script = TypeVar("Script", bound=Callable[[Any], Any])
+
+_NOTHING: Any = None
+"""Lets `@when_clicked()` get a better message than Python's."""
+
+
+class Hat(NamedTuple):
+    opcode: str
+    option: str = ""
+    condition: Callable[[Any], bool] | None = None
+
+
+def hats_of(method: object) -> list[Hat]:
+    return getattr(method, "hats", [])
+
+
+def _wear(script: Script, hat: Hat) -> Script:
+    if not callable(script):
+        raise Mistake("this hat takes nothing in brackets", "Write only its name after the @.")
+    script.hats = [*hats_of(script), hat]  # type: ignore[attr-defined]
+    return script
+
+
+def _with_option(opcode: str, option: str, example: str) -> Callable[[Script], Script]:
+    if callable(option):
+        raise Mistake("this hat needs to know what to wait for", f"Write it as @{example}.")
+    return lambda script: _wear(script, Hat(opcode, to_text(option)))
+
+
+def when_flag_clicked(script: Script = _NOTHING) -> Script:
+    return _wear(script, Hat("event_whenflagclicked"))
+
+
+def when_clicked(script: Script = _NOTHING) -> Script:
+    """When this sprite, or the stage, is clicked."""
+    return _wear(script, Hat("event_whenthisspriteclicked"))
+
+
+def when_i_start_as_a_clone(script: Script = _NOTHING) -> Script:
+    return _wear(script, Hat("control_start_as_clone"))
+
+
+def when_key_pressed(key: str) -> Callable[[Script], Script]:
+    return _with_option("event_whenkeypressed", key, 'when_key_pressed("space")')
+
+
+def when_i_receive(message: str) -> Callable[[Script], Script]:
+    return _with_option("event_whenbroadcastreceived", message, 'when_i_receive("start")')
+
+
+def when_backdrop_switches_to(backdrop: str) -> Callable[[Script], Script]:
+    return _with_option("event_whenbackdropswitchesto", backdrop, 'when_backdrop_switches_to("night")')
+
+
+def when(condition: Callable[[Any], bool]) -> Callable[[Script], Script]:
+    """Starts the script each time something turns true: `@when(lambda self: self.timer > 10)`."""
+    if not callable(condition) or _is_method(condition):
+        raise Mistake("this hat needs a condition to watch", "Write it as @when(lambda self: self.timer > 10).")
+    return lambda script: _wear(script, Hat("event_whengreaterthan", condition=condition))
+
+
+def _is_method(function: object) -> bool:
+    """As it is after a bare `@when`."""
+    name = getattr(function, "__qualname__", "").rpartition("<locals>.")[2]
+    return "." in name and not name.endswith("<lambda>")
+
+
+def when_touching(thing: str | Callable[[Any], Any]) -> Callable[[Script], Script]:
+    def touches(sprite: Any) -> bool:
+        return events.when_touching(sprite._sprite, to_units(to_text(thing(sprite) if callable(thing) else thing)))
+
+    return lambda script: _wear(script, Hat("event_whentouchingobject", condition=touches))
+
+
+def without_screen_refresh(method: Method) -> Method:
+    """Makes a method, and all that it calls, run within one frame: `refresh` does nothing there."""
+    return Hurried(method)  # type: ignore[return-value]
+
+
+class Hurried:
+    """Only the outermost call is wrapped. Wrappers would use up the machine's stack in a deep recursion."""
+
+    def __init__(self, method: Callable[..., Any]) -> None:
+        self.__wrapped__ = method
+        self.hats = hats_of(method)
+
+    def __get__(self, sprite: Any, owner: type) -> Any:
+        if sprite is None:
+            return self
+        return MethodType(self.__wrapped__ if sprite._director.hurried else self, sprite)
+
+    def __call__(self, sprite: Any, /, *arguments: Any, **named: Any) -> Any:
+        director = sprite._director
+        if director.turn.overdue:
+            director.check_for_a_loop(sys._getframe(1))
+        before, director.hurried = director.hurried, True
+        try:
+            return self.__wrapped__(sprite, *arguments, **named)
+        finally:
+            director.hurried = before

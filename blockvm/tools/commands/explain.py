@@ -1,0 +1,33 @@
+"""blockvm explain: a project to a page that shows its blocks beside their Python."""
+
+import argparse
+from pathlib import Path
+
+from blockvm.diagnostics import harmless
+from blockvm.tools.bundled import find_project
+from blockvm.tools.commands import arguments, show
+from blockvm.tools.formats.folder import MANIFEST
+from blockvm.tools.formats.saving import save_file
+from blockvm.tools.teach.explain.page import is_page, page_of
+from blockvm.tools.teach.exporter import Export
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    arguments.add_project(parser)
+    add("file", type=Path, nargs="?", metavar="OUT.html", help="the page to write (default: the project's name, here)")
+    arguments.add_language(parser)
+    add("--force", action="store_true", help="replace a file that this command did not write")
+
+
+def main(options: argparse.Namespace) -> int:
+    path = find_project(options.project)
+    named = (path.parent if path.name == MANIFEST else path).resolve()
+    file = options.file or Path(f"{named.name if named.is_dir() else named.stem}.html")
+    if file.suffix.lower() not in (".html", ".htm") or file.is_dir():
+        options.refuse(f'"{file}" should be the name of a file that ends in .html.')
+    if file.exists() and not options.force and not is_page(file.read_bytes()):
+        options.refuse(f'"{file}" exists. Choose a new name, or add --force to replace it.')
+    save_file(file, page_of(Export(path, show), options.language).encode())
+    print(harmless(f"Open {file} in a browser."))
+    return 0

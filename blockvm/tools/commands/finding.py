@@ -1,0 +1,19 @@
+"""Turns the paths given to `check` and `fmt` into projects."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.tools.bundled import find_project
+from blockvm.tools.editor.reading import projects_in
+from blockvm.tools.formats.folder import MANIFEST
+
+
+def find_projects(names: Iterable[str]) -> list[Path]:
+    projects: list[Path] = []
+    for name in names:
+        if not (found := projects_in(find_project(name))):
+            hint = f"A project is a folder with a {MANIFEST}, a .blk file or an .sb3 file."
+            raise ProjectError(Diagnostic(f'there is no project in the folder "{name}"', hint=hint))
+        projects += found
+    return list(dict.fromkeys(projects))

@@ -1,0 +1,93 @@
+"""`blockvm fmt`: tidies or translates scripts."""
+
+import argparse
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+
+from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
+from blockvm.tools.commands import show
+from blockvm.tools.commands.finding import find_projects
+from blockvm.tools.editor.formatting import formatted
+from blockvm.tools.editor.formatting.forum import forum_post
+from blockvm.tools.editor.languages import language_of
+from blockvm.tools.editor.reading import Reading, files_in
+from blockvm.tools.formats import load_project
+from blockvm.tools.formats.folder import is_text_project
+from blockvm.tools.formats.saving import save_file
+from blockvm.tools.language import LANGUAGES
+from blockvm.tools.language.wording import USUAL_LANGUAGE
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help="files or folders (default: this one)")
+    parser.add_argument("--language", choices=LANGUAGES, help="translate the blocks; names and text stay")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--check", action="store_true", help="change nothing, and fail if a file is not tidy")
+    add("--scratchblocks", action="store_true", help="change nothing, and print the scripts for a forum post")
+
+
+def main(options: argparse.Namespace) -> int:
+    if options.scratchblocks:
+        for path in find_projects(options.paths):
+            print(_for_forum(path, options.language))
+        return 0
+    for name in options.paths:
+        if not (path := Path(name)).exists():
+            raise ProjectError(Diagnostic(f'there is no file or folder called "{name}"'))
+        if not is_text_project(path):
+            options.refuse(f'"{name}" is not a .blk file or a folder. "blockvm import" turns a Scratch file into text.')
+    errors: dict[Diagnostic, None] = {}
+    changes: dict[Path, bool] = {}
+    for path in find_projects(options.paths):
+        for reading, files in _readings(path):
+            errors |= dict.fromkeys(reading.errors)
+            for file, text in formatted(reading, filter(reading.is_sound, files), options.language).items():
+                changes[file] = _save(file, text, options.check)
+    for error in errors:
+        show(error)
+    changed = sum(changes.values())
+    print(
+        f"{counted(changed, 'file')} {'to tidy' if options.check else 'tidied'}, {len(changes) - changed} already tidy."
+    )
+    return int(bool(errors or (options.check and changed)))
+
+
+def _readings(path: Path) -> Iterator[tuple[Reading, list[Path]]]:
+    """A project with its own files, and then each of its other scripts with the project around it."""
+    if is_text_project(path):
+        reading = Reading(path)
+        files = list(files_in(path, ".blk"))
+        others = [file for file in files if not reading.documents_of(file)]
+        yield reading, [file for file in files if file not in others]
+        for file in others if reading.documents else ():
+            yield Reading(file), [file]
+
+
+def _save(file: Path, text: str, only_check: bool) -> bool:
+    """Tells whether it differs. The file keeps its kind of line end and its byte order mark."""
+    old = file.read_bytes()
+    new = codecs.BOM_UTF8 * old.startswith(codecs.BOM_UTF8) + text.encode()
+    if b"\r\n" in old:
+        new = new.replace(b"\n", b"\r\n")
+    if new != old:
+        if not only_check:
+            save_file(file, new)
+        print(f"{'not tidy' if only_check else 'tidied'}: {harmless(str(file))}")
+    return new != old
+
+
+def _for_forum(path: Path, language: str | None) -> str:
+    if not is_text_project(path):
+        project = load_project(path, show)
+        return forum_post(project, [(target, target.scripts) for target in project.targets], language or USUAL_LANGUAGE)
+    reading = Reading(path)
+    if reading.errors:
+        raise ProjectError(*reading.errors)
+    documents = (
+        [each for each in reading.documents if not each.scope.library]
+        if path.is_dir()
+        else reading.documents_of(path)[:1]
+    )
+    parts = [(document.scope.target, document.scripts) for document in documents]
+    return forum_post(reading.project, parts, language or next(map(language_of, reversed(documents)), USUAL_LANGUAGE))

@@ -1,0 +1,28 @@
+"""blockvm import: a Scratch file to a folder of text."""
+
+import argparse
+from pathlib import Path
+
+from blockvm.tools.commands import arguments, show
+from blockvm.tools.formats.folder import MANIFEST
+from blockvm.tools.formats.folder.importing import add_sprite, project_of_sprite, write_folder
+from blockvm.tools.formats.sb3.reader import read_sb3
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="an .sb3 project, or a .sprite3 to add to a project")
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder to write")
+    arguments.add_language(parser)
+    parser.add_argument("--force", action="store_true", help="replace the project in the folder; other files stay")
+
+
+def main(options: argparse.Namespace) -> int:
+    file, folder = options.file, options.folder
+    is_sprite = file.suffix.lower() == ".sprite3"
+    arguments.require_folder(options, "the Scratch file")
+    if is_sprite and (folder / MANIFEST).exists():
+        add_sprite(file, folder, options.language, show)
+        return 0
+    arguments.require_empty(options, "the project")
+    write_folder(project_of_sprite(file, show) if is_sprite else read_sb3(file, show), folder, options.language)
+    return 0

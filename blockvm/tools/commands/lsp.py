@@ -1,0 +1,20 @@
+"""`blockvm lsp`: the language server, which an editor starts and talks to on standard input and output."""
+
+import argparse
+import gc
+from importlib.metadata import version
+
+from blockvm.tools.editor.server.protocol import Server
+
+ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="has no effect, but some editors add it")
+
+
+def main(options: argparse.Namespace) -> int:
+    # Each edit makes a whole new model, with few cycles. Looking for them as often as usual takes a third of the time.
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    Server(version("blockvm")).start_io()
+    return 0

@@ -1,0 +1,212 @@
+"""The flags of `blockvm run`, and what they do. A program written by `blockvm python` takes the same ones."""
+
+import argparse
+import math
+from collections.abc import Callable
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict
+
+from blockvm.diagnostics import Diagnostic, Report, harmless
+from blockvm.interpreter.player import Engine, Player, has_native_extra
+from blockvm.interpreter.runtime.events import Event
+from blockvm.interpreter.runtime.state import state_file
+from blockvm.model import Project
+from blockvm.stage.audio.speaker import Speaker
+from blockvm.tools.commands.progress import progress_bar
+from blockvm.tools.formats import load_project
+from blockvm.tools.formats.saving import save_file
+
+if TYPE_CHECKING:
+    from blockvm.tools.profiler import Profiler
+    from blockvm.tools.window.recording import Recording
+
+HEADLESS_TIMEOUT = 60.0
+LAST_UNBOUNDED_FRAME = 30 * 60 * 10
+"""Without --frames, a headless run ends when its scripts do, or after ten minutes of frames."""
+
+
+class Settings(TypedDict, total=False):
+    """Keyword arguments for a `Player`."""
+
+    real_time: bool
+    frame_rate: float | None
+    speaker: Speaker
+    seed: int | None
+    engine: Engine
+    events: list[Event]
+    profiled: bool
+
+
+Start = Callable[[Settings, Report], Player]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--headless", action="store_true", help="no window or sound, and a fixed clock, so that a run repeats exactly")
+    add("--frames", type=at_least(0, int), metavar="N", help="run exactly N frames, then exit")
+    add("--seed", type=int, metavar="S", help="make random choices repeat")
+    add("--input", type=Path, metavar="FILE", help="play recorded keys, mouse moves and answers")
+    add("--state", type=Path, metavar="OUT.json", help="save the sprites, variables and lists at the end")
+    add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the stage at the end")
+    add("--record", type=Path, metavar="OUT.gif", help="save the whole run as an animated picture")
+    add("--no-monitors", action="store_true", help="leave variable and list monitors off the stage")
+    add("--timeout", type=at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
+    add("--fps", type=at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
+    add("--scale", type=at_least(0.25, float), metavar="N", help="the window's size, as a multiple of 480x360")
+    add("--turbo", action="store_true", help="Scratch's turbo mode: loops do not wait for the screen")
+    add("--profile", action="store_true", help="at the end, show which scripts took the time")
+    add("--inspect", action="store_true", help="show the running scripts and variables, and step through them")
+    add_engine_argument(parser)
+
+
+def add_engine_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--engine", choices=["auto", "python", "native"], default="auto", help="what runs the scripts")
+
+
+def check_engine(options: argparse.Namespace) -> None:
+    if options.engine == "native" and not has_native_extra():
+        options.refuse('--engine native needs the native extra: in blockvm\'s folder, run pip install -e ".[native]"')
+
+
+def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= kind(text) < math.inf:
+            raise argparse.ArgumentTypeError(f"it must be {least:g} or more")
+        return kind(text)
+
+    return number
+
+
+def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
+    check_engine(options)
+    if options.record and options.record.suffix.lower() != ".gif":
+        options.refuse(f'--record needs the name of a file that ends in .gif, not "{options.record}"')
+    if options.inspect and (options.headless or options.engine == "native"):
+        options.refuse("--inspect needs a window and Python, so it cannot go with --headless or --engine native")
+    if options.inspect:
+        options.engine = "python"
+    run = Run(options, show)
+    with closing(run.headless(start) if options.headless else run.in_window(start, watched)) as player:
+        run.save_outputs(player)
+    return int(any(problem.severity == "error" for problem in run.problems))
+
+
+def read_project(path: Path, options: argparse.Namespace, report: Report) -> Project:
+    if not options.inspect:
+        return load_project(path, report)
+    from blockvm.tools.teach.inspector.positions import with_lines
+
+    return with_lines(load_project(path, report))
+
+
+class Run:
+    def __init__(self, options: argparse.Namespace, show: Report) -> None:
+        self.options = options
+        self.problems: set[Diagnostic] = set()
+        self.said: list[tuple[str, str]] = []
+        self.settings = Settings(seed=options.seed, engine=options.engine, frame_rate=options.fps, events=[])
+        self.settings["profiled"] = options.profile
+        self._profiler: Profiler | None = None
+        self._recording: Recording | None = None
+        self._show = show
+        if options.record:
+            from blockvm.tools.window import recording
+
+            self._recording = recording.Recording(not options.no_monitors, self.report)
+        if options.input:
+            from blockvm.tools.formats.input_file import read_events
+
+            self.settings["events"] = read_events(options.input)
+
+    def report(self, problem: Diagnostic) -> None:
+        if problem not in self.problems:
+            self.problems.add(problem)
+            self._show(problem)
+
+    def prepare(self, player: Player) -> Player:
+        scheduler = player.runtime.scheduler
+        scheduler.turbo = self.options.turbo
+        scheduler.timeout = self.options.timeout or (HEADLESS_TIMEOUT if self.options.headless else None)
+        if self.options.state:
+            player.runtime.on_say = lambda name, text: self.said.append((name, text))
+        elif self.options.headless:
+            player.runtime.on_say = _print_speech
+        if self.options.profile:
+            from blockvm.tools.profiler import Profiler
+
+            if self._profiler:
+                self._profiler.stop()
+            self._profiler = Profiler(player)
+        return player
+
+    def headless(self, start: Start) -> Player:
+        player = self.prepare(start(self.settings, self.report))
+        player.runtime.green_flag()
+        frames = self.options.frames
+        last_event = max((event["frame"] for event in self.settings["events"]), default=0)
+        with progress_bar(player.runtime.clock, frames):
+            for frame in count(1) if frames is None else range(1, frames + 1):
+                player.step()
+                if self._recording:
+                    self._recording.capture(player.runtime)
+                if frames is None and frame >= last_event and self._is_over(player, frame - last_event):
+                    break
+        return player
+
+    def _is_over(self, player: Player, frames: int) -> bool:
+        if frames < LAST_UNBOUNDED_FRAME:
+            return not player.runtime.scheduler.threads
+        title = f"the scripts were still running after {LAST_UNBOUNDED_FRAME:,} frames"
+        hint = "Say how long to run with --frames."
+        if player.runtime.questions.waiting:
+            hint = "A question was waiting for its answer. Without a window, give answers with --input."
+        self.report(Diagnostic(title, hint=hint, severity="warning"))
+        return True
+
+    def in_window(self, start: Start, watched: Path | None) -> Player:
+        from blockvm.tools.window import Window
+
+        options = self.options
+        with closing(Window("blockvm", options.scale, options.fps, not options.no_monitors, self.report)) as window:
+            self.settings |= Settings(real_time=True, speaker=window.speaker)
+
+            def player_of(project: Project) -> Player:
+                return self.prepare(Player(project, self.report, **self.settings))
+
+            def after_frame(player: Player) -> Player:
+                if self._recording:
+                    self._recording.capture(player.runtime)
+                return watcher.after_frame(player) if watcher else player
+
+            if options.inspect:
+                from blockvm.tools.teach.inspector.panel import Inspector
+
+                window.side_panels.append(lambda playback: Inspector(playback, window))
+            watcher = None
+            if watched:
+                from blockvm.tools.watching.watcher import Watcher
+
+                watcher = Watcher(watched, player_of, self._show, window.show_message)
+            first = watcher.first_player() if watcher else self.prepare(start(self.settings, self.report))
+            return window.play(
+                first, options.frames, lambda path: player_of(read_project(path, options, self.report)), after_frame
+            )
+
+    def save_outputs(self, player: Player) -> None:
+        if self._profiler:
+            self._profiler.stop()
+            print(self._profiler.table())
+        if self.options.state:
+            save_file(self.options.state, state_file(player.runtime, self.said))
+        if self._recording:
+            save_file(self.options.record, self._recording.finish(player.runtime))
+        if self.options.screenshot:
+            from blockvm.tools.window.monitors import picture_png
+
+            save_file(self.options.screenshot, picture_png(player.runtime, not self.options.no_monitors))
+
+
+def _print_speech(name: str, text: str) -> None:
+    print(harmless(f"{name}: {text}"))

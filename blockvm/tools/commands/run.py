@@ -1,0 +1,40 @@
+"""`blockvm run`: plays a project from a path, or a bundled one by name."""
+
+import argparse
+from pathlib import Path
+
+from blockvm.diagnostics import Report
+from blockvm.interpreter.player import Player
+from blockvm.tools import bundled
+from blockvm.tools.commands import playing, show
+from blockvm.tools.formats.folder import MANIFEST
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", nargs="?", help="an .sb3 or .blk file, a folder, or a bundled project's name")
+    parser.add_argument("--watch", action="store_true", help="update the running project whenever a file is saved")
+    playing.add_arguments(parser)
+
+
+def main(options: argparse.Namespace) -> int:
+    if options.project is None and not Path(MANIFEST).is_file():
+        _list_bundled()
+        return 0
+    if options.watch and options.headless:
+        options.refuse("--watch needs a window, so it cannot go with --headless")
+    path = bundled.find_project(options.project or ".")
+    # A fault is told before any window opens. A watcher reads the project itself, and shows faults on the stage.
+    project = None if options.watch else playing.read_project(path, options, show)
+
+    def start(settings: playing.Settings, report: Report) -> Player:
+        assert project
+        return Player(project, report, **settings)
+
+    return playing.play(start, options, show, path if options.watch else None)
+
+
+def _list_bundled() -> None:
+    print("Play one of these with `blockvm run NAME`, or give the path of your own project:\n")
+    for name, folder in bundled.projects().items():
+        summary = (folder / MANIFEST).read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+        print(f"  {name:12} {summary}")

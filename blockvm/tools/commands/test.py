@@ -1,0 +1,71 @@
+"""`blockvm test`: runs test scripts on the fixed clock."""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from textwrap import indent
+
+from blockvm.diagnostics import Diagnostic, ProjectError, harmless
+from blockvm.tools.bundled import find_project
+from blockvm.tools.commands import playing
+from blockvm.tools.editor.memory import Memory
+from blockvm.tools.editor.reading import TESTS, files_in, is_test
+from blockvm.tools.formats.folder import is_script
+from blockvm.tools.testing.suite import Suite
+from blockvm.tools.testing.trial import Conditions, run_test
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", default=["."], metavar="PATH", help="test files, or folders to search (default: this one)")
+    add("-k", "--only", default="", metavar="TEXT", help="run only the tests with this in their name")
+    add("--seed", type=int, default=1, metavar="S", help="for random choices (default: 1)")
+    add("--frames", type=playing.at_least(1, int), default=18_000, metavar="N", help="fail a test after N frames")
+    add("--timeout", type=playing.at_least(0.001, float), default=10, metavar="S", help="fail a frame after S seconds")
+    playing.add_engine_argument(parser)
+
+
+def main(options: argparse.Namespace) -> int:
+    playing.check_engine(options)
+    began = time.perf_counter()
+    outcomes: Counter[str] = Counter()
+    memory = Memory()
+    shown: set[Diagnostic] = set()
+    for path in map(find_project, options.paths):
+        for file in [path] if is_script(path) else filter(is_test, files_in(path, ".blk")):
+            outcomes += _run_file(file, options, memory, shown)
+    if not outcomes:
+        title = f'no test has "{options.only}" in its name' if options.only else "there are no tests here"
+        hint = f'A test is a block such as "define test the cat jumps", in a .blk file in the folder "{TESTS}".'
+        raise ProjectError(Diagnostic(title, hint=hint))
+    counts = ", ".join(f"{outcomes[each]} {each}" for each in ("passed", "failed", "unreadable") if outcomes[each])
+    print(f"\n{counts} in {time.perf_counter() - began:.2f} s")
+    return int(outcomes.total() > outcomes["passed"])
+
+
+def _run_file(file: Path, options: argparse.Namespace, memory: Memory, shown: set[Diagnostic]) -> Counter[str]:
+    """An error in a project is `shown` only for the first of its test files."""
+    try:
+        suite = Suite(file, memory)
+    except ProjectError as error:
+        print(f"{harmless(str(file))} cannot run until the errors are mended")
+        _explain(problem for problem in error.diagnostics if problem not in shown)
+        shown.update(error.diagnostics)
+        return Counter(unreadable=1)
+    outcomes: Counter[str] = Counter()
+    for test in suite.tests:
+        if options.only.casefold() in test.name.casefold():
+            if not outcomes:
+                print(harmless(str(file)))
+            problems = run_test(suite, test, Conditions(options.seed, options.engine, options.frames, options.timeout))
+            print(f"  {'FAIL' if problems else 'ok':4}  {harmless(test.name)}", flush=True)
+            _explain(problems)
+            outcomes["failed" if problems else "passed"] += 1
+    return outcomes
+
+
+def _explain(problems: Iterable[Diagnostic]) -> None:
+    for problem in problems:
+        print(indent(problem.render(), " " * 8))

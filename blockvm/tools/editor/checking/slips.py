@@ -1,0 +1,165 @@
+"""Mistakes that show in a single block."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
+from blockvm.interpreter.values import BLANKS, parse_number, to_text
+from blockvm.model import DATA_FIELDS, Block, Project, Target
+from blockvm.tools.editor.blocks import names_offered
+from blockvm.tools.editor.checking.finding import Finding, Site, did_you_mean
+from blockvm.tools.language.characters import spell_name
+from blockvm.tools.language.suggestions import custom_example
+from blockvm.tools.language.wording import FUNCTIONS, OPPOSITES
+
+_NAMED = ("sprite", "costume", "backdrop", "sound")
+_ALWAYS_THERE = ("next costume", "previous costume", "_stage_")
+_NOTHING_CHOSEN = ("", "null")
+_POSITIONS = ("last", "all", "random", "any")
+_QUESTIONS_FOR_OTHER_PLAYERS = ("is compiled?", "is turbowarp?", "is forkphorus?")
+"""Projects use an input with no definition to ask whether they are running in Scratch."""
+_NOT_FOR_THE_STAGE = ("looks_show", "looks_hide", "looks_setsizeto", "looks_changesizeby")
+_SHOWN_NAMES = 8
+_SLOTS_CHECKED = {
+    opcode: [
+        (name, slot)
+        for name, slot in block_type.slots.items()
+        if slot.kind in (Kind.NUMBER, Kind.CONDITION) or (slot.menu and slot.menu.offers in _NAMED)
+    ]
+    for opcode, block_type in BLOCKS.items()
+    if opcode != "sensing_of"
+}
+
+
+def slips(sites: Iterable[Site], project: Project, is_whole: bool) -> Iterator[Finding]:
+    """Unless the project `is_whole`, lines are missing from it, and so the order of its blocks says nothing."""
+    checkers = {id(target): _Checker(target, project) for target in project.targets}
+    for site in sites:
+        target, script, block = site
+        if block.opcode not in DATA_FIELDS:
+            for title, hint in checkers[id(target)].check(site):
+                yield Finding(site, title, hint)
+        if is_whole and ((is_hat := block is script.blocks[0]) or block.stacks):
+            for stack in [script.blocks] if is_hat else block.stacks.values():
+                yield from _unreachable(site, stack)
+
+
+def _unreachable(site: Site, stack: list[Block]) -> Iterator[Finding]:
+    for block, following in pairwise(stack):
+        if block.opcode == "control_forever":
+            title = 'this block never runs, because the "forever" above it never ends'
+            hint = 'Move it above the "forever" or inside it, or start another script for it.'
+        elif block.opcode == "control_stop" and block.fields.get("STOP_OPTION") in ("all", "this script"):
+            title = 'this block never runs, because the "stop" above it ends the script'
+            hint = 'Move it above the "stop".'
+        else:
+            continue
+        yield Finding(site._replace(block=following), title, hint)
+        return
+
+
+class _Checker:
+    """Its checks give a title and a hint for each mistake."""
+
+    def __init__(self, target: Target, project: Project) -> None:
+        self.target, self.project = target, project
+        self.defined = target.definitions()
+        self.names = cache(partial(names_offered, target=target, project=project))
+
+    def check(self, site: Site) -> Iterator[tuple[str, str]]:
+        block = site.block
+        for name, slot in _SLOTS_CHECKED.get(block.opcode, ()):
+            typed = block.inputs.get(name, block.fields.get(name))
+            if isinstance(typed, str) and (found := self._typed(block, name, slot, typed)):
+                yield found
+        if block.opcode == "sensing_of":
+            yield from self._property(block)
+        elif block.opcode in OPPOSITES:
+            yield from self._comparison(block)
+        elif block.opcode.startswith("argument_"):
+            yield from _argument(block, site.hat)
+        elif block.opcode == "procedures_call" and block.signature and block.signature.code not in self.defined:
+            title = f'nothing defines "{custom_example(block.signature.code)}", so it does nothing'
+            yield title, "Each sprite needs its own definition of a custom block."
+        elif self.target.is_stage and (block.opcode.startswith("motion_") or block.opcode in _NOT_FOR_THE_STAGE):
+            yield "this block does nothing for the stage", "The stage cannot move, turn, grow or hide. Use a sprite."
+
+    def _typed(self, block: Block, name: str, slot: Slot, typed: str) -> tuple[str, str] | None:
+        if slot.kind is Kind.NUMBER:
+            is_position = name == "INDEX" and typed in _POSITIONS
+            if not (is_position or _is_number(typed) or not typed.strip(BLANKS) or typed in ("-", "NaN")):
+                hint = self._for_variable(typed) or "Put a number or a variable here."
+                return f'"{typed}" is text, so here it counts as 0', hint
+        elif slot.kind is Kind.CONDITION:
+            hint = 'Each side of "and" and "or" needs a whole comparison, as in "x = 1 or x = 2".'
+            if block.opcode in ("operator_and", "operator_or"):
+                return f'"{typed}" is not a condition', hint
+        elif slot.menu:
+            return self._missing(slot.menu, typed, slot.kind is Kind.FIELD)
+        return None
+
+    def _for_variable(self, typed: str) -> str | None:
+        if typed in self.target.variables or typed in self.project.stage.variables:
+            return f'For the variable, use round brackets: "({spell_name(typed)})".'
+        return None
+
+    def _missing(self, menu: Menu, name: str, any_case: bool) -> tuple[str, str] | None:
+        names, noun = self.names(menu), menu.offers
+        if name in names or name in menu.options or name in _ALWAYS_THERE:
+            return None
+        if any_case and name.upper() in map(str.upper, names):
+            return None
+        if noun != "sprite" and not any_case and names and _is_number(name):
+            return None
+        owner = f'"{self.target.name}" has' if noun in ("costume", "sound") else "there is"
+        listed = ", ".join(f'"{each}"' for each in names[:_SHOWN_NAMES]) + " and more" * (len(names) > _SHOWN_NAMES)
+        otherwise = (
+            f"Add it, or choose from: {listed}." if names else f'Add one. A project.yaml lists them under "{noun}s:".'
+        )
+        if name in _NOTHING_CHOSEN:
+            return f"no {noun} is chosen in this block", otherwise
+        return f'{owner} no {noun} called "{name}"', did_you_mean(name, names, otherwise)
+
+    def _property(self, block: Block) -> Iterator[tuple[str, str]]:
+        menus = {name: slot.menu for name, slot in BLOCKS["sensing_of"].slots.items() if slot.menu}
+        name, owner = block.fields.get("PROPERTY", ""), block.inputs.get("OBJECT", "")
+        if isinstance(owner, Block):
+            names = self.names(menus["PROPERTY"])
+        elif missing := self._missing(menus["OBJECT"], to_text(owner), False):
+            yield missing
+            return
+        else:
+            sprites = (sprite for sprite in self.project.sprites if sprite.name == owner)
+            names = list(next(sprites, self.project.stage).variables)
+        if name in names or name in menus["PROPERTY"].options or name == "background #":
+            return
+        if isinstance(owner, Block):
+            title = f'"{name}" is not a function, nor something that a sprite has'
+            yield title, did_you_mean(name, [*FUNCTIONS.options, *names], f"Choose: {', '.join(FUNCTIONS.options)}.")
+        elif name in self.project.stage.variables:
+            yield f'"{owner}" has no variable "{name}" of its own', f'It is shared, so write "({spell_name(name)})".'
+        else:
+            whose = "the stage" if owner == "_stage_" else f'"{owner}"'
+            hint = did_you_mean(name, [*menus["PROPERTY"].options, *names], "This always gives 0.")
+            yield f'{whose} has nothing called "{name}"', hint
+
+    def _comparison(self, block: Block) -> Iterator[tuple[str, str]]:
+        sides = [side for side in block.inputs.values() if isinstance(side, str)]
+        for side in sides if len(sides) == 2 else ():
+            if not _is_number(side) and (hint := self._for_variable(side)):
+                yield f'this compares the word "{side}", and not the variable', hint
+
+
+def _argument(block: Block, hat: Block) -> Iterator[tuple[str, str]]:
+    name = block.fields.get("VALUE", "")
+    parameters = hat.signature.parameters if hat.signature else []
+    if name not in parameters and name.lower() not in _QUESTIONS_FOR_OTHER_PLAYERS:
+        hint = 'An input has a value only under its own "define". To use it elsewhere, copy it to a variable there.'
+        yield f'the input "{name}" is outside its definition, so it is always 0', did_you_mean(name, parameters, hint)
+
+
+def _is_number(text: str) -> bool:
+    number = parse_number(text)
+    return number == number

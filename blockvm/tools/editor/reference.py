@@ -1,0 +1,105 @@
+"""Describes Scratch's blocks, from the block table and the sentences in help/. Run it to print docs/blocks.md."""
+
+import sys
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Menu
+from blockvm.tools.language.suggestions import example
+from blockvm.tools.language.wording import USUAL_LANGUAGE, vocabulary
+
+_HELP = Path(__file__).with_name("help")
+_INTRODUCTION = """# Blocks
+
+Every block, as it is written in a `.blk` file. [The language](language.md) explains the brackets, and the lines that
+are not blocks. A block that holds others is closed by `end` (`结束`). A block marked † is not in Scratch's palette, but
+old projects hold it.
+
+This page is printed by `python -m blockvm.tools.editor.reference`, from the block table and its help files."""
+
+
+@cache
+def _help(language: str) -> dict[str, dict[str, str]]:
+    """A language with no file of its own has the English one."""
+    file = _HELP / f"{language}.yaml"
+    if not file.exists():
+        return _help(USUAL_LANGUAGE)
+    sections: dict[str, dict[str, str]] = yaml.load(file.read_text(encoding="utf-8"), yaml.BaseLoader)
+    return sections
+
+
+def help_for(opcode: str, language: str) -> str:
+    return _help(language)["blocks"].get(opcode, "")
+
+
+def phrase(name: str, language: str) -> str:
+    return _help(language)["phrases"][name]
+
+
+def starter_translations(language: str) -> dict[str, str]:
+    return _help(language)["starter"]
+
+
+def category_name(category: str, language: str) -> str:
+    return _help(language)["categories"].get(category, category)
+
+
+def block_help(opcode: str, language: str) -> str | None:
+    """As Markdown: the block in every language, and what it does."""
+    if not (spellings := _spellings(opcode)):
+        return None
+    lines = "\n".join(spellings[code] for code in sorted(spellings, key=lambda code: code != language))
+    return f"~~~blk\n{lines}\n~~~\n**{category_name(BLOCKS[opcode].category, language)}**. {help_for(opcode, language)}"
+
+
+def _spellings(opcode: str) -> dict[str, str]:
+    spellings = {}
+    for code, language in vocabulary().languages.items():
+        if opcode in language.blocks:
+            otherwise = f" ... {language.keyword('else')}" * (opcode == "control_if_else")
+            spellings[code] = example(language.blocks[opcode][0]) + otherwise
+    return spellings
+
+
+def reference_page() -> str:
+    languages = vocabulary().languages
+    head = [phrase("language", code) for code in languages]
+    sections = [_INTRODUCTION]
+    for category in dict.fromkeys([*_help(USUAL_LANGUAGE)["categories"], *(each.category for each in BLOCKS.values())]):
+        # The wording files list blocks in the order of Scratch's palette.
+        opcodes = [opcode for opcode in languages[USUAL_LANGUAGE].blocks if BLOCKS[opcode].category == category]
+        if rows := [_row(opcode) for opcode in sorted(opcodes, key=lambda opcode: BLOCKS[opcode].hidden)]:
+            title = " ".join(category_name(category, code) for code in languages)
+            sections.append(f"## {title}\n\n{_table(head, rows)}")
+    slots = (slot for opcode in languages[USUAL_LANGUAGE].blocks for slot in BLOCKS[opcode].slots.values())
+    menus = dict.fromkeys(slot.menu for slot in slots if slot.menu and slot.menu.options)
+    sections.append(f"## Menus\n\n{_table(['Menu', *head], list(map(_menu_row, menus)))}")
+    return "\n\n".join(sections) + "\n"
+
+
+def _row(opcode: str) -> list[str]:
+    dagger = " †" * BLOCKS[opcode].hidden
+    return [
+        f"`{text}`{dagger}<br>{help_for(opcode, code)}".removesuffix("<br>")
+        for code, text in _spellings(opcode).items()
+    ]
+
+
+def _menu_row(menu: Menu) -> list[str]:
+    words = vocabulary()
+    shown = (
+        [words.menus.show(menu, option, each.menus) for option in menu.options] for each in words.languages.values()
+    )
+    title = f"{menu.name}, or any {menu.offers}" if menu.offers else menu.name
+    return [title, *(", ".join(f"`{each}`" for each in options) for options in shown)]
+
+
+def _table(head: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(reference_page().encode())

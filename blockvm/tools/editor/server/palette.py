@@ -1,0 +1,149 @@
+"""What completion can offer: Scratch's blocks with their slots, and the project's own names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lsprotocol.types import CompletionItemKind
+
+from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
+from blockvm.interpreter.blocks.table import REPORTS, Shape
+from blockvm.model import Project, Signature
+from blockvm.tools.editor.blocks import names_offered
+from blockvm.tools.editor.languages import language_of
+from blockvm.tools.editor.reference import category_name, help_for
+from blockvm.tools.language.characters import spell_menu, spell_name, spell_words
+from blockvm.tools.language.document import Document
+from blockvm.tools.language.signatures import booleans_of, interleave, labels_of
+from blockvm.tools.language.suggestions import example
+from blockvm.tools.language.wording import C_BLOCKS, FUNCTIONS, Language, Wording, vocabulary
+
+_BRACKETS = {Kind.NUMBER: "({})", Kind.CONDITION: "<{}>"}
+_DECLARING = {"define": " ${1:name}", "variable": " = ${2:0}", "shared variable": " = ${2:0}"}
+
+
+@dataclass
+class Offer:
+    label: str
+    kind: CompletionItemKind
+    text: str
+    """What it puts in, for an editor without snippets."""
+    snippet: str = ""
+    detail: str = ""
+    help: str = ""
+    start: int = 0
+    end: int = 0
+    """The columns that it replaces, from 0."""
+
+
+class Palette:
+    def __init__(self, document: Document, project: Project, definition: Signature | None) -> None:
+        """`definition` is the custom block that the cursor is under."""
+        self._scope, self._project, self._definition = document.scope, project, definition
+        self._words = vocabulary()
+        self.language = language_of(document)
+        self._languages = sorted(self._words.languages, key=lambda code: code != self.language)
+
+    def statements(self) -> Iterator[Offer]:
+        yield from self._custom_blocks()
+        for code in self._languages:
+            yield from (self._block(wording) for wording in self._wordings(code) if wording.block.shape not in REPORTS)
+            yield from _keywords(self._words.languages[code])
+        yield from self._names("variable", filled=False)
+
+    def reporters(self, filled: bool, condition: bool) -> Iterator[Offer]:
+        """`filled` says that it will be all that is in its brackets."""
+        for name in self._definition.parameters if self._definition else ():
+            yield _name(name, "input", filled)
+        yield from self._names("variable", filled)
+        yield from self._names("list", filled)
+        first = Shape.BOOLEAN if condition else Shape.REPORTER
+        for code in self._languages:
+            wordings = [
+                each for each in self._wordings(code) if each.block.shape in REPORTS and not each.operator_position
+            ]
+            yield from map(self._block, sorted(wordings, key=lambda wording: wording.block.shape is not first))
+            for option in FUNCTIONS.options:
+                if (
+                    name := self._words.menus.show(FUNCTIONS, option, self._words.languages[code].menus)
+                ).isidentifier():
+                    yield Offer(f"{name}()", CompletionItemKind.Function, f"{name}()", f"{name}($1)")
+
+    def choices(self, menu: Menu, language: str) -> list[str]:
+        """As they are shown, with the project's names before the fixed options."""
+        names = names_offered(menu, self._scope.target, self._project)
+        values = [*self._visible(names), *menu.options] if menu.name != "property" else [*menu.options, *names]
+        menus = self._words.languages[language].menus
+        return list(dict.fromkeys(self._words.menus.show(menu, value, menus) for value in values))
+
+    def _visible(self, names: list[str]) -> list[str]:
+        """A library's private names are offered only in it, as they are written there."""
+        own = f"{self._scope.library}."
+        return [
+            name.removeprefix(own) for name in names if name.startswith(own + "_") or not re.match(r"[\w -]+\._", name)
+        ]
+
+    def _wordings(self, code: str) -> list[Wording]:
+        return [first for first, *_ in self._words.languages[code].blocks.values() if not first.block.hidden]
+
+    def _names(self, kind: str, filled: bool) -> Iterator[Offer]:
+        return (_name(name, kind, filled) for name in self._visible(list(dict.fromkeys(self._scope.names(kind)))))
+
+    def _custom_blocks(self) -> Iterator[Offer]:
+        for code, script in self._scope.target.definitions().items():
+            hat = script.blocks[0]
+            assert hat.signature
+            for visible in self._visible([code]):
+                labels = [spell_words(label) for label in labels_of(visible)]
+                forms = ["<{}>" if boolean else "({})" for boolean in booleans_of(code)]
+                slots = list(zip(forms, [*hat.signature.parameters, *[""] * len(forms)], strict=False))
+                label = interleave(labels, [form.format(spell_name(name)) for form, name in slots])
+                stops = [form.format(_stop(number, name)) for number, (form, name) in enumerate(slots, 1)]
+                snippet = interleave([_escaped(each) for each in labels], stops)
+                yield Offer(label, CompletionItemKind.Method, label, snippet, "custom block", hat.comment or "")
+
+    def _block(self, wording: Wording) -> Offer:
+        language, opcode, label = self._words.languages[wording.language], wording.block.opcode, example(wording)
+        slots = [wording.block.slots[name] for name in wording.slots]
+        snippet = wording.fill([self._slot(number, slot, wording.language) for number, slot in enumerate(slots, 1)])
+        if opcode == "control_if_else":
+            label += f" {language.keyword('else')}"
+            snippet += f"\n\t$2\n{language.keyword('else')}"
+        if opcode in C_BLOCKS:
+            snippet += f"\n\t$0\n{language.keyword('end')}"
+        kind = CompletionItemKind.Event if wording.block.shape is Shape.HAT else CompletionItemKind.Function
+        detail = category_name(wording.block.category, wording.language)
+        return Offer(label, kind, example(wording), snippet, detail, help_for(opcode, wording.language))
+
+    def _slot(self, number: int, slot: Slot, language: str) -> str:
+        if slot.menu is None:
+            return _BRACKETS.get(slot.kind, "[{}]").format(_stop(number, slot.default))
+        choices = [
+            re.sub(r"[\\,|]", r"\\\g<0>", spell_menu(each)[1:-3]) for each in self.choices(slot.menu, language) if each
+        ]
+        # Any message can be typed, and an editor's list of choices would stand in the way.
+        if not choices or slot.menu.offers == "message":
+            return f"[{_stop(number, slot.menu.offers or '')} v]"
+        return f"[${{{number}|{','.join(choices)}|}} v]"
+
+
+def _keywords(language: Language) -> Iterator[Offer]:
+    for name in [each for each in language.keywords if each != "opcode"]:
+        shown, slot = (
+            ("<>", "<$1>") if name == "else if" else ("[]", "[$1]") if name == "use" else ("[ v]", "[${1:name} v]")
+        )
+        label = language.keyword(name, shown)
+        yield Offer(label, CompletionItemKind.Keyword, label, language.keyword(name, slot) + _DECLARING.get(name, ""))
+
+
+def _name(name: str, kind: str, filled: bool) -> Offer:
+    text = spell_name(name) if filled or name.isidentifier() else f"({spell_name(name)})"
+    return Offer(name, CompletionItemKind.Variable, text, detail=kind)
+
+
+def _stop(number: int, default: str) -> str:
+    return f"${{{number}:{_escaped(default)}}}" if default else f"${number}"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\$}]", r"\\\g<0>", text)

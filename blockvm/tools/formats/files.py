@@ -1,0 +1,93 @@
+"""The one way in which a project's files are read, so that nothing outside its folder can be."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest, megabytes
+from blockvm.tools.formats.paths import folded, is_inside, resolved
+from blockvm.tools.language import Source
+
+
+class Files:
+    """The files of one folder. `unsaved` holds texts that stand in for those on disk, by their resolved paths."""
+
+    def __init__(self, root: Path, unsaved: Mapping[Path, str] | None = None) -> None:
+        self.root = root
+        self.used: set[Path] = set()
+        self._unsaved = unsaved or {}
+        self._bytes_read = 0
+        self._listings: dict[Path, dict[str, str]] = {}
+
+    def find(self, name: str, place: Place | None = None) -> Path | None:
+        """The file that a name means, if there is one. It is found as on Windows, so that it is on any system."""
+        spelling = PureWindowsPath(name)
+        path = self.root
+        if spelling.anchor or ".." in spelling.parts:
+            raise _outside(name, place)
+        for part in spelling.parts:
+            listing = self._listing(path)
+            if not (found := listing.get(part) or listing.get(folded(part))):
+                return None
+            path /= found
+            if not is_inside(path, self.root):
+                raise _outside(name, place)
+        return path if self._unsaved_text(path) is not None or path.is_file() else None
+
+    def require(self, name: str, place: Place | None) -> Path:
+        if path := self.find(name, place):
+            return path
+        others = [path.relative_to(self.root).as_posix() for path in self._nearby()]
+        elsewhere = (other for other in others if Path(other).name == PureWindowsPath(name).name)
+        likely = next(elsewhere, None) or closest(name, others, cutoff=0.7)
+        hint = f'Did you mean "{likely}"?' if likely else "Put the file in the project's folder, or take this line out."
+        raise ProjectError(Diagnostic(f'there is no file called "{name}"', place, hint))
+
+    def read_bytes(self, path: Path) -> bytes:
+        self.used.add(path)
+        try:
+            self._bytes_read += path.stat().st_size
+            if self._bytes_read <= limits.PROJECT_BYTES:
+                return path.read_bytes()
+        except OSError as error:
+            raise ProjectError(Diagnostic(f"this file cannot be read: {error.strerror}", Place(str(path)))) from None
+        title = f"the project's files come to more than {megabytes(limits.PROJECT_BYTES)}, which is the limit"
+        raise ProjectError(Diagnostic(title, Place(str(path))))
+
+    def read_text(self, path: Path) -> Source:
+        self.used.add(path)
+        text = self._unsaved_text(path)
+        try:
+            return Source(str(path), self.read_bytes(path).decode("utf-8-sig") if text is None else text)
+        except UnicodeDecodeError as error:
+            place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
+            hint = 'Save it again with the encoding "UTF-8".'
+            raise ProjectError(Diagnostic("this file is not UTF-8 text", place, hint)) from None
+
+    def _unsaved_text(self, path: Path) -> str | None:
+        return self._unsaved.get(resolved(path)) if self._unsaved else None
+
+    def _listing(self, folder: Path) -> dict[str, str]:
+        """The names in a folder, by their exact and their folded spelling."""
+        if folder not in self._listings:
+            names = [path.name for path in self._unsaved if path.parent == resolved(folder)]
+            _, folders, files = next(os.walk(folder), ("", [], []))
+            names += sorted(folders + files)
+            self._listings[folder] = {folded(name): name for name in names} | {name: name for name in names}
+        return self._listings[folder]
+
+    def _nearby(self) -> list[Path]:
+        """A few hundred of the project's files, for suggestions."""
+        found: list[Path] = []
+        for folder, folders, files in os.walk(self.root):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            found += [Path(folder, name) for name in files]
+            if len(found) > 500:
+                break
+        return found[:500]
+
+
+def _outside(name: str, place: Place | None) -> ProjectError:
+    hint = "A project can use only its own files. Copy it into the folder, and give its name from there."
+    return ProjectError(Diagnostic(f'"{name}" leads outside the project\'s folder', place, hint))

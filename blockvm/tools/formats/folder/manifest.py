@@ -1,0 +1,213 @@
+"""Reads project.yaml: everything about a project but what its scripts say."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+
+import yaml
+
+from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
+from blockvm.model import (
+    DATA_FIELDS,
+    MONITOR_MODES,
+    PROJECT_SETTINGS,
+    SPRITE_SETTINGS,
+    STAGE_SETTINGS,
+    Costume,
+    Literal,
+    Monitor,
+    Project,
+    Sound,
+    Target,
+)
+from blockvm.tools.formats.assets import ASSET_ID, EXTENSION, default_backdrop, default_costume, measure
+from blockvm.tools.formats.files import Files
+from blockvm.tools.formats.folder import schema
+from blockvm.tools.formats.yaml_file import Settings, YamlFile
+from blockvm.tools.language import Source
+
+_PROJECT_KEYS = ("format", "name", *PROJECT_SETTINGS, "cloud_variables", "stage", "sprites", "monitors")
+_MONITOR_SUBJECTS = (*schema.DATA_MONITORS, "reporter", "opcode")
+_MONITOR_KEYS = (*_MONITOR_SUBJECTS, "fields", "sprite", "mode", *schema.MONITOR_SETTINGS)
+
+
+class Manifest:
+    """Fills `project` from a project.yaml. Its mistakes gather in `document.errors`."""
+
+    def __init__(
+        self, document: YamlFile, files: Files, project: Project, read_list: Callable[[Source], list[Literal]]
+    ) -> None:
+        self.document = document
+        self.scripts: list[tuple[Target, Path | None]] = []
+        self._files = files
+        self._read_list = read_list
+        self._project = project
+        self._monitor_settings: list[Settings] = []
+        self.settings = settings = Settings(document, document.root, "a project", _PROJECT_KEYS)
+        self._check_format(settings)
+        project.name = settings.text("name", project.name)
+        _read_settings(project, settings, PROJECT_SETTINGS)
+        if not 1 <= project.frame_rate <= 1000:
+            settings.error("frame_rate", '"frame_rate" should be from 1 to 1000', "Scratch's is 30.")
+        if project.tempo <= 0:
+            settings.error("tempo", '"tempo" should be more than 0', "Scratch's is 60.")
+        names = [document.text(node, "a variable's name") for node in settings.items("cloud_variables")]
+        project.cloud_variables = [name for name in names if name is not None]
+        self._read_target(project.stage, settings.get("stage"), "the stage")
+        for name, (_, node) in settings.pairs("sprites").items():
+            project.sprites.append(Target(name, layer=len(project.sprites) + 1))
+            self._read_target(project.sprites[-1], node, "a sprite")
+        self._sprites = {sprite.name: sprite for sprite in project.sprites}
+        for node in settings.items("monitors"):
+            self._read_monitor(Settings(document, node, "a monitor", _MONITOR_KEYS))
+
+    def check_names(self) -> None:
+        """Checks the variables and lists that it names, which exist only once the scripts have been read."""
+        stage = self._project.stage
+        for monitor, settings in zip(self._project.monitors, self._monitor_settings, strict=True):
+            if field := DATA_FIELDS.get(monitor.opcode):
+                owner = stage if monitor.sprite is None else self._sprites[monitor.sprite]
+                if monitor.fields.get(field) not in owner.declared(field):
+                    self._no_such_data(monitor.fields.get(field, ""), field, owner, settings)
+        for name in self._project.cloud_variables:
+            if name not in stage.variables:
+                title = f'there is no shared variable called "{name}"'
+                self.settings.error("cloud_variables", title, suggestion(name, stage.variables))
+
+    def _no_such_data(self, name: str, field: str, owner: Target, settings: Settings) -> None:
+        noun = field.lower()
+        holder = next((target for target in self._project.targets if name in target.declared(field)), None)
+        if holder is None:
+            hint = suggestion(name, owner.declared(field)) or f"Declare it in a script: shared {noun} [{name} v]"
+        else:
+            hint = 'It is shared, so take out "sprite".' if holder.is_stage else f'Write "sprite: {holder.name}".'
+        whose = "there is no shared" if owner.is_stage else f'"{owner.name}" has no'
+        settings.error(noun, f'{whose} {noun} called "{name}"', hint)
+
+    def _check_format(self, settings: Settings) -> None:
+        version = settings.number("format", schema.FORMAT)
+        if version != schema.FORMAT:
+            title = f"this project is in format {version:g}, and this blockvm reads format {schema.FORMAT}"
+            hint = "Install a newer blockvm." if version > schema.FORMAT else f'Write "format: {schema.FORMAT}".'
+            raise ProjectError(Diagnostic(title, self.document.place(settings.get("format")), hint))
+
+    def _read_target(self, target: Target, node: yaml.Node | None, what: str) -> None:
+        word = schema.costume_word(target.is_stage)
+        plain = STAGE_SETTINGS if target.is_stage else SPRITE_SETTINGS
+        keys = ("script", *plain, *(() if target.is_stage else ("layer",)))
+        settings = Settings(self.document, node, what, (*keys, word, f"{word}_number", f"{word}s", "sounds", "lists"))
+        _read_settings(target, settings, plain)
+        target.layer = int(settings.number("layer", target.layer))
+        with self.document.collecting():
+            self.scripts.append((target, self._find_script(target, settings)))
+        target.costumes = [self._costume(item, word) for item in settings.items(f"{word}s")]
+        target.costumes = target.costumes or [default_backdrop() if target.is_stage else default_costume()]
+        target.costume = _worn_costume(target, settings, word)
+        target.sounds = [self._sound(item) for item in settings.items("sounds")]
+        for name, (_, file) in settings.pairs("lists").items():
+            target.lists[name] = []
+            with self.document.collecting():
+                if path := self._file(file):
+                    target.lists[name] = self._read_list(self._files.read_text(path))
+
+    def _find_script(self, target: Target, settings: Settings) -> Path | None:
+        if node := settings.get("script"):
+            return self._file(node)
+        # A sprite's name is free text, which must not be taken for a path.
+        return None if re.search(r"[/\\:]", target.name) else self._files.find(f"{target.name}.blk")
+
+    def _file(self, node: yaml.Node) -> Path | None:
+        name = self.document.text(node, "a file's name")
+        return None if name is None else self._files.require(name, self.document.place(node))
+
+    def _costume(self, node: yaml.Node, word: str) -> Costume:
+        costume = Costume("", b"", "png")
+        settings = self._read_asset(costume, node, f"a {word}", ("center", "resolution"))
+        costume.resolution = float(settings.choice("resolution", ("1", "2"), "1"))
+        if center := settings.get("center"):
+            if isinstance(center, yaml.SequenceNode) and len(center.value) == 2:
+                x, y = (self.document.number(item, '"center"') or 0.0 for item in center.value)
+                costume.center = x, y
+            else:
+                settings.error("center", '"center" should be two numbers', "Write it as [48, 50], with a plain comma.")
+        return costume
+
+    def _sound(self, node: yaml.Node) -> Sound:
+        sound = Sound("", b"", "wav")
+        self._read_asset(sound, node, "a sound", ())
+        measure(sound)
+        return sound
+
+    def _read_asset(self, asset: Costume | Sound, node: yaml.Node, what: str, keys: tuple[str, ...]) -> Settings:
+        is_short = isinstance(node, yaml.ScalarNode)
+        settings = Settings(self.document, None if is_short else node, what, ("file", "name", *keys, "missing"))
+        file = node if is_short else settings.get("file")
+        spelling = PureWindowsPath(file.value if isinstance(file, yaml.ScalarNode) else settings.text("missing", ""))
+        asset.name = settings.text("name", spelling.stem)
+        if re.fullmatch(EXTENSION, spelling.suffix[1:]):
+            asset.extension = spelling.suffix[1:].lower()
+        if file is not None:
+            with self.document.collecting():
+                if path := self._file(file):
+                    asset.data = self._files.read_bytes(path)
+        elif re.fullmatch(ASSET_ID, spelling.stem):
+            asset.missing_id = spelling.stem
+        else:
+            self.document.error(node, f"{what} needs a file", f'Add a line such as "file: cat.{asset.extension}".')
+        return settings
+
+    def _read_monitor(self, settings: Settings) -> None:
+        subjects = [key for key in _MONITOR_SUBJECTS if settings.get(key)]
+        if len(subjects) != 1:
+            hint = 'Give it one of "variable: NAME", "list: NAME" and "reporter: timer".'
+            self.document.error(settings.node, "a monitor should show one thing", hint)
+            return
+        monitor = self._monitor_of(subjects[0], settings)
+        _read_settings(monitor, settings, schema.MONITOR_SETTINGS)
+        monitor.mode = settings.choice("mode", MONITOR_MODES, schema.usual_mode(monitor.opcode))
+        monitor.sprite = settings.text("sprite", None)
+        if monitor.sprite is not None and monitor.sprite not in self._sprites:
+            title = f'there is no sprite called "{monitor.sprite}"'
+            settings.error("sprite", title, suggestion(monitor.sprite, self._sprites))
+            return
+        is_of_sprite = (monitor.opcode, monitor.fields) in schema.SPRITE_REPORTERS.values()
+        if subjects == ["reporter"] and is_of_sprite and monitor.sprite is None:
+            settings.error("reporter", "this monitor does not say which sprite it is about", 'Add "sprite: NAME".')
+        self._project.monitors.append(monitor)
+        self._monitor_settings.append(settings)
+
+    def _monitor_of(self, subject: str, settings: Settings) -> Monitor:
+        if opcode := schema.DATA_MONITORS.get(subject):
+            return Monitor(opcode, {DATA_FIELDS[opcode]: settings.text(subject, "")})
+        if subject == "reporter":
+            opcode, fields = schema.REPORTERS[settings.choice("reporter", schema.REPORTERS, "timer")]
+            return Monitor(opcode, dict(fields))
+        fields = {
+            name: self.document.text(node, "a field") or "" for name, (_, node) in settings.pairs("fields").items()
+        }
+        return Monitor(settings.text("opcode", ""), fields)
+
+
+def _read_settings(subject: object, settings: Settings, keys: tuple[str, ...]) -> None:
+    for key in keys:
+        default = getattr(subject, key)
+        if key in schema.CHOICES:
+            setattr(subject, key, settings.choice(key, schema.CHOICES[key], default))
+        else:
+            setattr(subject, key, (settings.flag if isinstance(default, bool) else settings.number)(key, default))
+
+
+def _worn_costume(target: Target, settings: Settings, word: str) -> int:
+    names = [costume.name for costume in target.costumes]
+    number = settings.number(f"{word}_number", 1.0)
+    if number not in range(1, len(names) + 1):
+        settings.error(f"{word}_number", f"there is no {word} number {number:g}", f"Choose from 1 to {len(names)}.")
+        return 0
+    name = settings.text(word, None)
+    if name is not None and name not in names:
+        is_file = re.search(r"\.[a-zA-Z]{3,4}$", name)
+        hint = (
+            f'This chooses one by its name. Files are listed under "{word}s".' if is_file else suggestion(name, names)
+        )
+        settings.error(word, f'there is no {word} called "{name}"', hint)
+    return names.index(name) if name in names else int(number) - 1

@@ -1,0 +1,142 @@
+"""Writes the model as an .sb3 file that Scratch and TurboWarp open."""
+
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.model import DATA_FIELDS, Costume, Monitor, Note, Project, Sound, Target
+from blockvm.tools.formats.assets import asset_id
+from blockvm.tools.formats.conventions import extensions_of, layers, plain_number
+from blockvm.tools.formats.sb3.monitors import monitor_json
+from blockvm.tools.formats.sb3.records import Json, json_value
+from blockvm.tools.formats.sb3.script_writer import Ids, ScriptWriter
+
+# Scratch refuses other labels, but goes by what a file holds. The first of each is the label for any other format.
+_COSTUME_FORMATS = ("png", "svg", "jpg", "jpeg", "bmp", "gif")
+_SOUND_FORMATS = ("mp3", "wav", "wave")
+_TURBOWARP_MARK = " // _twconfig_"
+
+
+def pack_sb3(project: Project, report: Report) -> bytes:
+    """The same project always gives the same bytes."""
+    if any(sprite.name == "_stage_" for sprite in project.sprites):
+        raise ProjectError(Diagnostic('Scratch refuses a sprite called "_stage_"', hint="Give it another name."))
+    if project.frame_rate != 30:
+        title = f"Scratch plays at 30 frames a second, and this project asks for {project.frame_rate:g}"
+        report(Diagnostic(title, hint="TurboWarp finds the rate in a comment on the stage.", severity="warning"))
+        project = _with_turbowarp_rate(project)
+    writer = _Writer(project)
+    text = json.dumps(writer.project(), ensure_ascii=False, separators=(",", ":"))
+    # Half of a surrogate pair has no UTF-8, and its backslash escape is JSON's own.
+    members = {"project.json": text.encode("utf-8", "backslashreplace")} | writer.assets
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _with_turbowarp_rate(project: Project) -> Project:
+    if any(note.text.endswith(_TURBOWARP_MARK) for note in project.stage.notes):
+        return project
+    settings = json.dumps({"framerate": plain_number(project.frame_rate)})
+    notes = [*project.stage.notes, Note(f"Settings for TurboWarp\n{settings}{_TURBOWARP_MARK}")]
+    return replace(project, stage=replace(project.stage, notes=notes))
+
+
+class _Writer:
+    def __init__(self, project: Project) -> None:
+        self.assets: dict[str, bytes] = {}
+        self._project = project
+        self._ids = Ids(project)
+        self._sprites = {sprite.name: sprite for sprite in project.sprites}
+
+    def project(self) -> Json:
+        project = self._project
+        monitors = [{"id": self._monitor_id(monitor)} | monitor_json(monitor) for monitor in project.monitors]
+        monitors += [{"id": self._ids.fresh()} | monitor_json(monitor) for monitor in project.orphan_monitors]
+        saved: Json = {
+            "targets": [self._stage(), *map(self._sprite, project.sprites, layers(project))],
+            "monitors": monitors,
+            "extensions": extensions_of(project),
+            "meta": {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm"},
+        }
+        return saved | ({"extensionURLs": project.extension_urls} if project.extension_urls else {})
+
+    def _stage(self) -> Json:
+        project = self._project
+        saved: Json = self._target(project.stage) | {
+            "name": "Stage",
+            "broadcasts": {self._ids.message(name): name for name in project.broadcasts},
+            "layerOrder": 0,
+            "tempo": plain_number(project.tempo),
+            "videoTransparency": plain_number(project.video_transparency),
+            "videoState": project.video_state,
+            "textToSpeechLanguage": project.speech_language,
+        }
+        for name in project.stage.variables.keys() & project.cloud_variables:
+            saved["variables"][self._ids.data(project.stage, "VARIABLE", name)].append(True)
+        return saved
+
+    def _sprite(self, sprite: Target, layer: int) -> Json:
+        return self._target(sprite) | {
+            "layerOrder": layer,
+            "visible": sprite.visible,
+            "x": plain_number(sprite.x),
+            "y": plain_number(sprite.y),
+            "size": plain_number(sprite.size),
+            "direction": plain_number(sprite.direction),
+            "draggable": sprite.draggable,
+            "rotationStyle": sprite.rotation_style,
+        }
+
+    def _target(self, target: Target) -> Json:
+        scripts = ScriptWriter(target, self._project, self._ids)
+        scripts.write()
+        return {
+            "isStage": target.is_stage,
+            "name": target.name,
+            "variables": {
+                self._ids.data(target, "VARIABLE", name): [name, json_value(value)]
+                for name, value in target.variables.items()
+            },
+            "lists": {
+                self._ids.data(target, "LIST", name): [name, list(map(json_value, items))]
+                for name, items in target.lists.items()
+            },
+            "broadcasts": {},
+            "blocks": scripts.blocks,
+            "comments": scripts.comments,
+            "currentCostume": target.costume,
+            "costumes": [self._costume(costume) for costume in target.costumes],
+            "sounds": [self._sound(sound) for sound in target.sounds],
+            "volume": plain_number(target.volume),
+        }
+
+    def _costume(self, costume: Costume) -> Json:
+        saved = self._asset(costume, _COSTUME_FORMATS) | {"bitmapResolution": int(costume.resolution)}
+        if costume.center:
+            saved["rotationCenterX"], saved["rotationCenterY"] = map(plain_number, costume.center)
+        return saved
+
+    def _sound(self, sound: Sound) -> Json:
+        length = {"rate": sound.rate, "sampleCount": sound.sample_count} if sound.rate else {}
+        return self._asset(sound, _SOUND_FORMATS) | length
+
+    def _asset(self, asset: Costume | Sound, formats: tuple[str, ...]) -> Json:
+        id, extension = asset_id(asset), asset.extension if asset.extension in formats else formats[0]
+        if asset.data:
+            self.assets[f"{id}.{extension}"] = asset.data
+        return {"name": asset.name, "assetId": id, "dataFormat": extension, "md5ext": f"{id}.{extension}"}
+
+    def _monitor_id(self, monitor: Monitor) -> str:
+        """The id that ties a monitor to its tick box in Scratch's palette."""
+        if field := DATA_FIELDS.get(monitor.opcode):
+            owner = self._project.stage if monitor.sprite is None else self._sprites[monitor.sprite]
+            return self._ids.data(owner, field, monitor.fields[field])
+        category, _, name = monitor.opcode.partition("_")
+        name = name if category in ("motion", "looks", "sound", "sensing") else monitor.opcode
+        parts = [monitor.sprite, name, *(value.lower() for value in monitor.fields.values())]
+        return "_".join(part for part in parts if part is not None)

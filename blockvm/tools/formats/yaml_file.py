@@ -1,0 +1,223 @@
+"""Reads YAML with a place for every value. Nothing is guessed: a value is text until its setting says otherwise."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import yaml
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, megabytes, suggestion
+from blockvm.tools.language import Source
+
+Default = TypeVar("Default")
+
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_COLON_HINT = 'Write a setting as "name: value", with a plain colon (:) and then a space.'
+_QUOTE_HINT = (
+    "Check that lines of one level start with the same number of spaces, and that each bracket is closed. "
+    "Put quotes around a name that holds punctuation."
+)
+
+
+class YamlFile:
+    """A YAML file, and the mistakes found in it so far."""
+
+    def __init__(self, source: Source) -> None:
+        self.errors: list[Diagnostic] = []
+        self._file = source.file
+        self.lines = re.split("\r\n|[\n\r\x85\u2028\u2029]", source.text)
+        if len(source.text) > limits.YAML_BYTES:
+            title = f"this file is larger than {megabytes(limits.YAML_BYTES)}, which is the limit"
+            raise ProjectError(Diagnostic(title, Place(self._file)))
+        # The C parser is ten times as fast, but refuses half of a surrogate pair, which Scratch allows in a name.
+        loader = yaml.BaseLoader if "\\uD" in source.text else getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        try:
+            self._check_size(yaml.parse(source.text, loader))
+            self.root: yaml.Node | None = yaml.compose(source.text, loader)
+        except yaml.MarkedYAMLError as error:
+            raise ProjectError(self._explain(error)) from None
+        except (yaml.YAMLError, ValueError):
+            hint = "Remove any control characters, and save it with the encoding UTF-8."
+            raise ProjectError(Diagnostic("this file is not plain text", Place(self._file), hint)) from None
+
+    def place(self, node: yaml.Node | None) -> Place:
+        if node is None:
+            return self._place_at(0, 0)
+        start, end = node.start_mark, node.end_mark
+        return self._place_at(start.line, start.column, end.column - start.column if end.line == start.line else 1)
+
+    def error(self, node: yaml.Node | None, title: str, hint: str = "") -> None:
+        self._note(Diagnostic(title, self.place(node), hint))
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Notes a failure and goes on, so that the user hears of every mistake at once."""
+        try:
+            yield
+        except ProjectError as error:
+            self._note(*error.diagnostics)
+
+    def text(self, node: yaml.Node, what: str) -> str | None:
+        if isinstance(node, yaml.ScalarNode):
+            return str(node.value)
+        self.error(node, f"{what} should be one value", "Put quotes around text that holds a bracket or a colon.")
+        return None
+
+    def number(self, node: yaml.Node, what: str) -> float | None:
+        if (text := self.text(node, what)) is None:
+            return None
+        digits = unicodedata.normalize("NFKC", text)
+        if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", digits) and math.isfinite(float(digits)):
+            return float(digits)
+        self.error(node, f'{what} should be a number, not "{text}"', "Write one such as 10 or -2.5.")
+        return None
+
+    def items(self, node: yaml.Node | None, what: str) -> list[yaml.Node]:
+        """The items of a list. A lone value is a list of one."""
+        if node is None or _is_blank(node):
+            return []
+        if isinstance(node, yaml.SequenceNode):
+            return list(node.value)
+        if isinstance(node, yaml.ScalarNode) and not node.value.startswith(("-", "【", "［")):
+            return [node]
+        self.error(node, f"{what} should be a list", 'Start each item on a line of its own, with "-" and a space.')
+        return []
+
+    def pairs(self, node: yaml.Node | None, what: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+        """The key and value nodes of a mapping, by the key's text."""
+        if node is None or _is_blank(node):
+            return {}
+        if not isinstance(node, yaml.MappingNode):
+            is_list = isinstance(node, yaml.SequenceNode)
+            hint = 'Write each as "name:", with no "-" in front.' if is_list else _COLON_HINT
+            self.error(node, f'{what} should be made of "name: value" lines', hint)
+            return {}
+        pairs: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+        for key, value in node.value:
+            name = self.text(key, "a name")
+            if name in pairs:
+                self.error(key, f'"{name}" appears twice in {what}', "Rename one of them, or take it out.")
+            elif name is not None:
+                pairs[name] = key, value
+        return pairs
+
+    def _note(self, *errors: Diagnostic) -> None:
+        self.errors += errors
+        # Nobody reads so many, and each suggestion takes time.
+        if len(self.errors) >= limits.ERRORS:
+            raise ProjectError(*self.errors[: limits.ERRORS])
+
+    def _check_size(self, events: Iterable[yaml.Event]) -> None:
+        """Refuses what would overflow the stack, or what a few aliases would blow up, before it is built."""
+        values = 0
+        opened: list[tuple[str | None, int]] = []
+        sizes: dict[str | None, int] = {}
+        for event in events:
+            if isinstance(event, yaml.AliasEvent):
+                values += sizes.get(event.anchor, 1)
+            elif isinstance(event, yaml.ScalarEvent):
+                sizes[event.anchor] = 1 + len(event.value) // 100
+                values += sizes[event.anchor]
+            elif isinstance(event, yaml.CollectionStartEvent):
+                opened.append((event.anchor, values))
+                # Until it closes, an alias to it would be one to itself.
+                sizes[event.anchor] = limits.YAML_VALUES
+                values += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                anchor, before = opened.pop()
+                sizes[anchor] = values - before
+            if values > limits.YAML_VALUES or len(opened) > limits.DATA_NESTING:
+                many = f"holds more than {limits.YAML_VALUES:,} values, counting each alias in full"
+                problem = many if values > limits.YAML_VALUES else f"is nested more than {limits.DATA_NESTING} deep"
+                place = self._place_at(event.start_mark.line, event.start_mark.column) if event.start_mark else None
+                raise ProjectError(Diagnostic(f"this file {problem}, which is the limit", place))
+
+    def _explain(self, error: yaml.MarkedYAMLError) -> Diagnostic:
+        mark = error.problem_mark or error.context_mark
+        place = self._place_at(mark.line, mark.column) if mark else Place(self._file)
+        # YAML often stumbles a line after the mistake.
+        for line in range(max(place.line - 2, 0), min(place.line, len(self.lines))):
+            if found := re.match(r" *([\t\u3000\xa0])", self.lines[line]):
+                title = "this line is indented with " + ("a tab" if found[1] == "\t" else "a special space")
+                return Diagnostic(title, self._place_at(line, found.start(1)), "YAML needs ordinary spaces.")
+            if found := re.match(r"[^:#\"']*?(：|:(?=[^ \t/]))", self.lines[line]):
+                title = (
+                    "this colon is a full-width one"
+                    if found[1] == "："
+                    else "this colon needs an ordinary space after it"
+                )
+                return Diagnostic(title, self._place_at(line, found.start(1)), _COLON_HINT)
+        if error.context_mark and error.context and re.search("flow|quoted|simple key", error.context):
+            place = self._place_at(error.context_mark.line, error.context_mark.column)
+        return Diagnostic(f"this is not valid YAML: {error.problem}", place, _QUOTE_HINT)
+
+    def _place_at(self, line: int, column: int, width: int = 1) -> Place:
+        line = min(line, len(self.lines) - 1)
+        return Place(self._file, line + 1, column + 1, max(width, 1), self.lines[line])
+
+
+class Settings:
+    """A mapping with known keys. Each getter notes a wrong value as an error, and then gives the default."""
+
+    def __init__(self, document: YamlFile, node: yaml.Node | None, what: str, keys: tuple[str, ...]) -> None:
+        self.document = document
+        self.node = node
+        self.keys: dict[str, yaml.Node] = {}
+        self._values: dict[str, yaml.Node] = {}
+        for name, (key_node, value) in document.pairs(node, what).items():
+            key = _plain_word(name).replace("centre", "center")
+            if key in self._values:
+                document.error(key_node, f'"{key}" appears twice in {what}', "Take one of them out.")
+            elif key in keys:
+                self.keys[key], self._values[key] = key_node, value
+            else:
+                hint = _COLON_HINT if re.search("[:：]", name) else suggestion(key, keys)
+                document.error(key_node, f'{what} has no setting called "{name}"', hint)
+
+    def get(self, key: str) -> yaml.Node | None:
+        node = self._values.get(key)
+        return None if node is None or _is_blank(node) else node
+
+    def error(self, key: str, title: str, hint: str = "") -> None:
+        self.document.error(self._values.get(key, self.node), title, hint)
+
+    def items(self, key: str) -> list[yaml.Node]:
+        return self.document.items(self.get(key), f'"{key}"')
+
+    def pairs(self, key: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+        return self.document.pairs(self.get(key), f'"{key}"')
+
+    def text(self, key: str, default: Default) -> str | Default:
+        node = self.get(key)
+        text = None if node is None else self.document.text(node, f'"{key}"')
+        return default if text is None else text
+
+    def number(self, key: str, default: Default) -> float | Default:
+        node = self.get(key)
+        number = None if node is None else self.document.number(node, f'"{key}"')
+        return default if number is None else number
+
+    def flag(self, key: str, default: bool) -> bool:
+        word = self.text(key, None)
+        if word is not None and _plain_word(word) not in _FLAGS:
+            self.error(key, f'"{key}" cannot be "{word}"', "Write true or false.")
+        return _FLAGS.get(_plain_word(word or ""), default)
+
+    def choice(self, key: str, choices: Iterable[str], default: str) -> str:
+        word = self.text(key, default)
+        spellings = {_plain_word(choice): choice for choice in choices}
+        if _plain_word(word) not in spellings:
+            self.error(key, f'"{key}" cannot be "{word}"', suggestion(word, spellings.values()))
+        return spellings.get(_plain_word(word), default)
+
+
+def _plain_word(word: str) -> str:
+    return re.sub("[ -]", "_", unicodedata.normalize("NFKC", word).casefold().replace("’", "'"))
+
+
+def _is_blank(node: yaml.Node) -> bool:
+    return isinstance(node, yaml.ScalarNode) and node.value == "" and not node.style

@@ -1,0 +1,307 @@
+"""Makes the model's blocks out of the pieces of a line, now that the names are known."""
+
+import json
+from collections.abc import Callable
+
+from blockvm import limits
+from blockvm.diagnostics import Place, closest
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
+from blockvm.interpreter.blocks.table import REPORTS
+from blockvm.model import Block, Literal, Signature
+from blockvm.tools.language import hints
+from blockvm.tools.language.characters import MENU_ARROW
+from blockvm.tools.language.declarations import typed_values
+from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Phrase, Piece, Problem, Text
+from blockvm.tools.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
+from blockvm.tools.language.signatures import code_of
+from blockvm.tools.language.suggestions import custom_example
+from blockvm.tools.language.syntax import Assignment, Line
+from blockvm.tools.language.wording import FUNCTIONS, USUAL_LANGUAGE, Wording, vocabulary
+
+_CATEGORIES = {block.category: block.category for block in BLOCKS.values()} | {"list": "data"}
+_INDEX = Menu("index", offers="number")
+
+
+def category_of(group: Group) -> str | None:
+    return next((_CATEGORIES[mark] for mark in group.marks if mark in _CATEGORIES), None) if group.marks else None
+
+
+def marked_text(group: Group, mark: str) -> str | None:
+    """The text that follows a mark, or None without the mark."""
+    match group.marks.get(mark):
+        case None:
+            return None
+        case [Text() as text]:
+            return text.value
+    raise Mistake(group, f'the mark "{mark}" needs text after it', f'Write ":: {mark} [text]".')
+
+
+def built_in(phrase: Phrase, category: str | None) -> Wording | None:
+    choices = [slot.choice if isinstance(slot, Text) else None for slot in phrase.slots]
+    return vocabulary().choose(phrase.key, choices, category)
+
+
+def statement_wording(body: Group, scope: Scope) -> Wording | None:
+    """Which of Scratch's blocks a line is, unless it is marked as a call or a custom block has the same words."""
+    category = category_of(body)
+    wording = built_in(body.phrase, category)
+    if wording and not category and any(map(scope.hides_built_in, scope.codes(body.phrase.labels))):
+        return None
+    return wording
+
+
+class BlockReader:
+    """Reads the blocks of one line. It works through a list of unfilled slots, so depth costs no recursion."""
+
+    def __init__(self, line: Line, scope: Scope, place: Callable[[Piece], Place], depth: int) -> None:
+        self.line, self.scope, self.place, self.depth = line, scope, place, depth
+        self.problems: list[Problem] = []
+        self._language = USUAL_LANGUAGE
+        """That of the last block that was read, in which a message gives the options of a menu."""
+        self._unfilled: list[tuple[Block, str, Node, Slot | None, int]] = []
+
+    def statement(self) -> Block:
+        """The block that the whole line is. Raises `Mistake` if it is none, and keeps the `problems` of its slots."""
+        body = self.line.body
+        if self.line.assignment:
+            block = self._assignment(self.line.assignment)
+        elif self.line.kind == "else if":
+            block = self._block("control_if", body)
+            self._input(block, "CONDITION", body.phrase.slots[0])
+        elif self.line.kind == "opcode":
+            block = self._generic(body)
+        elif "custom" not in body.marks and (wording := statement_wording(body, self.scope)):
+            block = self._worded(wording, body.phrase)
+        else:
+            block = self._call(body)
+        return self._finished(self._marked(block, body))
+
+    def loose_reporter(self) -> Block:
+        node = self.line.body.phrase.slots[0]
+        value = self._value(node, None)
+        if not isinstance(value, Block):
+            raise Mistake(node, "a value cannot stand by itself", "Put it in a slot of a block.")
+        return self._finished(value)
+
+    def _finished(self, block: Block) -> Block:
+        while self._unfilled:
+            parent, name, node, slot, self.depth = self._unfilled.pop()
+            try:
+                if self.depth > limits.NESTING:
+                    self._unfilled.clear()
+                    raise hints.too_deep(node)
+                if name in parent.stacks and isinstance(node, Group):
+                    parent.stacks[name] = [self._inline(inner) for inner in node.phrase.slots]
+                else:
+                    parent.inputs[name] = self._value(node, slot)
+            except Mistake as mistake:
+                self.problems.append(mistake.problem)
+        return block
+
+    def _block(self, opcode: str, piece: Piece) -> Block:
+        return Block(opcode, place=self.place(piece))
+
+    def _input(self, block: Block, name: str, node: Node, slot: Slot | None = None) -> None:
+        if not (isinstance(node, Group) and node.bracket == "<" and node.empty):
+            block.inputs[name] = ""
+            self._unfilled.append((block, name, node, slot, self.depth + 1))
+
+    def _marked(self, block: Block, group: Group) -> Block:
+        if group.marks:
+            block.shared |= "shared" in group.marks
+            block.shadow |= "shadow" in group.marks
+            block.comment = marked_text(group, "comment")
+        return block
+
+    def _assignment(self, assignment: Assignment) -> Block:
+        opcode, variable, name, value = assignment
+        if name is None:
+            raise Mistake(variable, "only a variable can be set", 'Put its name before the sign, as in "score = 0".')
+        if name in self.scope.parameters and not isinstance(variable, Text):
+            hint = (
+                f'It is an input of this custom block. Copy it to a variable, as in "copy = {name}", and change that.'
+            )
+            raise Mistake(variable, f'"{name}" cannot be changed', hint)
+        block = self._block(opcode, self.line.body)
+        block.fields["VARIABLE"] = self.scope.full_name(name)
+        if category_of(self.line.body) and isinstance(value, Phrase):
+            value = Group(value.start, value.end, "(", value, value, self.line.body.marks)
+        self._input(block, "VALUE", value)
+        return block
+
+    def _worded(self, wording: Wording, phrase: Phrase) -> Block:
+        block = self._block(wording.block.opcode, phrase)
+        self._language = wording.language
+        block.fields.update(wording.preset)
+        for name, node in zip(wording.slots, phrase.slots, strict=True):
+            slot = wording.block.slots[name]
+            if slot.kind is Kind.FIELD and slot.menu:
+                try:
+                    block.fields[name] = self._choice(slot.menu, node)
+                except Mistake as mistake:
+                    self.problems.append(mistake.problem)
+            else:
+                self._input(block, name, node, slot)
+        return block
+
+    def _call(self, body: Group) -> Block:
+        phrase = body.phrase
+        if (code := marked_text(body, "code")) is None:
+            codes = self.scope.codes(phrase.labels)
+            if len(codes) > 1:
+                hint = "\n".join(["Spell it as one of them is spelt:", *map(custom_example, codes)])
+                raise Mistake(body, "this could be more than one custom block", hint)
+            if not codes and "custom" not in body.marks:
+                raise hints.unknown_block(self.line, self.scope)
+            booleans = [isinstance(slot, Group) and slot.bracket == "<" for slot in phrase.slots]
+            code = codes[0] if codes else code_of(phrase.labels, booleans)
+        block = self._block("procedures_call", body)
+        block.signature = Signature(code)
+        for index, node in enumerate(phrase.slots):
+            self._input(block, str(index), node)
+        return block
+
+    def _value(self, node: Node, slot: Slot | None) -> Block | Literal:
+        while isinstance(node, Group) and isinstance(node.formula, Group | Text) and not node.marks:
+            node = node.formula
+        if isinstance(node, Group):
+            if slot and slot.menu and self._lacks_arrow(node):
+                if MENU_ARROW.search(node.phrase.labels[0]):
+                    return self._choice(slot.menu, node)
+                raise hints.value_for_menu(node, node.phrase.labels[0])
+            return self._bracketed(node)
+        if isinstance(node, Text):
+            return self._text(node, slot)
+        return self._formula(node, None)
+
+    def _lacks_arrow(self, group: Group) -> bool:
+        """Whether it is like the `(go)` of `broadcast (go)`: a choice that is no name, nor nearly one."""
+        phrase = group.phrase
+        if group.marks or group.empty or group.formula is not phrase or phrase.name is None:
+            return False
+        if phrase.literal or built_in(phrase, None):
+            return False
+        return not self.scope.reporter(phrase.name) and not closest(phrase.name, self.scope.names("variable"), 0.75)
+
+    def _text(self, text: Text, slot: Slot | None) -> str:
+        if slot and slot.menu:
+            return self._choice(slot.menu, text)
+        if text.choice != text.value:
+            return text.value
+        if self.scope.reporter(text.value):
+            raise hints.menu_for_value(text)
+        return self._choice(_INDEX, text) if slot and slot.kind is Kind.NUMBER else text.value
+
+    def _choice(self, menu: Menu, node: Text | Group) -> str:
+        named = menu.name in ("variable", "list")
+        shown = node.name if isinstance(node, Text) else MENU_ARROW.sub("", node.phrase.labels[0])
+        if isinstance(node, Group) and (node.phrase.slots or (not named and self.scope.reporter(shown))):
+            raise Mistake(node, "this slot takes a menu, not a block", hints.menu_example(menu, self._language))
+        if named:
+            return self._declared(menu.name, shown, node)
+        if menu.offers == "message":
+            return self.scope.full_name(shown)
+        if (value := vocabulary().menus.read(menu, shown)) is None:
+            raise hints.unknown_option(node, shown, menu, self._language)
+        return value
+
+    def _declared(self, kind: str, name: str, piece: Piece) -> str:
+        if not self.scope.has(kind, full_name := self.scope.full_name(name)):
+            raise hints.unknown_name(piece, kind, name, self.scope)
+        return full_name
+
+    def _bracketed(self, group: Group) -> Block | Literal:
+        phrase, marks, name = group.phrase, group.marks, group.phrase.name
+        if group.empty:
+            return ""
+        if "number" in marks or "truth" in marks:
+            return typed_values([group])[0]
+        category = category_of(group)
+        if name is not None and category == "data":
+            kind, opcode = ("list", "data_listcontents") if "list" in marks else ("variable", "data_variable")
+            self._declared(kind, name, phrase)
+            value: Block | Literal = self._named(opcode, name, group)
+        elif name is not None and "custom" in marks:
+            value = self._named(BOOLEAN_ARGUMENT if group.bracket == "<" else TEXT_ARGUMENT, name, group)
+        elif phrase.literal is not None:
+            value = phrase.literal
+        elif name is not None and not category and (reporter := self._reporter(phrase, name)):
+            value = self._named(reporter, name, group)
+        elif phrase.slots and vocabulary().keywords.get((phrase.key[0], "")) == "opcode":
+            value = self._generic(group)
+        elif isinstance(group.formula, Group | Text):
+            raise Mistake(group, "this mark is outside the brackets that it belongs in", "Move it inside them.")
+        else:
+            value = self._formula(group.formula, category)
+        return self._marked(value, group) if isinstance(value, Block) else value
+
+    def _reporter(self, phrase: Phrase, name: str) -> str | None:
+        if self.scope.hides_built_in(name) or not built_in(phrase, None):
+            return self.scope.reporter(name)
+        return None
+
+    def _named(self, opcode: str, name: str, piece: Piece) -> Block:
+        block = self._block(opcode, piece)
+        block.fields[NAME_FIELDS[opcode]] = self.scope.full_name(name) if opcode.startswith("data") else name
+        return block
+
+    def _formula(self, node: Phrase | Operation | Problem, category: str | None) -> Block | str:
+        if isinstance(node, Problem):
+            raise Mistake.of(node)
+        if isinstance(node, Operation):
+            block = self._block(node.opcode, node)
+            for name, operand in zip(BLOCKS[node.opcode].slots, node.operands, strict=True):
+                self._input(block, name, operand)
+            return block
+        if node.literal is not None:
+            return node.literal
+        if (name_ := node.name) is not None and not category and (opcode := self._reporter(node, name_)):
+            if not node.bare:
+                raise hints.needs_brackets(node, name_)
+            return self._named(opcode, name_, node)
+        wording = built_in(node, category)
+        if wording is None or wording.block.shape not in REPORTS:
+            raise hints.unknown_reporter(node, wording, self.line, self.scope)
+        match wording.block.opcode, node.slots:
+            case "operator_mathop", [Group(), _]:
+                raise hints.unknown_reporter(node, None, self.line, self.scope)
+            case "sensing_of", [Text() as function, Group(phrase=Phrase(literal=str())) as number] if not number.marks:
+                # Nobody asks for a property of a number, so this is a misspelt `[sqrt v] of (9)`.
+                raise hints.unknown_option(function, function.name, FUNCTIONS, wording.language)
+        return self._worded(wording, node)
+
+    def _inline(self, node: Text | Group) -> Block:
+        if not isinstance(node, Group) or not node.phrase.slots:
+            raise hints.bad_generic(node)
+        return self._marked(self._generic(node), node)
+
+    def _generic(self, group: Group) -> Block:
+        """`opcode [name] INPUT: (value) FIELD: [value v]`, which can spell any block at all."""
+        pairs = iter(zip(group.phrase.labels, group.phrase.slots, strict=False))
+        if not isinstance(opcode := next(pairs)[1], Text) or group.phrase.labels[-1]:
+            raise hints.bad_generic(group)
+        block = self._block(opcode.value, group)
+        for label, node in pairs:
+            name = label.rstrip(":： ")
+            if not name:
+                if not isinstance(node, Text) or not (following := next(pairs, None)):
+                    raise hints.bad_generic(node)
+                name, node = node.value, following[1]
+            if isinstance(node, Text) and node.choice is not None:
+                block.fields[name] = node.choice
+            elif isinstance(node, Group) and "mouth" in node.marks:
+                block.stacks[name] = []
+                self._unfilled.append((block, name, node, None, self.depth + 1))
+            else:
+                self._input(block, name, node)
+        if (code := marked_text(group, "code")) is not None:
+            names = [str(name) for name in typed_values(group.marks.get("parameters", ()))]
+            defaults = typed_values(group.marks.get("defaults", ()))
+            block.signature = Signature(code, names, defaults, "no refresh" in group.marks)
+        if (mutation := marked_text(group, "mutation")) is not None:
+            try:
+                block.mutation = {**json.loads(mutation)}
+            except (ValueError, TypeError, RecursionError):
+                raise Mistake(group, "this mutation is not a JSON object", "Import the project again.") from None
+        return block

@@ -1,0 +1,52 @@
+"""One file as one sprite reads it: its lines, what each turned out to be, and what is wrong with them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.model import Block, Script
+from blockvm.tools.language.declarations import Declaration
+from blockvm.tools.language.nodes import Piece, Problem
+from blockvm.tools.language.scope import Scope
+from blockvm.tools.language.syntax import Line, Source
+
+
+@dataclass(slots=True)
+class Entry:
+    """A line in its place in a file."""
+
+    number: int
+    line: Line
+    depth: int = 0
+    """How many C blocks or lists it is inside."""
+    block: Block | None = None
+    declaration: Declaration | None = None
+    """What it declares, or the list that it continues or ends."""
+
+
+@dataclass
+class Document:
+    source: Source
+    scope: Scope
+    entries: list[Entry]
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    scripts: list[Script] = field(default_factory=list)
+    """Those of its target's scripts that it holds."""
+
+    def of_kind(self, *kinds: str) -> Iterator[Entry]:
+        return (entry for entry in self.entries if entry.line.kind in kinds)
+
+    def place(self, entry: Entry, piece: Piece) -> Place:
+        return Place(self.source.file, entry.number, piece.start + 1, piece.end - piece.start, entry.line.text)
+
+    def report(self, entry: Entry, problem: Problem) -> None:
+        """A line with a wrong bracket gets that one error, since any other may only follow from it."""
+        if problem.title and entry.line.problem in (None, problem):
+            self.diagnostics.append(Diagnostic(problem.title, self.place(entry, problem), problem.hint))
+        if len(self.diagnostics) > limits.ERRORS:
+            raise TooManyErrors
+
+
+class TooManyErrors(ProjectError):
+    """The file is most likely not a script at all."""

@@ -1,0 +1,188 @@
+"""Finds the variables, lists and custom blocks of a whole project, before any script is read."""
+
+from collections.abc import Iterator
+
+from blockvm.diagnostics import Place
+from blockvm.interpreter.blocks.table import Shape
+from blockvm.model import Block, Literal, Signature, usual_defaults
+from blockvm.tools.language.blocks import built_in, marked_text, statement_wording
+from blockvm.tools.language.characters import plain
+from blockvm.tools.language.declarations import items_of, read_declaration, starting_values, typed_values
+from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.nodes import Group, Mistake, Piece, Problem, Text
+from blockvm.tools.language.signatures import code_of
+from blockvm.tools.language.suggestions import custom_example
+from blockvm.tools.language.syntax import DECLARATIONS, Line
+from blockvm.tools.language.wording import vocabulary
+
+_OTHER = {"variable": "list", "list": "variable"}
+_SETTERS = {
+    **dict.fromkeys(("data_setvariableto", "data_changevariableby", "control_for_each"), "variable"),
+    **dict.fromkeys(("data_addtolist", "data_insertatlist", "data_replaceitemoflist"), "list"),
+    **dict.fromkeys(("data_deleteoflist", "data_deletealloflist"), "list"),
+}
+
+
+class NameFinder:
+    def __init__(self) -> None:
+        self._valued: dict[tuple[int, str, str], tuple[Document, Place, list[Literal]]] = {}
+        """Where each owner's variable or list was given its value."""
+        self._defined: dict[tuple[int, str], Place] = {}
+        self._shared_by_sprite: set[tuple[int, str, str]] = set()
+        """What each sprite's own file declares as shared, which its libraries then share too."""
+
+    def declare(self, document: Document) -> None:
+        """Takes the declarations and definitions. A sprite's own file must come before its libraries."""
+        for entry in _declarations(document):
+            try:
+                self._declare(document, entry)
+            except Mistake as mistake:
+                document.report(entry, mistake.problem)
+        for entry in document.of_kind("define"):
+            try:
+                self._define(document, entry)
+            except Mistake as mistake:
+                document.report(entry, mistake.problem)
+
+    def _declare(self, document: Document, entry: Entry) -> None:
+        scope, declaration = document.scope, entry.declaration
+        assert declaration
+        kind, name, values = declaration.kind, scope.full_name(declaration.name.name), declaration.values
+        owner = scope.stage if declaration.shared else scope.target
+        if scope.library:
+            scope.library_names.add(name)
+            if (id(scope.target), kind, name) in self._shared_by_sprite:
+                owner = scope.stage
+        elif declaration.shared:
+            self._shared_by_sprite.add((id(scope.target), kind, name))
+        store = owner.declared(kind)
+        if not values:
+            if (id(owner), kind, name) not in self._valued:
+                # Putting it back in its turn keeps the order of the text.
+                store[name] = store.pop(name, _empty(kind))
+            return
+        here = document.place(entry, declaration.name)
+        giver, there, given = self._valued.setdefault((id(owner), kind, name), (document, here, values))
+        if given is values:
+            store.pop(name, None)
+            store[name] = values[0] if kind == "variable" else list(values)
+        elif repr(given) != repr(values) and not (scope.library and giver.scope.library is None):
+            hint = f"It has another at {there}. Keep one of the two, or rename one."
+            raise Mistake(declaration.name, f'the {kind} "{name}" is given a value twice', hint)
+
+    def _define(self, document: Document, entry: Entry) -> None:
+        scope, body = document.scope, entry.line.body
+        first, *labels = body.phrase.labels
+        keyword = vocabulary().definition.match(plain(first))
+        assert keyword
+        code = marked_text(body, "code")
+        if code is None:
+            booleans = [isinstance(slot, Group) and slot.bracket == "<" for slot in body.phrase.slots]
+            if not (code := code_of([scope.full_name(first[keyword.end() :].strip()), *labels], booleans)):
+                raise Mistake(body, "this custom block has no name", 'Give it one, as in "define jump (height)".')
+        parameters = [_parameter(slot, entry.line) for slot in body.phrase.slots]
+        defaults = usual_defaults(code, len(parameters))
+        if "defaults" in body.marks:
+            defaults = typed_values(body.marks["defaults"])
+        signature = Signature(code, parameters, defaults, "no refresh" in body.marks)
+        here = document.place(entry, body)
+        entry.block = Block("procedures_definition", signature=signature, place=here)
+        scope.define(code)
+        scope.parameter_owners.update(dict.fromkeys(parameters, code))
+        if scope.library:
+            scope.library_names.add(code)
+        there = self._defined.setdefault((id(scope.target), code), here)
+        if there is not here and "duplicate" not in body.marks:
+            title = f'"{custom_example(code)}" is defined twice'
+            raise Mistake(body, title, f"The other definition is at {there}. Rename one of them, or take it out.")
+
+
+def declare_what_is_set(documents: list[Document]) -> None:
+    """Makes a shared variable or list of each undeclared name that a script sets."""
+    owners = {id(owner): owner for each in documents for owner in (each.scope.target, each.scope.stage)}
+    declared = {(key, kind, name) for key, owner in owners.items() for kind in _OTHER for name in owner.declared(kind)}
+    by_case = {(key, kind, name.casefold()): name for key, kind, name in sorted(declared)}
+    for document in documents:
+        scope = document.scope
+        own, shared = id(scope.target), id(scope.stage)
+        for entry, kind, typed, piece in _settings(document):
+            name = scope.full_name(typed)
+            if scope.library:
+                scope.library_names.add(name)
+            if scope.has(kind, name):
+                continue
+            scope.stage.declared(kind)[name] = _empty(kind)
+            folded = name.casefold()
+            alike = by_case.get((own, kind, folded)) or by_case.setdefault((shared, kind, folded), name)
+            if alike != name:
+                hint = f'Did you mean "{alike}"? Capital letters count.'
+            elif declared & {(own, _OTHER[kind], name), (shared, _OTHER[kind], name)}:
+                hint = f'"{typed}" is a {_OTHER[kind]}, and this block changes a {kind}.'
+            else:
+                continue
+            hint += f' To have both, write "{kind} [{typed} v]".'
+            document.report(entry, Problem(piece.start, piece.end, f'there is no {kind} called "{typed}"', hint))
+
+
+def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
+    for entry in document.of_kind("assignment", "block"):
+        assignment, phrase = entry.line.assignment, entry.line.body.phrase
+        if assignment and assignment.name is not None:
+            yield entry, "variable", assignment.name, assignment.variable
+        elif assignment or entry.declaration or "custom" in entry.line.body.marks:
+            continue
+        elif wording := statement_wording(entry.line.body, document.scope):
+            if kind := _SETTERS.get(wording.block.opcode):
+                slot = phrase.slots[wording.slots.index(kind.upper())]
+                if isinstance(slot, Text):
+                    yield entry, kind, slot.name, slot
+        elif not document.scope.codes(phrase.labels):
+            # The line is an error anyway. If it may have set a name, the lines that read that name are not.
+            for slot in phrase.slots:
+                if isinstance(slot, Text) and slot.choice is not None:
+                    document.scope.doubtful_names.add(slot.choice)
+            before, sign, _ = phrase.labels[0].partition("=")
+            if named := vocabulary().after_cue("sets a name", before) or (sign and before):
+                document.scope.doubtful_names.update(named.split()[:2])
+
+
+def _declarations(document: Document) -> list[Entry]:
+    """Reads each declaration, with the lines of items that follow a list's."""
+    found: list[Entry] = []
+    open_list = None
+    for entry in document.entries:
+        line = entry.line
+        try:
+            if line.kind in DECLARATIONS and line.kind != "use":
+                entry.declaration = declaration = read_declaration(line.kind, line.body.phrase)
+                open_list = declaration if declaration.kind == "list" else None
+                found.append(entry)
+                declaration.values += starting_values(declaration.kind, line.body.phrase)
+            elif open_list and line.kind == "end":
+                entry.declaration, open_list = open_list, None
+            elif open_list and (line.kind == "blank" or _could_be_items(line)):
+                entry.declaration, entry.depth = open_list, 1
+                open_list.values += items_of(line.body.phrase)
+            else:
+                open_list = None
+        except Mistake as mistake:
+            document.report(entry, mistake.problem)
+    return found
+
+
+def _could_be_items(line: Line) -> bool:
+    phrase = line.body.phrase
+    if line.kind != "block" or not any(phrase.key):
+        return line.kind == "block"
+    wording = built_in(phrase, None)
+    return wording is None or (wording.block.shape is not Shape.HAT and not phrase.slots)
+
+
+def _parameter(slot: Text | Group, line: Line) -> str:
+    if isinstance(slot, Text):
+        return slot.value
+    return line.text[slot.phrase.start : slot.phrase.end] if slot.phrase.name is None else slot.phrase.name
+
+
+def _empty(kind: str) -> float | list[Literal]:
+    return 0.0 if kind == "variable" else []

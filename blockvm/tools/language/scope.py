@@ -1,0 +1,73 @@
+"""What a name means in one sprite. The parser and the printer ask the same questions of it."""
+
+from dataclasses import dataclass, field
+
+from blockvm.model import DATA_FIELDS, Signature, Target
+from blockvm.tools.language.characters import key
+from blockvm.tools.language.signatures import booleans_of, key_of, labels_of
+
+TEXT_ARGUMENT = "argument_reporter_string_number"
+BOOLEAN_ARGUMENT = "argument_reporter_boolean"
+NAME_FIELDS = DATA_FIELDS | {TEXT_ARGUMENT: "VALUE", BOOLEAN_ARGUMENT: "VALUE"}
+"""The reporters that are written as just a name, and the field that holds it."""
+
+
+@dataclass
+class Scope:
+    target: Target
+    stage: Target
+    definitions: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
+    """The codes of the custom blocks, by the key of their words."""
+    parameters: dict[str, str] = field(default_factory=dict)
+    """The opcode of the reporter of each parameter of the definition at hand."""
+    library: str | None = None
+    """The library whose text is being read, if it is not the sprite's own."""
+    library_names: set[str] = field(default_factory=set)
+    """The variables, lists and custom blocks that come from the sprite's libraries."""
+    doubtful_names: set[str] = field(default_factory=set)
+    """Names that a line which could not be read may have set."""
+    parameter_owners: dict[str, str] = field(default_factory=dict)
+    sprites: list[Target] = field(default_factory=list)
+    """With the code that each parameter belongs to, these tell an error where a name does exist."""
+
+    def define(self, code: str) -> None:
+        if code not in (codes := self.definitions.setdefault(key_of(code), [])):
+            codes.append(code)
+
+    def enter(self, signature: Signature | None) -> None:
+        """Starts on a script, which may be a definition."""
+        self.parameters = {}
+        if signature:
+            booleans = dict(enumerate(booleans_of(signature.code)))
+            for index, name in enumerate(signature.parameters):
+                self.parameters[name] = BOOLEAN_ARGUMENT if booleans.get(index) else TEXT_ARGUMENT
+
+    def full_name(self, name: str) -> str:
+        """The name in the project, where a library's private names start with the library's own."""
+        return f"{self.library}.{name}" if self.library and name.startswith("_") else name
+
+    def names(self, kind: str) -> list[str]:
+        """Every variable, or every list, that the sprite can see."""
+        return [*self.target.declared(kind), *self.stage.declared(kind)]
+
+    def has(self, kind: str, name: str) -> bool:
+        return name in self.target.declared(kind) or name in self.stage.declared(kind)
+
+    def reporter(self, name: str) -> str | None:
+        """The opcode of what a name with no mark reports."""
+        if name in self.parameters:
+            return self.parameters[name]
+        name = self.full_name(name)
+        return (
+            "data_variable" if self.has("variable", name) else "data_listcontents" if self.has("list", name) else None
+        )
+
+    def hides_built_in(self, name: str) -> bool:
+        """Whether a name wins over a block of Scratch's. A sprite's names do not change what its libraries mean."""
+        return self.library is None or name in self.library_names or name in self.parameters
+
+    def codes(self, labels: tuple[str, ...]) -> list[str]:
+        """The custom blocks that these words could call: those spelt exactly so, or else those that are alike."""
+        labels = (self.full_name(labels[0]), *labels[1:])
+        alike = self.definitions.get(tuple(map(key, labels)), [])
+        return alike if len(alike) < 2 else [code for code in alike if labels_of(code) == labels] or alike

@@ -1,0 +1,188 @@
+"""Gathers the lines of a file into scripts, fills the mouths of C blocks, and attaches the comments."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from blockvm import limits
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.table import REPORTS, Shape
+from blockvm.model import Block, Note, Script
+from blockvm.tools.language import hints
+from blockvm.tools.language.blocks import BlockReader, marked_text, statement_wording
+from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.indentation import Outline, ended_sooner
+from blockvm.tools.language.nodes import Mistake, Problem
+from blockvm.tools.language.wording import C_BLOCKS
+
+
+@dataclass(slots=True)
+class _Mouth:
+    block: Block
+    stack: str
+    depth: int
+    """How deep in the model its blocks are. Each `else if` adds one, though it is not indented."""
+
+
+class ScriptReader:
+    def __init__(self, document: Document) -> None:
+        self.document, self.target = document, document.scope.target
+        self.script: Script | None = None
+        self.mouths: list[_Mouth] = []
+        self.comments: list[str] = []
+        self.outline: Outline = []
+        self.garbled = False
+        """The script has a line that could not be read, which may have been a hat, a C block or an `end`."""
+        self.loose = False
+
+    def read(self) -> None:
+        for entry in self.document.entries:
+            line = entry.line
+            if line.kind == "blank" and line.comment is not None:
+                entry.depth = entry.depth or len(self.mouths)
+                self.comments.append(line.comment)
+                continue
+            try:
+                self._line(entry)
+            except Mistake as mistake:
+                self.document.report(entry, mistake.problem)
+            if entry.block is None:
+                self._note()
+            if line.comment is not None:
+                self.comments.append(line.comment)
+            if self.comments and entry.block:
+                entry.block.comment = "\n".join(self.comments)
+                self.comments = []
+            self._note()
+        self._note()
+        self._close_script()
+
+    def _note(self) -> None:
+        if self.comments:
+            self.target.notes.append(Note("\n".join(self.comments)))
+            self.comments = []
+
+    def _line(self, entry: Entry) -> None:
+        kind = entry.line.kind
+        if kind == "blank":
+            return
+        if entry.declaration or kind == "use":
+            self._close_script()
+        elif kind in ("define", "loose"):
+            self._open_script(entry.block)
+            self.loose = kind == "loose"
+        elif kind in ("end", "else", "else if"):
+            self._divide(entry)
+        else:
+            self._statement(entry)
+
+    def _open_script(self, hat: Block | None) -> Script:
+        self._close_script()
+        self.script = Script([hat] if hat else [])
+        self.target.scripts.append(self.script)
+        self.document.scripts.append(self.script)
+        self.document.scope.enter(hat.signature if hat and hat.opcode == "procedures_definition" else None)
+        return self.script
+
+    def _close_script(self) -> None:
+        if self.mouths or self.garbled:
+            for entry, opener in ended_sooner(self.outline):
+                self.document.report(entry, hints.missing_end(entry.line, opener.line, opener.number))
+        self.script, self.mouths, self.outline, self.garbled, self.loose = None, [], [], False, False
+        self.document.scope.enter(None)
+
+    def _block(self, entry: Entry, alone: bool = False) -> Block:
+        depth = self.mouths[-1].depth if self.mouths else 0
+        if depth > limits.NESTING:
+            self.mouths[-1].depth = 0
+            raise hints.too_deep(entry.line.body)
+        reader = BlockReader(entry.line, self.document.scope, partial(self.document.place, entry), depth)
+        entry.block = reader.loose_reporter() if alone else reader.statement()
+        for problem in reader.problems:
+            self.document.report(entry, problem)
+        return entry.block
+
+    def _statement(self, entry: Entry) -> None:
+        body = entry.line.body
+        generic = entry.line.kind == "opcode"
+        if self.document.scope.parameters and self._is_hat(entry):
+            # The slots of a hat are outside the definition above it.
+            self._close_script()
+        starts_loose = self.loose and not self.outline
+        try:
+            block = self._block(
+                entry, alone=starts_loose and body.phrase.bare and bool(body.phrase.slots) and not body.marks
+            )
+            opcode = block.opcode
+        except Mistake as mistake:
+            self.document.report(entry, mistake.problem)
+            if keyword := hints.likeliest_keyword(entry.line):
+                self.garbled = True
+                self.outline.append((entry, keyword))
+                if keyword == "end" and self.mouths:
+                    self.mouths.pop()
+                return
+            # Going on with the likeliest block keeps one slip from making errors of the lines around it.
+            block = Block(opcode := hints.likeliest_opcode(entry.line, self.document.scope))
+        shape = BLOCKS[opcode].shape if opcode in BLOCKS and not generic else Shape.STACK
+        is_hat = shape is Shape.HAT or (generic and "hat" in body.marks)
+        if is_hat or self.script is None:
+            self._open_script(block)
+            if not is_hat and entry.block:
+                self.document.report(entry, hints.no_hat(body))
+        else:
+            self._stack().append(block)
+        if shape in REPORTS and entry.block and not starts_loose:
+            self.document.report(entry, hints.reporter_alone(body))
+        self.garbled |= entry.block is None
+        entry.depth = len(self.mouths)
+        stack = marked_text(body, "mouth") if generic else "SUBSTACK" if opcode in C_BLOCKS else None
+        self.outline.append((entry, "" if stack is None else "opens"))
+        if stack is not None:
+            self.mouths.append(_Mouth(block, stack, self.mouths[-1].depth + 1 if self.mouths else 1))
+
+    def _is_hat(self, entry: Entry) -> bool:
+        body = entry.line.body
+        if entry.line.kind == "opcode":
+            return "hat" in body.marks
+        wording = None if "custom" in body.marks else statement_wording(body, self.document.scope)
+        return wording is not None and wording.block.shape is Shape.HAT
+
+    def _stack(self) -> list[Block]:
+        if self.mouths:
+            return self.mouths[-1].block.stacks.setdefault(self.mouths[-1].stack, [])
+        assert self.script
+        return self.script.blocks
+
+    def _divide(self, entry: Entry) -> None:
+        """Takes an `end`, `else` or `else if`."""
+        kind, body = entry.line.kind, entry.line.body
+        self.outline.append((entry, kind.removesuffix(" if")))
+        entry.depth = max(0, len(self.mouths) - 1)
+        mouth = self.mouths[-1] if self.mouths else None
+        if mouth and kind == "end":
+            self.mouths.pop()
+        elif mouth and (stack := marked_text(body, "mouth")) is not None:
+            mouth.stack = stack
+        elif mouth and mouth.block.opcode == "control_if":
+            mouth.block.opcode, mouth.stack = "control_if_else", "SUBSTACK2"
+            if kind == "else if":
+                self._stack().append(inner := self._block(entry))
+                self.mouths[-1] = _Mouth(inner, "SUBSTACK", mouth.depth + 1)
+        elif kind != "end" and any(late is entry for late, _ in ended_sooner(self.outline)):
+            self.garbled = True
+        elif not self.garbled:
+            self.document.report(entry, _stray(entry, mouth))
+            # The `end` of a stray `else` is not a second mistake.
+            self.garbled = kind != "end" and mouth is None
+
+
+def _stray(entry: Entry, mouth: _Mouth | None) -> Problem:
+    body = entry.line.body
+    if entry.line.kind == "end":
+        hint = 'Take it out. Only blocks that hold others, such as "if", "repeat" and "forever", have an "end".'
+        return Problem(body.start, body.end, 'this "end" has nothing to close', hint)
+    if mouth and mouth.block.opcode == "control_if_else":
+        hint = 'An "if" has one "else", after every "else if". Is an "end" missing above?'
+        return Problem(body.start, body.end, 'this "if" has had its "else" already', hint)
+    hint = 'An "else" goes between an "if" and its "end". Look above for an "end" too many or too few.'
+    return Problem(body.start, body.end, 'this "else" has no "if"', hint)

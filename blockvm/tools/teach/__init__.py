@@ -1,0 +1,1 @@
+"""From Scratch to Python: the exporter, the explain page and the inspector."""

@@ -1,0 +1,107 @@
+"""Draws scripts as HTML, in Scratch's shapes and colours."""
+
+import re
+from html import escape
+
+from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.slots import Kind, Slot
+from blockvm.interpreter.blocks.table import Shape, mouths_of, shape_of
+from blockvm.interpreter.values import to_text
+from blockvm.model import Block, Literal, Signature
+from blockvm.tools.language.scope import NAME_FIELDS
+from blockvm.tools.language.signatures import booleans_of, labels_of
+from blockvm.tools.language.wording import vocabulary
+from blockvm.tools.teach.exporter.text import visible
+
+DEEPEST = 150
+"""Browsers nest elements only so far."""
+LONGEST_TEXT = 200
+_COLOR = re.compile("#[0-9a-fA-F]{6}")
+
+
+def safe(text: str) -> str:
+    """The one way in which a project's text enters the page."""
+    return escape(visible(text))
+
+
+class BlockDrawer:
+    """Each statement gets a number, which the lines of Python that stand for it carry too."""
+
+    def __init__(self, language: str) -> None:
+        self._menus = vocabulary().menus
+        self._language = vocabulary().languages[language]
+        self._numbers: dict[int, int] = {}
+
+    def number_of(self, block: Block) -> int:
+        return self._numbers.setdefault(id(block), len(self._numbers))
+
+    def stack(self, blocks: list[Block], depth: int = 0) -> str:
+        if depth > DEEPEST:
+            return "…"
+        return "".join([self._statement(block, depth) for block in blocks])
+
+    def _statement(self, block: Block, depth: int) -> str:
+        shape = "hat" if shape_of(block.opcode) is Shape.HAT else "stack"
+        mouths = mouths_of(block.opcode)
+        note = "<br>".join(map(safe, (block.comment or "").splitlines()))
+        note = f'<div class="note">{note}</div>' if note else ""
+
+        def bar(words: str, part: str) -> str:
+            return f'<div class="bar {part}" data-blocks="{self.number_of(block)}">{words}</div>'
+
+        parts = [bar(self._words(block, depth), "head" if mouths else shape)]
+        for name in mouths:
+            parts.append(f'<div class="mouth">{self.stack(block.stacks.get(name, []), depth + 1)}</div>')
+            parts.append(bar("", "foot") if name == mouths[-1] else bar(safe(self._language.keyword("else")), "else"))
+        return f'{note}<div class="block {_category(block)}">{"".join(parts)}</div>'
+
+    def _words(self, block: Block, depth: int) -> str:
+        if block.opcode in NAME_FIELDS:
+            return safe("".join(block.fields.values()))
+        if block.signature and block.opcode == "procedures_definition":
+            return self._definition(block.signature)
+        if block.signature:
+            booleans = booleans_of(block.signature.code)
+            slots = [self._input(block.inputs.get(str(n)), None, depth, angled) for n, angled in enumerate(booleans)]
+            return _filled(labels_of(block.signature.code), slots)
+        if block.opcode not in self._language.blocks:
+            return safe(block.opcode)
+        wording = self._language.blocks[block.opcode][0]
+        contents = {**block.fields, **block.inputs}
+        slots = [self._input(contents.get(name), wording.block.slots[name], depth) for name in wording.slots]
+        return _filled(wording.labels, slots)
+
+    def _definition(self, signature: Signature) -> str:
+        shapes = ["boolean" if angled else "round" for angled in booleans_of(signature.code)]
+        names = [*signature.parameters, *[""] * len(shapes)]
+        slots = [
+            f'<span class="{shape} procedures">{safe(name)}</span>' for shape, name in zip(shapes, names, strict=False)
+        ]
+        mark = f"<small>{safe(self._language.marks['no refresh'][0])}</small>" if signature.no_refresh else ""
+        prototype = _filled(labels_of(signature.code), slots)
+        return f'{safe(self._language.keyword("define"))}<span class="prototype">{prototype}</span>{mark}'
+
+    def _input(self, content: Block | Literal | None, slot: Slot | None, depth: int, angled: bool = False) -> str:
+        if isinstance(content, Block):
+            is_boolean = shape_of(content.opcode) is Shape.BOOLEAN
+            words = "…" if depth > DEEPEST else self._words(content, depth + 1)
+            return f'<span class="{"boolean" if is_boolean else "round"} {_category(content)}">{words}</span>'
+        if content is None and (angled or (slot and slot.kind is Kind.CONDITION)):
+            return '<span class="boolean hole"></span>'
+        text = "" if content is None else to_text(content)
+        if slot and slot.menu:
+            return f'<span class="menu">{safe(self._menus.show(slot.menu, text, self._language.menus))}</span>'
+        if slot and slot.kind is Kind.COLOR and _COLOR.fullmatch(text):
+            return f'<span class="typed" style="background:{text}"></span>'
+        return f'<span class="typed">{safe(text[:LONGEST_TEXT])}{"…" * (len(text) > LONGEST_TEXT)}</span>'
+
+
+def _filled(labels: tuple[str, ...], slots: list[str]) -> str:
+    words = [f"<span>{safe(label.strip())}</span>" if label.strip() else "" for label in labels]
+    return "".join(word + slot for word, slot in zip(words, [*slots, ""], strict=False))
+
+
+def _category(block: Block) -> str:
+    if block.opcode not in BLOCKS:
+        return "unknown"
+    return "list" if "LIST" in block.fields else BLOCKS[block.opcode].category

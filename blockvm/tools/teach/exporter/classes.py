@@ -1,0 +1,79 @@
+"""Writes the methods of one sprite's class."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from blockvm.interpreter.blocks import events
+from blockvm.interpreter.compiler import ir
+from blockvm.tools.teach.exporter.code import Code
+from blockvm.tools.teach.exporter.expressions import Expressions
+from blockvm.tools.teach.exporter.layout import Line, verbatim
+from blockvm.tools.teach.exporter.members import LOCALS, Members
+from blockvm.tools.teach.exporter.pacing import Pacing
+from blockvm.tools.teach.exporter.statements import Statements, remark_on
+from blockvm.tools.teach.exporter.text import Namespace, docstring, identifier, quoted
+
+if TYPE_CHECKING:
+    from blockvm.tools.teach.exporter.export import Export
+
+HATS = {
+    "event_whenflagclicked": "when_flag_clicked",
+    "event_whenthisspriteclicked": "when_clicked",
+    "event_whenstageclicked": "when_clicked",
+    "control_start_as_clone": "when_i_start_as_a_clone",
+}
+HATS_WITH_OPTION = {
+    "event_whenkeypressed": "when_key_pressed",
+    "event_whenbroadcastreceived": "when_i_receive",
+    "event_whenbackdropswitchesto": "when_backdrop_switches_to",
+}
+
+
+class Method(NamedTuple):
+    procedure: ir.Procedure
+    name: str
+    lines: list[Line]
+    """With those of any methods that its deepest parts were moved to."""
+
+
+class ClassWriter:
+    def __init__(self, export: Export, target: ir.Target) -> None:
+        self.export, self.target = export, target
+        self.members = export.shared if target.source.is_stage else Members(target)
+        self.pacing = Pacing(target)
+        self.imports: set[str] = set()
+        self.helpers: list[Line] = []
+        scripts = {script.procedure: script for script in target.scripts}
+        order = {id(script.blocks[0]): index for index, script in enumerate(target.source.scripts) if script.blocks}
+        procedures = sorted(target.all_procedures(), key=lambda procedure: order[id(procedure.source)])
+        self.methods = [self._method(procedure, scripts.get(procedure)) for procedure in procedures]
+
+    def path_to(self, holder: ir.Variable | ir.List) -> str:
+        self.export.mentioned.add(holder)
+        if holder.shared and not self.target.source.is_stage:
+            return f"self.stage.{self.export.shared.of[holder]}"
+        return f"self.{self.members.of[holder]}"
+
+    def _method(self, procedure: ir.Procedure, script: ir.Script | None) -> Method:
+        names = Namespace(LOCALS)
+        parameters = {each: names.claim(identifier(each.name, "value")) for each in procedure.parameters}
+        writer = Statements(self, procedure, parameters, names)
+        name, source = self.members.of[procedure], procedure.source
+        marks = [self._hat(script, writer)] if script else []
+        marks += [writer.imported("without_screen_refresh")] if procedure.no_refresh else []
+        body = verbatim(docstring(remark_on(source))) + writer.whole_body()
+        head = Line(f"def {name}({', '.join(['self', *parameters.values()])}):", [source], body or [Line("pass")])
+        helpers = [line for helper in reversed(self.helpers) for line in (*verbatim([""]), helper)]
+        self.helpers.clear()
+        return Method(procedure, name, [*(Line(f"@{mark.text}", [source]) for mark in marks), head, *helpers])
+
+    def _hat(self, script: ir.Script, writer: Expressions) -> Code:
+        opcode, condition = script.procedure.source.opcode, script.condition
+        if opcode in HATS:
+            return writer.imported(HATS[opcode])
+        if condition is None:
+            return writer.imported(HATS_WITH_OPTION[opcode], Code(quoted(script.option)))
+        if condition.behaviour.function is events.when_touching:
+            return writer.imported("when_touching", Code(f"lambda self: {writer.value(condition.arguments[0]).text}"))
+        return writer.imported("when", Code(f"lambda self: {writer.value(condition).text}"))

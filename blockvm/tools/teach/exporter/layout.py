@@ -1,0 +1,134 @@
+"""Lines of Python, each with the blocks that it stands for, and how they are laid out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from blockvm.model import Block
+from blockvm.tools.teach.exporter.text import comment
+
+INDENT = "    "
+WIDTH = 100
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_BREAKS = [
+    re.compile(each)
+    for each in (" (?=or )", " (?=and )", " (?=(?:[<>]=?|[=!]=) )", " (?=[&|] )", " (?=[+-] )", " (?=[*/%] )")
+]
+_HEAD = re.compile(r"(if |elif |while |return |[\w.]+ [-+*]?= )(.*?)(:?)")
+
+
+@dataclass(eq=False)
+class Line:
+    """A statement, or the head of one with its body."""
+
+    text: str
+    blocks: list[Block] = field(default_factory=list)
+    body: list[Line] = field(default_factory=list)
+    remark: str = ""
+    verbatim: bool = False
+    """It is a blank, a comment or part of a docstring."""
+
+
+class Row(NamedTuple):
+    text: str
+    blocks: list[Block]
+    is_prose: bool
+
+
+def verbatim(texts: Iterable[str]) -> list[Line]:
+    return [Line(text, verbatim=True) for text in texts]
+
+
+def rows_of(lines: list[Line], width: int = WIDTH, depth: int = 0) -> Iterator[Row]:
+    margin = INDENT * depth
+    for line in lines:
+        texts = [line.text] if line.verbatim else _wrapped(line.text, width - len(margin))
+        remark = comment(line.remark)
+        if len(remark) == len(texts) == 1 and len(margin + texts[0] + remark[0]) + 2 <= width:
+            texts, remark = [f"{texts[0]}  {remark[0]}"], []
+        yield from (Row(margin + text if text else "", line.blocks, line.verbatim) for text in remark + texts)
+        yield from rows_of(line.body, width, depth + 1)
+
+
+def source_of(lines: list[Line]) -> str:
+    return "".join(f"{row.text}\n" for row in rows_of(lines))
+
+
+def same_code(first: list[Line], second: list[Line]) -> bool:
+    return len(first) == len(second) and all(
+        one.text == other.text and same_code(one.body, other.body) for one, other in zip(first, second, strict=True)
+    )
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    if len(text) <= width:
+        return [text]
+    if (head := _HEAD.fullmatch(text)) and len(_operands(head[2])) > 1:
+        return [f"{head[1]}(", *_indented(_broken(head[2], width - len(INDENT))), f"){head[3]}"]
+    return _broken(text, width) if head is None else _opened(text, width)
+
+
+def _broken(text: str, width: int) -> list[str]:
+    """An expression inside brackets, broken at its loosest operators."""
+    if len(text) <= width:
+        return [text]
+    return [row for operand in _operands(text) for row in _opened(operand, width)]
+
+
+def _opened(text: str, width: int) -> list[str]:
+    """With what is in its last brackets on lines of its own."""
+    outline = _outline(text)
+    end = max(outline.rfind(")"), outline.rfind("]"))
+    start = max(outline.rfind("(", 0, end), outline.rfind("[", 0, end))
+    if len(text) <= width or end < 0 or start + 1 == end or width < 30:
+        return [text]
+    inside, width = text[start + 1 : end], width - len(INDENT)
+    items = _split(inside, re.compile("(?<=,) "))
+    if len(items) > 1 and text[start] == "[":
+        rows = _filled(items, width)
+    elif len(items) > 1 and len(inside) > width:
+        rows = [row for item in (*items[:-1], items[-1] + ",") for row in _broken(item, width)]
+    else:
+        rows = _broken(inside, width)
+    return [text[: start + 1], *_indented(rows), text[end:]]
+
+
+def _filled(items: list[str], width: int) -> list[str]:
+    """As many on a line as fit, unless they look like the rows of a map."""
+    items = [*items[:-1], items[-1] + ","]
+    if items[0].startswith('"') and {len(item) for item in items} == {max(len(items[0]), 8)}:
+        return items
+    rows = [items[0]]
+    for item in items[1:]:
+        if len(rows[-1]) + len(item) < width:
+            rows[-1] += f" {item}"
+        else:
+            rows.append(item)
+    return rows
+
+
+def _operands(text: str) -> list[str]:
+    return next((pieces for pattern in _BREAKS if len(pieces := _split(text, pattern)) > 1), [text])
+
+
+def _split(text: str, space: re.Pattern[str]) -> list[str]:
+    cuts = [-1, *(found.start() for found in space.finditer(_outline(text))), len(text)]
+    return [text[start + 1 : end] for start, end in pairwise(cuts)]
+
+
+def _outline(text: str) -> str:
+    """The same length, with all that is inside quotes or brackets blanked out."""
+    letters, depth = [], 0
+    for letter in _STRING.sub(lambda found: "_" * len(found[0]), text):
+        depth -= letter in ")]}"
+        letters.append("_" if depth else letter)
+        depth += letter in "([{"
+    return "".join(letters)
+
+
+def _indented(rows: list[str]) -> list[str]:
+    return [INDENT + row for row in rows]

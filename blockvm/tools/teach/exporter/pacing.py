@@ -1,0 +1,74 @@
+"""Finds where a script must give way to keep Scratch's timing.
+
+A loop gives way at the end of each round, unless its last block has just slept, as `say for` and `ask` do.
+"""
+
+from blockvm.interpreter.blocks import sound
+from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.calls import CallGraph
+
+
+class Pacing:
+    def __init__(self, target: ir.Target) -> None:
+        self.calls = CallGraph()
+        self._sounds = {each.name for each in target.source.sounds}
+        self._always: dict[ir.Procedure, bool] = {}
+        self.refreshing: set[ir.Procedure] = set()
+        """Those that can run with screen refresh, in whole or in part. The others' loops need no `refresh`."""
+        self.resuming: set[ir.Statement] = set()
+        """If one of these sleeps, its block gets screen refresh back."""
+        self.reporting: set[ir.Procedure] = set()
+        """Those that must tell their caller whether they ended asleep."""
+        pending = [script.procedure for script in target.scripts]
+        called = self.calls.reach_of_all(pending)
+        pending += [each for each in target.procedures.values() if each not in called]
+        for procedure in pending:
+            if procedure not in self.refreshing and (body := self._part_with_refresh(procedure)):
+                self.refreshing.add(procedure)
+                for statement in ir.walk(body):
+                    if isinstance(statement, ir.Call):
+                        pending.append(statement.procedure)
+                    elif isinstance(statement, ir.Loop) and not self.always_ends_asleep(statement.body):
+                        self._ask_for_reports(statement.body)
+
+    def always_ends_asleep(self, body: list[ir.Statement]) -> bool:
+        match body[-1:]:
+            case [ir.Do(action=action)] if action.behaviour.sleeps:
+                return self._surely_sleeps(action)
+            case [ir.If() as branch]:
+                return self.always_ends_asleep(branch.then) and self.always_ends_asleep(branch.otherwise)
+            case [ir.Call(procedure=procedure)]:
+                if procedure not in self._always:
+                    self._always[procedure] = False
+                    returns = any(isinstance(each, ir.Return) for each in ir.walk(procedure.body))
+                    self._always[procedure] = not returns and self.always_ends_asleep(procedure.body)
+                return self._always[procedure]
+        return False
+
+    def _surely_sleeps(self, action: ir.Apply) -> bool:
+        function, choice = action.behaviour.function, ir.constant_text(action.arguments[0])
+        if function is sound.play_sound_until_done:
+            return choice in self._sounds
+        if function in (sound.set_sound_effect, sound.change_sound_effect):
+            return (choice or "").lower() in sound.EFFECT_LIMITS
+        return True
+
+    def _part_with_refresh(self, procedure: ir.Procedure) -> list[ir.Statement]:
+        if not procedure.no_refresh:
+            return procedure.body
+        places = self.calls.sleeping_places(procedure)
+        places = [place for place in places if not self.calls.is_brief(procedure.part(procedure.body[place:]))]
+        for place in places:
+            self.resuming.add(procedure.body[place - 1])
+            self._ask_for_reports(procedure.body[place - 1 : place])
+        return procedure.body[places[0] :] if places else []
+
+    def _ask_for_reports(self, body: list[ir.Statement]) -> None:
+        match body[-1:]:
+            case [ir.If() as branch]:
+                self._ask_for_reports(branch.then)
+                self._ask_for_reports(branch.otherwise)
+            case [ir.Call(procedure=procedure)] if procedure not in self.reporting:
+                if self.calls.may_end_asleep(body) and not self.always_ends_asleep(body):
+                    self.reporting.add(procedure)
+                    self._ask_for_reports(procedure.body)

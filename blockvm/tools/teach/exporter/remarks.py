@@ -1,0 +1,43 @@
+"""The author's comments that are attached to no block, each put with what it is about."""
+
+from collections import defaultdict
+
+from blockvm import model
+from blockvm.tools.language.document import Document
+
+
+class Remarks:
+    """A project that was read from text has `documents`, which say where each comment stood."""
+
+    def __init__(self, project: model.Project, documents: list[Document]) -> None:
+        self.on_names: dict[tuple[int, str, str], str] = {}
+        """By the identity of the owner, "variable" or "list", and the name."""
+        self.on_sprites: dict[int, list[str]] = defaultdict(list)
+        self.on_libraries: dict[str, list[str]] = {}
+        """By file. Every library is here, whether or not it has comments."""
+        for document in documents:
+            self._read(document, project)
+        if not documents:
+            self.on_sprites |= {id(target): [note.text for note in target.notes] for target in project.targets}
+
+    def library_of(self, block: model.Block) -> str | None:
+        return block.place.file if block.place and block.place.file in self.on_libraries else None
+
+    def _read(self, document: Document, project: model.Project) -> None:
+        scope, paragraphs, waiting = document.scope, list[str](), list[str]()
+        for entry in document.entries:
+            waiting += [] if entry.line.comment is None else [entry.line.comment]
+            if entry.line.kind == "blank" and entry.line.comment is not None:
+                continue
+            if waiting and (declared := entry.declaration):
+                owner = project.stage if declared.shared else scope.target
+                key = id(owner), declared.kind, scope.full_name(declared.name.name)
+                self.on_names.setdefault(key, "\n".join(waiting))
+            elif waiting and not entry.block:
+                paragraphs.append("\n".join(waiting))
+            waiting = []
+        paragraphs += ["\n".join(waiting)] if waiting else []
+        if scope.library:
+            self.on_libraries[document.source.file] = [f"From the library {scope.library}.", *paragraphs]
+        else:
+            self.on_sprites[id(scope.target)] += paragraphs

@@ -1,0 +1,262 @@
+"""Writes the body of one method."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.support import RECURSION_SIGHT, countdown
+from blockvm.interpreter.values import to_number
+from blockvm.model import Block
+from blockvm.tools.teach.exporter.code import TRUE, Binding, Code, both, either, negated
+from blockvm.tools.teach.exporter.expressions import Expressions
+from blockvm.tools.teach.exporter.facts import Kind
+from blockvm.tools.teach.exporter.layout import Line, same_code
+from blockvm.tools.teach.exporter.text import Namespace, identifier
+from blockvm.tools.teach.exporter.uses import ARITHMETIC
+
+if TYPE_CHECKING:
+    from blockvm.tools.teach.exporter.classes import ClassWriter
+
+MOST_LOOPS = 18
+MOST_LEVELS = 60
+LONGEST_CHAIN = 150
+"""Past these, code gets a method of its own, to stay within the limits of Python's compiler."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where a stack of blocks stands."""
+
+    if_slept: str | None = None
+    """The statement to follow its last block, if that slept."""
+    leave: str = "return"
+    c_blocks: int = 0
+    loops: int = 0
+    levels: int = 0
+    links: int = 0
+    is_link: bool = False
+    """It is the `if` that will be an `elif`."""
+
+    def inside(self, if_slept: str | None, loops: int = 0) -> Context:
+        return Context(if_slept, self.leave, self.c_blocks + 1, self.loops + loops, self.levels + 1, self.links)
+
+
+@dataclass(eq=False)
+class Branch(Line):
+    """An `if`, `elif` or `else`."""
+
+    condition: Code = TRUE
+
+
+@dataclass(eq=False)
+class Assignment(Line):
+    sides: tuple[str, str] = field(default=("", ""))
+
+
+class Statements(Expressions):
+    def __init__(
+        self, owner: ClassWriter, procedure: ir.Procedure, parameters: dict[ir.Parameter, str], names: Namespace
+    ) -> None:
+        super().__init__(owner, parameters)
+        self.procedure = procedure
+        self.pacing = owner.pacing
+        self.refreshes = procedure in self.pacing.refreshing
+        self._names = names
+        self._held: dict[ir.Parameter, str] = {}
+
+    def whole_body(self) -> list[Line]:
+        if_slept = "return True" if self.procedure in self.pacing.reporting else None
+        lines = self.body(self.procedure.body, Context(if_slept))
+        while lines and lines[-1].text == "return":
+            lines.pop()
+        return lines
+
+    def body(self, statements: list[ir.Statement], context: Context) -> list[Line]:
+        if statements and (
+            context.loops >= MOST_LOOPS or context.levels >= MOST_LEVELS or context.links > LONGEST_CHAIN
+        ):
+            return self._moved_out(statements, context)
+        lines, earlier = [], replace(context, if_slept=None)
+        for statement in statements:
+            here = context if statement is statements[-1] else earlier
+            if statement in self.pacing.resuming:
+                here = replace(context, if_slept="self.resume_screen_refresh()")
+            lines += self._statement(statement, here)
+        return lines
+
+    def _statement(self, statement: ir.Statement, context: Context) -> list[Line]:
+        match statement:
+            case ir.If():
+                return self._branches(statement, context)
+            case ir.Assign():
+                lines = [self._assignment(statement)]
+            case ir.Loop():
+                lines = self._loop(statement, context)
+            case ir.WaitUntil():
+                lines = [Line(f"self.wait_until(lambda: {self.condition(statement.condition).text})")]
+            case ir.Do(action=action):
+                call = self.value(action).text
+                lines = self._perhaps_asleep(f"_ = {call}" if action.behaviour.result else call, statement, context)
+            case ir.Call():
+                lines = self._call_block(statement, context)
+            case _:
+                lines = [Line(context.leave)]
+        for line in lines:
+            line.blocks = [statement.source]
+        lines[0].remark = remark_on(statement.source)
+        return lines
+
+    def _assignment(self, assign: ir.Assign) -> Line:
+        target, value = self.value(assign.variable).text, assign.value
+        if isinstance(value, ir.Apply) and (sign := ARITHMETIC.get(value.behaviour.function)) in ("+", "-", "*"):
+            (first, amount), plan = value.arguments, self.facts.sum(value)
+            if first is assign.variable and self.facts.of(first).only(Kind.COUNTABLE) and not (plan.widen or plan.tame):
+                if sign == "+" and isinstance(amount, ir.Apply) and self.is_negation(amount):
+                    sign, amount = "-", amount.arguments[1]
+                change = self.number(amount).text
+                if sign == "+" and isinstance(amount, ir.Constant) and change.startswith("-") and change != "-0.0":
+                    sign, change = "-", change[1:]
+                return Line(f"{target} {sign}= {change}")
+        text = self.value(value).text
+        return Assignment(f"{target} = {text}", sides=(target, "" if self.draws_at_random(value) else text))
+
+    def _branches(self, branch: ir.If, context: Context) -> list[Line]:
+        condition, inside = self.condition(branch.condition), context.inside(context.if_slept)
+        then, otherwise = branch.then, branch.otherwise
+        if otherwise and not then:
+            condition, then, otherwise = negated(condition), otherwise, []
+        head = Branch("", [branch.source], self.body(then, inside), remark_on(branch.source), condition=condition)
+        if branch.source.opcode == "control_all_at_once":
+            return head.body
+        is_link = len(otherwise) == 1 and isinstance(otherwise[0], ir.If)
+        rest = self.body(
+            otherwise,
+            replace(inside, levels=context.levels, links=context.links + 1, is_link=True) if is_link else inside,
+        )
+        if not rest:
+            head = _alone(head)
+            return [head if context.is_link else _as_limit(head) or head]
+        if not _is_one_chain(rest):
+            rest = [Branch("else:", [branch.source], rest)]
+        elif isinstance(link := rest[0], Branch) and same_code(link.body, head.body or [Line("pass")]):
+            _absorb(head, link, either(condition, link.condition))
+            if not (rest := rest[1:]):
+                return [_alone(head)]
+        else:
+            rest[0].text = f"el{rest[0].text}"
+        head.text, head.body = f"if {head.condition.text}:", head.body or [Line("pass")]
+        return [head, *rest]
+
+    def _loop(self, loop: ir.Loop, context: Context) -> list[Line]:
+        refreshes = self.refreshes and not self.pacing.always_ends_asleep(loop.body)
+        body = self.body(loop.body, context.inside("continue" if refreshes else None, loops=1))
+        body += [Line("self.refresh()", [loop.source])] if refreshes else []
+        if isinstance(loop, ir.ForEach):
+            count, limit = self._names.claim("count"), self.number(loop.limit, as_float=True).text
+            start = [
+                Line(f"{count} += 1", [loop.source]),
+                Line(f"{self.value(loop.variable).text} = {count}", [loop.source]),
+            ]
+            return [Line(f"{count} = 0"), Line(f"while {count} < {limit}:", body=start + body)]
+        if isinstance(loop, ir.While):
+            head = f"while {self.condition(loop.condition).text}:"
+        else:
+            assert isinstance(loop, ir.Repeat)
+            head = f"for _ in {self._rounds(loop.times)}:"
+        return [Line(head, body=body or [Line("pass")])]
+
+    def _rounds(self, times: ir.Expression) -> str:
+        if isinstance(times, ir.Constant):
+            return f"range({len(countdown(to_number(times.value)))})"
+        count = self.value(times)
+        return f"range({count.text})" if self.facts.of(times).only(Kind.WHOLE) else self.imported("times", count).text
+
+    def _call_block(self, call: ir.Call, context: Context) -> list[Line]:
+        callee = call.procedure
+        name = f"self.{self.owner.members.of[callee]}"
+        codes = [
+            self.number(each, True) if self.facts.is_too_large(each) else self.value(each) for each in call.arguments
+        ]
+        arguments = [code.text for code in codes]
+        if not (pause := self._pause_before(callee, name, context.c_blocks)):
+            return self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)
+        # Scratch works out the arguments first, and other scripts may change what they read.
+        keeping = []
+        for index, (parameter, argument) in enumerate(zip(callee.parameters, call.arguments, strict=True)):
+            if not _is_steady(argument):
+                if parameter not in self._held:
+                    self._held[parameter] = self._names.claim(identifier(f"next {parameter.name}", "value"))
+                keeping.append(Line(f"{self._held[parameter]} = {arguments[index]}"))
+                arguments[index] = self._held[parameter]
+        return [*keeping, Line(pause), *self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)]
+
+    def _pause_before(self, callee: ir.Procedure, name: str, depth: int) -> str | None:
+        calls, own = self.pacing.calls, self.procedure
+        if not self.refreshes or callee.no_refresh or own not in calls.reach(callee):
+            return None
+        if any(own in calls.reach(other) for other in calls.callees(own) if other is not own):
+            return f"self.refresh_if_inside({name}{f', depth={depth}' * bool(depth)})"
+        return "self.refresh()" if depth < RECURSION_SIGHT else None
+
+    def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
+        if not context.if_slept or not self.pacing.calls.may_end_asleep([statement]):
+            return [Line(call)]
+        sequel = Line(context.if_slept, [statement.source], remark="it has waited already")
+        if self.pacing.always_ends_asleep([statement]):
+            return [Line(call), sequel]
+        return [Branch(f"if {call}:", body=[sequel], condition=Code(call))]
+
+    def _moved_out(self, statements: list[ir.Statement], context: Context) -> list[Line]:
+        may_sleep = context.if_slept and self.pacing.calls.may_end_asleep(statements)
+        inner = Context('return "slept"' if may_sleep else None, 'return "stopped"', context.c_blocks)
+        call = self.helper("_go_on", lambda: self.body(statements, inner) or [Line("pass")]).text
+        sequels = {"stopped": context.leave} if any(isinstance(each, ir.Return) for each in ir.walk(statements)) else {}
+        sequels |= {"slept": context.if_slept or ""} if may_sleep else {}
+        tests = [Line(f'if outcome == "{outcome}":', body=[Line(sequel)]) for outcome, sequel in sequels.items()]
+        return [Line(f"outcome = {call}"), *tests] if tests else [Line(call)]
+
+
+def remark_on(block: Block) -> str:
+    """Its own comment, and those on the reporters in its slots."""
+    inner = [each for value in block.inputs.values() if isinstance(value, Block) for each in value.walk()]
+    return "\n".join(each.comment for each in (block, *inner) if each.comment)
+
+
+def _is_steady(expression: ir.Expression) -> bool:
+    """No other script can change its value."""
+    if isinstance(expression, ir.Apply):
+        return not expression.behaviour.takes_sprite and False not in [_is_steady(a) for a in expression.arguments]
+    return isinstance(expression, ir.Constant | ir.Parameter)
+
+
+def _is_one_chain(lines: list[Line]) -> bool:
+    return all(isinstance(line, Branch) and line.text.startswith("el") == (line is not lines[0]) for line in lines)
+
+
+def _absorb(head: Branch, other: Branch, condition: Code) -> None:
+    head.condition, head.blocks = condition, head.blocks + other.blocks
+    head.remark = f"{head.remark}\n{other.remark}".strip()
+
+
+def _alone(head: Branch) -> Branch:
+    """An `if` with no `else`, as a Python programmer would put it."""
+    if len(head.body) == 1 and isinstance(inner := head.body[0], Branch):
+        _absorb(head, inner, both(head.condition, inner.condition))
+        head.body = inner.body
+    head.text, head.body = f"if {head.condition.text}:", head.body or [Line("pass")]
+    return head
+
+
+def _as_limit(head: Branch) -> Line | None:
+    """`if x > 9: x = 9` is `x = min(x, 9)`."""
+    if len(head.body) != 1 or not isinstance(line := head.body[0], Assignment) or not head.condition.comparison:
+        return None
+    (left, sign, right), (target, value) = head.condition.comparison, line.sides
+    if head.condition.binding is not Binding.COMPARISON or sign[0] not in "<>" or {left, right} != {target, value}:
+        return None
+    function = "min" if (sign[0] == ">") == (left == target) else "max"
+    # Of two that are equal, Python gives the first.
+    pair = f"{value}, {target}" if "=" in sign else f"{target}, {value}"
+    return Line(f"{target} = {function}({pair})", head.blocks + line.blocks, [], f"{head.remark}\n{line.remark}")

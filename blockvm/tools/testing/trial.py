@@ -1,0 +1,91 @@
+"""Plays one test. Its thread is kept out of the scheduler and runs between frames, so `stop all` cannot end it."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, ProjectError, counted
+from blockvm.interpreter.player import Engine, Player
+from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.scheduler import runaway
+from blockvm.interpreter.runtime.thread import ASLEEP, DONE, EndOfScript, RunawayScript, Signal, Thread
+from blockvm.interpreter.values import to_number
+from blockvm.tools.testing.requests import Requests, failure
+from blockvm.tools.testing.suite import STEP, Suite, Test
+
+REQUEST = "testing._request"
+
+
+@dataclass(frozen=True)
+class Conditions:
+    seed: int
+    engine: Engine
+    most_frames: int
+    timeout: float
+
+
+def run_test(suite: Suite, test: Test, conditions: Conditions) -> list[Diagnostic]:
+    """Why it failed. Nothing, if it passed."""
+    trial = _Trial(suite, conditions)
+    with closing(trial.player):
+        try:
+            trial.run(test)
+        except ProjectError as error:
+            place = suite.places[int(to_number(trial.sprite.variables[STEP].value))]
+            return [replace(each, place=each.place or place) for each in error.diagnostics]
+    return []
+
+
+class _Trial:
+    def __init__(self, suite: Suite, conditions: Conditions) -> None:
+        self._errors: list[Diagnostic] = []
+        self._most_frames = conditions.most_frames
+        self.player = Player(suite.project, self._note, seed=conditions.seed, engine=conditions.engine, editable=True)
+        self.runtime = self.player.runtime
+        self.runtime.scheduler.timeout = self._timeout = conditions.timeout
+        pairs = zip(suite.project.targets, self.runtime.originals, strict=True)
+        self.sprite = next(sprite for target, sprite in pairs if target is suite.target)
+        self._requests = Requests(self.runtime, self._play_frame, suite.path.parent)
+
+    def _note(self, problem: Diagnostic) -> None:
+        if problem.severity == "error":
+            self._errors.append(problem)
+
+    def run(self, test: Test) -> None:
+        self._requests.flag()
+        (thread,) = self.runtime.fire("event_whenbroadcastreceived", test.message, only=self.sprite)
+        self.runtime.scheduler.threads.remove(thread)
+        request = self.sprite.lists.get(REQUEST, [])
+        with closing(thread.steps):
+            while (signal := self._resume(thread)) is not DONE:
+                if request:
+                    self._requests.serve(*request)
+                    request.clear()
+                    continue
+                thread.paused = signal if signal is ASLEEP else None
+                self._play_frame()
+                while thread.paused is ASLEEP:
+                    self._play_frame()
+
+    def _resume(self, thread: Thread) -> Signal | None:
+        self.runtime.scheduler.current = thread
+        try:
+            with recursion_limit(limits.CALL_DEPTH):
+                return next(thread.steps, DONE)
+        except EndOfScript:
+            return DONE
+        except (RunawayScript, RecursionError) as error:
+            raise ProjectError(runaway("the test", error)) from None
+        except MemoryError:
+            raise self.runtime.scheduler.out_of_memory() from None
+        except ProjectError:
+            hint = 'The project plays only while a test waits. Put "wait (1) frames" in the loop, or use "wait until".'
+            raise failure(f"the test ran for {counted(self._timeout, 'second')} without waiting", hint) from None
+
+    def _play_frame(self) -> None:
+        if self.runtime.clock.frame >= self._most_frames:
+            hint = "If it really needs longer, allow more with --frames."
+            raise failure(f"the test was still waiting here after {self._most_frames:,} frames", hint)
+        self.player.step()
+        if self._errors:
+            raise ProjectError(*self._errors)

@@ -1,0 +1,135 @@
+"""Decides where a sprite's scripts go on after an edit.
+
+A running script starts again at the outermost block that it was in, such as its `forever`. Blocks above that are left
+out, unless they were edited. A green flag script that is not running starts again if it was edited.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from types import GeneratorType
+
+from blockvm.interpreter.runtime.sprite import Sprite
+from blockvm.interpreter.runtime.thread import DONE, Thread
+from blockvm.model import Block, Script, Target
+from blockvm.tools.editor.blocks import can_run, fingerprint
+
+_RECEIVE = "event_whenbroadcastreceived"
+_PREFIX = "\0watch "
+_Print = tuple[str, ...]
+
+
+def message_hat(name: str) -> Block:
+    return Block(_RECEIVE, fields={"BROADCAST_OPTION": _PREFIX + name})
+
+
+class _Version:
+    """A script, with a print of each of its outermost blocks that changes with whatever that block does."""
+
+    def __init__(self, script: Script, definitions: "_Definitions") -> None:
+        self.hat, *self.body = script.blocks
+        self.own = [tuple(map(fingerprint, block.walk())) for block in self.body]
+        self.prints = [
+            own + definitions.prints_of_those_used_by(block) for own, block in zip(self.own, self.body, strict=True)
+        ]
+
+    def position_of(self, thread: Thread) -> int:
+        """Which of the outermost blocks a thread is in. Compiled code carries the lines of the blocks."""
+        frame = thread.steps.gi_frame if isinstance(thread.steps, GeneratorType) else None
+        lines = [block.place.line for block in self.body if block.place]
+        return max(sum(line <= frame.f_lineno for line in lines) - 1, 0) if frame else 0
+
+
+class _Definitions:
+    """The custom blocks of one version of a sprite."""
+
+    def __init__(self, target: Target) -> None:
+        inside = {
+            code: [each for top in script.blocks for each in top.walk()]
+            for code, script in target.definitions().items()
+        }
+        self._prints = {code: "".join(map(fingerprint, blocks)) for code, blocks in inside.items()}
+        self._calls = {code: _codes(blocks) for code, blocks in inside.items()}
+
+    def prints_of_those_used_by(self, block: Block) -> _Print:
+        used, pending = set(), _codes(block.walk())
+        while pending:
+            if (code := pending.pop()) not in used:
+                used.add(code)
+                pending |= self._calls.get(code, set())
+        return tuple(self._prints.get(code, "") for code in sorted(used))
+
+
+def _codes(blocks: Iterable[Block]) -> set[str]:
+    return {block.signature.code for block in blocks if block.signature}
+
+
+class Resumer:
+    """It is made before the new player, which must compile its `scripts`."""
+
+    def __init__(self, old: Target, new: Target, members: list[Sprite]) -> None:
+        self.scripts: list[Script] = []
+        self._messages: dict[tuple[int, int], str] = {}
+        self._starts: list[tuple[Sprite | None, str, Block]] = []
+        """Which of the old sprites goes on, with which message, in place of which hat."""
+        running = defaultdict(list)
+        for sprite in members:
+            for handler, thread in sprite.threads.items():
+                # Without a place, as in an .sb3, a running script cannot be told from the others.
+                if thread.listed and thread.paused is not DONE and handler.place:
+                    running[id(handler.place)].append((sprite, thread))
+        for before, after in _paired(_versions(old), _versions(new)):
+            threads = running[id(before.hat.place)] if before else []
+            for sprite, thread in threads:
+                assert before
+                self._plan(sprite, after, before, before.position_of(thread))
+            is_edited = before is None or before.prints != after.prints or not after.hat.place
+            if after.hat.opcode == "event_whenflagclicked" and is_edited and not threads:
+                self._plan(None, after, after, 0)
+
+    def _plan(self, sprite: Sprite | None, after: _Version, before: _Version, position: int) -> None:
+        if (key := (id(after.hat), position)) not in self._messages:
+            matches = SequenceMatcher(None, before.prints, after.prints, autojunk=False).get_matching_blocks()
+            done = {new + step for old, new, size in matches for step in range(size) if old + step < position}
+            hat = message_hat(str(len(self.scripts)))
+            hat.place = after.hat.place and after.hat.place._replace()
+            self.scripts.append(Script([hat, *(block for index, block in enumerate(after.body) if index not in done)]))
+            self._messages[key] = hat.fields["BROADCAST_OPTION"]
+        self._starts.append((sprite, self._messages[key], after.hat))
+
+    def resume(self, original: Sprite, heirs: dict[Sprite, Sprite]) -> None:
+        handlers = {id(handler.place): handler for group in original.family.handlers.values() for handler in group}
+        for old, message, hat in self._starts:
+            sprite = heirs[old] if old else original
+            (thread,) = original.runtime.fire(_RECEIVE, message, only=sprite)
+            if hat.place:
+                # It stands for the whole script, which its hat's event must start again rather than start twice.
+                del sprite.threads[thread.handler]
+                thread.handler = handlers[id(hat.place)]
+                sprite.threads[thread.handler] = thread
+
+
+def _versions(target: Target) -> list[_Version]:
+    definitions = _Definitions(target)
+    return [
+        _Version(script, definitions) for script in target.scripts if can_run(script) and not script.blocks[0].signature
+    ]
+
+
+def _paired(old: list[_Version], new: list[_Version]) -> list[tuple[_Version | None, _Version]]:
+    """Each new script with the old one that it was: under the same hat, the one that is most like it."""
+    rivals = defaultdict(list)
+    for version in old:
+        rivals[fingerprint(version.hat)].append(version)
+    candidates = [(before, after) for after in new for before in rivals[fingerprint(after.hat)]]
+    pieces = {version: {piece for own in version.own for piece in own} for version in old + new}
+
+    def likeness(pair: tuple[_Version, _Version]) -> tuple[bool, float]:
+        first, second = pieces[pair[0]], pieces[pair[1]]
+        return pair[0].own == pair[1].own, len(first & second) / (len(first | second) or 1)
+
+    partners: dict[_Version, _Version] = {}
+    for before, after in sorted(candidates, key=likeness, reverse=True):
+        if before not in partners and after not in partners:
+            partners |= {before: after, after: before}
+    return [(partners.get(after), after) for after in new]

@@ -1,0 +1,72 @@
+"""Passes keys on to a project, under Scratch's names."""
+
+from string import ascii_uppercase
+
+import pygame
+from pygame import Event
+
+from blockvm.interpreter.runtime.devices import Keyboard
+
+NAMES = {
+    pygame.K_SPACE: "space",
+    pygame.K_LEFT: "left arrow",
+    pygame.K_RIGHT: "right arrow",
+    pygame.K_UP: "up arrow",
+    pygame.K_DOWN: "down arrow",
+    pygame.K_RETURN: "enter",
+    pygame.K_KP_ENTER: "enter",
+    pygame.K_ESCAPE: "escape",
+}
+LATIN_LETTERS = dict(enumerate(ascii_uppercase, pygame.KSCAN_A))
+"""By a key's place on the keyboard."""
+KEYPAD = {getattr(pygame, f"K_KP{digit}"): str(digit) for digit in range(10)}
+
+SHIFTED = dict(zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True))
+"""On a US keyboard. While no text is being typed, the system does not say what Shift makes of a key."""
+
+
+class Keys:
+    def __init__(self, keyboard: Keyboard) -> None:
+        self._keyboard = keyboard
+        self._held: dict[int, set[str]] = {}
+        """What each physical key was taken for: it may mean something else by the time that it comes up."""
+        self._unseen: set[str] = set()
+        """Pressed since the last frame. They stay down for the next, so that the shortest tap is noticed."""
+
+    def press(self, event: Event) -> None:
+        for name in names_of(event):
+            self._held.setdefault(event.scancode, set()).add(name)
+            self._unseen.add(name)
+            self._keyboard.press(name)
+
+    def release(self, event: Event) -> None:
+        self._let_go(self._held.pop(event.scancode, set()))
+
+    def release_all(self) -> None:
+        names = set().union(*self._held.values())
+        self._held.clear()
+        self._let_go(names)
+
+    def end_frame(self) -> None:
+        if self._unseen:
+            names, self._unseen = self._unseen, set()
+            self._let_go(names)
+
+    def _let_go(self, names: set[str]) -> None:
+        for name in names.difference(self._unseen, *self._held.values()):
+            self._keyboard.release(name)
+
+
+def names_of(event: Event) -> list[str]:
+    """A letter of another alphabet is also the Latin one on its key, so that W A S D work in any layout."""
+    if name := NAMES.get(event.key):
+        return [name]
+    on_key = chr(event.key) if event.key < 0x10000 else KEYPAD.get(event.key, "")
+    character = next((text for text in (event.unicode, on_key) if len(text) == 1 and text.isprintable()), None)
+    if character is None:
+        return []
+    if event.mod & pygame.KMOD_SHIFT and event.key not in KEYPAD and character == on_key:
+        character = SHIFTED.get(character, character)
+    if character.isalpha() and not character.isascii() and event.scancode in LATIN_LETTERS:
+        return [character, LATIN_LETTERS[event.scancode]]
+    return [character.upper() if character.isascii() else character]

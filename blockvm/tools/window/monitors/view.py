@@ -1,0 +1,74 @@
+"""What all kinds of monitor have in common."""
+
+from abc import ABC, abstractmethod
+
+from pygame import Rect, Surface
+
+from blockvm.arithmetic import clamp
+from blockvm.model import Monitor
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.tools.window.monitors.readings import label_of
+from blockvm.tools.window.painter import OUTLINE, PALE_BLUE, Painter
+
+Point = tuple[float, float]
+
+TEXT_SIZE = 12
+FAR = 10_000.0
+"""Further off the stage than any monitor is wide."""
+
+
+class View(ABC):
+    """A monitor's picture, which is painted again only when what it shows has changed."""
+
+    picture: Surface
+
+    def __init__(self, monitor: Monitor, painter: Painter) -> None:
+        self.monitor = monitor
+        self.label = label_of(monitor)
+        self.position: Point | None = None
+        """Of its top left corner, in steps from the stage's."""
+        if monitor.x is not None and monitor.y is not None:
+            self.position = clamp(monitor.x, -FAR, STAGE_WIDTH), clamp(monitor.y, -FAR, STAGE_HEIGHT)
+        self.size = (0.0, 0.0)
+        self.rescale(painter)
+
+    @property
+    def rect(self) -> Rect:
+        left, top = self.position or (0.0, 0.0)
+        return self.picture.get_rect(topleft=(self.painter.pixels(left), self.painter.pixels(top)))
+
+    def steps_to(self, pixel: Point) -> Point:
+        """From its own corner."""
+        return (pixel[0] - self.rect.left) / self.painter.scale, (pixel[1] - self.rect.top) / self.painter.scale
+
+    def rescale(self, painter: Painter) -> None:
+        self.painter = painter
+        self._painted: object = None
+
+    def update(self) -> bool:
+        if (contents := self.contents()) == self._painted:
+            return False
+        self._painted = contents
+        self.paint()
+        return True
+
+    def start_picture(self, width: float, height: float) -> None:
+        self.size, self.picture = (width, height), self.painter.sheet(width, height)
+        self.painter.box(self.picture, self.picture.get_rect(), PALE_BLUE, edge=OUTLINE)
+
+    @abstractmethod
+    def contents(self) -> object:
+        """Everything that the picture depends on."""
+
+    @abstractmethod
+    def paint(self) -> None: ...
+
+    def press(self, point: Point) -> None:
+        """Takes steps from its own corner, as `drag` does."""
+        return
+
+    def drag(self, point: Point) -> None:
+        return
+
+    def scroll(self, notches: int) -> None:
+        return

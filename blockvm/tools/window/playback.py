@@ -1,0 +1,111 @@
+"""Starts, pauses and stops a project, and decides when its next frame is due."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from blockvm.interpreter.runtime.clock import RealClock
+from blockvm.stage.audio.mixer import MixerSpeaker
+
+if TYPE_CHECKING:
+    from blockvm.interpreter.player import Player
+
+FRAME_RATES = (30.0, 60.0, 120.0)
+"""What the toolbar offers."""
+UNLIMITED = 0.0
+
+
+class Playback:
+    def __init__(self, player: Player, speaker: MixerSpeaker, fps: float | None) -> None:
+        self.player = player
+        self.runtime = player.runtime
+        self._speaker = speaker
+        self._chosen_fps = fps
+        self._paused_at: float | None = None
+        self._due = 0.0
+        self.end_of_stepping: Callable[[], None] = lambda: None
+        """Called before a paused project goes on or is stopped, so that a frame that is halfway done can finish."""
+        self.switch_to(player)
+
+    @property
+    def paused(self) -> bool:
+        return self._paused_at is not None
+
+    @property
+    def running(self) -> bool:
+        return bool(self.runtime.scheduler.threads)
+
+    @property
+    def turbo(self) -> bool:
+        return self.runtime.scheduler.turbo
+
+    def switch_to(self, player: Player) -> None:
+        """The user's choices of turbo mode and frame rate stay."""
+        player.runtime.scheduler.turbo = self.turbo
+        self.player, self.runtime = player, player.runtime
+        self.fps = self.runtime.clock.frame_rate
+        if self._chosen_fps is not None:
+            self.set_fps(self._chosen_fps)
+
+    def green_flag(self) -> None:
+        self.stop()
+        if self.runtime.clock.frame == 0:
+            # The timer must not count the time that loading took.
+            self._skip(self.runtime.clock.read())
+        self.runtime.green_flag()
+
+    def stop(self) -> None:
+        self.end_of_stepping()
+        self.runtime.stop_all()
+        self._speaker.silence()
+        if self.paused:
+            self.toggle_pause()
+
+    def toggle_pause(self) -> None:
+        if self._paused_at is None:
+            self._paused_at = time.perf_counter()
+            self._speaker.pause()
+            return
+        self.end_of_stepping()
+        self._skip(1000 * (time.perf_counter() - self._paused_at))
+        self._paused_at = None
+        self._speaker.resume()
+
+    @contextmanager
+    def held_for_a_step(self, new_frame: bool) -> Iterator[None]:
+        """Lets a paused project run for a moment, on a clock that has moved by one frame or not at all."""
+        assert self._paused_at is not None
+        self._skip(1000 * (time.perf_counter() - self._paused_at - new_frame / self.runtime.clock.frame_rate))
+        try:
+            yield
+        finally:
+            self._paused_at = time.perf_counter()
+
+    def _skip(self, milliseconds: float) -> None:
+        if isinstance(self.runtime.clock, RealClock):
+            self.runtime.clock.skip(milliseconds)
+
+    def toggle_turbo(self) -> None:
+        self.runtime.scheduler.turbo = not self.turbo
+
+    def next_fps(self) -> None:
+        self.set_fps(next((rate for rate in FRAME_RATES if rate > self.fps), FRAME_RATES[0]))
+
+    def set_fps(self, fps: float) -> None:
+        self.fps = self._chosen_fps = fps
+        self._due = 0.0
+        if fps != UNLIMITED:
+            self.runtime.clock.frame_rate = fps
+
+    def seconds_to_wait(self) -> float:
+        return float("inf") if self.paused else self._due - time.perf_counter()
+
+    def step(self) -> None:
+        if self.fps != UNLIMITED:
+            period, now = 1 / self.fps, time.perf_counter()
+            # Oversleeping is made up for, so the rate is exact. Whole frames that were lost are not.
+            self._due = (self._due if now - self._due < period else now) + period
+        self.player.step()

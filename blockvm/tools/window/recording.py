@@ -1,0 +1,85 @@
+"""`run --record`: the stage as an animated GIF. Each picture is compressed as it comes, and holds only what changed."""
+
+from functools import lru_cache
+
+import pygame
+from PIL import GifImagePlugin, Image, ImageChops
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, Report, megabytes
+from blockvm.interpreter.runtime.runtime import Runtime
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.text.fonts import Fonts
+from blockvm.tools.window.monitors import Monitors
+from blockvm.tools.window.painter import Painter
+
+SHORTEST_DELAY = 3
+"""GIF counts in hundredths of a second. This keeps every frame at 30 a second, and browsers slow down much less."""
+LONGEST_DELAY = 0xFFFF
+_SIZE = STAGE_WIDTH, STAGE_HEIGHT
+_TRAILER = b";"
+
+
+class Recording:
+    def __init__(self, monitors: bool, report: Report) -> None:
+        self._with_monitors, self._report = monitors, report
+        self._painter = Painter(Fonts(), 1.0)
+        self._monitors_of = lru_cache(1)(lambda runtime: Monitors(runtime, self._painter))
+        header, _ = GifImagePlugin.getheader(Image.new("P", _SIZE), info={"loop": 0})
+        self._data = bytearray().join(header)
+        self._picture: Image.Image | None = None
+        self._changed = (0, 0, *_SIZE)
+        """The part of the picture that differs from the one before."""
+        self._last_reading = self._milliseconds = self._frame_length = 0.0
+        self._shown_at = 0
+        self._is_full = False
+
+    def capture(self, runtime: Runtime) -> None:
+        """Call it after each frame."""
+        self._frame_length, reading = 1000 / runtime.clock.frame_rate, runtime.clock.read()
+        if self._picture is None:
+            self._picture = self._picture_of(runtime)
+        elif not self._is_full:
+            # A project that is loaded again starts a clock of its own.
+            self._milliseconds += reading - self._last_reading if reading >= self._last_reading else self._frame_length
+            if round(self._milliseconds / 10) - self._shown_at >= SHORTEST_DELAY:
+                self._advance(self._picture, self._picture_of(runtime))
+        self._last_reading = reading
+
+    def finish(self, runtime: Runtime) -> bytes:
+        """The file, which ends on the stage as it is now."""
+        self._picture = self._picture or self._picture_of(runtime)
+        if not self._is_full:
+            self._advance(self._picture, self._picture_of(runtime))
+        self._milliseconds += self._frame_length
+        self._write(self._picture)
+        return bytes(self._data) + _TRAILER
+
+    def _advance(self, old: Image.Image, new: Image.Image) -> None:
+        if changed := ImageChops.difference(old, new).getbbox():
+            self._write(old)
+            self._picture, self._changed = new, changed
+        if len(self._data) > limits.RECORDING_BYTES:
+            self._is_full = True
+            title = f"the recording stops here, at its limit of {megabytes(limits.RECORDING_BYTES)}"
+            self._report(Diagnostic(title, severity="warning"))
+
+    def _write(self, picture: Image.Image) -> None:
+        """A picture is written once it is known how long it stays."""
+        delay = max(round(self._milliseconds / 10) - self._shown_at, SHORTEST_DELAY)
+        self._shown_at += delay
+        # This method keeps the worst error smallest, so that the edges of the part do not show.
+        part = picture.crop(self._changed).quantize(method=Image.Quantize.MAXCOVERAGE)
+        duration = 10 * min(delay, LONGEST_DELAY)
+        for piece in GifImagePlugin.getdata(
+            part, self._changed[:2], duration=duration, disposal=1, include_color_table=True
+        ):
+            self._data += piece
+
+    def _picture_of(self, runtime: Runtime) -> Image.Image:
+        surface = runtime.scene.picture()
+        if self._with_monitors:
+            monitors = self._monitors_of(runtime)
+            monitors.update()
+            monitors.draw(surface)
+        return Image.frombytes("RGB", _SIZE, pygame.image.tobytes(surface, "RGB"))

@@ -1,0 +1,139 @@
+"""The stage in the window, with its monitors, ask box and message. Input that these leave goes to the project."""
+
+import pygame
+from pygame import Event, Rect, Surface
+
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.text.fonts import Fonts
+from blockvm.tools.window.ask_box import TYPING_EVENTS, AskBox
+from blockvm.tools.window.keys import Keys
+from blockvm.tools.window.message import paint_message
+from blockvm.tools.window.monitors import Monitors
+from blockvm.tools.window.painter import Painter
+from blockvm.tools.window.panel import Panel
+from blockvm.tools.window.playback import UNLIMITED, Playback
+from blockvm.tools.window.pointer import Pointer
+
+BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
+"""Scratch takes any of them for the mouse button. pygame's other buttons include the wheel."""
+
+
+class StagePanel(Panel):
+    def __init__(self, playback: Playback, fonts: Fonts, show_monitors: bool) -> None:
+        super().__init__()
+        self._playback = playback
+        self._painter = Painter(fonts, 1.0)
+        self._density = 1.0
+        self._show_monitors = show_monitors
+        self._mouse_at = (-1.0, -1.0)
+        """In the stage's pixels, from its top left corner."""
+        self._message: str | None = None
+        self._message_picture: Surface | None = None
+        self._attach()
+
+    def _attach(self) -> None:
+        self._runtime = runtime = self._playback.runtime
+        self._keys, self._pointer = Keys(runtime.keyboard), Pointer(runtime)
+        self._monitors = Monitors(runtime, self._painter)
+        self._ask_box = AskBox(runtime.questions, self._painter)
+        self._drawn: object = None
+
+    def follow_playback(self) -> None:
+        """Goes over to the project that is playing now."""
+        self._ask_box.set_focus(False)
+        old_mouse = self._runtime.mouse
+        self._attach()
+        self._runtime.mouse.move_to(old_mouse.x, old_mouse.y)
+        self.place(self.rect, self._density)
+
+    def place(self, rect: Rect, density: float) -> None:
+        super().place(rect, density)
+        self._painter, self._density = Painter(self._painter.fonts, rect.width / STAGE_WIDTH), density
+        self._monitors.rescale(self._painter)
+        self._ask_box.place(self._painter, rect, density)
+        self.show_message(self._message)
+
+    def show_message(self, text: str | None) -> None:
+        self._message, self._drawn = text, None
+        self._message_picture = paint_message(text, self._painter) if text else None
+
+    def end_frame(self) -> None:
+        self._keys.end_frame()
+        self._pointer.end_frame()
+        if self._runtime.scheduler.redraw and self._runtime.scene.pen.is_in_use:
+            self._drawn = None
+
+    def end_step(self) -> None:
+        """After the inspector has run a paused project for a moment."""
+        self.end_frame()
+        self._drawn = None
+
+    def handle(self, event: Event) -> bool:
+        match event.type:
+            case kind if kind in TYPING_EVENTS and self._ask_box.focused:
+                self._ask_box.type(event)
+            case pygame.KEYDOWN if not self._playback.paused:
+                self._keys.press(event)
+            case pygame.KEYUP:
+                self._keys.release(event)
+            case pygame.MOUSEMOTION:
+                self._move_mouse(event.pos)
+            case pygame.MOUSEBUTTONDOWN if event.button in BUTTONS and self.rect.collidepoint(event.pos):
+                self._move_mouse(event.pos)
+                self._press_mouse()
+            case pygame.MOUSEBUTTONUP if event.button in BUTTONS:
+                self._release_mouse()
+            case pygame.MOUSEWHEEL if event.y and Rect((0, 0), self.rect.size).collidepoint(self._mouse_at):
+                self._turn_wheel(event.y)
+            case pygame.WINDOWFOCUSLOST:
+                self._keys.release_all()
+                self._release_mouse()
+            case _:
+                return False
+        return True
+
+    def _move_mouse(self, point: tuple[float, float]) -> None:
+        self._mouse_at = x, y = point[0] - self.rect.left, point[1] - self.rect.top
+        self._monitors.drag(self._mouse_at)
+        scale = self._painter.scale
+        self._pointer.move_to(x / scale - STAGE_WIDTH / 2, STAGE_HEIGHT / 2 - y / scale)
+
+    def _press_mouse(self) -> None:
+        point = self._mouse_at
+        if self._message_picture and self._message_picture.get_rect().collidepoint(point):
+            self.show_message(None)
+        elif not (self._ask_box.click(point) or self._monitors.press(point) or self._playback.paused):
+            self._pointer.press()
+
+    def _release_mouse(self) -> None:
+        self._monitors.release()
+        self._pointer.release()
+
+    def _turn_wheel(self, notches: int) -> None:
+        """As in Scratch, the wheel starts the scripts of the up and down arrows, but holds no key down."""
+        if not (self._monitors.scroll(self._mouse_at, notches) or self._playback.paused):
+            self._runtime.fire("event_whenkeypressed", "up arrow" if notches > 0 else "down arrow")
+
+    def draw(self, surface: Surface) -> bool:
+        changed = self._ask_box.update()
+        changed |= self._show_monitors and self._monitors.update()
+        every_frame = self._playback.fps == UNLIMITED and not self._playback.paused
+        looks = None if every_frame else self._looks()
+        if not (changed or every_frame or looks != self._drawn):
+            return False
+        self._drawn = looks
+        stage = surface.subsurface(self.rect)
+        self._runtime.scene.draw(stage)
+        self._monitors.draw(stage)
+        self._ask_box.draw(stage)
+        if self._message_picture:
+            stage.blit(self._message_picture)
+        return True
+
+    def _looks(self) -> object:
+        """All that the scene's picture depends on, apart from the pen."""
+        return [
+            (it.costume, it.x, it.y, it.direction, it.size, it.rotation_style, it.bubble, *it.effects.items())
+            for it in self._runtime.layers
+            if it.visible
+        ]
