@@ -8,19 +8,17 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
-from blockvm.diagnostics import Diagnostic, Report, harmless
+from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.player import Engine, Player, has_native_extra
 from blockvm.interpreter.runtime.events import Event
-from blockvm.interpreter.runtime.state import state_file
 from blockvm.model import Project
 from blockvm.stage.audio.speaker import Speaker
+from blockvm.tools.commands import outputs
 from blockvm.tools.commands.progress import progress_bar
 from blockvm.tools.formats import load_project
-from blockvm.tools.formats.saving import save_file
 
 if TYPE_CHECKING:
     from blockvm.tools.profiler import Profiler
-    from blockvm.tools.window.recording import Recording
 
 HEADLESS_TIMEOUT = 60.0
 LAST_UNBOUNDED_FRAME = 30 * 60 * 10
@@ -48,9 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--frames", type=at_least(0, int), metavar="N", help="run exactly N frames, then exit")
     add("--seed", type=int, metavar="S", help="make random choices repeat")
     add("--input", type=Path, metavar="FILE", help="play recorded keys, mouse moves and answers")
-    add("--state", type=Path, metavar="OUT.json", help="save the sprites, variables and lists at the end")
-    add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the stage at the end")
-    add("--record", type=Path, metavar="OUT.gif", help="save the whole run as an animated picture")
+    outputs.add_arguments(parser)
     add("--no-monitors", action="store_true", help="leave variable and list monitors off the stage")
     add("--timeout", type=at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
     add("--fps", type=at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
@@ -81,15 +77,15 @@ def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], flo
 
 def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
     check_engine(options)
-    if options.record and options.record.suffix.lower() != ".gif":
-        options.refuse(f'--record needs the name of a file that ends in .gif, not "{options.record}"')
     if options.inspect and (options.headless or options.engine == "native"):
         options.refuse("--inspect needs a window and Python, so it cannot go with --headless or --engine native")
     if options.inspect:
         options.engine = "python"
     run = Run(options, show)
-    with closing(run.headless(start) if options.headless else run.in_window(start, watched)) as player:
-        run.save_outputs(player)
+    with run.outputs.saving():
+        player = run.headless(start) if options.headless else run.in_window(start, watched)
+        run.show_profile()
+    player.close()
     return int(any(problem.severity == "error" for problem in run.problems))
 
 
@@ -105,16 +101,11 @@ class Run:
     def __init__(self, options: argparse.Namespace, show: Report) -> None:
         self.options = options
         self.problems: set[Diagnostic] = set()
-        self.said: list[tuple[str, str]] = []
+        self.outputs = outputs.Outputs(options, self.report)
         self.settings = Settings(seed=options.seed, engine=options.engine, frame_rate=options.fps, events=[])
         self.settings["profiled"] = options.profile
         self._profiler: Profiler | None = None
-        self._recording: Recording | None = None
         self._show = show
-        if options.record:
-            from blockvm.tools.window import recording
-
-            self._recording = recording.Recording(not options.no_monitors, self.report)
         if options.input:
             from blockvm.tools.formats.input_file import read_events
 
@@ -129,10 +120,7 @@ class Run:
         scheduler = player.runtime.scheduler
         scheduler.turbo = self.options.turbo
         scheduler.timeout = self.options.timeout or (HEADLESS_TIMEOUT if self.options.headless else None)
-        if self.options.state:
-            player.runtime.on_say = lambda name, text: self.said.append((name, text))
-        elif self.options.headless:
-            player.runtime.on_say = _print_speech
+        self.outputs.follow(player)
         if self.options.profile:
             from blockvm.tools.profiler import Profiler
 
@@ -149,8 +137,7 @@ class Run:
         with progress_bar(player.runtime.clock, frames):
             for frame in count(1) if frames is None else range(1, frames + 1):
                 player.step()
-                if self._recording:
-                    self._recording.capture(player.runtime)
+                self.outputs.after_frame(player)
                 if frames is None and frame >= last_event and self._is_over(player, frame - last_event):
                     break
         return player
@@ -176,8 +163,7 @@ class Run:
                 return self.prepare(Player(project, self.report, **self.settings))
 
             def after_frame(player: Player) -> Player:
-                if self._recording:
-                    self._recording.capture(player.runtime)
+                self.outputs.after_frame(player)
                 return watcher.after_frame(player) if watcher else player
 
             if options.inspect:
@@ -194,19 +180,7 @@ class Run:
                 first, options.frames, lambda path: player_of(read_project(path, options, self.report)), after_frame
             )
 
-    def save_outputs(self, player: Player) -> None:
+    def show_profile(self) -> None:
         if self._profiler:
             self._profiler.stop()
             print(self._profiler.table())
-        if self.options.state:
-            save_file(self.options.state, state_file(player.runtime, self.said))
-        if self._recording:
-            save_file(self.options.record, self._recording.finish(player.runtime))
-        if self.options.screenshot:
-            from blockvm.tools.window.monitors import picture_png
-
-            save_file(self.options.screenshot, picture_png(player.runtime, not self.options.no_monitors))
-
-
-def _print_speech(name: str, text: str) -> None:
-    print(harmless(f"{name}: {text}"))

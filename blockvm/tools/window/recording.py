@@ -71,10 +71,11 @@ class Recording:
         # This method keeps the worst error smallest, so that the edges of the part do not show.
         part = picture.crop(self._changed).quantize(method=Image.Quantize.MAXCOVERAGE)
         duration = 10 * min(delay, LONGEST_DELAY)
-        for piece in GifImagePlugin.getdata(
+        pieces = GifImagePlugin.getdata(
             part, self._changed[:2], duration=duration, disposal=1, include_color_table=True
-        ):
-            self._data += piece
+        )
+        # In one step, so that Ctrl+C cannot leave half a picture.
+        self._data += b"".join(pieces)
 
     def _picture_of(self, runtime: Runtime) -> Image.Image:
         surface = runtime.scene.picture()
