@@ -1,9 +1,11 @@
 """Monitors, to and from Scratch's JSON."""
 
-from blockvm.interpreter.values import to_text
+import math
+
+from blockvm.interpreter.values import to_number, to_text
 from blockvm.model import MONITOR_MODES, Monitor
 from blockvm.tools.formats.conventions import plain_number
-from blockvm.tools.formats.sb3.records import Json, Record, expect_literal
+from blockvm.tools.formats.sb3.records import Default, Json, Record, expect_literal
 
 
 def read_monitor(saved: Record) -> Monitor:
@@ -13,15 +15,23 @@ def read_monitor(saved: Record) -> Monitor:
         {name: to_text(expect_literal(value, f'"{name}" of {saved.what}')) for name, value in params.items()},
         sprite=saved.get("spriteName", str, None) or None,
         mode=saved.choice("mode", MONITOR_MODES, "default"),
-        visible=saved.get("visible", bool, True),
-        x=saved.number("x", None),
-        y=saved.number("y", None),
-        width=saved.number("width", 0.0),
-        height=saved.number("height", 0.0),
-        slider_min=saved.number("sliderMin", 0.0),
-        slider_max=saved.number("sliderMax", 100.0),
-        whole_steps=saved.get("isDiscrete", bool, True),
+        visible=bool(saved.values.get("visible", True)),
+        x=_number(saved, "x", None),
+        y=_number(saved, "y", None),
+        width=_number(saved, "width", 0.0),
+        height=_number(saved, "height", 0.0),
+        slider_min=_number(saved, "sliderMin", 0.0),
+        slider_max=_number(saved, "sliderMax", 100.0),
+        whole_steps=saved.values.get("isDiscrete") is not False,
     )
+
+
+def _number(saved: Record, key: str, default: Default) -> float | Default:
+    """Scratch never checks a monitor, and some versions saved a slider's range as the text that was typed."""
+    value = saved.values.get(key)
+    if not isinstance(value, float | str) or value == "":
+        return default
+    return float(number) if math.isfinite(number := to_number(value)) else default
 
 
 def monitor_json(monitor: Monitor) -> Json:
