@@ -1,12 +1,13 @@
 """Tools for painting with arrays, and for saving the result."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageFont
+
+from blockvm.stage.text.typefaces import CHINESE, PIXEL, SERIF
 
 Field = Any
 """An array with a number, or several, for each pixel or sample. numpy's own types get lost in arithmetic."""
@@ -14,16 +15,11 @@ Texture = Any
 """An array with a letter for each dot."""
 
 PROJECTS = Path(__file__).resolve().parents[1] / "projects"
-FONTS = {
-    "serif": ("fontpkg_source_serif_4", "files/SourceSerif4[opsz,wght].ttf"),
-    "pixel": ("fontpkg_press_start_2p", "files/PressStart2P-Regular.ttf"),
-    "chinese": ("noto_cjk_sans_jp_regular", "NotoSansCJKjp-Regular.otf"),
-}
+FONTS = {"serif": SERIF, "pixel": PIXEL, "chinese": CHINESE}
 
 
 def font(name: str, size: int) -> ImageFont.FreeTypeFont:
-    package, file = FONTS[name]
-    return ImageFont.truetype(str(files(package) / file), size, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(FONTS[name].path, size, FONTS[name].face, layout_engine=ImageFont.Layout.BASIC)
 
 
 def noise(shape: tuple[int, ...], across: int, down: int, seed: int) -> Field:

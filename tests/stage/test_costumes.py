@@ -9,6 +9,7 @@ from PIL import Image
 from blockvm import limits
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
+LARGE = '<svg viewBox="0 0 128 128">'
 SQUARE = '<rect width="20" height="20" fill="red"/>'
 
 
@@ -113,7 +114,7 @@ def masks_of_masks():
     masks = (
         f'<mask id="m{n + 1}">' + f'<rect width="9" height="9" mask="url(#m{n})"/>' * 10 + "</mask>" for n in range(9)
     )
-    return f'<svg viewBox="0 0 9 9">{"".join(masks)}</svg>'
+    return f"{LARGE}{''.join(masks)}</svg>"
 
 
 @pytest.mark.parametrize(
@@ -122,10 +123,10 @@ def masks_of_masks():
         (b"", "missing or empty"),
         (b"hello", "not an SVG, PNG"),
         (b"<html/>", "not an SVG"),
-        (b'<svg viewBox="0 0 9 9"><g>', "damaged"),
+        (b"<svg><g></svg>", "damaged"),
         (b"<svg =>", "damaged"),
         ("<svg>" + "<g>" * 1000, "nests more than"),
-        ("<svg>" + '<g opacity="0.9">' * 30 + "</g>" * 30 + "</svg>", "translucent"),
+        (LARGE + '<g opacity="0.9">' * 30 + "</g>" * 30 + "</svg>", "translucent"),
         (masks_of_masks(), "shapes"),
     ],
     ids=lambda value: str(value)[:20],
@@ -147,7 +148,7 @@ def test_a_bitmap_that_is_cut_off_keeps_its_size(studio):
 
 def test_too_many_pixels_are_refused_before_they_are_decoded(studio, monkeypatch):
     monkeypatch.setattr(limits, "IMAGE_PIXELS", 15)
-    assert studio.costume(studio.file()).width == studio.svg(embedded(studio.file())).width == 128
+    assert studio.costume(studio.file()).width == studio.svg(embedded(studio.file())).picture(1).width == 128
     assert ["pixels" in warning.title for warning in studio.warnings] == [True, True]
 
 

@@ -1,35 +1,16 @@
 """Costumes made of pixels."""
 
-import io
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from __future__ import annotations
 
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+import struct
+from typing import TYPE_CHECKING
 
 from blockvm import limits, model
-from blockvm.stage.costumes.artwork import DamagedError
 
-FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
-SIDEWAYS = (5, 6, 7, 8)
-"""The Exif orientations of photographs that are stored on their side."""
-TOO_LARGE = f"it has more than {limits.IMAGE_PIXELS:,} pixels"
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
-
-@contextmanager
-def opened(data: bytes) -> Iterator[Image.Image]:
-    """A picture whose header has been read. A fault in it, now or while it is in use, raises DamagedError."""
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            if image.width * image.height > limits.IMAGE_PIXELS:
-                raise DamagedError(TOO_LARGE)
-            yield image
-    except Image.DecompressionBombError as error:
-        raise DamagedError(TOO_LARGE) from error
-    except UnidentifiedImageError as error:
-        raise DamagedError("it is not an SVG, PNG, JPEG, GIF, BMP or WebP picture") from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
-        raise DamagedError(f"its file is damaged ({error})") from error
+PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 class Bitmap:
@@ -38,22 +19,32 @@ class Bitmap:
     def __init__(self, source: model.Costume) -> None:
         self._data = source.data
         self._resolution = source.resolution
-        with opened(source.data) as image:
-            # Asking a PNG for its Exif data would decode all of it.
-            self._oriented = "exif" in image.info
-            sideways = self._oriented and image.getexif().get(ExifTags.Base.Orientation) in SIDEWAYS
-            width, height = reversed(image.size) if sideways else image.size
+        width, height = _size(source.data)
         center_x, center_y = source.center or (width / 2, height / 2)
         self.width, self.height = width / source.resolution, height / source.resolution
         self.center = center_x / source.resolution, center_y / source.resolution
 
-    def picture(self, detail: float) -> Image.Image:
-        with opened(self._data) as image:
-            picture = (ImageOps.exif_transpose(image) if self._oriented else image).convert("RGBA")
+    def picture(self, detail: float) -> Image:
+        from PIL.Image import Resampling
+
+        from blockvm.stage.costumes.decoding import decode
+
+        picture = decode(self._data)
         # Scratch doubles such bitmaps as it loads them, which moves the edges that it senses by half a step.
         if self._resolution == 1 and 4 * picture.width * picture.height <= limits.IMAGE_PIXELS:
-            return picture.resize((2 * picture.width, 2 * picture.height), Image.Resampling.NEAREST)
+            return picture.resize((2 * picture.width, 2 * picture.height), Resampling.NEAREST)
         return picture
 
     def silhouette(self, detail: float) -> None:
         return None
+
+
+def _size(data: bytes) -> tuple[int, int]:
+    """Nearly all are PNG files, whose size is at a fixed place unless Exif data turns them."""
+    if data.startswith(PNG_START) and (pixels_start := data.find(b"IDAT")) > 24 and b"eXIf" not in data[:pixels_start]:
+        width, height = struct.unpack_from(">II", data, len(PNG_START))
+        if 0 < width * height <= limits.IMAGE_PIXELS:
+            return width, height
+    from blockvm.stage.costumes.decoding import upright_size
+
+    return upright_size(data)

@@ -1,142 +1,208 @@
 """Sets the text of an SVG costume in our fonts, so that it takes the room that it takes in Scratch's."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
 from copy import deepcopy
-from functools import cache
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
-from blockvm.stage.text.typefaces import ARIMO, DELIUS, KALAM, MARKER, PIXEL, SANS, SERIF, Typeface, font_files
+from blockvm.stage.costumes.geometry import Box, Matrix, length
+from blockvm.stage.costumes.stand_ins import SQUARE, StandIn, stand_in_for
+from blockvm.stage.costumes.svg import linked_id
+from blockvm.stage.text.typefaces import CJK_LETTERS, PIXEL, SANS, SERIF, Typeface, cjk_typeface, font_files
 
-
-class StandIn(NamedTuple):
-    typeface: Typeface
-    stretch: float = 1.0
-    """How much its letters are widened to look like those of Scratch's font."""
-    widths: str = ""
-    """If the fonts differ: the width in Scratch of each ASCII character from the space on, in hundredths of an em."""
-    drop: float = 0.0
-    """How far its letters stand above the baseline, in ems."""
-
-
-SCRATCH_FONTS = {
-    "sans serif": StandIn(SANS),
-    # Browsers take this name for their own serif font, which has the widths of Times.
-    "serif": StandIn(SERIF, 0.9, """
-        25 33 41 50 50 83 78 18 33 33 50 56 25 33 25 28 50 50 50 50 50 50 50 50 50 50 28 28 56 56 56 44
-        92 72 67 67 72 61 56 72 72 33 39 72 61 89 72 72 56 72 67 56 61 72 72 94 72 72 61 33 28 33 47 50
-        33 44 50 44 50 44 33 50 50 28 28 50 28 78 50 50 50 50 33 39 28 50 50 72 50 50 44 48 20 48 54"""),
-    "handwriting": StandIn(KALAM, 1.0, """
-        23 23 32 60 54 74 34 19 27 24 44 45 18 54 23 49 64 34 57 52 54 58 58 49 60 50 24 24 47 60 47 44
-        52 69 70 74 76 63 60 76 72 24 48 64 54 86 78 82 67 78 69 63 64 69 67 105 64 60 64 36 48 36 44 72
-        36 45 45 45 47 47 31 47 49 20 20 47 24 67 48 49 47 46 40 44 36 46 45 67 39 44 44 33 20 29 56"""),
-    "marker": StandIn(MARKER, 0.92, """
-        42 38 47 84 60 99 72 26 28 44 57 51 30 60 24 58 68 41 56 61 62 61 59 56 67 61 35 35 58 58 76 58
-        82 57 60 58 60 53 43 65 60 38 57 59 48 70 64 69 62 73 59 56 51 70 52 78 61 50 57 55 58 56 55 84
-        29 55 54 46 55 49 45 55 60 33 37 49 30 78 66 53 60 59 41 52 45 62 52 72 48 53 53 52 43 59 47"""),
-    "curly": StandIn(DELIUS, 0.92, """
-        35 18 26 52 39 61 54 12 21 23 51 46 16 42 14 26 60 32 54 53 54 56 58 55 57 58 14 16 33 43 33 47
-        78 73 71 61 71 65 54 75 71 28 50 59 58 80 72 74 61 72 61 51 52 63 53 80 60 43 61 17 24 16 36 54
-        37 46 49 47 51 45 36 50 46 24 22 40 21 67 51 48 50 51 43 42 33 51 45 61 46 46 46 22 19 22 38"""),
-    "pixel": StandIn(PIXEL, 0.6, """
-        25 25 50 88 75 100 75 25 50 50 75 75 25 62 25 50 75 38 75 62 75 75 75 75 75 75 25 25 62 62 62 62
-        100 75 75 62 75 62 62 75 75 25 75 75 75 75 75 75 75 88 75 75 75 75 75 75 75 75 75 50 50 50 75 50
-        38 62 62 50 62 62 62 62 62 25 50 62 25 75 62 62 62 62 62 62 62 62 75 75 75 62 75 62 25 62 88""", 0.125),
-    "scratch": StandIn(SERIF, 0.78, """
-        50 15 22 38 27 30 52 11 26 26 35 38 21 34 18 28 43 32 41 50 45 44 42 46 44 41 15 16 25 35 30 32
-        41 57 49 38 54 53 52 47 53 24 43 61 50 72 58 49 46 50 54 38 52 56 55 74 65 59 45 21 25 22 50 50
-        50 33 40 30 42 34 33 47 54 28 30 50 24 82 49 36 42 34 40 38 33 50 45 65 51 47 35 50 50 50 50"""),
-}  # fmt: skip
-SANS_NAMES = re.compile(r"sans|arial|helvetica|verdana|tahoma|hei|gothic|kaku|mono|courier|system-ui")
-FAMILY_IN_STYLE = re.compile(r"font-family\s*:([^;}]*)")
-SQUARE = re.compile(r"[\u2e80-\uffef\U0001f000-\U0003ffff]")
-"""Chinese, Japanese and Korean characters and emoji, which are an em wide."""
+Style = dict[str, str]
+INHERITED = ("font-family", "font-style", "font-weight", "text-anchor", "letter-spacing", "xml:space")
+CENTERED = {"text-anchor": "middle", "xml:space": "preserve"}
+OWN_PLACING = {"dx", "rotate", "textLength"}
+CJK_RUN = re.compile(f"([{CJK_LETTERS}]+)")
 JOINED_SCRIPT = re.compile(r"[\u0300-\u036f\u0590-\u1dff]")
 """These cannot be placed one character at a time."""
 GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
 """Their widths in Scratch are not listed, and a guess suits only a font whose letters are equally wide."""
 
 
+class Span(NamedTuple):
+    """Words in one style, and where Scratch starts their baseline."""
+
+    words: str
+    style: Style
+    x: float
+    y: float
+    element: Element
+
+    @property
+    def stand_in(self) -> StandIn:
+        return stand_in_for(self.style.get("font-family", ""))
+
+    @property
+    def size(self) -> float:
+        return _font_size(self.style)
+
+    @property
+    def width(self) -> float:
+        return self.size * self.stand_in.ems(self.words) + length(self.style.get("letter-spacing")) * len(self.words)
+
+    @property
+    def left(self) -> float:
+        share = {"middle": 0.5, "end": 1.0}.get(self.style.get("text-anchor", ""))
+        return self.x - share * self.width if share else self.x
+
+
+def inherited_style(element: Element, outer: Style) -> Style:
+    """The properties that place an element's text, given those of its parent."""
+    style = outer | {name: value for name in INHERITED if (value := element.get(name, "inherit")) != "inherit"}
+    if "font-size" in element.attrib:
+        size = _font_size(outer)
+        style["font-size"] = str(length(element.get("font-size"), size, size, default=size))
+    if element.get("white-space", "").startswith("pre"):
+        style["xml:space"] = "preserve"
+    return style
+
+
+def text_box(text: Element, style: Style, scale: float) -> Box | None:
+    """The box around the lines of a <text> element, which transforms enlarge by `scale`."""
+    corners: list[complex] = []
+    for span in _spans(text, style):
+        # A browser rounds these to whole pixels at the size at which the letters show.
+        metrics = span.stand_in.ascent, span.stand_in.descent
+        ascent, descent = ((span.size * scale * metric + 0.5) // 1 / (scale or 1) for metric in metrics)
+        corners += complex(span.left, span.y - ascent), complex(span.left + span.width, span.y + descent)
+    return Box.around(corners) if corners else None
+
+
 def set_typefaces(root: Element) -> list[str]:
     """Changes an SVG to name our fonts, and gives the files that its text needs."""
-    texts = list(root.iter("text"))
-    if not texts:
+    words = "".join(part for text in root.iter("text") for part in text.itertext())
+    if not words:
         return []
-    used = [SERIF]
-
-    def rename(families: str) -> str:
-        used.append(_stand_in(families).typeface)
-        return f"'{used[-1].family}'"
-
-    for text in texts:
-        _match_scratch(text)
-    for element in root.iter():
-        if "font-family" in element.attrib:
-            element.set("font-family", rename(element.attrib["font-family"]))
-        if "style" in element.attrib:
-            element.set("style", FAMILY_IN_STYLE.sub(lambda m: f"font-family:{rename(m[1])}", element.attrib["style"]))
-        if element.tag == "style":
-            element.text = FAMILY_IN_STYLE.sub(lambda m: f"font-family:{rename(m[1])}", element.text or "")
-    return font_files("".join(part for text in texts for part in text.itertext()), *used)
+    lettering = _Lettering(root, cjk_typeface(words))
+    lettering.visit(root, {})
+    return font_files(words, *lettering.typefaces)
 
 
-def text_box(text: Element, style: Mapping[str, str], scale: float) -> tuple[float, float, float, float]:
-    """The left, top, width and height of the lines of a <text> element, which transforms enlarge by `scale`."""
-    from PIL import ImageFont
+class _Lettering:
+    def __init__(self, root: Element, cjk: Typeface) -> None:
+        self.typefaces = {SERIF: None}
+        self._root, self._cjk = root, cjk
+        self._gradients = {part.get("id"): part for part in root.iter() if part.tag.endswith("Gradient")}
 
-    stand_in = _stand_in(style.get("font-family", ""))
-    font = ImageFont.truetype(stand_in.typeface.path, 1000)
-    if stand_in.typeface is SANS:
-        font.set_variation_by_name("Medium")
-    size = _number(style.get("font-size", "16"), 16.0)
-    baseline, width = 0.0, 0.0
-    baselines = []
-    for line in text.iter():
-        baseline = _number(line.get("y", str(baseline)), size) + _number(line.get("dy", "0"), size)
-        if line.text and line.text.strip():
-            if stand_in.widths:
-                ems = sum(_ems(stand_in, letter) for letter in line.text)
-            else:
-                ems = font.getlength(SQUARE.sub("", line.text)) / 1000 + len(SQUARE.findall(line.text))
-            width = max(width, size * ems)
-            baselines.append(baseline)
-    if not baselines:
-        return 0.0, 0.0, 0.0, 0.0
-    # A browser rounds these to whole pixels at the size at which the letters show.
-    ascent, descent = (round(size * scale * metric / 1000) / scale for metric in font.getmetrics())
-    left = _number(text.get("x", "0"), size) - width * {"middle": 0.5, "end": 1.0}.get(style.get("text-anchor", ""), 0)
-    return left, min(baselines) - ascent, width, max(baselines) - min(baselines) + ascent + descent
+    def visit(self, element: Element, outer: Style) -> None:
+        style = inherited_style(element, outer)
+        if element.tag != "text":
+            for child in list(element):
+                self.visit(child, style)
+            return
+        alignment = element.attrib.pop("alignment-baseline", "auto")  # Browsers do not pass it on to the lines.
+        if not len(element):
+            SubElement(element, "tspan", {"alignment-baseline": alignment}).text, element.text = element.text, None
+        has_other_widths = stand_in_for(style.get("font-family", "")).widths
+        if has_other_widths and _can_place(element, spans := list(_spans(element, style))):
+            letters = ((span.stand_in, letter) for span in spans for letter in span.words if letter != " ")
+            looks = dict.fromkeys(starmap(_look, letters))
+            copies = [self._placed(element, spans, look) for look in looks]
+            element.clear()
+            element.tag = "g"
+            element.extend(copies)
+        for text in list(element.iter("text")):
+            self._name_fonts(text, outer)
+
+    def _placed(self, text: Element, spans: list[Span], look: tuple[float, float]) -> Element:
+        """A copy with just the letters of one look, each in the middle of the room that Scratch gives it."""
+        stretch, drop = look
+        copy = Element("text", text.attrib)
+        copy.set("transform", f"{text.get('transform', '')} scale({stretch} 1)")
+        for paint in "fill", "stroke":
+            if (gradient := self._gradients.get(linked_id(text.get(paint)) or "")) is not None:
+                copy.set(paint, self._squeezed(gradient, stretch))
+        for span in spans:
+            if span.element is text:  # Only spaces stand between the lines.
+                continue
+            widths = [span._replace(words=letter).width for letter in span.words]
+            middles = ((left + right) / 2 for left, right in pairwise(accumulate(widths, initial=span.left)))
+            place = {"x": " ".join(f"{x / stretch:.2f}" for x in middles), "y": str(span.y + drop * span.size)}
+            placed = SubElement(copy, "tspan", span.element.attrib | place | CENTERED)
+            placed.attrib.pop("dy", None)
+            placed.text = "".join(letter if _look(span.stand_in, letter) == look else " " for letter in span.words)
+        copy.attrib.pop("dy", None)
+        return copy
+
+    def _squeezed(self, gradient: Element, stretch: float) -> str:
+        """The link to a gradient that looks the same on text that is stretched."""
+        name = gradient.get("id", "")
+        if gradient.get("gradientUnits") == "userSpaceOnUse" and (name := f"{name}-{stretch}") not in self._gradients:
+            copy = self._gradients[name] = deepcopy(gradient)
+            matrix = Matrix(across=1 / stretch) @ Matrix.parse(gradient.get("gradientTransform"))
+            copy.attrib |= {"id": name, "gradientTransform": str(matrix)}
+            self._root.append(copy)
+        return f"url(#{name})"
+
+    def _name_fonts(self, element: Element, outer: Style) -> None:
+        style = inherited_style(element, outer)
+        typeface = stand_in_for(style.get("font-family", "")).typeface
+        self.typefaces[typeface] = None
+        if style.get("font-style") in ("italic", "oblique"):
+            self.typefaces[typeface.italic] = None
+        is_bold = style.get("font-weight", "") in ("bold", "bolder", "600", "700", "800", "900")
+        element.attrib |= {
+            "font-family": f"'{typeface.family}'",
+            "font-size": str(_font_size(style)),
+            "font-weight": str(700 if is_bold else 500 if typeface is SANS else typeface.weight),
+            "xml:space": style.get("xml:space", "default"),
+        }
+        children = list(element)
+        element.text, element[:] = self._split(element.text)
+        for child in children:
+            self._name_fonts(child, style)
+            child.tail, runs = self._split(child.tail)
+            element.extend([child, *runs])
+
+    def _split(self, words: str | None) -> tuple[str, list[Element]]:
+        """Gives CJK characters a <tspan>, since the rasteriser would fall back on their Japanese forms."""
+        first, *rest = CJK_RUN.split(words or "")
+        runs = []
+        for run, after in zip(rest[::2], rest[1::2], strict=True):
+            runs.append(Element("tspan", {"font-family": f"'{self._cjk.family}'"}))
+            runs[-1].text, runs[-1].tail = run, after
+        return first, runs
 
 
-def _stand_in(families: str) -> StandIn:
-    """For a CSS list of font names. Browsers end with a serif font when they know none of them."""
-    for name in families.lower().split(","):
-        name = name.strip(" '\"")
-        if name in SCRATCH_FONTS:
-            return SCRATCH_FONTS[name]
-        if SANS_NAMES.search(name):
-            return StandIn(ARIMO)
-    return SCRATCH_FONTS["serif"]
+def _spans(text: Element, style: Style) -> Iterator[Span]:
+    x = y = 0.0
+
+    def walk(element: Element, style: Style) -> Iterator[Span]:
+        nonlocal x, y
+        if not element.text and not len(element):
+            return
+        x = _first_length(element, "x", style, x) + _first_length(element, "dx", style, 0)
+        y = _first_length(element, "y", style, y) + _first_length(element, "dy", style, 0)
+        yield from spanned(element.text, style, element)
+        for child in element:
+            yield from walk(child, inherited_style(child, style))
+            yield from spanned(child.tail, style, element)
+
+    def spanned(words: str | None, style: Style, element: Element) -> Iterator[Span]:
+        nonlocal x
+        words = re.sub(r"[\t\r\n]", " ", words or "")
+        if words := words if style.get("xml:space") == "preserve" else re.sub(" +", " ", words).strip(" "):
+            yield (span := Span(words, style, x, y, element))
+            x += span.width
+
+    return walk(text, style)
 
 
-def _match_scratch(text: Element) -> None:
-    stand_in = _stand_in(text.get("font-family", ""))
-    if len(text):
-        text.attrib.pop("alignment-baseline", None)  # Browsers do not pass it on to the lines.
-    if stand_in.typeface is SANS and text.get("font-weight", "normal") == "normal":
-        text.set("font-weight", "500")
-    # Scratch's paint editor writes each line as a <tspan> that starts at zero.
-    has_plain_lines = len(text) > 0 and all(line.get("x") == "0" and not len(line) for line in text)
-    is_plain = has_plain_lines and text.get("text-anchor", "start") == "start" and "font-size" in text.attrib
-    words = "".join(text.itertext())
-    can_place = not JOINED_SCRIPT.search(words) and (stand_in.typeface is PIXEL or not GREEK_OR_CYRILLIC.search(words))
-    if stand_in.widths and is_plain and can_place:
-        looks = dict.fromkeys(_look(stand_in, letter) for line in text for letter in line.text or "" if letter != " ")
-        copies = [_spaced(text, stand_in, look) for look in looks]
-        text.clear()
-        text.tag = "g"
-        text.extend(copies)
+def _can_place(text: Element, spans: list[Span]) -> bool:
+    """Whether the font needs it, and the text is plain lines such as Scratch's paint editor writes."""
+    words = "".join(span.words for span in spans)
+    if JOINED_SCRIPT.search(words) or not all(span.stand_in.widths for span in spans):
+        return False
+    if GREEK_OR_CYRILLIC.search(words) and any(span.stand_in.typeface is not PIXEL for span in spans):
+        return False
+    if any(OWN_PLACING & part.attrib.keys() or " " in part.get("x", "").strip() for part in text.iter()):
+        return False
+    has_loose_words = any(span.element is text and span.words.strip() for span in spans)
+    return not has_loose_words and all(line.tag == "tspan" and not len(line) for line in text)
 
 
 def _look(stand_in: StandIn, letter: str) -> tuple[float, float]:
@@ -147,38 +213,10 @@ def _look(stand_in: StandIn, letter: str) -> tuple[float, float]:
     return stand_in.stretch / (2 if is_too_wide else 1), stand_in.drop
 
 
-def _spaced(text: Element, stand_in: StandIn, look: tuple[float, float]) -> Element:
-    """A copy with just the letters of one look, each in the middle of the room that Scratch gives it."""
-    stretch, drop = look
-    copy = deepcopy(text)
-    copy.attrib |= {"text-anchor": "middle", "xml:space": "preserve"}
-    copy.text = None
-    size = _number(text.attrib["font-size"], 16.0)
-    copy.set("transform", f"{text.get('transform', '')} matrix({stretch} 0 0 1 0 {drop * size})")
-    for line in copy:
-        left, middles = 0.0, []
-        for letter in line.text or "":
-            width = size * _ems(stand_in, letter) / stretch
-            middles.append(f"{left + width / 2:.2f}")
-            left += width
-        line.set("x", " ".join(middles))
-        line.text = "".join(letter if _look(stand_in, letter) == look else " " for letter in line.text or "")
-        line.tail = None
-    return copy
+def _font_size(style: Style) -> float:
+    return float(style.get("font-size", 16))
 
 
-def _ems(stand_in: StandIn, letter: str) -> float:
-    if SQUARE.match(letter):
-        return 1.0
-    like = letter if " " <= letter <= "~" else "O" if letter.isupper() else "o"
-    return _widths(stand_in.widths)[ord(like) - ord(" ")]
-
-
-@cache
-def _widths(hundredths: str) -> list[float]:
-    return [int(width) / 100 for width in hundredths.split()]
-
-
-def _number(text: str, em: float) -> float:
-    match = re.match(r"\s*(-?(?:\d+\.?\d*|\.\d+))(em)?", text)
-    return float(match[1]) * (em if match[2] else 1.0) if match else 0.0
+def _first_length(element: Element, name: str, style: Style, default: float) -> float:
+    first = re.split(r"[\s,]", element.get(name, "").strip())[0]
+    return length(first, em=_font_size(style), default=default)

@@ -1,64 +1,77 @@
-"""Finds the size of an SVG that has no view box, which Scratch takes from the shapes and not from the file's word."""
+"""Finds the size of an SVG from its shapes, as Scratch does when there is no view box to trust."""
 
-import io
-import re
-from xml.etree.ElementTree import Element, SubElement, tostring
+from collections.abc import Iterator
+from copy import deepcopy
+from xml.etree.ElementTree import Element
 
-import svgelements
-
-from blockvm.stage.costumes.artwork import DamagedError
-from blockvm.stage.costumes.lettering import text_box
+from blockvm.stage.costumes.flattening import plain_number
+from blockvm.stage.costumes.geometry import IDENTITY, Box, Matrix, length, numbers
+from blockvm.stage.costumes.lettering import inherited_style, text_box
+from blockvm.stage.costumes.paths import parse_path
+from blockvm.stage.costumes.styles import apply_styles
 from blockvm.stage.costumes.svg import DEFINITIONS, SHAPES
 
-GEOMETRY = {"d", "points", "x", "y", "width", "height", "cx", "cy", "r", "rx", "ry", "x1", "y1", "x2", "y2"}
+UNSIZED = (300.0, 150.0)
+"""The width and height that a browser gives a picture that states none."""
 
 
-def measure(root: Element) -> list[float]:
-    """The left, top, width and height of all the shapes, with room for half of the widest outline on each side."""
-    outline = Element("svg")
-    try:
-        _copy_shapes(root, outline, {}, svgelements.Matrix())
-        drawing = svgelements.SVG.parse(io.StringIO(tostring(outline, encoding="unicode")), reify=False)
-        shapes = list(drawing.elements(lambda element: isinstance(element, svgelements.Shape)))
-        boxes = [box for shape in shapes if (box := shape.bbox())]
-        widest = max((_outline_width(shape) for shape in shapes), default=0.0)
-    except (ValueError, TypeError, ArithmeticError, LookupError, AttributeError) as error:
-        raise DamagedError("its shapes cannot be measured") from error
-    if not boxes:
-        return [0.0] * 4
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    left, top, width, height = min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)
-    margin = max(widest, 1.0) / 2 if width and height else 0.0
-    return [
-        round(float(number), 5) for number in (left - margin, top - margin, width + 2 * margin, height + 2 * margin)
-    ]
+def fit_view_box(root: Element) -> None:
+    """Sizes a flattened SVG to its shapes, with room on each side for half of the widest outline, drawn or not."""
+    page = length(root.get("width"), default=UNSIZED[0]), length(root.get("height"), default=UNSIZED[1])
+    styled = deepcopy(root)
+    apply_styles(styled)
+    left, top, width, height = Box.around(list(_corners(styled, IDENTITY, {}, page)))
+    widest = max(max(plain_number(part.get("stroke-width")), bool(part.get("stroke"))) for part in root.iter())
+    margin = widest / 2 if width and height else 0.0
+    sides = [str(round(side, 5)) for side in (left - margin, top - margin, width + 2 * margin, height + 2 * margin)]
+    root.attrib |= {"viewBox": " ".join(sides), "width": sides[2], "height": sides[3]}
 
 
-def _copy_shapes(group: Element, copy: Element, inherited: dict[str, str], outer: svgelements.Matrix) -> None:
-    """Keeps only geometry, with a rectangle for each picture and text."""
-    for element in group:
-        style = inherited | {key: value for key, value in element.items() if value != "none"}
-        if element.tag in DEFINITIONS or element.get("display") == "none":
-            continue
-        place = {"transform": element.get("transform", "")}
-        matrix = svgelements.Matrix(place["transform"]) * outer
-        if element.tag not in SHAPES:
-            inheritable = {key: value for key, value in style.items() if key.startswith(("font", "text", "stroke"))}
-            _copy_shapes(element, SubElement(copy, "g", place), inheritable, matrix)
-            continue
-        geometry = {key: value for key, value in element.items() if key in GEOMETRY}
-        if element.tag == "text":
-            box = text_box(element, style, _scale_of(matrix) or 1.0)
-            geometry = dict(zip(("x", "y", "width", "height"), map(str, box), strict=True))
-        width = style.get("stroke-width", "1")
-        place["stroke-width"] = width if re.fullmatch(r"\d+(?:\.\d*)?|\.\d+", width) else "0"
-        SubElement(copy, "rect" if element.tag in ("image", "text") else element.tag, geometry | place)
+def _corners(element: Element, matrix: Matrix, style: dict[str, str], page: tuple[float, float]) -> Iterator[complex]:
+    if element.tag in DEFINITIONS or element.get("display") == "none":
+        return
+    matrix @= Matrix.parse(element.get("transform"))
+    style = inherited_style(element, style)
+    if element.tag not in SHAPES:
+        for child in element:
+            yield from _corners(child, matrix @ _viewport(child, page), style, page)
+    elif box := text_box(element, style, matrix.mean_scale) if element.tag == "text" else _box(element, page):
+        yield from matrix.points(box.corners())
 
 
-def _outline_width(shape: svgelements.Shape) -> float:
-    """Scratch applies transforms to the outlines of paths before it measures, and not to those of other shapes."""
-    return float(shape.stroke_width * (_scale_of(shape.transform) if isinstance(shape, svgelements.Path) else 1))
+def _box(shape: Element, page: tuple[float, float]) -> Box | None:
+    """None if the shape is empty."""
+
+    def point(x: str, y: str) -> complex:
+        return complex(length(shape.get(x), page[0]), length(shape.get(y), page[1]))
+
+    if shape.tag == "path":
+        points = parse_path(shape.get("d", "")).corners()
+    elif shape.tag == "line":
+        points = [point("x1", "y1"), point("x2", "y2")]
+    elif shape.tag in ("polygon", "polyline"):
+        values = numbers(shape.get("points", ""))
+        points = list(map(complex, values[::2], values[1::2]))
+    else:
+        if shape.tag in ("circle", "ellipse"):
+            radii = point("r", "r") if shape.tag == "circle" else point("rx", "ry")
+            corner, size = point("cx", "cy") - radii, 2 * radii
+        else:
+            corner, size = point("x", "y"), point("width", "height")
+        points = [corner, corner + size] if size.real > 0 and size.imag > 0 else []
+    return Box.around(points) if points else None
 
 
-def _scale_of(matrix: svgelements.Matrix) -> float:
-    return float(((matrix.a**2 + matrix.b**2 + matrix.c**2 + matrix.d**2) / 2) ** 0.5)
+def _viewport(element: Element, page: tuple[float, float]) -> Matrix:
+    """An <svg> inside another puts its view box in the middle of its own rectangle."""
+    if element.tag != "svg":
+        return IDENTITY
+    corner = complex(length(element.get("x"), page[0]), length(element.get("y"), page[1]))
+    view = numbers(element.get("viewBox", ""))
+    if len(view) != 4 or min(view[2:]) <= 0:
+        return Matrix(shift=corner)
+    left, top, across, down = view
+    width, height = length(element.get("width", "100%"), page[0]), length(element.get("height", "100%"), page[1])
+    scale = min(width / across, height / down)
+    middle = complex(left + across / 2, top + down / 2)
+    return Matrix(scale, 1j * scale, corner + complex(width, height) / 2 - scale * middle)

@@ -6,18 +6,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import resvg_py
-from PIL import Image, ImageChops, PngImagePlugin
+from PIL import Image, PngImagePlugin
 
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
 from blockvm.stage.text.typefaces import ARIMO, SERIF
 
-SAMPLES = ((0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875))
-"""The four places in a pixel at which graphics cards test a path."""
 DRAWING_PROGRAM = "import json, sys, resvg_py; sys.stdout.buffer.write(resvg_py.svg_to_bytes(**json.load(sys.stdin)))"
 LONG_JOB = 1_000_000_000
 """Pixels times elements: past this, drawing could take many seconds if the shapes are large."""
-WITHOUT_PATHS = "<style>path, polygon, polyline, line {display: none}</style>"
 
 
 def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Sequence[str] = ()) -> Image.Image:
@@ -28,14 +25,14 @@ def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Seq
     options: dict[str, Any] = {
         "svg_string": f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{markup}</svg>',
         "dpi": 96,
-        "style_sheet": "text, tspan {font-optical-sizing: none}",
+        "style_sheet": "text, tspan {font-optical-sizing: none}" if font_files else None,
         "skip_system_fonts": True,
         "font_files": list(font_files),
         "font_family": SERIF.family,
         "serif_family": SERIF.family,
         "sans_serif_family": ARIMO.family,
     }
-    may_be_endless = "<pattern" in markup or size[0] * size[1] * markup.count("<") > LONG_JOB
+    may_be_endless = "<pattern" in markup or ' filter="' in markup or size[0] * size[1] * markup.count("<") > LONG_JOB
     png = _draw_apart(options) if may_be_endless else _draw(options)
     picture = PngImagePlugin.PngImageFile(io.BytesIO(png))
     picture.load()
@@ -62,19 +59,3 @@ def _draw_apart(options: dict[str, Any]) -> bytes:
         return subprocess.run(command, input=job, capture_output=True, check=True, timeout=limits.SVG_SECONDS).stdout
     except subprocess.SubprocessError as error:
         raise DamagedError("its SVG is too large to draw") from error
-
-
-def paths_reach(markup: str, size: tuple[int, int], detail: float) -> Image.Image:
-    """The pixels that a browser's graphics card inks at all. Smooth edges would reach into many more."""
-    reach = Image.new("L", size)
-    for x, y in SAMPLES:
-        shift = f"translate({(0.5 - x) / detail} {(0.5 - y) / detail})"
-        sample = rasterise(f'<g shape-rendering="crispEdges" transform="{shift}">{markup}</g>', size, detail)
-        reach = ImageChops.lighter(reach, sample.getchannel("A"))
-    return reach
-
-
-def simple_shapes_reach(markup: str, size: tuple[int, int], detail: float) -> Image.Image:
-    """The same for circles, ellipses and rectangles, whose edges it works out exactly."""
-    fine = rasterise(WITHOUT_PATHS + markup, (2 * size[0], 2 * size[1]), 2 * detail)
-    return fine.getchannel("A").reduce(2)

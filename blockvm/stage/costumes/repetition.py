@@ -1,4 +1,4 @@
-"""Refuses an SVG in which a few lines make endless work, or need endless memory."""
+"""Refuses an SVG in which a few lines make endless work, or need endless memory. Its styles must have been applied."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -6,21 +6,20 @@ from xml.etree.ElementTree import Element
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
 
+TOO_MANY_SHAPES = f"its SVG draws more than {limits.SVG_SHAPES:,} shapes"
 REDRAWN = {"clipPath", "marker", "mask", "pattern"}
 """These are drawn again for each shape that uses them."""
 REFERENCE = re.compile(r"""(?:^#|url\(\s*['"]?#)([^'")\s]+)['"]?\s*\)?""")
-LAYERING = re.compile(
-    r"(?<![\w-])(?:clip-path|filter|isolation|mask|mix-blend-mode|opacity)\s*:\s*+(?!none|normal|1\b)"
-)
+LAYERING = {"clip-path", "filter", "mask", "opacity", "style"}
+"""Once styles have been applied, only blending is left in `style`."""
 
 
 def limit_layers(root: Element) -> None:
     """A group that is translucent, masked or blended gets a picture of its own, and those add up as they nest."""
-    styled = any(LAYERING.search(sheet.text or "") for sheet in root.iter("style"))
     pending = [(root, 0)]
     while pending:
         element, layers = pending.pop()
-        layers += styled or any(LAYERING.search(f"{name}:{value}") for name, value in element.attrib.items())
+        layers += any(element.get(name) not in ("none", "1") for name in LAYERING & element.attrib.keys())
         if layers > limits.SVG_LAYERS:
             raise DamagedError(f"its SVG nests more than {limits.SVG_LAYERS} translucent or masked groups")
         pending += [(child, layers) for child in element]
@@ -46,13 +45,4 @@ def limit_repetition(root: Element) -> None:
         return counts[element]
 
     if shapes_drawn(root, 0) > limits.SVG_SHAPES:
-        raise DamagedError(f"its SVG draws more than {limits.SVG_SHAPES:,} shapes")
-    # A style sheet could give the definitions uses that the count cannot see, so it may name only one-shape clips.
-    for sheet in root.iter("style"):
-        sheet.text = REFERENCE.sub(
-            lambda use: use[0] if _is_simple(definitions.get(use[1])) else "none", f" {sheet.text or ''}"
-        )
-
-
-def _is_simple(definition: Element | None) -> bool:
-    return definition is None or (definition.tag == "clipPath" and len(list(definition.iter())) <= 2)
+        raise DamagedError(TOO_MANY_SHAPES)

@@ -1,6 +1,5 @@
-"""Reads a stranger's SVG into a tree that holds only what Scratch would draw, and points at nothing outside itself."""
+"""Reads a stranger's SVG into a tree that holds only what Scratch would draw."""
 
-import base64
 import html
 import re
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -8,97 +7,101 @@ from xml.parsers import expat
 
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
-from blockvm.stage.costumes.repetition import limit_layers, limit_repetition
 
 SHAPES = {"circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text"}
 DEFINITIONS = {"clipPath", "defs", "filter", "linearGradient", "marker", "mask", "pattern", "radialGradient", "symbol"}
-# Scratch drops <use>, <foreignObject> and the steps of filters, so it draws none of them.
 KEPT = SHAPES | DEFINITIONS | {"g", "stop", "style", "svg", "switch", "textPath", "tspan"}
-ROOT_TAG = re.compile(r"<!--.*?(?:-->|\Z)|(<(?:svg:)?svg[\s/>])", re.DOTALL)
+"""Scratch drops the tags of all others, such as <a>, <use> and the steps of filters, and keeps what is inside them."""
+DROPPED_WHOLE = {"desc", "font", "foreignObject", "metadata", "script", "title"}
+ROOT_TAG = re.compile(rb"""<!--.*?(?:-->|\Z)|(<(?:svg:)?svg(?=[\s/>])(?:[^>"']++|"[^"]*+"|'[^']*+')*+>?)""", re.DOTALL)
 AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w+;)?")
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-EMBEDDED_PICTURE = re.compile(r"\s*data:[\w/+.-]*;base64,")
+CONTROL_CHARACTERS = bytes(code for code in range(32) if code not in b"\t\n\r")
+CUT_OFF = (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
+LINK = re.compile(r"""url\(\s*['"]?#([^'")\s]+)""")
 
 
 def read_svg(data: bytes) -> Element:
-    """The tree has no namespaces in it."""
-    text = data.decode(errors="replace")
+    """The tree has no namespaces in it. Its links lead to an `#id` or, from an <image>, to a `data:` address."""
+    return _read(data[_root_tag(data).start() :])
+
+
+def read_root(data: bytes) -> Element:
+    """Just the <svg> element, which takes no time however large the file is."""
+    return _read(_root_tag(data)[1])
+
+
+def linked_id(value: str | None) -> str | None:
+    """What a value such as `url(#id)` refers to."""
+    match = LINK.search(value or "")
+    return match[1] if match else None
+
+
+def _root_tag(data: bytes) -> re.Match[bytes]:
     # Starting at the root leaves the DOCTYPE behind, and with it every entity that the file defines.
-    start = next((match.start() for match in ROOT_TAG.finditer(text) if match[1]), None)
-    if start is None:
+    tag = next((match for match in ROOT_TAG.finditer(data) if match[1]), None)
+    if tag is None:
         raise DamagedError("it is not an SVG picture")
-    # Scratch reads the file as HTML, which knows more entities than XML and forgives a bare ampersand.
-    text = AMPERSAND.sub(lambda match: html.escape(html.unescape(match[0])), text[start:])
+    return tag
+
+
+def _read(data: bytes) -> Element:
+    text = data.translate(None, CONTROL_CHARACTERS).decode(errors="replace")
     reader = _Reader()
     parser = expat.ParserCreate()
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = reader.start, reader.end
     parser.CharacterDataHandler = reader.text
+    # Scratch reads the file as HTML, which knows more entities, and forgives a bare ampersand or a missing end.
     try:
-        parser.Parse(CONTROL_CHARACTER.sub("", text), True)
+        parser.Parse(AMPERSAND.sub(lambda match: html.escape(html.unescape(match[0])), text), True)
     except expat.ExpatError as error:
-        if reader.kept:  # Anything may follow the end of the root.
+        # Anything may follow the end of the root.
+        if reader.open_tags and expat.ErrorString(error.code) not in CUT_OFF:
             raise DamagedError(f"its SVG is damaged ({expat.ErrorString(error.code)})") from error
-        if not reader.began:
-            raise DamagedError("its <svg> tag is damaged") from error
-    root = reader.builder.close()
-    limit_layers(root)
-    limit_repetition(root)
-    return root
+    if reader.root is None:
+        raise DamagedError("its <svg> tag is damaged")
+    return reader.root
 
 
 class _Reader:
     def __init__(self) -> None:
-        self.builder = TreeBuilder()
-        self.began = False
-        self.kept: list[str | None] = []
-        """The tag of each open element, or None if it is being left out."""
-        self._embedded_pixels = 0
+        self.root: Element | None = None
+        self.open_tags: list[str] = []
+        self._builder = TreeBuilder()
+        self._ids: set[str] = set()
+        self._dropping = 0
+        """How many of the open tags are, or are inside, one that is dropped whole."""
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        self.began = True
-        if len(self.kept) >= limits.SVG_DEPTH:
+        if len(self.open_tags) >= limits.SVG_DEPTH:
             raise DamagedError(f"its SVG nests more than {limits.SVG_DEPTH} deep")
-        tag = "g" if name == "a" else name.removeprefix("svg:")
-        if tag not in KEPT or (self.kept and self.kept[-1] is None):
-            self.kept.append(None)
-            return
-        self.kept.append(tag)
-        safe = {key: value for key, value in attributes.items() if ":" not in key and key not in ("href", "xmlns")}
-        if "xml:space" in attributes:
-            safe["xml:space"] = attributes["xml:space"]
-        link = attributes.get("href") or attributes.get("xlink:href", "")
-        if tag == "image":
-            safe["href"] = self._embedded(link)
-        elif link.startswith("#"):
-            safe["href"] = link
-        self.builder.start(tag, safe)
+        tag = name.removeprefix("svg:")
+        self.open_tags.append(tag)
+        if self._dropping or tag in DROPPED_WHOLE:
+            self._dropping += 1
+        elif tag in KEPT:
+            safe = {key: value for key, value in attributes.items() if ":" not in key or key == "xml:space"}
+            safe.pop("xmlns", None)
+            if "viewbox" in safe:
+                safe.setdefault("viewBox", safe.pop("viewbox"))
+            if (id := safe.get("id")) in self._ids:  # In a browser the first one counts.
+                del safe["id"]
+            elif id:
+                self._ids.add(id)
+            link = (safe.pop("href", None) or attributes.get("xlink:href", "")).strip()
+            if link.startswith("data:" if tag == "image" else "#"):
+                safe["href"] = link
+            element = self._builder.start(tag, safe)
+            if self.root is None:
+                self.root = element
 
     def end(self, _name: str) -> None:
-        if tag := self.kept.pop():
-            self.builder.end(tag)
+        tag = self.open_tags.pop()
+        if self._dropping:
+            self._dropping -= 1
+        elif tag in KEPT:
+            self._builder.end(tag)
 
     def text(self, text: str) -> None:
-        if self.kept[-1]:
-            self.builder.data(text)
-
-    def _embedded(self, link: str) -> str:
-        """Only a real bitmap passes: the rasteriser would open a path, even from inside an embedded SVG."""
-        from blockvm.stage.costumes.bitmap import TOO_LARGE, opened
-
-        if not (prefix := EMBEDDED_PICTURE.match(link)):
-            return "data:,"
-        try:
-            data = base64.b64decode(link[prefix.end() :] + "==")
-            with opened(data) as image:
-                self._embedded_pixels += image.width * image.height
-                kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
-        except ValueError:
-            return "data:,"
-        except DamagedError as error:
-            if error.args == (TOO_LARGE,):
-                raise
-            return "data:,"
-        if self._embedded_pixels > limits.IMAGE_PIXELS:
-            raise DamagedError(TOO_LARGE)
-        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+        if not self._dropping:
+            self._builder.data(text)

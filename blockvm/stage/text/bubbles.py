@@ -130,7 +130,7 @@ def _lettering(lines: list[str], fonts: Fonts) -> str:
     texts = ""
     for number, line in enumerate(lines):
         x, y = float(PADDING), PADDING + FIRST_BASELINE + number * LINE_HEIGHT
-        for typeface, run in runs(line):
+        for typeface, run in runs(line, "".join(lines)):
             texts += f'<text x="{x}" y="{y}" font-family="{typeface.family}">{escape(run)}</text>'
             x += fonts.width(run, FONT_SIZE)
     return f'<g font-size="{FONT_SIZE}" fill="{TEXT_COLOR}" xml:space="preserve">{texts}</g>'

@@ -6,13 +6,24 @@ import unicodedata
 import pygame
 from pygame.typing import ColorLike
 
-from blockvm.stage.text.typefaces import ARABIC, ARIMO, CJK, DEVANAGARI, EMOJI, HEBREW, THAI, Typeface
+from blockvm.stage.text.line_breaks import clusters, words
+from blockvm.stage.text.typefaces import (
+    ARABIC,
+    ARIMO,
+    CHINESE,
+    CJK_LETTERS,
+    DEVANAGARI,
+    EMOJI,
+    HEBREW,
+    THAI,
+    Typeface,
+    cjk_typeface,
+)
 
-IDEOGRAPH = r"\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # The letters that each font draws, and the OpenType name of their script. Arimo draws all others.
 SCRIPTS = {
     EMOJI: (r"\u2614\u2615\u26a1-\u2712\u2714-\u2775\u2b50-\u2b55\u200d\ufe0f\U0001f300-\U0001faff", ""),
-    CJK: (rf"\u1100-\u11ff\u2190-\u26a0\u2713\u2776-\u2b4f\ufe30-\ufe4f{IDEOGRAPH}", ""),
+    CHINESE: (rf"\u2190-\u26a0\u2713\u2776-\u2b4f{CJK_LETTERS}", ""),
     ARABIC: (r"\u0600-\u06ff\u0750-\u077f\ufb50-\ufdff\ufe70-\ufefc", "Arab"),
     HEBREW: (r"\u0590-\u05ff", "Hebr"),
     DEVANAGARI: (r"\u0900-\u097f", "Deva"),
@@ -21,11 +32,11 @@ SCRIPTS = {
 RIGHT_TO_LEFT = (ARABIC, HEBREW)
 RUN = re.compile("|".join(f"([{letters}]+(?: +[{letters}]+)*)" for letters, _ in SCRIPTS.values()))
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-# A line may end after spaces, a hyphen or an ideograph, but not after an opening mark or before a closing one.
-WORD = re.compile(rf"[（「『《【“]*(?:[{IDEOGRAPH}]|[^ \-{IDEOGRAPH}]+-*|-+| )[，。、！？：；）」』》】”…ー]* *")
 MEASURING_SIZE = 256
 """Small letters are fitted to whole pixels, which would make a layout depend on the window's size."""
 MOST_FONTS = 64
+BOLD_STRENGTH = 1 / 48
+"""In ems. Any more would fill the gaps of a dense character."""
 
 
 class Fonts:
@@ -33,7 +44,7 @@ class Fonts:
 
     def __init__(self) -> None:
         pygame.font.init()
-        self._fonts: dict[tuple[Typeface, int, bool], pygame.font.Font] = {}
+        self._fonts: dict[tuple[Typeface, int, bool], pygame.font.Font | _LaterFace] = {}
 
     def render(self, text: str, size: float, color: ColorLike, bold: bool = False) -> pygame.Surface:
         """One line, with its baseline at `ascent(size)`."""
@@ -59,8 +70,8 @@ class Fonts:
         lines = []
         for paragraph in unicodedata.normalize("NFC", text).splitlines() or [""]:
             line = ""
-            for word in WORD.findall(paragraph):
-                for piece in word if self.width(word, size) > width else [word]:
+            for word in words(paragraph):
+                for piece in clusters(word) if self.width(word, size) > width else [word]:
                     if line and self.width(line + piece, size) > width:
                         lines.append(line)
                         line = ""
@@ -68,23 +79,54 @@ class Fonts:
             lines.append(line)
         return lines
 
-    def _font(self, typeface: Typeface, size: float, bold: bool) -> pygame.font.Font:
+    def _font(self, typeface: Typeface, size: float, bold: bool) -> "pygame.font.Font | _LaterFace":
         key = typeface, max(1, round(size)), bold
         if key not in self._fonts:
             if len(self._fonts) >= MOST_FONTS:
                 self._fonts.clear()
-            font = self._fonts[key] = pygame.font.Font(typeface.path, key[1])
-            font.bold = bold
-            if typeface in SCRIPTS and (script := SCRIPTS[typeface][1]):
-                font.set_script(script)
-            if typeface in RIGHT_TO_LEFT:
-                font.set_direction(pygame.DIRECTION_RTL)
+            self._fonts[key] = _LaterFace(*key) if typeface.face else _open(*key)
         return self._fonts[key]
 
 
-def runs(text: str) -> list[tuple[Typeface, str]]:
-    """The stretches that one font draws, from left to right."""
+def _open(typeface: Typeface, size: int, bold: bool) -> pygame.font.Font:
+    font = pygame.font.Font(typeface.path, size)
+    font.bold = bold
+    if typeface in SCRIPTS and (script := SCRIPTS[typeface][1]):
+        font.set_script(script)
+    if typeface in RIGHT_TO_LEFT:
+        font.set_direction(pygame.DIRECTION_RTL)
+    return font
+
+
+class _LaterFace:
+    """Stands for a `pygame.font.Font`, which can open only the first face in a file."""
+
+    def __init__(self, typeface: Typeface, size: int, bold: bool) -> None:
+        from pygame import freetype
+
+        freetype.init()
+        self._face = freetype.Font(typeface.path, size, typeface.face, resolution=72, ucs4=True)
+        self._face.strong, self._face.origin = bold, True
+        self._face.strength = BOLD_STRENGTH
+
+    def get_ascent(self) -> int:
+        return self._face.get_sized_ascender(0)
+
+    def size(self, text: str) -> tuple[int, int]:
+        advances = (metrics[4] if metrics else self._face.size for metrics in self._face.get_metrics(text))
+        return round(sum(advances)), self._face.get_sized_height(0)
+
+    def render(self, text: str, _antialias: bool, color: ColorLike) -> pygame.Surface:
+        line = pygame.Surface(self.size(text), pygame.SRCALPHA)
+        self._face.render_to(line, (0, self.get_ascent()), text, color)
+        return line
+
+
+def runs(text: str, whole_text: str = "") -> list[tuple[Typeface, str]]:
+    """The stretches that one font draws, from left to right. For one line of many, all of them tell the language."""
     typefaces = [ARIMO, *SCRIPTS]
+    if not text.isascii():
+        typefaces[typefaces.index(CHINESE)] = cjk_typeface(whole_text or text)
     pieces = RUN.split(UNPRINTABLE.sub(" ", text))
     found = [(typefaces[index % len(typefaces)], piece) for index, piece in enumerate(pieces) if piece]
     return found[::-1] if found and found[0][0] in RIGHT_TO_LEFT else found

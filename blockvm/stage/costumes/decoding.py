@@ -1,0 +1,111 @@
+"""Decodes bitmaps to the pixels that a browser shows."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from PIL import Image, PngImagePlugin, UnidentifiedImageError
+
+from blockvm import limits
+from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.bitmap import PNG_START
+
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
+ORIENTATION = 0x112
+SIDEWAYS = (5, 6, 7, 8)
+"""The Exif orientations of photographs that are stored on their side."""
+TOO_LARGE = f"it has more than {limits.IMAGE_PIXELS:,} pixels"
+DISPLAY_GAMMA = 2.2
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Image.Image]:
+    """A picture whose header has been read. A fault in it, now or while it is in use, raises DamagedError."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            # Asking Pillow what a file is makes it load the readers of other formats.
+            file = io.BytesIO(data)
+            image = PngImagePlugin.PngImageFile(file) if data.startswith(PNG_START) else Image.open(file, "r", FORMATS)
+            if image.width * image.height > limits.IMAGE_PIXELS:
+                raise DamagedError(TOO_LARGE)
+            yield image
+    except Image.DecompressionBombError as error:
+        raise DamagedError(TOO_LARGE) from error
+    except UnidentifiedImageError as error:
+        raise DamagedError("it is not an SVG, PNG, JPEG, GIF, BMP or WebP picture") from error
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise DamagedError(f"its file is damaged ({error})") from error
+
+
+def upright_size(data: bytes) -> tuple[int, int]:
+    with opened(data) as image:
+        return (image.height, image.width) if _orientation(image) in SIDEWAYS else image.size
+
+
+def is_plain(image: Image.Image) -> bool:
+    """Whether any decoder gives the pixels that a browser shows."""
+    is_corrected = "icc_profile" in image.info or _gamma(image) != 1
+    return image.format in ("PNG", "JPEG") and image.mode != "CMYK" and not is_corrected and _orientation(image) == 1
+
+
+def decode(data: bytes) -> Image.Image:
+    """In RGBA."""
+    with opened(data) as image:
+        profile, gamma, is_turned = image.info.get("icc_profile"), _gamma(image), _orientation(image) != 1
+        if image.format == "PNG":
+            image = _with_8_bits(image, data)
+        if is_turned:
+            from PIL import ImageOps
+
+            image = ImageOps.exif_transpose(image)
+        image.load()
+        picture = image if image.mode == "RGBA" else image.convert("RGBA")
+        if profile:
+            return _in_srgb(image, picture, profile)
+        if gamma != 1:
+            return picture.point([round(255 * (level / 255) ** gamma) for level in range(256)] * 3 + [*range(256)])
+        return picture
+
+
+def _orientation(image: Image.Image) -> int:
+    # Asking a PNG that has no Exif data for it would decode all of it.
+    return image.getexif().get(ORIENTATION, 1) if "exif" in image.info else 1
+
+
+def _gamma(image: Image.Image) -> float:
+    """The power to which a PNG's levels are raised for a screen."""
+    stated = image.info.get("gamma")
+    if not stated or "srgb" in image.info or abs(stated * DISPLAY_GAMMA - 1) < 0.05:
+        return 1.0
+    return float(1 / (stated * DISPLAY_GAMMA))
+
+
+def _with_8_bits(image: Image.Image, data: bytes) -> Image.Image:
+    """Pillow clips 16-bit greys, and leaves a transparent colour at the depth of the file."""
+    depth, clear = data[len(PNG_START) + 8], image.info.get("transparency")
+    if image.mode.startswith("I"):
+        import numpy as np
+
+        levels = np.asarray(image)
+        alpha = np.where(levels == clear, 0, 255)
+        return Image.fromarray(np.dstack([levels >> 8, alpha]).astype(np.uint8))
+    if image.mode == "RGB" and depth == 16 and clear:
+        image.info["transparency"] = tuple(level >> 8 for level in clear)
+    elif image.mode == "L" and depth < 8 and clear is not None and clear < 2**depth:
+        image.info["transparency"] = clear * 255 // (2**depth - 1)
+    return image
+
+
+def _in_srgb(image: Image.Image, picture: Image.Image, profile: bytes) -> Image.Image:
+    """Screenshots and photographs often have a wider range of colours. A damaged profile is ignored."""
+    from PIL import ImageCms
+
+    with suppress(ImageCms.PyCMSError, OSError):
+        source = image if image.mode in ("CMYK", "L") else picture
+        mode = "RGBA" if source is picture else "RGB"
+        converted = ImageCms.profileToProfile(
+            source, io.BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode=mode
+        )
+        return converted.convert("RGBA") if converted else picture
+    return picture

@@ -1,0 +1,112 @@
+"""SVG's numbers, lengths and transforms. A point is a complex number, with y as its imaginary part."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+LENGTH = re.compile(rf"\s*({NUMBER.pattern})([a-z%]*)\s*")
+STEPS_IN = {"": 1.0, "px": 1.0, "pt": 96 / 72, "pc": 16.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4}
+TRANSFORM = re.compile(r"\b(matrix|translate|scale|rotate|skewX|skewY)\s*\(([^()]*)\)")
+
+
+def numbers(text: str) -> list[float]:
+    return list(map(float, NUMBER.findall(text)))
+
+
+def length(text: str | None, whole: float = 0.0, em: float = 16.0, default: float = 0.0) -> float:
+    """In steps. A percentage is a share of `whole`."""
+    match = LENGTH.fullmatch(text or "")
+    unit = match and {"%": whole / 100, "em": em}.get(match[2], STEPS_IN.get(match[2]))
+    if not match or unit is None:
+        return default
+    steps = float(match[1]) * unit
+    return steps if math.isfinite(steps) else default
+
+
+class Box(NamedTuple):
+    left: float = 0.0
+    top: float = 0.0
+    width: float = 0.0
+    height: float = 0.0
+
+    @classmethod
+    def around(cls, points: list[complex]) -> Self:
+        if not points:
+            return cls()
+        xs, ys = [point.real for point in points], [point.imag for point in points]
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    def corners(self) -> list[complex]:
+        return [complex(self.left + x, self.top + y) for x in (0, self.width) for y in (0, self.height)]
+
+
+class Matrix(NamedTuple):
+    """Where the two axes and the origin go."""
+
+    across: complex = 1
+    down: complex = 1j
+    shift: complex = 0
+
+    @classmethod
+    def parse(cls, text: str | None) -> "Matrix":
+        matrix = IDENTITY
+        for name, arguments in TRANSFORM.findall(text or ""):
+            matrix @= _transform(name, numbers(arguments))
+        return matrix
+
+    def __matmul__(self, inner: "Matrix") -> "Matrix":
+        return Matrix(self.direction(inner.across), self.direction(inner.down), self.point(inner.shift))
+
+    def __str__(self) -> str:
+        return f"matrix({' '.join(f'{part.real} {part.imag}' for part in self)})"
+
+    def direction(self, vector: complex) -> complex:
+        return vector.real * self.across + vector.imag * self.down
+
+    def point(self, point: complex) -> complex:
+        return self.direction(point) + self.shift
+
+    def points(self, points: Iterable[complex]) -> list[complex]:
+        across, down, shift = self
+        return [point.real * across + point.imag * down + shift for point in points]
+
+    @property
+    def only_moves(self) -> bool:
+        return self.across == 1 and self.down == 1j
+
+    @property
+    def mean_scale(self) -> float:
+        """The root mean square of the scales along the x axis and at right angles to it."""
+        along = math.hypot(self.across.real, self.across.imag)
+        area = (self.across.conjugate() * self.down).imag
+        other = area / along if along else math.hypot(self.down.real, self.down.imag)
+        return math.hypot(along, other) / math.sqrt(2)
+
+
+IDENTITY = Matrix()
+
+
+def turn(degrees: float) -> complex:
+    """What to multiply a point by, to turn it clockwise about the origin."""
+    angle = math.radians(degrees % 360)
+    return complex(math.cos(angle), math.sin(angle))
+
+
+def _transform(name: str, values: list[float]) -> Matrix:
+    if not values or not all(map(math.isfinite, values)):
+        return IDENTITY
+    a, b, c, d, e, f = (values + [0.0] * 5)[:6]
+    match name:
+        case "matrix":
+            return Matrix(complex(a, b), complex(c, d), complex(e, f))
+        case "translate":
+            return Matrix(shift=complex(a, b))
+        case "scale":
+            return Matrix(a, 1j * (b or a))
+        case "rotate":
+            return Matrix(turn(a), 1j * turn(a), complex(b, c) * (1 - turn(a)))
+        case "skewX":
+            return Matrix(down=complex(math.tan(math.radians(a)), 1))
+    return Matrix(across=complex(1, math.tan(math.radians(a))))

@@ -1,0 +1,66 @@
+"""Finds the pixels of an SVG that a browser's graphics card inks at all. Smooth edges would reach into many more."""
+
+from xml.etree.ElementTree import Element, tostring
+
+from PIL import Image, ImageChops
+
+from blockvm.stage.costumes.rasterising import rasterise
+from blockvm.stage.costumes.svg import DEFINITIONS, linked_id
+
+SAMPLES = ((0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875))
+"""The four places in a pixel at which a graphics card tests a path."""
+PATHS = {"line", "path", "polygon", "polyline"}
+SIMPLE_SHAPES = {"circle", "ellipse", "rect"}
+"""It works out the edges of these exactly."""
+
+
+class Silhouette:
+    def __init__(self, root: Element) -> None:
+        self._solid_gradients = {
+            gradient.get("id")
+            for gradient in root.iter()
+            if gradient.tag.endswith("Gradient") and len(gradient) and all(map(_is_solid, gradient))
+        }
+        self._paths = self._without(root, SIMPLE_SHAPES, PATHS)
+        self._simple_shapes = self._without(root, PATHS, SIMPLE_SHAPES)
+
+    def picture(self, size: tuple[int, int], detail: float) -> Image.Image:
+        reach = Image.new("L", size)
+        if self._paths:
+            shifts = (f"translate({(0.5 - x) / detail} {(0.5 - y) / detail})" for x, y in SAMPLES)
+            uses = "".join(f'<use href="#all-paths" transform="{shift}"/>' for shift in shifts)
+            markup = f'<defs><g id="all-paths" shape-rendering="crispEdges">{self._paths}</g></defs>{uses}'
+            reach = rasterise(markup, size, detail).getchannel("A")
+        if self._simple_shapes:
+            fine = rasterise(self._simple_shapes, (2 * size[0], 2 * size[1]), 2 * detail)
+            reach = ImageChops.lighter(reach, fine.getchannel("A").reduce(2))
+        return reach
+
+    def _without(self, root: Element, unwanted: set[str], wanted: set[str]) -> str:
+        """The markup of the wanted shapes, or nothing if there are none."""
+        found = False
+
+        def copied(element: Element) -> Element:
+            nonlocal found
+            if element.tag in DEFINITIONS:
+                return element
+            found = found or element.tag in wanted
+            copy = Element(element.tag, element.attrib)
+            # One flat colour is much quicker to draw and to hand back.
+            for paint in "fill", "stroke":
+                value = copy.get(paint, "")
+                if _is_solid_color(value) or (value.startswith("url") and linked_id(value) in self._solid_gradients):
+                    copy.set(paint, "#000")
+            copy.extend(copied(child) for child in element if child.tag not in unwanted)
+            return copy
+
+        copy = copied(root)
+        return tostring(copy, encoding="unicode") if found else ""
+
+
+def _is_solid(stop: Element) -> bool:
+    return stop.get("stop-opacity", "1") == "1" and _is_solid_color(stop.get("stop-color", ""))
+
+
+def _is_solid_color(color: str) -> bool:
+    return color.startswith("#") and len(color) in (4, 7)

@@ -1,0 +1,156 @@
+"""Works out an SVG's CSS and writes it into attributes, so that no later step needs to know about styles."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from blockvm import limits
+from blockvm.stage.costumes.artwork import DamagedError
+
+COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+COMPOUND = re.compile(r"(\*|[\w-]*+)((?:[.#][\w-]++|:root)*+)")
+VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*+))?\)")
+FONT = re.compile(r"((?:[\w-]+\s+){0,4}?)([\d.]+(?:[a-z]+|%))(?:\s*/\s*\S+)?\s+(.+)")
+SPACED_COLOR = re.compile(r"(rgb|hsl)a?\(\s*([-+\d.%]+)(?:deg)?\s+([-+\d.%]+)\s+([-+\d.%]+)\s*(?:/\s*([\d.%]+)\s*)?\)")
+PROPERTY = re.compile(
+    r"(?:fill|stroke|font|text|stop|marker|clip|mask|color|background|transform)(?:-[a-z-]+)?|cx|cy|r|rx|ry"
+    r"|filter|shape-rendering|(?:letter|word)-spacing|(?:alignment|dominant)-baseline|baseline-shift|direction"
+    r"|display|opacity|overflow|paint-order|vector-effect|visibility|white-space|writing-mode"
+)
+ONLY_IN_STYLE = ("isolation", "mix-blend-mode")
+LONGEST_VALUE = 1000
+"""Variables that use each other could otherwise double in length at every level."""
+
+Declarations = tuple[tuple[str, str, bool], ...]
+"""Each property, its value, and whether it is important."""
+
+
+class Rule(NamedTuple):
+    specificity: tuple[int, int, int]
+    order: int
+    selector: list[set[str]]
+    """For each element that it names, outermost first: the tag, classes and id, written as in CSS."""
+    declarations: Declarations
+
+
+def apply_styles(root: Element) -> None:
+    sheets = "".join(sheet.text or "" for sheet in root.iter("style"))
+    _Cascade(sheets).apply(root, [], {})
+
+
+class _Cascade:
+    def __init__(self, sheets: str) -> None:
+        self._rules: dict[str, list[Rule]] = {}
+        """By one of the marks that the styled element must have."""
+        self._work = 0
+        for rule in _rules(sheets):
+            self._rules.setdefault(min(rule.selector[-1]), []).append(rule)
+
+    def apply(self, element: Element, ancestry: list[set[str]], variables: dict[str, str]) -> None:
+        declarations = _declarations(element.attrib.pop("style", ""))
+        if self._rules:
+            ancestry = [*ancestry, _marks(element, is_root=not ancestry)]
+            declarations = (*self._matching(ancestry), *declarations)
+        if declarations:
+            values = {name: value for name, value, _ in sorted(declarations, key=lambda each: each[2])}
+            if own := {name: _filled(value, variables) for name, value in values.items() if name.startswith("--")}:
+                variables = variables | own
+            for name, value in values.items():
+                _set(element, name, _filled(value, variables))
+        for name in "fill", "stroke", "stop-color", "color":
+            if "(" in (value := element.get(name, "")):
+                element.set(name, SPACED_COLOR.sub(_with_commas, _filled(value, variables)))
+        element[:] = [child for child in element if child.tag != "style"]
+        for child in element:
+            self.apply(child, ancestry, variables)
+
+    def _matching(self, ancestry: list[set[str]]) -> list[tuple[str, str, bool]]:
+        rules = [rule for mark in ancestry[-1] for rule in self._rules.get(mark, ())]
+        self._work += sum(len(rule.declarations) + len(rule.selector) for rule in rules)
+        if self._work > 10 * limits.SVG_SHAPES:
+            raise DamagedError("its SVG has too many styles")
+        matching = sorted(rule for rule in rules if _matches(rule.selector, ancestry))
+        return [declaration for rule in matching for declaration in rule.declarations]
+
+
+def _rules(sheets: str) -> Iterator[Rule]:
+    """Leaves out at-rules, and selectors that need more than tags, classes, ids and nesting."""
+    depth, order, selectors, body = 0, 0, "", ""
+    for piece in re.split(r"([{}])", COMMENT.sub("", sheets)):
+        if piece == "}" and depth == 1:
+            for text in selectors.split(","):
+                if selector := _selector(text):
+                    marks = [mark[0] for compound in selector for mark in compound if mark != "*"]
+                    ids, classes = marks.count("#"), marks.count(".") + marks.count(":")
+                    order += 1
+                    yield Rule((ids, classes, len(marks)), order, selector, _declarations(body))
+        if piece in ("{", "}"):
+            depth = depth + 1 if piece == "{" else max(depth - 1, 0)
+        elif depth:
+            body = piece
+        else:
+            selectors = piece.rpartition(";")[2]
+
+
+def _selector(text: str) -> list[set[str]] | None:
+    compounds = [COMPOUND.fullmatch(part) for part in text.replace(">", " ").split()]
+    found = [{match[1] or "*", *re.findall(r"[.#:][\w-]+", match[2])} for match in compounds if match]
+    return [marks - {"*"} or marks for marks in found] if len(found) == len(compounds) else None
+
+
+def _marks(element: Element, is_root: bool) -> set[str]:
+    classes = (f".{name}" for name in element.get("class", "").split())
+    return {"*", element.tag, f"#{element.get('id', '')}", ":root" if is_root else "*", *classes}
+
+
+def _matches(selector: list[set[str]], ancestry: list[set[str]]) -> bool:
+    ancestors = iter(ancestry[:-1])
+    return selector[-1] <= ancestry[-1] and all(any(outer <= marks for marks in ancestors) for outer in selector[:-1])
+
+
+@lru_cache(256)
+def _declarations(text: str) -> Declarations:
+    found = []
+    for declaration in COMMENT.sub("", text).split(";"):
+        name, _, value = (part.strip() for part in declaration.partition(":"))
+        value, important, _ = value.partition("!")
+        name = name if name.startswith("--") else name.lower()
+        found += [(*pair, bool(important)) for pair in _longhands(name, value.strip()) if pair[1]]
+    return tuple(found)
+
+
+def _longhands(name: str, value: str) -> list[tuple[str, str]]:
+    if name == "marker":
+        return [(f"marker-{place}", value) for place in ("start", "mid", "end")]
+    if name != "font":
+        return [("background-color" if name == "background" else name, value)]
+    if not (font := FONT.fullmatch(value[:LONGEST_VALUE])):
+        return []
+    words = font[1].split()
+    weight = next((word for word in words if word.startswith("bold") or word.isdigit()), "normal")
+    style = "italic" if "italic" in words or "oblique" in words else "normal"
+    return [("font-style", style), ("font-weight", weight), ("font-size", font[2]), ("font-family", font[3])]
+
+
+def _filled(value: str, variables: dict[str, str]) -> str:
+    if "var(" not in value:
+        return value
+    filled = VARIABLE.sub(lambda use: variables.get(use[1], use[2] or "inherit"), value[:LONGEST_VALUE])
+    return filled[:LONGEST_VALUE].strip()
+
+
+def _set(element: Element, name: str, value: str) -> None:
+    if name in ONLY_IN_STYLE and value not in ("normal", "auto"):
+        element.set("style", f"{element.get('style', '')}{name}:{value};")
+    elif PROPERTY.fullmatch(name):
+        element.set(name, re.sub(r"px|deg", "", value) if name == "transform" else value)
+
+
+def _with_commas(color: re.Match[str]) -> str:
+    """The rasteriser knows only the older way to write a colour."""
+    kind, *channels, alpha = color.groups("1")
+    if alpha.endswith("%"):
+        alpha = f"{alpha[:-1]}e-2"
+    return f"{kind}a({','.join(channels)},{alpha})"
