@@ -120,6 +120,8 @@ class Note:
 
     text: str
     box: CommentBox | None = None
+    place: Place | None = field(default=None, compare=False)
+    """Where its first line starts."""
 
 
 @dataclass(slots=True)
@@ -134,6 +136,7 @@ class Costume:
     """A bitmap's pixels for each step on the stage: 1 or 2."""
     missing_id: str | None = None
     """Scratch's name for the file, if the .sb3 lacked it. Scratch can still find it on its website."""
+    place: Place | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True)
@@ -144,6 +147,7 @@ class Sound:
     rate: int | None = None
     sample_count: int | None = None
     missing_id: str | None = None
+    place: Place | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True)
@@ -188,6 +192,8 @@ class Target:
     draggable: bool = False
     rotation_style: str = "all around"
     volume: float = 100.0
+    foreign: dict[str, Any] = field(default_factory=dict)
+    """The keys of its JSON that blockvm does not know, such as TurboWarp's `extensionStorage`."""
 
     def blocks(self) -> Iterator[Block]:
         return (inner for script in self.scripts for block in script.blocks for inner in block.walk())
@@ -222,7 +228,13 @@ class Project:
     video_transparency: float = 50.0
     speech_language: str | None = None
     frame_rate: float = 30.0
+    foreign: dict[str, Any] = field(default_factory=dict)
+    """The keys of project.json that blockvm does not know, such as TurboWarp's `customFonts`."""
+    attachments: dict[str, bytes] = field(default_factory=dict, repr=False)
+    """The files of the archive that are neither costumes nor sounds, such as those fonts."""
     name: str = field(default="", compare=False)
+    origin: str | None = field(default=None, compare=False)
+    """What made the file that it was read from. Scratch and TurboWarp keep this when they save."""
 
     @property
     def targets(self) -> list[Target]:

@@ -19,6 +19,7 @@ from blockvm.model import (
     Target,
 )
 from blockvm.tools.formats.conventions import layers
+from blockvm.tools.formats.sb3.stock import stock_project
 
 AWKWARD = [
     *(
@@ -81,7 +82,7 @@ SOUND = wav()
 
 
 def random_project(chance):
-    return _Maker(chance).project()
+    return stock_project(_Maker(chance).project())
 
 
 class _Maker:

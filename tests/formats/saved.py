@@ -83,7 +83,9 @@ def write_files(folder, files):
 
 
 def read_files(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    """All but the history that a project keeps."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {path.as_posix(): (folder / path).read_bytes() for path in paths if ".blockvm" not in path.parts}
 
 
 def load(path, warnings=None):

@@ -1,9 +1,10 @@
 """Import and export never harm what is there."""
 
+import shutil
 from pathlib import Path
 
 import pytest
-from formats.saved import block, blockvm, load, project, read_files, target, write_files, write_sb3
+from formats.saved import block, blockvm, errors_of, load, project, read_files, target, write_files, write_sb3
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def test_a_new_repository_counts_as_empty(game, tmp_path):
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, OSError])
-@pytest.mark.parametrize("moves_before", range(5))
+@pytest.mark.parametrize("moves_before", range(3))
 def test_an_import_that_is_cut_short_changes_nothing(game, tmp_path, monkeypatch, fault, moves_before):
     before, replace, moves = read_files(tmp_path), Path.replace, iter(range(100))
 
@@ -104,3 +105,34 @@ def test_a_sprite_joins_a_project_under_a_free_name_and_disturbs_nothing(tmp_pat
 def test_a_sprite_can_be_a_projects_first(tmp_path, sprite3, files):
     assert blockvm("import", sprite3, write_files(tmp_path / "game", files)) == 0
     assert [sprite.name for sprite in load(tmp_path / "game").sprites] == ["Cat"]
+
+
+def test_force_keeps_a_library_that_shares_a_sprites_name(game, tmp_path):
+    write_files(game, {"dog.blk": "define bark\n"})
+    for _ in range(2):
+        assert blockvm("import", tmp_path / "dog.sb3", game, "--force") == 0
+        assert sorted(path.name for path in game.glob("*.blk")) == ["Dog-2.blk", "Stage.blk", "dog.blk"]
+    assert (game / "dog.blk").read_text() == "define bark\n" and load(game).sprites[0].name == "Dog"
+
+
+def test_whatever_force_replaces_can_be_got_back(game, tmp_path, capsys):
+    before = read_files(write_files(game, {"Cat.blk": "when flag clicked\n"}))
+    assert blockvm("import", tmp_path / "dog.sb3", game, "--force") == 0
+    [backup] = (game / ".blockvm/backups").iterdir()
+    assert str(backup) in capsys.readouterr().out
+    shutil.copytree(backup, game, dirs_exist_ok=True)
+    assert before.items() <= read_files(game).items()
+
+
+def test_a_strangers_unfinished_change_reaches_only_the_project(game, tmp_path):
+    write_files(game, {".blockvm/pending/new/.git/HEAD": "theirs", ".blockvm/pending/removed/.git/HEAD": ""})
+    (game / ".blockvm/pending/new/secret.txt").symlink_to(tmp_path / "dog.sb3")
+    before = read_files(tmp_path)
+    load(game)
+    assert read_files(tmp_path) == before
+    for destination in tmp_path, game / ".git":
+        write_files(game, {".blockvm/pending/new/door/HEAD": "theirs"})
+        (game / "door").symlink_to(destination)
+        assert "link" in errors_of(game)[0].title
+        (game / "door").unlink()
+        assert read_files(tmp_path) == before

@@ -3,26 +3,63 @@
 import argparse
 from pathlib import Path
 
+from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
+from blockvm.model import Project
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import arguments, show
 from blockvm.tools.formats import load_project
+from blockvm.tools.formats.exports import remember_export
+from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.saving import save_file
-from blockvm.tools.formats.sb3.writer import pack_sb3
+from blockvm.tools.formats.sb3.writer import Export, export_project, pack_sprite3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_project(parser)
-    parser.add_argument("file", type=Path, metavar="X.sb3", help="the file to write")
+    parser.add_argument("file", type=Path, metavar="FILE", help="the .sb3 file to write, or a .sprite3 for one sprite")
+    parser.add_argument("--sprite", metavar="NAME", help="the sprite for a .sprite3 (default: the file's name)")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
 
 
 def main(options: argparse.Namespace) -> int:
-    file = options.file
-    if file.suffix.lower() != ".sb3" or file.is_dir():
-        options.refuse(
-            f'"{file}" should be the name of a file that ends in .sb3. Give the project first, and then that.'
-        )
+    file, suffix = options.file, options.file.suffix.lower()
+    if suffix not in (".sb3", ".sprite3") or file.is_dir():
+        problem = f'"{file}" should be the name of a file that ends in .sb3 or .sprite3.'
+        options.refuse(f"{problem} Give the project first, and then that.")
+    if options.sprite is not None and suffix != ".sprite3":
+        options.refuse("--sprite needs the name of a file that ends in .sprite3.")
     if file.exists() and not options.force:
         options.refuse(f'"{file}" exists. Choose a new name, or add --force to replace it.')
-    save_file(file, pack_sb3(load_project(find_project(options.project), show), show))
+    path = find_project(options.project)
+    if file.exists() and file.samefile(path):
+        options.refuse(f'"{file}" is the project itself. Choose a new name.')
+    project = load_project(path, show)
+    if suffix == ".sprite3":
+        save_file(file, pack_sprite3(project, _sprite_name(project, options)))
+        return 0
+    export = export_project(project, show)
+    is_bundled = path != Path(options.project)
+    if (path.is_dir() or path.name == MANIFEST) and not is_bundled:
+        _remember(path if path.is_dir() else path.parent, export)
+    save_file(file, export.data)
     return 0
+
+
+def _sprite_name(project: Project, options: argparse.Namespace) -> str:
+    names = [sprite.name for sprite in project.sprites]
+    if options.sprite is None and len(names) == 1:
+        return names[0]
+    name: str = options.file.stem if options.sprite is None else options.sprite
+    if name not in names:
+        hint = f"{suggestion(name, names)}\nName the file after the sprite, or add --sprite NAME."
+        raise ProjectError(Diagnostic(f'there is no sprite called "{name}"', hint=hint))
+    return name
+
+
+def _remember(folder: Path, export: Export) -> None:
+    try:
+        remember_export(folder, export.stamp, export.data)
+    except (OSError, ProjectError):
+        title = f'no copy of this export could be kept in "{folder}"'
+        hint = 'Keep the file as it is now. To bring changes back later, give it to "blockvm merge" with --base.'
+        show(Diagnostic(title, hint=hint, severity="warning"))

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from blockvm.diagnostics import harmless
 from blockvm.tools.commands import arguments, show
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.folder.importing import add_sprite, project_of_sprite, write_folder
@@ -24,5 +25,7 @@ def main(options: argparse.Namespace) -> int:
         add_sprite(file, folder, options.language, show)
         return 0
     arguments.require_empty(options, "the project")
-    write_folder(project_of_sprite(file, show) if is_sprite else read_sb3(file, show), folder, options.language)
+    project = project_of_sprite(file, show) if is_sprite else read_sb3(file, show)
+    if backup := write_folder(project, folder, options.language):
+        print(harmless(f'The files that were replaced are kept in "{backup}".'))
     return 0

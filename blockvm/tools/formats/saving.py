@@ -1,14 +1,27 @@
-"""Writes files so that a failure or an interruption leaves what was there whole."""
+"""Writes files so that a failure, an interruption or a kill leaves the old work or the new, and never a mixture.
+
+No system changes several files in one step. So a change to a folder is prepared aside, and one rename makes it the
+folder's pending change. Whoever finds a pending change carries it out, and doing so twice does no harm.
+"""
 
 import os
 import shutil
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError, megabytes
-from blockvm.tools.formats.paths import is_inside, resolved
+from blockvm.tools.formats.folder import MANIFEST
+from blockvm.tools.formats.paths import folded, is_inside, resolved
+from blockvm.tools.signals import uninterrupted
+
+HISTORY = ".blockvm"
+"""The hidden folder in which a project keeps its past."""
+_PENDING = f"{HISTORY}/pending"
+"""It holds the files to put in place under "new", and an empty file for each one to remove under "removed"."""
 
 
 class NewFiles:
@@ -30,58 +43,139 @@ class NewFiles:
 def save_file(path: Path, data: bytes) -> None:
     path = resolved(path)
     with _workshop(path.parent) as workshop:
-        _write(workshop / "new", data)
-        if path.is_file():
-            shutil.copymode(path, workshop / "new")
+        _write(workshop / "new", data, replaced=path)
         (workshop / "new").replace(path)
 
 
-def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Path] = ()) -> None:
-    """Writes all of `files` and removes all of `obsolete`, or does neither. Other files in the folder stay."""
-    exists = folder.is_dir()
-    with _workshop(folder if exists else folder.parent) as workshop:
-        for name, data in files.items():
-            _write(workshop / "new" / name, data)
-        if not exists:
+def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Path] = ()) -> Path | None:
+    """Writes all of `files` and removes all of `obsolete`, or does neither. Other files in the folder stay.
+
+    If anything was replaced or removed, the result is the folder that has a copy of it.
+    """
+    if not folder.is_dir():
+        with _workshop(folder.parent) as workshop:
+            for name, data in files.items():
+                _write(workshop / "new" / name, data)
             (workshop / "new").rename(folder)
-            return
-        replacements: dict[Path, Path | None] = {folder / name: workshop / "new" / name for name in files}
-        # Removals go first: where letter case is ignored, the old cat.blk is also the new Cat.blk.
-        removals: dict[Path, Path | None] = {path: None for path in obsolete if path not in replacements}
-        for path in removals | replacements:
-            if not is_inside(path.parent, folder):
-                raise ProjectError(Diagnostic(f'"{path.parent}" is a link that leads outside "{folder}"'))
-        _swap(removals | replacements, workshop)
-    for path in removals:
-        for emptied in path.relative_to(folder).parents[:-1]:
+        return None
+    finish_saving(folder)
+    removed = [name for path in obsolete if (name := path.relative_to(folder).as_posix()) not in files]
+    # Where letter case is ignored, removing cat.blk removes Cat.blk too.
+    gone = set(map(folded, removed))
+    new = [name for name, data in files.items() if folded(name) in gone or not _holds(folder / name, data)]
+    if not removed and not new:
+        return None
+    _check_inside(folder, [*removed, *new])
+    with _workshop(folder) as workshop:
+        for name in removed:
+            _write(workshop / "removed" / name, b"")
+        for name in new:
+            _write(workshop / "new" / name, files[name], replaced=folder / name)
+        with uninterrupted():
+            return _commit(folder, workshop, removed, new)
+
+
+def finish_saving(folder: Path) -> None:
+    """Completes the change of a process that was killed, if there is one."""
+    if not (folder / _PENDING).is_dir():
+        return
+    removed, new = _pending_names(folder, "removed"), _pending_names(folder, "new")
+    _check_inside(folder, [*removed, *new])
+    with uninterrupted():
+        # Someone may have edited a file since.
+        _back_up(folder, [*removed, *new])
+        _carry_out(folder, removed, new)
+        _tidy(folder, removed)
+
+
+def history_folder(folder: Path, name: str) -> Path:
+    """Makes a folder within the project's history, which version control is told to ignore."""
+    path = folder / HISTORY / name
+    if resolved(path) != resolved(folder) / HISTORY / name:
+        raise ProjectError(Diagnostic(f'"{path}" is a link, and should be an ordinary folder'))
+    path.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError), (folder / HISTORY / ".gitignore").open("xb") as file:
+        file.write(b"*\n")
+    return path
+
+
+def _commit(folder: Path, workshop: Path, removed: list[str], new: list[str]) -> Path | None:
+    backup = _back_up(folder, [*removed, *new])
+    (folder / HISTORY).mkdir(exist_ok=True)
+    workshop.rename(folder / _PENDING)
+    try:
+        _carry_out(folder, removed, new)
+    except BaseException:
+        _undo(folder, removed, new, backup)
+        (folder / _PENDING).rename(workshop)
+        _tidy(folder, new)
+        raise
+    _tidy(folder, removed)
+    return backup
+
+
+def _carry_out(folder: Path, removed: list[str], new: list[str]) -> None:
+    for name in removed:
+        (folder / name).unlink(missing_ok=True)
+        (folder / _PENDING / "removed" / name).unlink(missing_ok=True)
+    # The manifest goes first, since it is what marks a folder as a project to be opened, and so finished.
+    for name in sorted(new, key=lambda name: name != MANIFEST):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        # Another process, such as `run --watch`, may have got there first.
+        with suppress(FileNotFoundError):
+            (folder / _PENDING / "new" / name).replace(folder / name)
+
+
+def _undo(folder: Path, removed: list[str], new: list[str], backup: Path | None) -> None:
+    """Each step goes back into the pending change before it is undone, so that a kill here does no harm either."""
+    pending = folder / _PENDING
+    placed = [name for name in new if not (pending / "new" / name).exists()]
+    deleted = [name for name in removed if not (pending / "removed" / name).exists()]
+    for name in placed:
+        (folder / name).replace(pending / "new" / name)
+    for name in deleted:
+        (pending / "removed" / name).touch()
+    for name in placed + deleted:
+        if backup and os.path.lexists(backup / name):
+            shutil.copy2(backup / name, folder / name, follow_symlinks=False)
+
+
+def _back_up(folder: Path, names: list[str]) -> Path | None:
+    if not (existing := [name for name in names if os.path.lexists(folder / name)]):
+        return None
+    backups, now = history_folder(folder, "backups"), time.strftime("%Y-%m-%d_%H.%M.%S")
+    choices = (backups / (now if number == 1 else f"{now}_{number}") for number in count(1))
+    backup = next(choice for choice in choices if not os.path.lexists(choice))
+    for name in existing:
+        (backup / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(folder / name, backup / name, follow_symlinks=False)
+    return backup
+
+
+def _tidy(folder: Path, removed: list[str]) -> None:
+    shutil.rmtree(folder / _PENDING, ignore_errors=True)
+    for name in [*removed, _PENDING]:
+        for emptied in Path(name).parents[:-1]:
             with suppress(OSError):
                 (folder / emptied).rmdir()
 
 
-def _swap(changes: Mapping[Path, Path | None], workshop: Path) -> None:
-    """The slow work comes first, so that a process that is killed outright is very unlikely to be caught halfway."""
-    backups: dict[Path, Path] = {}
-    for number, path in enumerate(changes):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if os.path.lexists(path):
-            backups[path] = workshop / str(number)
-            shutil.copy2(path, backups[path], follow_symlinks=False)
-    try:
-        for path, new in changes.items():
-            _put(path, new)
-    except BaseException:
-        for path in reversed(list(changes)):
-            # What could not be changed cannot be changed back either, and must not stop the rest.
-            with suppress(OSError):
-                _put(path, backups.get(path))
-        raise
+def _pending_names(folder: Path, part: str) -> list[str]:
+    """The folder may be a stranger's, so links and hidden files, such as those of git, are left out."""
+    root = resolved(folder) / _PENDING / part
+    names = [path.relative_to(root) for path in root.rglob("*") if path.is_file() and resolved(path) == path]
+    return [name.as_posix() for name in names if not any(step.startswith(".") for step in name.parts)]
 
 
-def _put(path: Path, replacement: Path | None) -> None:
-    if replacement is None:
-        path.unlink(missing_ok=True)
-    else:
-        replacement.replace(path)
+def _check_inside(folder: Path, names: list[str]) -> None:
+    for parent in dict.fromkeys((folder / name).parent for name in [*names, _PENDING]):
+        inner = resolved(parent).relative_to(resolved(folder)) if is_inside(parent, folder) else None
+        if inner is None or (inner != parent.relative_to(folder) and any(step[0] == "." for step in inner.parts)):
+            raise ProjectError(Diagnostic(f'"{parent}" is a link that leads outside the project in "{folder}"'))
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 @contextmanager
@@ -98,6 +192,12 @@ def _workshop(parent: Path) -> Iterator[Path]:
         shutil.rmtree(workshop, ignore_errors=True)
 
 
-def _write(path: Path, data: bytes) -> None:
+def _write(path: Path, data: bytes, replaced: Path | None = None) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
+    with path.open("wb") as file:
+        file.write(data)
+        if replaced and replaced.is_file():
+            # Otherwise a power cut could leave an empty file in place of the old one.
+            file.flush()
+            os.fsync(file.fileno())
+            shutil.copymode(replaced, path)

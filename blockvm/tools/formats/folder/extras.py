@@ -22,10 +22,12 @@ from blockvm.model import (
 )
 from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, plain_number
+from blockvm.tools.formats.file_names import FileNames
+from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.layout import make_room
 from blockvm.tools.formats.sb3.comments import box_json, read_box
 from blockvm.tools.formats.sb3.monitors import monitor_json, read_monitor
-from blockvm.tools.formats.sb3.records import Json, Record, expect_literal, json_value
+from blockvm.tools.formats.sb3.records import Json, Record, expect_literal, json_value, plain_json
 
 EXTRAS = "scratch.json"
 
@@ -39,12 +41,20 @@ def project_extras(project: Project) -> Json:
         extensions=extensions_of(project),
         extension_urls=project.extension_urls,
         orphan_monitors=[monitor_json(monitor) for monitor in project.orphan_monitors],
+        foreign=project.foreign,
+        attachments=attachment_paths(project),
         stage=target_extras(project.stage),
         sprites={sprite.name: extras for sprite in project.sprites if (extras := target_extras(sprite))},
     )
 
 
-def restore_project(project: Project, saved: Record) -> None:
+def attachment_paths(project: Project) -> dict[str, str]:
+    """They are a stranger's files, so none gets an ending that a system or a tool would run."""
+    stems = FileNames()
+    return {name: f"attachments/{stems.stem(name)}.bin" for name in project.attachments}
+
+
+def restore_project(project: Project, saved: Record, files: Files) -> None:
     project.video_state = saved.choice("video_state", VIDEO_STATES, project.video_state)
     project.video_transparency = saved.number("video_transparency", project.video_transparency)
     project.speech_language = saved.get("speech_language", str, None)
@@ -52,6 +62,10 @@ def restore_project(project: Project, saved: Record) -> None:
     project.extensions = saved.texts("extensions")
     project.extension_urls = saved.text_table("extension_urls")
     project.orphan_monitors = [read_monitor(monitor) for monitor in saved.records("orphan_monitors", "monitor")]
+    project.foreign = plain_json(saved.table("foreign"))
+    for name, file in saved.text_table("attachments").items():
+        if path := files.find(file):
+            project.attachments[name] = files.read_bytes(path)
     _restore_target(project.stage, Record(saved.table("stage"), "the stage"))
     sprites = saved.table("sprites")
     for sprite in project.sprites:
@@ -73,12 +87,14 @@ def target_extras(target: Target) -> Json:
         comments=_file_away(_commented_blocks(target), lambda block: block.comment_box and box_json(block.comment_box)),
         signatures=_file_away(_signatures(target), _odd_defaults),
         sounds=_file_away(_sounds(target), lambda sound: _filled(rate=sound.rate, samples=sound.sample_count)),
+        foreign=target.foreign,
     )
 
 
 def _restore_target(target: Target, saved: Record) -> None:
     if not saved.values:
         return
+    target.foreign = plain_json(saved.table("foreign"))
     pinned = set()
     for script, entry in _look_up(saved, "scripts", _scripts(target)):
         script.position = entry.number("x", 0.0), entry.number("y", 0.0)

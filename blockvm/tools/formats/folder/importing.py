@@ -11,8 +11,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.model import Project, Target
 from blockvm.tools.formats.assets import default_backdrop
 from blockvm.tools.formats.file_names import FileNames
-from blockvm.tools.formats.folder import MANIFEST
-from blockvm.tools.formats.folder.extras import project_extras
+from blockvm.tools.formats.folder import MANIFEST, is_script
 from blockvm.tools.formats.folder.loader import TextProject
 from blockvm.tools.formats.folder.writer import FolderWriter, folder_files
 from blockvm.tools.formats.folder.yaml_text import format_yaml
@@ -23,13 +22,17 @@ from blockvm.tools.formats.yaml_file import Settings
 from blockvm.tools.language import print_target
 
 
-def write_folder(project: Project, folder: Path, language: str) -> None:
-    """Writes a project, in place of any that the folder holds. Files that were not that project's stay."""
+def write_folder(project: Project, folder: Path, language: str) -> Path | None:
+    """Writes a project, in place of any that the folder holds, and tells where a copy of what it replaced is.
+
+    Files that were not that project's stay, and so do its libraries.
+    """
     obsolete: set[Path] = set()
     # Of a project that cannot be read, nothing is removed.
     with suppress(ProjectError):
         obsolete = TextProject(folder / MANIFEST, lambda _: None).files.used
-    save_folder(folder, folder_files(project, language), sorted(obsolete))
+    libraries = [path.stem for path in folder.glob("*") if is_script(path) and path not in obsolete]
+    return save_folder(folder, folder_files(project, language, FileNames(*libraries)), sorted(obsolete))
 
 
 def project_of_sprite(sprite3: Path, report: Report) -> Project:
@@ -60,7 +63,7 @@ def add_sprite(sprite3: Path, folder: Path, language: str, report: Report) -> Ta
     text = _with_sprite(existing.manifest.settings, {sprite.name: entry})
     writer.add_text(Path(source.file).name, text.replace("\n", "\r\n") if "\r\n" in source.text else text)
     if not existing.extras_are_damaged:
-        writer.add_extras(project_extras(project))
+        writer.add_extras()
     save_folder(folder, writer.files.contents)
     return sprite
 

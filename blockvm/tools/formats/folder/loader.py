@@ -9,6 +9,7 @@ from blockvm.model import Literal, Project, Target
 from blockvm.tools.formats.assets import default_backdrop, default_costume
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.folder import MANIFEST, is_script
+from blockvm.tools.formats.saving import finish_saving
 from blockvm.tools.language import Source, parse_items, standard_library
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.project import errors_of, read_documents
@@ -31,6 +32,7 @@ class TextProject:
     ) -> None:
         is_lone = is_script(path)
         self.files = Files(path if path.is_dir() else path.parent, unsaved)
+        finish_saving(self.files.root)
         self.project = Project(name=path.stem if is_lone else self.files.root.resolve().name)
         self.sources: list[tuple[Target, Source]] = []
         self.documents: list[Document] = []
@@ -111,7 +113,7 @@ class TextProject:
             try:
                 if len(text) > limits.JSON_BYTES:
                     raise ValueError(f"it is larger than {megabytes(limits.JSON_BYTES)}, which is the limit")
-                restore_project(self.project, Record(parse_json(text), "the file"))
+                restore_project(self.project, Record(parse_json(text), "the file"), self.files)
             except (ValueError, MalformedError) as error:
                 self.extras_are_damaged = True
                 hint = "Mend it, or delete it: it holds little more than where scripts lie in Scratch's editor."

@@ -143,7 +143,7 @@ class Manifest:
         settings = Settings(self.document, None if is_short else node, what, ("file", "name", *keys, "missing"))
         file = node if is_short else settings.get("file")
         spelling = PureWindowsPath(file.value if isinstance(file, yaml.ScalarNode) else settings.text("missing", ""))
-        asset.name = settings.text("name", spelling.stem)
+        asset.name, asset.place = settings.text("name", spelling.stem), self.document.place(node)
         if re.fullmatch(EXTENSION, spelling.suffix[1:]):
             asset.extension = spelling.suffix[1:].lower()
         if file is not None:

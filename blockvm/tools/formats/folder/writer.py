@@ -19,7 +19,7 @@ from blockvm.model import (
 from blockvm.tools.formats.conventions import layers
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder import MANIFEST, schema
-from blockvm.tools.formats.folder.extras import EXTRAS, format_json, project_extras
+from blockvm.tools.formats.folder.extras import EXTRAS, attachment_paths, format_json, project_extras
 from blockvm.tools.formats.folder.yaml_text import Row, format_yaml
 from blockvm.tools.formats.saving import NewFiles
 from blockvm.tools.formats.sb3.records import Json
@@ -28,9 +28,9 @@ from blockvm.tools.language import print_items, print_target
 _LONGEST_INLINE_LIST = 50
 
 
-def folder_files(project: Project, language: str) -> dict[str, bytes]:
+def folder_files(project: Project, language: str, stems: FileNames | None = None) -> dict[str, bytes]:
     """The contents of each file, by its path within the folder."""
-    writer = FolderWriter(project, language, FileNames())
+    writer = FolderWriter(project, language, stems or FileNames())
     manifest = {"format": schema.FORMAT} | changed_settings(project, Project(), PROJECT_SETTINGS)
     if project.cloud_variables:
         manifest["cloud_variables"] = project.cloud_variables
@@ -44,7 +44,7 @@ def folder_files(project: Project, language: str) -> dict[str, bytes]:
     }
     parts = [manifest] + [{key: section} for key, section in sections.items() if section]
     writer.add_text(MANIFEST, "\n".join(map(format_yaml, parts)))
-    writer.add_extras(project_extras(project))
+    writer.add_extras()
     return writer.files.contents
 
 
@@ -59,8 +59,10 @@ class FolderWriter:
         # Half of a surrogate pair has no UTF-8. Only JSON leaves one unescaped, and this escape is JSON's own.
         self.files.add(name, text.encode("utf-8", "backslashreplace"))
 
-    def add_extras(self, extras: Json) -> None:
-        self.add_text(EXTRAS, format_json(extras) + "\n")
+    def add_extras(self) -> None:
+        self.add_text(EXTRAS, format_json(project_extras(self._project)) + "\n")
+        for name, path in attachment_paths(self._project).items():
+            self.files.add(path, self._project.attachments[name])
 
     def add_target(self, target: Target, layer: int | None = None, preface: str = "") -> Json:
         """Adds the files of a sprite or the stage, and gives its entry for project.yaml."""

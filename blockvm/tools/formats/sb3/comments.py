@@ -3,6 +3,9 @@
 from blockvm.model import CommentBox
 from blockvm.tools.formats.sb3.records import Json, Record, json_value
 
+LONGEST_COMMENT = 8000
+"""Scratch refuses a whole project that has a longer one. TurboWarp keeps the rest as "extraText"."""
+
 
 def read_box(comment: Record) -> CommentBox:
     position = comment.number("x", 0.0), comment.number("y", 0.0)

@@ -19,6 +19,7 @@ from blockvm.model import (
 from blockvm.tools.formats.assets import ASSET_ID, EXTENSION, measure
 from blockvm.tools.formats.conventions import layers
 from blockvm.tools.formats.sb3.archive import Archive
+from blockvm.tools.formats.sb3.foreign import FONTS, PROJECT_KEYS, TARGET_KEYS, attachment_names, read_foreign
 from blockvm.tools.formats.sb3.monitors import read_monitor
 from blockvm.tools.formats.sb3.names import Names, TakenNames
 from blockvm.tools.formats.sb3.records import MalformedError, Record
@@ -29,13 +30,22 @@ def read_sb3(path: Path, report: Report) -> Project:
     with _opened(path, "project.json") as (archive, record):
         project = Project(name=path.stem)
         _Reader(archive, project, report).read_project(record)
+        _read_attachments(path, archive, project)
         return project
 
 
 def read_sprite3(path: Path, project: Project, report: Report) -> Target:
     """Adds a sprite to a project, in front, with the shared variables, lists and messages that it needs."""
     with _opened(path, "sprite.json") as (archive, record):
-        return _Reader(archive, project, report).read_lone_sprite(record)
+        sprite = _Reader(archive, project, report).read_lone_sprite(record)
+        _read_attachments(path, archive, project)
+        return sprite
+
+
+def _read_attachments(path: Path, archive: Archive, project: Project) -> None:
+    for name in attachment_names(path, project):
+        if (data := archive.read(name)) is not None:
+            project.attachments.setdefault(name, data)
 
 
 @contextmanager
@@ -81,6 +91,9 @@ class _Reader:
         project.speech_language = stage.get("textToSpeechLanguage", str, None)
         project.extensions = record.texts("extensions")
         project.extension_urls = record.text_table("extensionURLs")
+        project.foreign = read_foreign(record, PROJECT_KEYS)
+        if isinstance(meta := record.values.get("meta"), dict) and isinstance(meta.get("origin"), str):
+            project.origin = meta["origin"]
 
     def read_lone_sprite(self, record: Record) -> Target:
         sprite = self._add_sprite(record)
@@ -88,6 +101,15 @@ class _Reader:
             self._report(self._archive.warning(f'there already is a sprite "{name}", so this one is "{sprite.name}"'))
         sprite.layer = max(other.layer for other in self._project.sprites) + 1
         self._read_contents([(sprite, record)])
+        # A lone sprite also carries what it needs of its project's.
+        project = self._project
+        for key in "extensions", "extensionURLs":
+            sprite.foreign.pop(key, None)
+        project.extension_urls = record.text_table("extensionURLs") | project.extension_urls
+        if isinstance(fonts := sprite.foreign.pop(FONTS, None), list):
+            known = project.foreign.get(FONTS)
+            known = known if isinstance(known, list) else []
+            project.foreign[FONTS] = known + [font for font in fonts if font not in known]
         return sprite
 
     def _add_sprite(self, saved: Record) -> Target:
@@ -118,6 +140,7 @@ class _Reader:
                 raise MalformedError(f"{saved.what} has no costume")
             target.costume = min(max(int(saved.number("currentCostume", 0)), 0), len(target.costumes) - 1)
             target.volume = saved.number("volume", 100.0)
+            target.foreign = read_foreign(saved, TARGET_KEYS)
         self._project.broadcasts = list(dict.fromkeys(self._project.broadcasts + self._names.messages()))
 
     def _costume(self, saved: Record, owner: Record) -> Costume:

@@ -43,6 +43,13 @@ def json_value(value: Literal) -> Literal:
     return plain_number(value) if math.isfinite(value) else to_text(value)
 
 
+def plain_json(value: Any) -> Any:
+    """JSON that was read with every number as a float, as it is best written."""
+    if isinstance(value, dict):
+        return {key: plain_json(inner) for key, inner in value.items()}
+    return list(map(plain_json, value)) if isinstance(value, list) else json_value(value)
+
+
 def item(values: list[Any], index: int) -> Any:
     return values[index] if index < len(values) else None
 

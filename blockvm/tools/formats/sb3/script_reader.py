@@ -178,7 +178,7 @@ class ScriptReader:
     def _read_comments(self) -> None:
         for id, saved in self._record.table("comments").items():
             comment = Record(saved, f'comment "{id}" of {self._record.what}')
-            text = comment.get("text", str, "")
+            text = comment.get("text", str, "") + comment.get("extraText", str, "")
             box = read_box(comment)
             block_id = comment.get("blockId", str, None)
             block = None if block_id is None else self._blocks.get(block_id)

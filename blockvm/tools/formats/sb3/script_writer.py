@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections.abc import Hashable
-from itertools import count
 
 from blockvm.interpreter.blocks.slots import Kind, Slot, text
 from blockvm.interpreter.blocks.table import Shape, shape_of, slots_of
@@ -11,33 +9,14 @@ from blockvm.interpreter.values import to_text
 from blockvm.model import DATA_FIELDS, Block, CommentBox, Literal, Project, Script, Signature, Target, parameter_kinds
 from blockvm.tools.formats.conventions import plain_number
 from blockvm.tools.formats.layout import FreshColumn, rows
-from blockvm.tools.formats.sb3.comments import box_json
+from blockvm.tools.formats.sb3.comments import LONGEST_COMMENT, box_json
 from blockvm.tools.formats.sb3.custom_blocks import argument_id, call_mutation, prototype_mutation
+from blockvm.tools.formats.sb3.ids import Ids
 from blockvm.tools.formats.sb3.records import Json, json_value
 from blockvm.tools.formats.sb3.shadows import PRIMITIVES, likely_shadow
+from blockvm.tools.formats.sb3.stock import has_next
 
 _PRIMITIVE_CODES = {opcode: code for code, (opcode, _) in PRIMITIVES.items()}
-# Scratch refuses a whole project that has a longer one.
-_LONGEST_COMMENT = 8000
-
-
-class Ids:
-    """Hands out ids. None is a whole number, because JavaScript would move it to the front of its table."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._numbers = count(1)
-        self._given: dict[Hashable, str] = {}
-
-    def fresh(self) -> str:
-        return f"b{next(self._numbers)}"
-
-    def data(self, user: Target, field: str, name: str, shared: bool = False) -> str:
-        owner = user if name in user.declared(field) and not shared else self._project.stage
-        return self._given.setdefault((id(owner), field, name), f"v{len(self._given)}")
-
-    def message(self, name: str) -> str:
-        return self._given.setdefault(name, f"m{len(self._given)}")
 
 
 class ScriptWriter:
@@ -112,8 +91,7 @@ class ScriptWriter:
 
     def _mutation(self, block: Block) -> Json | None:
         if block.opcode == "control_stop":
-            goes_on = block.fields.get("STOP_OPTION", "").startswith("other scripts")
-            return {"tagName": "mutation", "children": [], "hasnext": json.dumps(goes_on)}
+            return {"tagName": "mutation", "children": [], "hasnext": json.dumps(has_next(block))}
         if block.opcode == "procedures_call" and block.signature:
             return call_mutation(block, block.signature.code, self._signatures.get(block.signature.code))
         return block.mutation
@@ -191,10 +169,9 @@ class ScriptWriter:
 
     def _comment(self, text: str, box: CommentBox, block_id: str | None) -> str:
         id = self._ids.fresh()
-        self.comments[id] = {"blockId": block_id, **box_json(box), "text": text[:_LONGEST_COMMENT]}
-        for start in range(_LONGEST_COMMENT, len(text), _LONGEST_COMMENT):
-            rest = text[start : start + _LONGEST_COMMENT]
-            self._comment(rest, self._column.place_comment(rest), None)
+        self.comments[id] = {"blockId": block_id, **box_json(box), "text": text[:LONGEST_COMMENT]}
+        if len(text) > LONGEST_COMMENT:
+            self.comments[id]["extraText"] = text[LONGEST_COMMENT:]
         return id
 
 

@@ -1,36 +1,74 @@
 """Writes the model as an .sb3 file that Scratch and TurboWarp open."""
 
+import hashlib
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
+from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
-from blockvm.model import DATA_FIELDS, Costume, Monitor, Note, Project, Sound, Target
+from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Sound, Target
 from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, layers, plain_number
+from blockvm.tools.formats.sb3.foreign import FONTS, PROJECT_KEYS, TARGET_KEYS, can_be_attached, unknown_keys
+from blockvm.tools.formats.sb3.ids import Ids, PortableIds
 from blockvm.tools.formats.sb3.monitors import monitor_json
 from blockvm.tools.formats.sb3.records import Json, json_value
-from blockvm.tools.formats.sb3.script_writer import Ids, ScriptWriter
+from blockvm.tools.formats.sb3.script_writer import ScriptWriter
+from blockvm.tools.formats.sb3.stock import stock_project
+from blockvm.tools.formats.sb3.turbowarp import with_settings_note
 
 # Scratch refuses other labels, but goes by what a file holds. The first of each is the label for any other format.
 _COSTUME_FORMATS = ("png", "svg", "jpg", "jpeg", "bmp", "gif")
 _SOUND_FORMATS = ("mp3", "wav", "wave")
-_TURBOWARP_MARK = " // _twconfig_"
+_ORIGIN = "blockvm "
 
 
-def pack_sb3(project: Project, report: Report) -> bytes:
+class Export(NamedTuple):
+    data: bytes
+    stamp: str
+    """A digest of all that it holds, by which a merge knows where an edited file came from."""
+
+
+def export_project(project: Project, report: Report) -> Export:
     """The same project always gives the same bytes."""
-    if any(sprite.name == "_stage_" for sprite in project.sprites):
-        raise ProjectError(Diagnostic('Scratch refuses a sprite called "_stage_"', hint="Give it another name."))
     if project.frame_rate != 30:
         title = f"Scratch plays at 30 frames a second, and this project asks for {project.frame_rate:g}"
         report(Diagnostic(title, hint="TurboWarp finds the rate in a comment on the stage.", severity="warning"))
-        project = _with_turbowarp_rate(project)
-    writer = _Writer(project)
-    text = json.dumps(writer.project(), ensure_ascii=False, separators=(",", ":"))
+    project = with_settings_note(stock_project(project))
+    writer = _Writer(project, Ids(project))
+    body = _encoded(writer.project())
+    stamp = hashlib.sha256(body).hexdigest()[:16]
+    meta = {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm", "origin": _ORIGIN + stamp}
+    saved = body.removesuffix(b"}") + b',"meta":' + _encoded(meta) + b"}"
+    return Export(_zipped({"project.json": saved} | writer.files()), stamp)
+
+
+def pack_sb3(project: Project, report: Report) -> bytes:
+    return export_project(project, report).data
+
+
+def pack_sprite3(project: Project, name: str) -> bytes:
+    """Scratch makes the shared variables and lists that its blocks name, but gives them no values."""
+    project = stock_project(replace(project, sprites=[sprite for sprite in project.sprites if sprite.name == name]))
+    writer = _Writer(project, PortableIds(project))
+    return _zipped({"sprite.json": _encoded(writer.lone_sprite())} | writer.files())
+
+
+def stamp_of(project: Project) -> str | None:
+    """The stamp of the export that a file came from."""
+    found = re.fullmatch(f"{_ORIGIN}([0-9a-f]{{16}})", project.origin or "")
+    return found[1] if found else None
+
+
+def _encoded(saved: Json) -> bytes:
     # Half of a surrogate pair has no UTF-8, and its backslash escape is JSON's own.
-    members = {"project.json": text.encode("utf-8", "backslashreplace")} | writer.assets
+    return json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "backslashreplace")
+
+
+def _zipped(members: dict[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in members.items():
@@ -38,19 +76,13 @@ def pack_sb3(project: Project, report: Report) -> bytes:
     return packed.getvalue()
 
 
-def _with_turbowarp_rate(project: Project) -> Project:
-    if any(note.text.endswith(_TURBOWARP_MARK) for note in project.stage.notes):
-        return project
-    settings = json.dumps({"framerate": plain_number(project.frame_rate)})
-    notes = [*project.stage.notes, Note(f"Settings for TurboWarp\n{settings}{_TURBOWARP_MARK}")]
-    return replace(project, stage=replace(project.stage, notes=notes))
-
-
 class _Writer:
-    def __init__(self, project: Project) -> None:
-        self.assets: dict[str, bytes] = {}
+    def __init__(self, project: Project, ids: Ids) -> None:
+        if any(sprite.name == "_stage_" for sprite in project.sprites):
+            raise ProjectError(Diagnostic('Scratch refuses a sprite called "_stage_"', hint="Give it another name."))
+        self._assets: dict[str, bytes] = {}
         self._project = project
-        self._ids = Ids(project)
+        self._ids = ids
         self._sprites = {sprite.name: sprite for sprite in project.sprites}
 
     def project(self) -> Json:
@@ -61,9 +93,21 @@ class _Writer:
             "targets": [self._stage(), *map(self._sprite, project.sprites, layers(project))],
             "monitors": monitors,
             "extensions": extensions_of(project),
-            "meta": {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm"},
         }
-        return saved | ({"extensionURLs": project.extension_urls} if project.extension_urls else {})
+        return saved | self._extension_urls() | unknown_keys(project.foreign, PROJECT_KEYS)
+
+    def lone_sprite(self) -> Json:
+        project = self._project
+        saved = self._sprite(project.sprites[0], 1) | self._extension_urls()
+        del saved["layerOrder"]
+        return saved | ({FONTS: project.foreign[FONTS]} if FONTS in project.foreign else {})
+
+    def files(self) -> dict[str, bytes]:
+        """The other members of the archive, once its JSON has been written."""
+        return {name: data for name, data in self._project.attachments.items() if can_be_attached(name)} | self._assets
+
+    def _extension_urls(self) -> Json:
+        return {"extensionURLs": self._project.extension_urls} if self._project.extension_urls else {}
 
     def _stage(self) -> Json:
         project = self._project
@@ -113,7 +157,7 @@ class _Writer:
             "costumes": [self._costume(costume) for costume in target.costumes],
             "sounds": [self._sound(sound) for sound in target.sounds],
             "volume": plain_number(target.volume),
-        }
+        } | unknown_keys(target.foreign, TARGET_KEYS)
 
     def _costume(self, costume: Costume) -> Json:
         saved = self._asset(costume, _COSTUME_FORMATS) | {"bitmapResolution": int(costume.resolution)}
@@ -128,7 +172,7 @@ class _Writer:
     def _asset(self, asset: Costume | Sound, formats: tuple[str, ...]) -> Json:
         id, extension = asset_id(asset), asset.extension if asset.extension in formats else formats[0]
         if asset.data:
-            self.assets[f"{id}.{extension}"] = asset.data
+            self._assets[f"{id}.{extension}"] = asset.data
         return {"name": asset.name, "assetId": id, "dataFormat": extension, "md5ext": f"{id}.{extension}"}
 
     def _monitor_id(self, monitor: Monitor) -> str:
