@@ -1,5 +1,6 @@
 """Where the games and libraries that ship with blockvm are."""
 
+import re
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
@@ -7,6 +8,9 @@ from blockvm.diagnostics import Diagnostic, ProjectError
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries them inside the package, and a checkout beside it.
 _ROOT = _PACKAGE if (_PACKAGE / "stdlib").is_dir() else _PACKAGE.parent
+
+_ONLINE = re.compile(r"#?\d{4,12}/?|(https?:[/\\]|www\.|scratch\.mit\.edu\b|turbowarp\.org\b).*", re.IGNORECASE)
+"""A project's number or web address."""
 
 PROJECTS = _ROOT / "projects"
 STDLIB = _ROOT / "stdlib"
@@ -27,5 +31,12 @@ def find_project(name: str) -> Path:
         return bundled
     if path.exists():
         return path
+    if _ONLINE.fullmatch(name.strip()):
+        title = f'"{name}" looks like a project on a website, and blockvm opens only files on this computer'
+        hint = (
+            'Open the project in a browser and choose "See inside", then "File", then "Save to your computer". '
+            "Give blockvm the .sb3 file that you get."
+        )
+        raise ProjectError(Diagnostic(title, hint=hint))
     hint = f"Give the path of a project, or one of these names: {', '.join(projects())}."
     raise ProjectError(Diagnostic(f'there is no file, folder or bundled project called "{name}"', hint=hint))

@@ -5,15 +5,21 @@ from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.tools.bundled import find_project
-from blockvm.tools.editor.reading import projects_in
+from blockvm.tools.editor.reading import files_in, projects_in
 from blockvm.tools.formats.folder import MANIFEST
 
 
 def find_projects(names: Iterable[str]) -> list[Path]:
     projects: list[Path] = []
     for name in names:
-        if not (found := projects_in(find_project(name))):
-            hint = f"A project is a folder with a {MANIFEST}, a .blk file or an .sb3 file."
+        if not (found := _projects_at(find_project(name))):
+            hint = f"A project is a folder with a {MANIFEST}, a .blk file, or an .sb3 or .sb2 file."
             raise ProjectError(Diagnostic(f'there is no project in the folder "{name}"', hint=hint))
         projects += found
     return list(dict.fromkeys(projects))
+
+
+def _projects_at(path: Path) -> list[Path]:
+    found = projects_in(path)
+    old = [file for file in files_in(path, ".sb2") if set(found).isdisjoint(file.parents)] if path.is_dir() else []
+    return sorted(found + old)

@@ -1,4 +1,4 @@
-"""The files that a project can be: an .sb3, a folder with a project.yaml, or a lone .blk."""
+"""The files that a project can be: an .sb3 or .sb2, a folder with a project.yaml, or a lone .blk."""
 
 from pathlib import Path
 

@@ -14,10 +14,14 @@ from blockvm.diagnostics import Diagnostic, Place, ProjectError, megabytes
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 _SAVE_AGAIN = 'Open it in Scratch 3, choose "File", then "Save to your computer", and use the .sb3 file that you get.'
 _DOWNLOAD_AGAIN = "Save or download it again."
+_OLD_KEY = re.compile(r'"objName"\s*:')
+_OLD_NESTING = 800
+"""Scratch 2 nests its JSON as its blocks nest. Python's usual recursion limit allows no more."""
 
 
 class Archive:
     def __init__(self, path: Path, file: BinaryIO) -> None:
+        self.warnings: list[Diagnostic] = []
         self._path = path
         self._contents: dict[str, bytes] = {}
         start = file.read(8)
@@ -40,21 +44,22 @@ class Archive:
 
     def old_format(self, version: str) -> ProjectError:
         return self.error(
-            f"this file was saved by Scratch {version}, and blockvm reads those of Scratch 3", _SAVE_AGAIN
+            f"this file was saved by Scratch {version}, and blockvm reads those of Scratch 2 and 3", _SAVE_AGAIN
         )
 
     def read(self, name: str) -> bytes | None:
         """The bytes of a member, or None if it is missing or damaged."""
+        if name in self._contents:
+            return self._contents[name]
         member = self._members.get(name)
         # Scratch knows only these two methods, and the others cannot be stopped at the size that the member claims.
         if member is None or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             return None
-        if name not in self._contents:
-            try:
-                with self._zip.open(member) as file:
-                    self._contents[name] = file.read(member.file_size)
-            except _ZIP_FAULTS:
-                return None
+        try:
+            with self._zip.open(member) as file:
+                self._contents[name] = file.read(member.file_size)
+        except _ZIP_FAULTS:
+            return None
         return self._contents[name]
 
     def read_json(self, name: str) -> Any:
@@ -68,10 +73,26 @@ class Archive:
         data = self.read(name)
         if data is None:
             raise self.error(f"{name} cannot be unpacked: the archive is damaged or has a password", _DOWNLOAD_AGAIN)
+        text = _without_backspaces(data.decode("utf-8-sig", "replace"))
+        may_be_old = name == "project.json" and _OLD_KEY.search(text)
         try:
-            return parse_json(_without_backspaces(data.decode("utf-8-sig", "replace")))
+            saved = parse_json(text, _OLD_NESTING if may_be_old else None)
+            if may_be_old and isinstance(saved, dict) and "objName" in saved:
+                return self._upgraded(saved)
+            return parse_json(text) if may_be_old else saved
         except ValueError as error:
             raise self.error(f"{name} cannot be read as JSON: {error}", _DOWNLOAD_AGAIN) from None
+
+    def _upgraded(self, saved: object) -> Any:
+        """From here on, a Scratch 2 archive looks as if Scratch 3 had saved it."""
+        from blockvm.tools.formats.sb2.project import Upgrade
+
+        upgrade = Upgrade(saved, self.read)
+        self._contents, self._members = upgrade.files, {}
+        if upgrade.left_out:
+            names = ", ".join(f'"{name}"' for name in upgrade.left_out)
+            self.warnings.append(self.warning(f"these blocks are left out, as Scratch 3 leaves them out: {names}"))
+        return upgrade.json
 
     def _not_a_zip(self, start: bytes) -> ProjectError:
         if start.startswith(b"ScratchV"):
@@ -80,18 +101,21 @@ class Archive:
             return self.error("this file is empty", _DOWNLOAD_AGAIN)
         if start.startswith(b"PK"):
             return self.error("this archive is cut off or damaged", _DOWNLOAD_AGAIN)
-        return self.error("this is not a Scratch project", "A project is an .sb3 file, a .blk file or a folder.")
+        return self.error(
+            "this is not a Scratch project", "A project is an .sb3 or .sb2 file, a .blk file or a folder."
+        )
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, nesting: int | None = None) -> Any:
     """Reads JSON with every number as a float. Raises `ValueError`."""
+    nesting = nesting or limits.DATA_NESTING
     # The parser recurses in C, where too deep a file would crash the process.
     outside_strings = "".join(re.sub(r"\\.", "", text).split('"')[::2])
     if outside_strings.count("[") + outside_strings.count("{") > limits.JSON_OBJECTS:
         raise ValueError(f"it has more than {limits.JSON_OBJECTS:,} objects and lists, which is the limit")
     brackets = re.sub(r"[^][{}]+", "", outside_strings)
-    if max(accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets)), default=0) > limits.DATA_NESTING:
-        raise ValueError(f"it is nested more than {limits.DATA_NESTING} levels deep, which is the limit")
+    if max(accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets)), default=0) > nesting:
+        raise ValueError(f"it is nested more than {nesting} levels deep, which is the limit")
     return json.loads(text, parse_int=float)
 
 
