@@ -17,6 +17,8 @@ SIDEWAYS = (5, 6, 7, 8)
 """The Exif orientations of photographs that are stored on their side."""
 TOO_LARGE = f"it has more than {limits.IMAGE_PIXELS:,} pixels"
 DISPLAY_GAMMA = 2.2
+PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"tRNS", b"gAMA", b"sRGB", b"iCCP", b"eXIf"}
+PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 
 
 @contextmanager
@@ -25,7 +27,7 @@ def opened(data: bytes) -> Iterator[Image.Image]:
     try:
         with warnings.catch_warnings(action="ignore"):
             # Asking Pillow what a file is makes it load the readers of other formats.
-            file = io.BytesIO(data)
+            file = io.BytesIO(without_remarks(data))
             image = PngImagePlugin.PngImageFile(file) if data.startswith(PNG_START) else Image.open(file, "r", FORMATS)
             if image.width * image.height > limits.IMAGE_PIXELS:
                 raise DamagedError(TOO_LARGE)
@@ -36,6 +38,19 @@ def opened(data: bytes) -> Iterator[Image.Image]:
         raise DamagedError("it is not an SVG, PNG, JPEG, GIF, BMP or WebP picture") from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise DamagedError(f"its file is damaged ({error})") from error
+
+
+def without_remarks(data: bytes) -> bytes:
+    """A browser skips the chunks of a PNG that it has no use for, where Pillow would refuse long or damaged ones."""
+    if not data.startswith(PNG_START):
+        return data
+    kept, start = [data[:8]], 8
+    while start < len(data):
+        end = start + 12 + int.from_bytes(data[start : start + 4])
+        if data[start + 4 : start + 8] in PNG_CHUNKS:
+            kept.append(data[start:end])
+        start = end
+    return b"".join(kept) + PNG_END
 
 
 def upright_size(data: bytes) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
-from blockvm.stage.costumes.decoding import TOO_LARGE, decode, is_plain, opened
+from blockvm.stage.costumes.decoding import TOO_LARGE, decode, is_plain, opened, without_remarks
 from blockvm.stage.costumes.geometry import Box, length
 from blockvm.stage.costumes.lettering import set_typefaces
 from blockvm.stage.costumes.rasterising import rasterise
@@ -19,6 +19,8 @@ from blockvm.stage.costumes.silhouettes import Silhouette
 from blockvm.stage.costumes.styles import apply_styles
 from blockvm.stage.costumes.svg import read_svg
 
+NUDGE = 0.004
+"""Where a point lies between two pixels of an embedded bitmap, a browser takes the first. This shift does the same."""
 MOST_PIXELS_SAMPLED = 200_000
 """A larger costume's silhouette is taken from its picture."""
 
@@ -108,6 +110,7 @@ def _embedded(image: Element) -> bytes:
 
 def _set_bitmap(image: Element, data: bytes, pixels_so_far: int) -> int:
     """Gives how many pixels it has. What is no bitmap shows nothing."""
+    data = without_remarks(data)
     try:
         with opened(data) as bitmap:
             pixels, kind = bitmap.width * bitmap.height, str(bitmap.format).lower()
@@ -120,6 +123,7 @@ def _set_bitmap(image: Element, data: bytes, pixels_so_far: int) -> int:
         if error.args == (TOO_LARGE,):
             raise
         return 0
+    image.set("transform", f"translate({NUDGE} {NUDGE}) {image.get('transform', '')}")
     image.set("href", f"data:image/{kind};base64,{base64.b64encode(data).decode()}")
     return pixels
 

@@ -42,7 +42,7 @@ class Upgrade:
         monitors = [monitor for monitor in watchers if monitor]
         used |= {monitor["opcode"].partition("_")[0] for monitor in monitors}
         self.json: Json = {
-            "targets": sorted(targets, key=lambda target: target["place"]),
+            "targets": sorted(targets, key=lambda target: target.pop("place")),
             "monitors": monitors,
             "extensions": [name for name in EXTENSIONS if name in used],
         }
