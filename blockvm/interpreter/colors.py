@@ -3,12 +3,12 @@
 from math import fmod, isfinite, trunc
 
 from blockvm.arithmetic import remainder
-from blockvm.inlining import inlined
+from blockvm.compilable import compilable
 
 RED, GREEN = 0x010000, 0x000100
 
 
-@inlined
+@compilable
 def color_bits(color: float) -> int:
     """Any number names a colour by the low 32 bits of its whole part."""
     if 0.0 <= color < 4294967296.0:
@@ -16,7 +16,7 @@ def color_bits(color: float) -> int:
     return trunc(fmod(color, 4294967296.0)) & 0xFFFFFFFF if isfinite(color) else 0
 
 
-@inlined
+@compilable
 def to_hsb(red: float, green: float, blue: float) -> tuple[float, float, float]:
     """From channels of 0 to 255."""
     red, green, blue = red / 255, green / 255, blue / 255
@@ -36,7 +36,7 @@ def to_hsb(red: float, green: float, blue: float) -> tuple[float, float, float]:
     return hue, (most - least) / most * 100.0, most * 100.0
 
 
-@inlined
+@compilable
 def to_rgb(hue: float, saturation: float, brightness: float) -> float:
     degrees = hue * 360.0 / 100.0
     if not 0.0 <= degrees < 360.0:

@@ -1,7 +1,6 @@
 """A project put together with its compiled scripts, ready to be played frame by frame."""
 
 from collections.abc import Iterable
-from importlib.util import find_spec
 from typing import Literal
 
 from blockvm import model
@@ -9,7 +8,7 @@ from blockvm.diagnostics import Report
 from blockvm.interpreter.compiler.inference import open_variables
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.compiler.lowering import lower
-from blockvm.interpreter.native import layout
+from blockvm.interpreter.native.cpython import why_not_native
 from blockvm.interpreter.native.tiering import Tiering
 from blockvm.interpreter.runtime.clock import Clock, RealClock
 from blockvm.interpreter.runtime.events import Event, Replay
@@ -27,7 +26,7 @@ SENSING = frozenset(
 
 
 def has_native_extra() -> bool:
-    return find_spec("llvmlite") is not None and layout.is_as_expected()
+    return why_not_native() is None
 
 
 class Player:
@@ -53,7 +52,7 @@ class Player:
         self.project = project
         native = engine != "python" and has_native_extra()
         clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
-        self.runtime = Runtime(project, report, clock, speaker, seed, native)
+        self.runtime = Runtime(project, report, clock, speaker, seed)
         self._replay = Replay(events, self.runtime)
         targets = lower(project, report, self.runtime)
         if editable:
@@ -67,6 +66,8 @@ class Player:
             self.tiering.compile_everything()
 
     def step(self) -> None:
+        if self.tiering:
+            self.tiering.poll()
         self.runtime.step(self._replay.play_frame)
 
     def close(self) -> None:

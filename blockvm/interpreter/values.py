@@ -9,16 +9,16 @@ import sys
 from math import fmod, inf, isfinite, nan
 from typing import Annotated
 
-from blockvm.inlining import inlined
+from blockvm.compilable import compilable
 
 Value = float | str | bool
 
-MaybeNaN = Annotated[float, "may be NaN"]
-"""As a block's result. A plain `float` promises never to be NaN."""
 Color = Annotated[float, "0xAARRGGBB"]
 
 BLANKS = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 NUMBER_STARTS = frozenset("0123456789+-.I" + BLANKS)
+
+NUMBER_LETTERS = NUMBER_STARTS | frozenset("abcdefABCDEFoOxXnity")
 
 _DECIMAL = re.compile(r"[+-]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?|Infinity)")
 _OTHER_BASE = re.compile(r"0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
@@ -71,6 +71,7 @@ def from_units(text: str) -> str:
     return text if text.isascii() else text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
+@compilable
 def is_text(value: Value) -> bool:
     return type(value) is str or type(value) is Numeral
 
@@ -88,15 +89,18 @@ def parse_number(text: str) -> float:
     return nan
 
 
+@compilable
 def number_or_nan(value: Value) -> float:
     return parse_number(value) if type(value) is str else float(value)
 
 
+@compilable
 def to_number(value: Value) -> float:
     number = parse_number(value) if type(value) is str else float(value)
     return number if number == number else 0.0
 
 
+@compilable
 def to_boolean(value: Value) -> bool:
     if type(value) is bool:
         return value
@@ -106,6 +110,7 @@ def to_boolean(value: Value) -> bool:
     return not (text in ("", "0") or (len(text) == 5 and text.lower() == "false"))
 
 
+@compilable
 def to_text(value: Value) -> str:
     if isinstance(value, str):
         return value
@@ -113,13 +118,15 @@ def to_text(value: Value) -> str:
         return value.text
     if type(value) is bool:
         return "true" if value else "false"
-    if 1e-4 <= abs(value) < 1e15:
-        return repr(value).removesuffix(".0")
-    return _spell_number(value) if value else "0"
+    return spell_number(value)
 
 
-def _spell_number(number: float) -> str:
+def spell_number(number: float) -> str:
     """The shortest digits that Python finds, laid out as JavaScript does."""
+    if 1e-4 <= abs(number) < 1e15:
+        return repr(number).removesuffix(".0")
+    if number == 0:
+        return "0"
     if not isfinite(number):
         return "NaN" if number != number else "Infinity" if number > 0 else "-Infinity"
     mantissa, _, power = repr(abs(number)).partition("e")
@@ -134,14 +141,18 @@ def _spell_number(number: float) -> str:
     return f"{sign}{mantissa}e{exponent:+}"
 
 
+@compilable
 def to_color(value: Value) -> Color:
-    if type(value) is not str or not value.startswith("#"):
-        return to_number(value)
-    if not _HEX_COLOR.fullmatch(value):
+    return parse_color(value) if type(value) is str and value.startswith("#") else to_number(value)
+
+
+def parse_color(text: str) -> Color:
+    if not _HEX_COLOR.fullmatch(text):
         return 0.0
-    return float(int(value[1:] if len(value) == 7 else "".join(digit * 2 for digit in value[1:]), 16))
+    return float(int(text[1:] if len(text) == 7 else "".join(digit * 2 for digit in text[1:]), 16))
 
 
+@compilable
 def compare(left: Value, right: Value) -> float:
     """-1, 0 or 1: by size if both are numbers, and otherwise as text, whatever its case."""
     a = number_or_nan(left)
@@ -150,16 +161,25 @@ def compare(left: Value, right: Value) -> float:
     return compare_texts(to_text(left), to_text(right))
 
 
+@compilable
+def equals_word(value: Value, word: str) -> bool:
+    """What `compare` comes down to for a word in small letters that is no number."""
+    if type(value) is str:
+        return value.lower() == word
+    return not (type(value) is float and isfinite(value)) and to_text(value).lower() == word
+
+
 def compare_texts(left: str, right: str) -> float:
     first, second = left.lower(), right.lower()
     return -1.0 if first < second else 1.0 if first > second else 0.0
 
 
+@compilable
 def looks_whole(value: Value) -> bool:
     """Whether `pick random` takes it for a whole number: text does unless it has a point."""
     return is_whole(value) if type(value) is float else "." not in to_text(value)
 
 
-@inlined
+@compilable
 def is_whole(number: float) -> bool:
     return number != number or (abs(number) < 1e21 and fmod(number, 1.0) == 0)

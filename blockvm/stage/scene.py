@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from blockvm.compilable import compilable
 from blockvm.stage.cache import Cache
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Drawable
+from blockvm.stage.drawable import GHOST, STAGE_HEIGHT, STAGE_WIDTH, Drawable
+from blockvm.stage.kernels import Kernels
 from blockvm.stage.pen import Pen
-from blockvm.stage.pose import Poses
 from blockvm.stage.text.speech import Speech, Talker
 
 if TYPE_CHECKING:
     import pygame
 
-    from blockvm.stage.compositor import Compositor
-    from blockvm.stage.outlines import Outlines
-    from blockvm.stage.senses import Senses
+    from blockvm.stage.drawing.bands import Bands
+    from blockvm.stage.drawing.compositor import Compositor
+    from blockvm.stage.drawing.tiles import Tiles
+    from blockvm.stage.pen.layer import Layer
+    from blockvm.stage.sensing.outlines import Outlines
+    from blockvm.stage.sensing.senses import Senses
     from blockvm.stage.text.bubbles import Bubbles
-    from blockvm.stage.tiles import Tiles
 
 CACHE_BYTES = 128 << 20
 
@@ -28,37 +29,34 @@ CACHE_BYTES = 128 << 20
 class Scene:
     """Coordinates are Scratch's: from the middle of the stage, with y up."""
 
-    def __init__(self, native_pen: bool) -> None:
-        self.layers: list[Drawable] = []
-        """The backdrop, and then the sprites from back to front."""
+    __slots__ = ("__dict__", "_senses", "layers", "pen", "speech")
+
+    layers: list[Drawable]
+    """The backdrop, and then the sprites from back to front."""
+    pen: Pen
+    speech: Speech
+    _senses: Senses | None
+
+    def __init__(self) -> None:
+        self.layers = []
         self.cache = Cache(CACHE_BYTES)
-        self._poses = Poses()
-        self.speech = Speech(self.layers, self._poses)
-        self.pen = Pen(self._poses, lambda: self._tiles, native_pen)
+        self.kernels = Kernels()
+        self.speech = Speech(self.layers)
+        self.pen = Pen(self._new_layer)
+        self._senses = None
 
-    def prepare(self) -> None:
+    @property
+    @compilable
+    def senses(self) -> Senses:
+        return self._senses or self.prepare()
+
+    def prepare(self) -> Senses:
         """Loads now what sensing would load at its first use, so that no frame has to wait for it."""
-        from blockvm.stage.costumes import (
-            vector,  # noqa: F401
-        )
+        from blockvm.stage.costumes import bitmap, rasterising, vector  # noqa: F401
+        from blockvm.stage.sensing.senses import Senses
 
-        self._senses  # noqa: B018
-
-    def bounds(self, drawable: Drawable) -> tuple[float, float, float, float]:
-        """The left, right, bottom and top of what shows. A hidden sprite has those of its costume's rectangle."""
-        return self._senses.bounds(drawable)
-
-    def touching_drawables(self, drawable: Drawable, others: Iterable[Drawable]) -> bool:
-        """Hidden sprites touch nothing, and no sprite touches itself."""
-        return self._senses.touching_drawables(drawable, others)
-
-    def touching_point(self, drawable: Drawable, x: float, y: float) -> bool:
-        """As in Scratch, this holds for a hidden sprite too."""
-        return self._senses.touching_point(drawable, math.floor(x), -math.ceil(y))
-
-    def touching_color(self, drawable: Drawable, rgb: int, own_rgb: int | None = None) -> bool:
-        """Whether a sprite, hidden or not, or else its parts of the colour `own_rgb`, meets a colour."""
-        return self._senses.touching_color(drawable, rgb, own_rgb)
+        self._senses = self._senses or Senses(self.layers, self._tiles, self._outlines, self.pen)
+        return self._senses
 
     def pick(self, x: float, y: float) -> Drawable | None:
         """The sprite that a click lands on. It passes through one that is wholly a ghost, and stops at a bubble."""
@@ -66,7 +64,7 @@ class Scene:
             if isinstance(each, Talker):
                 if self._bubbles.covers(each, x, y):
                     return None
-            elif each.visible and each.effects.get("ghost", 0.0) < 100 and self.touching_point(each, x, y):
+            elif each.visible and each.effects[GHOST] < 100 and self.senses.touching_point(each, x, y):
                 return each
         return None
 
@@ -81,29 +79,34 @@ class Scene:
         self.draw(surface)
         return surface
 
+    def _new_layer(self) -> Layer:
+        from blockvm.stage.pen.layer import Layer
+
+        return Layer(self._tiles, self._bands)
+
     @cached_property
     def _tiles(self) -> Tiles:
-        from blockvm.stage.tiles import Tiles
+        from blockvm.stage.drawing.tiles import Tiles
 
-        return Tiles(self.cache)
+        return Tiles(self.cache, self.kernels)
+
+    @cached_property
+    def _bands(self) -> Bands:
+        from blockvm.stage.drawing.bands import Bands
+
+        return Bands(self._tiles.textures, self.kernels)
 
     @cached_property
     def _outlines(self) -> Outlines:
-        from blockvm.stage.outlines import Outlines
+        from blockvm.stage.sensing.outlines import Outlines
 
         return Outlines(self._tiles.textures, self.cache)
 
     @cached_property
-    def _senses(self) -> Senses:
-        from blockvm.stage.senses import Senses
-
-        return Senses(self.layers, self._poses, self._tiles, self._outlines, self.pen)
-
-    @cached_property
     def _compositor(self) -> Compositor:
-        from blockvm.stage.compositor import Compositor
+        from blockvm.stage.drawing.compositor import Compositor
 
-        return Compositor(self._poses, self._tiles, lambda: self._bubbles, self.pen, self.cache)
+        return Compositor(self._tiles, self._bands, lambda: self._bubbles, self.pen, self.cache, self.kernels)
 
     @cached_property
     def _bubbles(self) -> Bubbles:

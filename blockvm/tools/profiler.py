@@ -12,7 +12,6 @@ from blockvm import model
 from blockvm.diagnostics import harmless
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.linker import Linker
-from blockvm.interpreter.native.tiering import Tiering
 from blockvm.interpreter.player import Player
 from blockvm.tools.language import print_target
 
@@ -24,7 +23,6 @@ CHORES = {
     "blockvm.interpreter.runtime.runtime": "scheduling and input",
     "blockvm.tools.window": "the window, monitors and sound",
 }
-COMPILING = (Linker.define.__code__, Tiering.compile.__code__)
 
 Row = tuple[ir.Procedure, str] | str
 """A script or custom block and the tier that ran it, or a chore."""
@@ -65,7 +63,7 @@ class Profiler:
                 return procedure.whole, "Python"
             module = frame.f_globals.get("__name__", "")
             chore = chore or next((chore for package, chore in CHORES.items() if module.startswith(package)), None)
-            if frame.f_code in COMPILING:
+            if frame.f_code is Linker.define.__code__:
                 return "compiling"
             frame = frame.f_back
         return chore or "everything else"
@@ -83,7 +81,11 @@ class Profiler:
             line(seconds, f"  {tier:7}{self._describe(procedure)}")
             for (procedure, tier), seconds in scripts[:MOST_ROWS]
         ]
-        return "\n".join(lines + [line(seconds, row) for row, seconds in rows if isinstance(row, str)])
+        lines += [line(seconds, row) for row, seconds in rows if isinstance(row, str)]
+        for subject, error in self._player.tiering.failures.items() if self._player.tiering else ():
+            what = self._describe(subject) if subject else "the library"
+            lines.append(harmless(f"could not be compiled to machine code: {what}: {type(error).__name__}: {error}"))
+        return "\n".join(lines)
 
     def _describe(self, procedure: ir.Procedure) -> str:
         owner, place = procedure.owner.source, procedure.source.place

@@ -1,6 +1,12 @@
 """Seeded random scripts over awkward values."""
 
+import io
 from random import Random
+
+from PIL import Image
+from running.play import project_of
+
+from blockvm import model
 
 LITERALS = [
     "0",
@@ -89,6 +95,7 @@ CONDITIONS += [
 CONDITIONS += ["<touching (edge v)?>", "<key (space v) pressed?>"]
 COMMANDS = [
     *["{x} = {v}", "{n} += {v}", "{n} = {v} * {v}", "add {v} to [log v]"] * 3,
+    *["a = join (a) {v}", "c = join (join (c) {v}) [é]", "b = a"],
     *["add {v} to [{l} v]", "replace item {v} of [{l} v] with {v}"] * 2,
     *["insert {v} at {v} of [{l} v]", "delete {v} of [{l} v]", "add (length of ({l})) to [log v]"],
     *["go to x: {v} y: {v}", "change x by {v}", "move {v} steps", "turn right {v} degrees", "pen down", "pen up"],
@@ -188,3 +195,63 @@ class Writer:
 def random_program(seed, timed=False):
     """With `timed` it has several threads, which wait, broadcast and clone."""
     return Writer(seed, timed).program()
+
+
+STAGE_COMMANDS = [
+    *[
+        "go to x: {n} y: {n}",
+        "move {n} steps",
+        "turn right {n} degrees",
+        "point in direction (90)",
+        "if on edge, bounce",
+    ],
+    *[
+        "set size to (100 + {n}) %",
+        "switch costume to {n}",
+        "switch costume to (ring v)",
+        "next costume",
+        "show",
+        "show",
+    ],
+    *["hide", "stamp", "pen down", "pen up", "set pen color to {color}", "set pen size to {n}", "erase all"],
+    *["set [{effect} v] effect to {n}", "change [{effect} v] effect by {n}", "clear graphic effects"],
+    *[
+        "go to [front v] layer",
+        "go [backward v] (2) layers",
+        "set rotation style [{style} v]",
+        "go to (random position v)",
+    ],
+]
+STAGE_SENSORS = [
+    *["<touching (Cat v)?>", "<touching (edge v)?>", "<touching (mouse-pointer v)?>", "<touching color {color}?>"],
+    *["<color {color} is touching {color}?>", "(costume [name v])", "([size v] of (Cat v))", "(x position)"],
+]
+SHAPES = {
+    "ring": '<circle cx="40" cy="30" r="24" fill="none" stroke="red" stroke-width="9"/>',
+    "arrow": '<path d="M2 2L78 30L2 58L20 30Z" fill="blue"/><rect x="30" y="25" width="9" height="9" fill="lime"/>',
+    "nothing": "",
+}
+
+
+def random_stage_project(seed):
+    """Clones that move, change their looks and draw, and note all that they sense."""
+    random = Random(seed)
+
+    def filled(template):
+        return template.format(
+            n=f"(pick random (-{(most := random.choice([3, 40, 200]))}) to ({most}.5))",
+            color=random.choice(["[#ff0000]", "[#0000ff]", "[#00ff00]", "[#ffffff]"]),
+            effect=random.choice(["color", "whirl", "pixelate", "mosaic", "brightness", "ghost"]),
+            style=random.choice(model.ROTATION_STYLES),
+        )
+
+    lines = ["shared list [log v]", "when flag clicked", "repeat (5)", "create clone of (myself v)", "end"]
+    lines += ["when I start as a clone", "forever", "act", "end", "define act :: without screen refresh", "show"]
+    for _ in range(14):
+        lines += [filled(random.choice(STAGE_COMMANDS)), filled(f"add {random.choice(STAGE_SENSORS)} to [log v]")]
+    costumes = [
+        model.Costume(name, f'<svg viewBox="0 0 80.5 60">{shape}</svg>'.encode(), "svg")
+        for name, shape in SHAPES.items()
+    ]
+    Image.radial_gradient("L").resize((50, 40)).convert("RGBA").rotate(30).save(file := io.BytesIO(), "png")
+    return project_of("\n".join(lines), costumes=[*costumes, model.Costume("blot", file.getvalue(), "png", (3.0, 9.0))])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from running.play import ENGINES, Play, project_of
+from running.play import LEVELS, Play, project_of
 from running.random_programs import LITERALS
 
 from blockvm import model
@@ -58,7 +58,7 @@ def awkward_project(seed):
     return project
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", LEVELS)
 @pytest.mark.parametrize("seed", range(3))
 def test_awkward_values_break_nothing(seed, engine):
     play = Play(awkward_project(seed), frames=5, engine=engine)

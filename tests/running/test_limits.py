@@ -3,13 +3,13 @@
 import tracemalloc
 
 import pytest
-from running.play import ENGINES, Play
+from running.play import LEVELS, Play
 
 from blockvm import limits
 from blockvm.diagnostics import ProjectError
 from blockvm.interpreter.runtime import footprint, no_refresh
 
-pytestmark = pytest.mark.parametrize("engine", ENGINES)
+pytestmark = pytest.mark.parametrize("engine", LEVELS)
 
 LARGE = {
     "long script": ("n += 1\n" * 1000, "1000"),
@@ -98,7 +98,9 @@ def test_a_project_cannot_use_up_the_memory(hoard, engine, monkeypatch, request)
 
 def test_a_state_that_is_too_large_is_refused(engine, write, blockvm):
     script = write("Cat.blk", f"when flag clicked\n{LONG}repeat (1000)\nadd (s) to [own v]")
-    status, _, message = blockvm("run", script, "--headless", "--engine", engine, "--state", "state.json")
+    status, _, message = blockvm(
+        "run", script, "--headless", "--engine", engine.replace("optimised", "native"), "--state", "state.json"
+    )
     assert (status, "letters, which is the limit" in message) == (1, True)
 
 

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
-from running.play import ENGINES, Play
+from running.play import LEVELS, Play
 
 SCRIPTS = sorted((Path(__file__).parent / "scripts").glob("*/*.blk"))
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", LEVELS)
 @pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.stem)
 def test_script_says_what_scratch_says(path, engine):
     script = path.read_text(encoding="utf-8")

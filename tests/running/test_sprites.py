@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from running.play import ENGINES, Play, project_of
+from running.play import LEVELS, Play, project_of
 
 from blockvm import model
 from blockvm.stage.audio.speaker import Speaker
@@ -123,7 +123,7 @@ def test_skipping_the_fence_far_from_the_edges_changes_nothing():
             assert (sprite.x, sprite.y, sprite.overhang() >= 0) == quickly
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", LEVELS)
 @pytest.mark.parametrize(
     ("reporter", "constant"),
     [

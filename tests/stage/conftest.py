@@ -4,24 +4,29 @@ import numpy as np
 import pygame
 import pytest
 from PIL import Image
+from running.play import ENGINES
 
 from blockvm import model
+from blockvm.interpreter.player import Player
 from blockvm.stage.costumes.costume import Costume
-from blockvm.stage.drawable import Drawable
-from blockvm.stage.scene import Scene
+from blockvm.stage.drawable import EFFECTS, Drawable
 
 
 class Studio:
     """A scene with a blank backdrop, and short ways to fill it and look at it."""
 
-    def __init__(self, native_pen=False):
-        self.scene = Scene(native_pen)
+    def __init__(self, engine="python"):
+        self.player = Player(model.Project(), print, engine=engine)
+        self.scene = self.player.runtime.scene
+        self.scene.layers.clear()
         self.scene.layers.append(Drawable(Costume.blank()))
         self.warnings = []
 
     def costume(self, data, center=None, resolution=1.0):
         data = data.encode() if isinstance(data, str) else data
-        return Costume(model.Costume("look", data, "svg", center, resolution), self.warnings.append)
+        costume = Costume(model.Costume("look", data, "svg", center, resolution), self.warnings.append)
+        costume.measure()
+        return costume
 
     def svg(self, shapes, width=20, height=20, center=None):
         return self.costume(f'<svg viewBox="0 0 {width} {height}">{shapes}</svg>', center)
@@ -41,8 +46,8 @@ class Studio:
 
     def change(self, drawable, **look):
         for name, value in look.items():
-            setattr(drawable, name, value)
-        drawable.pose = None
+            setattr(drawable, name, [float(value.get(each, 0)) for each in EFFECTS] if name == "effects" else value)
+        drawable.is_posed = False
         return drawable
 
     def pixels(self, zoom=1):
@@ -65,6 +70,11 @@ class Studio:
 @pytest.fixture
 def studio():
     return Studio()
+
+
+@pytest.fixture(params=ENGINES)
+def each_studio(request):
+    return Studio(request.param)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ def test_a_hidden_sprite_has_no_bubble_and_no_bubble_is_sensed(studio):
     speaker = studio.add(studio.block(), bubble=HELLO)
     studio.change(studio.scene.layers[0], costume=studio.block("black", 480, 360))
     assert studio.color(70, 40) == (255, 255, 255)
-    assert not studio.scene.touching_color(studio.add(studio.block(), x=70, y=40, visible=False), 0xFFFFFF)
+    assert not studio.scene.senses.touching_color(studio.add(studio.block(), x=70, y=40, visible=False), 0xFFFFFF, -1)
     speaker.visible = False
     assert studio.color(70, 40) == (0, 0, 0)
 

@@ -27,11 +27,11 @@ import sys
 from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable
 from blockvm.stage.scene import Scene
-scene = Scene(True)
-scene.pen.strokes.add(0, 0, 1, 1, 1, 0, 1)
-scene.pen.stamp(Drawable(Costume.blank()))
+scene = Scene()
+scene.pen.queue.add_stroke(0, 0, 1, 1, 1, 0, 1)
+scene.pen.queue.add_stamp(Drawable(Costume.blank()))
 scene.pen.clear()
-print(*{"pygame", "numpy", "PIL", "resvg_py", "numba", "llvmlite"} & set(sys.modules))
+print(*{"pygame", "numpy", "PIL", "resvg_py", "llvmlite"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
 
@@ -84,9 +84,9 @@ def test_untidy_svg_is_drawn(studio, text):
 def test_an_empty_costume_shows_and_touches_nothing(studio, text):
     sprite = studio.add(studio.costume(text), x=3)
     assert studio.pixels().min() == 255
-    assert studio.scene.bounds(sprite) == (3, 3, 0, 0)
-    assert not studio.scene.touching_point(sprite, 3, 0)
-    assert not studio.scene.touching_color(sprite, 0xFFFFFF)
+    assert studio.scene.senses.bounds(sprite) == (3, 3, 0, 0)
+    assert not studio.scene.senses.touching_point(sprite, 3, 0)
+    assert not studio.scene.senses.touching_color(sprite, 0xFFFFFF, -1)
     assert not studio.warnings
 
 

@@ -2,12 +2,16 @@ import math
 
 import numpy as np
 import pytest
+from running.play import needs_native
 
-from blockvm.stage import strokes
-from blockvm.stage.pen import native, plain
+from blockvm.stage.pen import queue
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
-needs_native = pytest.mark.skipif(not native.NativeRasteriser.is_installed(), reason="needs the native extra")
+
+
+@pytest.fixture
+def studio(each_studio):
+    return each_studio
 
 
 def random_strokes(seed, count):
@@ -22,10 +26,10 @@ def random_strokes(seed, count):
     return np.column_stack([ends, size, random.integers(0, 1 << 24, count), opacity])
 
 
-def drawn_by(rasteriser, rows):
-    pixels = np.zeros(360 * 480, np.uint32)
-    rasteriser.draw(pixels, rows)
-    return pixels.view(np.uint8).reshape(360, 480, 4).astype(int)
+def drawn_by(studio, rows):
+    for row in rows.tolist():
+        studio.scene.pen.queue.add_stroke(*row)
+    return studio.scene.pen.ink().pixels.view(np.uint8).reshape(360, 480, 4).astype(int)
 
 
 def drawn_by_geometry(rows):
@@ -41,86 +45,70 @@ def drawn_by_geometry(rows):
     return picture
 
 
-def test_strokes_are_round_ended_smooth_and_blended_in_order():
+def test_strokes_are_round_ended_smooth_and_blended_in_order(studio):
     rows = random_strokes(1, 200)
-    assert np.abs(drawn_by(plain, rows) - drawn_by_geometry(rows)).max() <= 2
-
-
-@pytest.fixture(scope="module")
-def native_rasteriser():
-    rasteriser = native.NativeRasteriser()
-    assert rasteriser.is_ready(wait=True)
-    return rasteriser
+    assert np.abs(drawn_by(studio, rows) - drawn_by_geometry(rows)).max() <= 2
 
 
 @needs_native
 @pytest.mark.parametrize("seed", range(4))
-def test_both_rasterisers_give_the_same_pixels(native_rasteriser, seed):
+def test_both_rasterisers_give_the_same_pixels(new_studio, seed):
     rows = random_strokes(seed, 3000)
-    assert (drawn_by(native_rasteriser, rows) == drawn_by(plain, rows)).all()
+    assert (drawn_by(new_studio("native"), rows) == drawn_by(new_studio(), rows)).all()
 
 
 @needs_native
-def test_both_rasterisers_stay_inside_the_picture_whatever_the_numbers(native_rasteriser):
+def test_both_rasterisers_stay_inside_the_picture_whatever_the_numbers(new_studio):
     awkward = [0, 1, -5, 1200, 1e11, -1e11, 1e300, math.inf, -math.inf, math.nan]
     rows = np.random.default_rng(1).choice(awkward, (600, 7))
     rows[:, 5] = 0x123456
-    guarded = np.zeros((3, 360 * 480), np.uint32)
-    native_rasteriser.draw(guarded[1], rows)
+    native, guarded = new_studio("native"), np.zeros((3, 360 * 480), np.uint32)
+    native.scene.pen.queue.add_stroke(0, 0, 0, 0, 1, 0, 0)
+    layer = native.scene.pen.ink()
+    layer.pixels, layer._canvas = guarded[1], layer._canvas._replace(pixels=guarded[1])
+    assert (drawn_by(native, rows) == drawn_by(new_studio(), rows)).all()
     assert guarded[1].any()
     assert not guarded[::2].any()
-    assert (guarded[1].view(np.uint8) == drawn_by(plain, rows).ravel()).all()
-
-
-@needs_native
-def test_only_whole_machine_code_is_taken_from_the_cache(monkeypatch, tmp_path):
-    path = tmp_path / "new folder" / "pen.o"
-    monkeypatch.setattr(native, "_cache_file", lambda: path)
-    assert native._cached_code() is None
-    native.keep_in_cache(b"code")
-    assert native._cached_code() == b"code"
-    path.write_bytes(path.read_bytes()[:-1])
-    assert native._cached_code() is None
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4])
 def test_thin_lines_are_crisp(studio, size):
-    studio.scene.pen.strokes.add(0, -50, 0, 50, size, 0, 1)
+    studio.scene.pen.queue.add_stroke(0, -50, 0, 50, size, 0, 1)
     row = studio.pixels()[180, :, 0]
     assert sorted(row[row < 255]) == [0] * size
 
 
 def test_transparent_strokes_blend(studio):
     for color in 0xFF0000, 0x0000FF:
-        studio.scene.pen.strokes.add(0, 0, 0, 0, 20, color, 0.5)
+        studio.scene.pen.queue.add_stroke(0, 0, 0, 0, 20, color, 0.5)
     assert studio.color(0, 0) == pytest.approx((128, 64, 191), abs=1)
 
 
 def test_a_stamp_keeps_its_place_among_the_strokes_and_the_look_that_it_had(studio):
     pen, sprite = studio.scene.pen, studio.add(studio.block("red", 40, 40), visible=False)
-    pen.strokes.add(0, 0, 0, 0, 100, 0x00FF00, 1)
-    pen.stamp(sprite)
-    pen.strokes.add(0, 0, 0, 0, 10, 0x0000FF, 1)
-    pen.stamp(studio.change(sprite, x=100, effects={"ghost": 50}))
-    sprite.effects["brightness"] = 100
+    pen.queue.add_stroke(0, 0, 0, 0, 100, 0x00FF00, 1)
+    pen.queue.add_stamp(sprite)
+    pen.queue.add_stroke(0, 0, 0, 0, 10, 0x0000FF, 1)
+    pen.queue.add_stamp(studio.change(sprite, x=100, effects={"ghost": 50}))
+    studio.change(sprite, effects={"brightness": 100})
     assert [studio.color(x, 0) for x in (0, 15, 40)] == [BLUE, RED, (0, 255, 0)]
     assert studio.color(100, 0) == pytest.approx((255, 127, 127), abs=1)
 
 
 def test_ink_stays_until_it_is_cleared(studio):
     pen = studio.scene.pen
-    pen.strokes.add(0, 0, 0, 0, 10, 0xFF0000, 1)
+    pen.queue.add_stroke(0, 0, 0, 0, 10, 0xFF0000, 1)
     assert studio.color(0, 0) == studio.color(0, 0) == RED
-    pen.strokes.add(50, 0, 50, 0, 10, 0xFF0000, 1)
-    pen.stamp(studio.add(studio.block(), visible=False))
+    pen.queue.add_stroke(50, 0, 50, 0, 10, 0xFF0000, 1)
+    pen.queue.add_stamp(studio.add(studio.block(), visible=False))
     pen.clear()
     assert studio.pixels().min() == 255
-    pen.strokes.add(90, 0, 90, 0, 10, 0x0000FF, 1)
+    pen.queue.add_stroke(90, 0, 90, 0, 10, 0x0000FF, 1)
     assert studio.inked() == (85, 95, -5, 5)
 
 
 def test_a_full_queue_is_drawn_and_not_lost(studio, monkeypatch):
-    monkeypatch.setattr(strokes, "LARGEST_CAPACITY", strokes.FIRST_CAPACITY)
+    monkeypatch.setattr(queue, "MOST_STROKES", queue.FIRST_CAPACITY)
     for step in range(3000):
-        studio.scene.pen.strokes.add(step % 100, step // 100, step % 100, step // 100, 1, 0, 1)
+        studio.scene.pen.queue.add_stroke(step % 100, step // 100, step % 100, step // 100, 1, 0, 1)
     assert np.count_nonzero(studio.pixels()[:, :, 0] == 0) == 3000

@@ -1,13 +1,22 @@
 import colorsys
+import io
 import math
+import random
 
 import numpy as np
 import pytest
+from PIL import Image
+from running.play import needs_native
 
 from blockvm.stage.drawable import EFFECTS
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 HALVES = '<rect width="40" height="80" fill="red"/><rect x="40" width="40" height="80" fill="blue"/>'
+
+
+@pytest.fixture
+def studio(each_studio):
+    return each_studio
 
 
 @pytest.mark.parametrize(
@@ -31,7 +40,7 @@ def test_a_costume_is_placed_turned_and_sized_about_its_centre(studio, look, box
 
 def test_the_pen_lies_between_the_backdrop_and_the_sprites(studio):
     studio.change(studio.scene.layers[0], costume=studio.block("lime", 400, 300))
-    studio.scene.pen.strokes.add(-50, 0, 50, 0, 10, 0x0000FF, 1)
+    studio.scene.pen.queue.add_stroke(-50, 0, 50, 0, 10, 0x0000FF, 1)
     studio.add(studio.block("red"))
     studio.add(studio.block("black"), visible=False)
     for zoom in 1, 2:
@@ -42,7 +51,7 @@ def test_the_pen_lies_between_the_backdrop_and_the_sprites(studio):
 def test_a_backdrop_follows_its_effects(studio):
     backdrop = studio.change(studio.scene.layers[0], costume=studio.block("red", 480, 360))
     assert studio.color(0, 0) == RED
-    backdrop.effects["brightness"] = -100
+    studio.change(backdrop, effects={"brightness": -100})
     assert studio.color(0, 0) == (0, 0, 0)
 
 
@@ -80,8 +89,7 @@ def test_colour_effects(studio, color, effects, expected):
 
 
 def test_the_colour_effect_turns_the_hue(studio):
-    random = np.random.default_rng(1)
-    for hue, saturation, value, turn in random.uniform(0.2, 1, (20, 4)):
+    for hue, saturation, value, turn in np.random.default_rng(1).uniform(0.2, 1, (20, 4)):
         color = [round(255 * part) for part in colorsys.hsv_to_rgb(hue, saturation, value)]
         studio.add(studio.block("rgb({},{},{})".format(*color)), effects={"color": 200 * turn})
         expected = [255 * part for part in colorsys.hsv_to_rgb((hue + turn) % 1, saturation, value)]
@@ -115,10 +123,10 @@ def test_extreme_looks_leave_the_rest_of_the_stage_alone(studio, amount):
     looks = [{"effects": {effect: amount}} for effect in EFFECTS] + [{"size": amount}, {"size": 0}, {"x": amount}]
     for look in looks:
         sprite = studio.add(costume, **look)
-        studio.scene.bounds(sprite)
-        studio.scene.touching_drawables(sprite, studio.scene.layers)
-        studio.scene.touching_color(sprite, 0)
-        studio.scene.pen.stamp(sprite)
+        studio.scene.senses.bounds(sprite)
+        studio.scene.senses.touching_any(sprite, studio.scene.layers)
+        studio.scene.senses.touching_color(sprite, 0, -1)
+        studio.scene.pen.queue.add_stamp(sprite)
     studio.add(studio.block("blue"))
     assert studio.color(0, 0) == tuple(studio.pixels(2)[360, 480]) == BLUE
 
@@ -134,3 +142,50 @@ def test_the_cache_is_bounded_and_forgetting_changes_nothing(studio):
     assert studio.scene.cache.held <= 16 * 4 * 480 * 360
     studio.change(sprite, direction=10, effects={})
     assert (studio.pixels() == before).all()
+
+
+def test_costumes_that_are_forgotten_are_drawn_again(studio, monkeypatch):
+    monkeypatch.setattr("blockvm.stage.drawing.compositor.STAGES_KEPT", 0)
+    textures = studio.scene._tiles.textures
+    textures.budget = 50_000
+    sprites = [studio.add(studio.block(f"rgb({shade},0,0)", 100, 100), x=shade - 100) for shade in range(0, 200, 20)]
+    assert [studio.color(shade - 149, 0) for shade in range(0, 200, 20)] == [
+        (shade, 0, 0) for shade in range(0, 200, 20)
+    ]
+    assert sum(len(sprite.costume.textures) for sprite in sprites) <= 2
+
+
+def fill_at_random(studio, seed):
+    chance = random.Random(seed)
+    noise = np.random.default_rng(seed).integers(0, 256, (24, 30, 4), np.uint8)
+    Image.fromarray(noise).save(file := io.BytesIO(), "png")
+    disc = '<circle cx="40" cy="40" r="35" fill="teal" stroke="gold" stroke-width="6" opacity="0.8"/>'
+    costumes = [studio.svg(HALVES, 80, 80), studio.svg(disc, 80.5, 80, (5, 60)), studio.costume(file.getvalue())]
+    for _ in range(40):
+        # The C library's powers and numpy's may differ in the last bit, so the fisheye has a test of its own.
+        effects = {name: chance.uniform(-90, 90) for name in EFFECTS if name != "fisheye" and chance.random() < 0.25}
+        sprite = studio.add(
+            chance.choice(costumes),
+            x=chance.uniform(-260, 260),
+            y=chance.uniform(-200, 200),
+            direction=chance.choice([90, -90, 0, chance.uniform(-180, 180)]),
+            size=chance.choice([100, 100, 50, 400, chance.uniform(1, 300)]),
+            rotation_style=chance.choice(["all around", "all around", "left-right"]),
+            effects=effects,
+        )
+        if chance.random() < 0.4:
+            studio.scene.pen.queue.add_stamp(sprite)
+            studio.scene.pen.queue.add_stroke(sprite.x, sprite.y, 0, 0, chance.choice([1, 9]), 0xFF00FF, 0.6)
+            sprite.visible = False
+
+
+@needs_native
+@pytest.mark.parametrize(("seed", "zoom"), [(1, 1), (2, 1), (3, 2), (4, 1.3), (5, 0.5)])
+def test_machine_code_draws_the_very_same_picture(new_studio, seed, zoom):
+    plain, native = new_studio("python"), new_studio("native")
+    for each in plain, native:
+        fill_at_random(each, seed)
+    expected = plain.pixels(zoom)
+    # The second time, large sprites come from tiles.
+    for _ in range(2):
+        assert (native.pixels(zoom) == expected).all()

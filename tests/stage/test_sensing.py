@@ -9,44 +9,44 @@ HALVES = '<rect width="10" height="20" fill="red"/><rect x="10" width="10" heigh
 
 def test_bounds_are_those_of_what_shows_unless_the_sprite_is_hidden(studio):
     sprite = studio.add(studio.svg('<rect x="40" y="30" width="20" height="40"/>', 100, 100), x=100.4)
-    assert studio.scene.bounds(sprite) == (90.5, 110.5, -20.5, 19.5)
+    assert studio.scene.senses.bounds(sprite) == (90.5, 110.5, -20.5, 19.5)
     sprite.visible = False
-    assert studio.scene.bounds(sprite) == (50, 150, -50, 50)
+    assert studio.scene.senses.bounds(sprite) == (50, 150, -50, 50)
 
 
 def test_bounds_follow_the_outline_as_it_turns(studio):
     sprite = studio.add(studio.svg(RING, 100, 100), direction=45)
-    assert studio.scene.bounds(sprite) == pytest.approx((-50, 50, -50, 50), abs=2)
+    assert studio.scene.senses.bounds(sprite) == pytest.approx((-50, 50, -50, 50), abs=2)
 
 
 def test_the_right_of_the_bounds_counts_back_from_a_width_that_is_not_whole(studio):
-    assert studio.scene.bounds(studio.add(studio.block("red", 16.5, 10, center=(0, 0))))[:2] == (0.5, 16)
+    assert studio.scene.senses.bounds(studio.add(studio.block("red", 16.5, 10, center=(0, 0))))[:2] == (0.5, 16)
 
 
 def test_an_arrow_has_the_bounds_that_scratch_gives_it(studio):
     sprite = studio.add(studio.svg('<path d="M2 2L30 16L2 30L10 16Z"/>', 32, 32), x=46, y=11, direction=51)
-    assert studio.scene.bounds(sprite) == pytest.approx((27.0127, 58.2126, -8.7644, 20.5137), abs=1e-3)
+    assert studio.scene.senses.bounds(sprite) == pytest.approx((27.0127, 58.2126, -8.7644, 20.5137), abs=1e-3)
 
 
 def test_only_pixels_that_show_touch(studio):
     ring, dot = studio.add(studio.svg(RING, 100, 100)), studio.add(studio.block("red", 4, 4))
-    assert not studio.scene.touching_drawables(dot, [ring, dot])
+    assert not studio.scene.senses.touching_any(dot, [ring, dot])
     dot.x = 45
-    assert studio.scene.touching_drawables(dot, [ring])
-    assert studio.scene.touching_drawables(ring, [dot])
+    assert studio.scene.senses.touching_any(dot, [ring])
+    assert studio.scene.senses.touching_any(ring, [dot])
 
 
 def test_ghosts_touch_but_hidden_sprites_do_not(studio):
     one, other = studio.add(studio.block()), studio.add(studio.block(), effects={"ghost": 100})
-    assert studio.scene.touching_drawables(one, [other])
+    assert studio.scene.senses.touching_any(one, [other])
     other.visible = False
-    assert not studio.scene.touching_drawables(one, [other])
-    assert not studio.scene.touching_drawables(other, [one])
+    assert not studio.scene.senses.touching_any(one, [other])
+    assert not studio.scene.senses.touching_any(other, [one])
 
 
 def test_nothing_touches_beyond_the_stage(studio):
     one, other = (studio.add(studio.block(), x=260) for _ in range(2))
-    assert not studio.scene.touching_drawables(one, [other])
+    assert not studio.scene.senses.touching_any(one, [other])
 
 
 def test_discs_touch_when_geometry_says_so(studio):
@@ -59,7 +59,7 @@ def test_discs_touch_when_geometry_says_so(studio):
             studio.change(sprite, direction=chance.uniform(-180, 180), size=chance.choice([40, 100, 500]), **place)
         gap = math.dist((one.x, one.y), (other.x, other.y)) - 0.3 * (one.size + other.size)
         if abs(gap) > 3:
-            assert studio.scene.touching_drawables(one, [other]) == (gap < 0)
+            assert studio.scene.senses.touching_any(one, [other]) == (gap < 0)
 
 
 def test_what_is_sensed_does_not_depend_on_the_window(new_studio):
@@ -67,7 +67,9 @@ def test_what_is_sensed_does_not_depend_on_the_window(new_studio):
         studio = new_studio()
         sprite = studio.add(studio.svg(RING, 100, 100), direction=20, size=30)
         studio.pixels(zoom)
-        return studio.scene.bounds(sprite), [studio.scene.touching_point(sprite, x, 7) for x in range(-20, 20)]
+        return studio.scene.senses.bounds(sprite), [
+            studio.scene.senses.touching_point(sprite, x, 7) for x in range(-20, 20)
+        ]
 
     assert sense(0.5) == sense(4)
 
@@ -77,7 +79,7 @@ def test_a_click_lands_on_the_front_sprite_that_shows_there(studio):
     hidden = studio.add(studio.block(), visible=False)
     studio.add(studio.block(), effects={"ghost": 100})
     assert [studio.scene.pick(x, 0) for x in (0, 45, 200)] == [back, ring, None]
-    assert studio.scene.touching_point(hidden, 0, 0)
+    assert studio.scene.senses.touching_point(hidden, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -85,19 +87,19 @@ def test_a_click_lands_on_the_front_sprite_that_shows_there(studio):
 )
 def test_colours_match_by_their_top_five_five_and_four_bits(studio, color, matches):
     studio.add(studio.block("#808080"))
-    assert studio.scene.touching_color(studio.add(studio.block()), color) == matches
+    assert studio.scene.senses.touching_color(studio.add(studio.block()), color, -1) == matches
 
 
 def test_a_sprite_senses_the_stage_as_it_is_without_itself(studio):
     sprite = studio.add(studio.block("red"), visible=False)
-    assert studio.scene.touching_color(sprite, 0xFFFFFF)
+    assert studio.scene.senses.touching_color(sprite, 0xFFFFFF, -1)
     sprite.visible = True
-    assert not studio.scene.touching_color(sprite, 0xFF0000)
-    studio.scene.pen.strokes.add(0, 0, 0, 0, 100, 0x0000FF, 1)
-    assert studio.scene.touching_color(sprite, 0x0000FF)
+    assert not studio.scene.senses.touching_color(sprite, 0xFF0000, -1)
+    studio.scene.pen.queue.add_stroke(0, 0, 0, 0, 100, 0x0000FF, 1)
+    assert studio.scene.senses.touching_color(sprite, 0x0000FF, -1)
     studio.add(studio.block("lime", 50, 50), effects={"ghost": 60})
-    assert not studio.scene.touching_color(sprite, 0x0000FF)
-    assert studio.scene.touching_color(sprite, 0x006699)
+    assert not studio.scene.senses.touching_color(sprite, 0x0000FF, -1)
+    assert studio.scene.senses.touching_color(sprite, 0x006699, -1)
 
 
 @pytest.mark.parametrize("y", [-170, 0, 170])
@@ -105,13 +107,13 @@ def test_a_large_sprite_senses_a_speck_anywhere(studio, y):
     studio.change(studio.scene.layers[0], costume=studio.block("white", 480, 360))
     studio.add(studio.block("blue", 4, 4), x=200, y=y)
     sprite = studio.add(studio.block("red", 480, 360))
-    assert studio.scene.touching_color(sprite, 0x0000FF)
-    assert studio.scene.touching_color(sprite, 0x0000FF, own_rgb=0xFF0000)
-    assert not studio.scene.touching_color(sprite, 0x0000FF, own_rgb=0xF00000)
+    assert studio.scene.senses.touching_color(sprite, 0x0000FF, -1)
+    assert studio.scene.senses.touching_color(sprite, 0x0000FF, 0xFF0000)
+    assert not studio.scene.senses.touching_color(sprite, 0x0000FF, 0xF00000)
 
 
 def test_one_colour_of_a_sprite_touches_another_whatever_its_ghost(studio):
     studio.add(studio.block("lime"), x=-15)
     sprite = studio.add(studio.svg(HALVES), effects={"ghost": 70})
-    assert studio.scene.touching_color(sprite, 0x00FF00, own_rgb=0xFF0000)
-    assert not studio.scene.touching_color(sprite, 0x00FF00, own_rgb=0x0000FF)
+    assert studio.scene.senses.touching_color(sprite, 0x00FF00, 0xFF0000)
+    assert not studio.scene.senses.touching_color(sprite, 0x00FF00, 0x0000FF)

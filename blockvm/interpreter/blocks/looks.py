@@ -2,8 +2,8 @@
 
 from math import inf
 
-from blockvm.arithmetic import clamp, round_half_up
-from blockvm.inlining import inlined
+from blockvm.arithmetic import round_half_up
+from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.slots import Menu, field, menu, number, text
 from blockvm.interpreter.blocks.table import block, obsolete
 from blockvm.interpreter.runtime.sprite import Sprite
@@ -16,7 +16,6 @@ BACKDROPS = Menu("backdrop", ("next backdrop", "previous backdrop", "random back
 BACKDROP = menu(BACKDROPS, "looks_backdrops", "BACKDROP")
 EFFECT = field(Menu("effect", tuple(effect.upper() for effect in EFFECTS)))
 NUMBER_OR_NAME = field(Menu("number or name", ("number", "name")))
-EFFECT_RANGES = {"ghost": (0.0, 100.0), "brightness": (-100.0, 100.0)}
 
 
 @block("looks_sayforsecs", MESSAGE=text("Hello!"), SECS=number(2))
@@ -42,11 +41,13 @@ def think(sprite: Sprite, message: Value) -> None:
 
 
 @block("looks_switchcostumeto", COSTUME=COSTUME)
+@compilable
 def switch_costume(sprite: Sprite, costume: Value) -> None:
     _wear(sprite, costume, "costume")
 
 
 @block("looks_nextcostume")
+@compilable
 def next_costume(sprite: Sprite) -> None:
     sprite.wear(sprite.costume_index + 1)
 
@@ -68,45 +69,59 @@ def next_backdrop(sprite: Sprite) -> None:
 
 
 @block("looks_changesizeby", CHANGE=number(10))
-@inlined
+@compilable
 def change_size(sprite: Sprite, amount: float) -> None:
     sprite.resize(sprite.size + amount)
 
 
 @block("looks_setsizeto", SIZE=number(100))
-@inlined
+@compilable
 def set_size(sprite: Sprite, percent: float) -> None:
     sprite.resize(percent)
 
 
 @block("looks_changeeffectby", EFFECT=EFFECT, CHANGE=number(25))
 def change_effect(sprite: Sprite, effect: str, amount: float) -> None:
-    set_effect(sprite, effect, sprite.effects.get(effect.lower(), 0.0) + amount)
+    if effect.lower() in EFFECTS:
+        change_numbered_effect(sprite, EFFECTS.index(effect.lower()), amount)
+
+
+@compilable
+def change_numbered_effect(sprite: Sprite, effect: int, amount: float) -> None:
+    sprite.set_effect(effect, sprite.effects[effect] + amount)
 
 
 @block("looks_seteffectto", EFFECT=EFFECT, VALUE=number(0))
 def set_effect(sprite: Sprite, effect: str, amount: float) -> None:
-    effect = effect.lower()
-    if effect in EFFECTS:
-        sprite.set_effect(effect, clamp(amount, *EFFECT_RANGES.get(effect, (-inf, inf))))
+    if effect.lower() in EFFECTS:
+        set_numbered_effect(sprite, EFFECTS.index(effect.lower()), amount)
+
+
+@compilable
+def set_numbered_effect(sprite: Sprite, effect: int, amount: float) -> None:
+    sprite.set_effect(effect, amount)
 
 
 @block("looks_cleargraphiceffects")
+@compilable
 def clear_effects(sprite: Sprite) -> None:
     sprite.clear_effects()
 
 
 @block("looks_show")
+@compilable
 def show(sprite: Sprite) -> None:
     sprite.set_visible(True)
 
 
 @block("looks_hide")
+@compilable
 def hide(sprite: Sprite) -> None:
     sprite.set_visible(False)
 
 
 @block("looks_gotofrontback", FRONT_BACK=field(Menu("front or back", ("front", "back"))))
+@compilable
 def go_to_layer(sprite: Sprite, layer: str) -> None:
     sprite.move_layers(inf if layer == "front" else -inf)
 
@@ -116,27 +131,30 @@ def go_to_layer(sprite: Sprite, layer: str) -> None:
     FORWARD_BACKWARD=field(Menu("forward or backward", ("forward", "backward"))),
     NUM=number(1, "math_integer"),
 )
+@compilable
 def go_layers(sprite: Sprite, way: str, layers: float) -> None:
     sprite.move_layers(layers if way == "forward" else -layers)
 
 
 @block("looks_costumenumbername", NUMBER_NAME=NUMBER_OR_NAME)
+@compilable
 def costume(sprite: Sprite, detail: str) -> Value:
     return costume_position(sprite) if detail == "number" else sprite.costume_name
 
 
-@inlined
+@compilable
 def costume_position(sprite: Sprite) -> float:
     return sprite.costume_index + 1.0
 
 
 @block("looks_backdropnumbername", NUMBER_NAME=NUMBER_OR_NAME)
+@compilable
 def backdrop(sprite: Sprite, detail: str) -> Value:
     return costume(sprite.runtime.stage, detail)
 
 
 @block("looks_size")
-@inlined
+@compilable
 def size(sprite: Sprite) -> float:
     return round_half_up(sprite.size)
 
@@ -158,24 +176,28 @@ def _keep_bubble(sprite: Sprite, seconds: float) -> Sleep:
     return sprite.scheduler.sleep()
 
 
+@compilable
 def _wear(sprite: Sprite, choice: Value, noun: str) -> None:
-    """A number is a position. Text is a name, or failing that a menu option, or failing that a position."""
+    """A number is a position. Text is a name, or failing that a position, or failing that a menu option."""
     if type(choice) is float:
         sprite.wear(choice - 1)
-        return
-    name, count = to_text(choice), len(sprite.family.costumes)
-    if (index := sprite.family.costume_indexes.get(name)) is not None:
+    elif (index := sprite.family.costume_indexes.get(to_text(choice), -1)) >= 0:
         sprite.wear(index)
-    elif name == f"next {noun}":
-        sprite.wear(sprite.costume_index + 1)
-    elif name == f"previous {noun}":
-        sprite.wear(sprite.costume_index - 1)
-    elif name == "random backdrop" and noun == "backdrop":
-        if count > 1:
-            other = int(sprite.runtime.random() * (count - 1))
-            sprite.wear(other + (other >= sprite.costume_index))
     elif (position := number_or_nan(choice)) == position:
         sprite.wear(position - 1)
+    elif len(option := to_text(choice)) > len(noun):
+        _wear_option(sprite, option, noun)
+
+
+def _wear_option(sprite: Sprite, option: str, noun: str) -> None:
+    count = len(sprite.family.costumes)
+    if option == f"next {noun}":
+        sprite.wear(sprite.costume_index + 1)
+    elif option == f"previous {noun}":
+        sprite.wear(sprite.costume_index - 1)
+    elif option == "random backdrop" and noun == "backdrop" and count > 1:
+        other = int(sprite.runtime.random() * (count - 1))
+        sprite.wear(other + (other >= sprite.costume_index))
 
 
 def _switch_backdrop(stage: Sprite, choice: Value) -> list[Thread]:

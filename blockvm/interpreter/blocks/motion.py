@@ -3,14 +3,13 @@
 from math import atan2, cos, pi, sin
 
 from blockvm.arithmetic import round_half_up
-from blockvm.inlining import inlined
+from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.slots import Menu, field, menu, number
 from blockvm.interpreter.blocks.table import Shape, block, declare, obsolete
-from blockvm.interpreter.runtime.devices import Mouse
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import Steps
 from blockvm.model import ROTATION_STYLES
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Position
 
 PLACES = Menu("place", ("_random_", "_mouse_"), offers="sprite")
 AIMS = Menu("aim", ("_mouse_", "_random_"), offers="sprite")
@@ -20,45 +19,50 @@ LEAST_BOUNCE = 0.2
 
 
 @block("motion_movesteps", STEPS=number(10))
-@inlined
+@compilable
 def move(sprite: Sprite, steps: float) -> None:
     angle = (90 - sprite.direction) * pi / 180
     sprite.move_to(sprite.x + steps * cos(angle), sprite.y + steps * sin(angle))
 
 
 @block("motion_turnright", DEGREES=number(15))
-@inlined
+@compilable
 def turn_right(sprite: Sprite, degrees: float) -> None:
     sprite.turn_to(sprite.direction + degrees)
 
 
 @block("motion_turnleft", DEGREES=number(15))
-@inlined
+@compilable
 def turn_left(sprite: Sprite, degrees: float) -> None:
     sprite.turn_to(sprite.direction - degrees)
 
 
 @block("motion_goto", TO=menu(PLACES, "motion_goto_menu", "TO"))
+@compilable
 def go_to(sprite: Sprite, place: str) -> None:
-    if point := _find_place(sprite, place):
-        sprite.move_to(*point)
+    if place == "_random_":
+        sprite.move_to(*_random_place(sprite))
+    elif thing := sprite.runtime.thing_called(place):
+        go_to_thing(sprite, thing)
 
 
-@inlined
-def go_to_thing(sprite: Sprite, thing: Sprite | Mouse) -> None:
+@compilable
+def go_to_thing(sprite: Sprite, thing: Position) -> None:
     sprite.move_to(thing.x, thing.y)
 
 
 @block("motion_gotoxy", X=number(0), Y=number(0))
-@inlined
+@compilable
 def go_to_xy(sprite: Sprite, x: float, y: float) -> None:
     sprite.move_to(x, y)
 
 
 @block("motion_glideto", SECS=number(1), TO=menu(PLACES, "motion_glideto_menu", "TO"))
 def glide_to(sprite: Sprite, seconds: float, place: str) -> Steps:
-    if point := _find_place(sprite, place):
-        yield from glide_to_xy(sprite, seconds, *point)
+    if place == "_random_":
+        yield from glide_to_xy(sprite, seconds, *_random_place(sprite))
+    elif thing := sprite.runtime.thing_called(place):
+        yield from glide_to_xy(sprite, seconds, thing.x, thing.y)
 
 
 @block("motion_glidesecstoxy", SECS=number(1), X=number(0), Y=number(0))
@@ -75,12 +79,13 @@ def glide_to_xy(sprite: Sprite, seconds: float, x: float, y: float) -> Steps:
 
 
 @block("motion_pointindirection", DIRECTION=number(90, "math_angle"))
-@inlined
+@compilable
 def point_in_direction(sprite: Sprite, direction: float) -> None:
     sprite.turn_to(direction)
 
 
 @block("motion_pointtowards", TOWARDS=menu(AIMS, "motion_pointtowards_menu", "TOWARDS"))
+@compilable
 def point_towards(sprite: Sprite, aim: str) -> None:
     if aim == "_random_":
         sprite.turn_to(round_half_up(sprite.runtime.random() * 360) - 180)
@@ -88,42 +93,44 @@ def point_towards(sprite: Sprite, aim: str) -> None:
         point_at(sprite, thing)
 
 
-@inlined
-def point_at(sprite: Sprite, thing: Sprite | Mouse) -> None:
+@compilable
+def point_at(sprite: Sprite, thing: Position) -> None:
     sprite.turn_to(90 - atan2(thing.y - sprite.y, thing.x - sprite.x) * 180 / pi)
 
 
 @block("motion_changexby", DX=number(10))
-@inlined
+@compilable
 def change_x(sprite: Sprite, amount: float) -> None:
     sprite.move_to(sprite.x + amount, sprite.y)
 
 
 @block("motion_setx", X=number(0))
-@inlined
+@compilable
 def set_x(sprite: Sprite, x: float) -> None:
     sprite.move_to(x, sprite.y)
 
 
 @block("motion_changeyby", DY=number(10))
-@inlined
+@compilable
 def change_y(sprite: Sprite, amount: float) -> None:
     sprite.move_to(sprite.x, sprite.y + amount)
 
 
 @block("motion_sety", Y=number(0))
-@inlined
+@compilable
 def set_y(sprite: Sprite, y: float) -> None:
     sprite.move_to(sprite.x, y)
 
 
 @block("motion_ifonedgebounce")
-@inlined
+@compilable
 def bounce_off_edge(sprite: Sprite) -> None:
-    if sprite.is_traced != sprite.visible or sprite.overhang() > -0.5:
+    # Finding its bounds makes or drops its outline, which changes what it touches.
+    if (sprite.outline is None) == sprite.visible or sprite.overhang() > -0.5:
         _bounce(sprite)
 
 
+@compilable
 def _bounce(sprite: Sprite) -> None:
     past_left, past_top, past_right, past_bottom = _past_edges(sprite)
     if past_left < 0 and past_top < 0 and past_right < 0 and past_bottom < 0:
@@ -139,8 +146,8 @@ def _bounce(sprite: Sprite) -> None:
     else:
         down = -max(LEAST_BOUNCE, abs(down))
     sprite.turn_to(atan2(down, across) * 180 / pi + 90)
-    left, top, right, bottom = (max(0.0, past) for past in _past_edges(sprite))
-    sprite.move_to(sprite.x + (left - right), sprite.y + (bottom - top))
+    left, top, right, bottom = _past_edges(sprite)
+    sprite.move_to(sprite.x + (max(0.0, left) - max(0.0, right)), sprite.y + (max(0.0, bottom) - max(0.0, top)))
 
 
 @block("motion_setrotationstyle", STYLE=field(Menu("rotation style", ROTATION_STYLES)))
@@ -151,19 +158,19 @@ def set_rotation_style(sprite: Sprite, style: str) -> None:
 
 
 @block("motion_xposition")
-@inlined
+@compilable
 def x_position(sprite: Sprite) -> float:
     return _tidy(sprite.x)
 
 
 @block("motion_yposition")
-@inlined
+@compilable
 def y_position(sprite: Sprite) -> float:
     return _tidy(sprite.y)
 
 
 @block("motion_direction")
-@inlined
+@compilable
 def direction(sprite: Sprite) -> float:
     return sprite.direction
 
@@ -175,22 +182,21 @@ declare("motion_xscroll", Shape.REPORTER, hidden=True)
 declare("motion_yscroll", Shape.REPORTER, hidden=True)
 
 
-@inlined
+@compilable
 def _tidy(coordinate: float) -> float:
     """Hides the error that moving at an angle leaves in a whole number."""
     whole = round_half_up(coordinate)
     return whole if abs(coordinate - whole) < 1e-9 else coordinate
 
 
-def _find_place(sprite: Sprite, place: str) -> tuple[float, float] | None:
-    if place != "_random_":
-        thing = sprite.runtime.thing_called(place)
-        return (thing.x, thing.y) if thing else None
-    random = sprite.runtime.random
-    return round_half_up(STAGE_WIDTH * (random() - 0.5)), round_half_up(STAGE_HEIGHT * (random() - 0.5))
+@compilable
+def _random_place(sprite: Sprite) -> tuple[float, float]:
+    x = round_half_up(STAGE_WIDTH * (sprite.runtime.random() - 0.5))
+    return x, round_half_up(STAGE_HEIGHT * (sprite.runtime.random() - 0.5))
 
 
+@compilable
 def _past_edges(sprite: Sprite) -> tuple[float, float, float, float]:
     """How far it reaches beyond the left, top, right and bottom edges."""
-    left, right, bottom, top = sprite.runtime.scene.bounds(sprite)
+    left, right, bottom, top = sprite.runtime.scene.senses.bounds(sprite)
     return -STAGE_WIDTH / 2 - left, top - STAGE_HEIGHT / 2, right - STAGE_WIDTH / 2, -STAGE_HEIGHT / 2 - bottom

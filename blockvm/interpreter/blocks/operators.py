@@ -5,33 +5,34 @@ from collections.abc import Callable
 from math import fmod, inf, isfinite, nan, pi, trunc
 
 from blockvm import limits
-from blockvm.arithmetic import ceiling, floor, quotient, remainder, round_half_up
-from blockvm.inlining import inlined
+from blockvm.arithmetic import MaybeNaN, ceiling, floor, quotient, remainder, round_half_up
+from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.slots import CONDITION, Menu, field, number, text
 from blockvm.interpreter.blocks.table import block
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import RunawayScript
-from blockvm.interpreter.values import MaybeNaN, Value, compare, looks_whole, to_number, to_value
+from blockvm.interpreter.values import Value, compare, looks_whole, to_number, to_value
 
-DIGITS = {digit: to_value(digit) for digit in "0123456789"}
+ASCII: list[Value] = [to_value(chr(code)) for code in range(128)]
+"""In which the digits are numerals."""
 TWO_TO_537, TWO_TO_538 = 2.0**537, 2.0**538
 LN_10 = math.log(10)
 
 
 @block("operator_add", NUM1=number(), NUM2=number())
-@inlined
+@compilable
 def add(left: float, right: float) -> MaybeNaN:
     return left + right
 
 
 @block("operator_subtract", NUM1=number(), NUM2=number())
-@inlined
+@compilable
 def subtract(left: float, right: float) -> MaybeNaN:
     return left - right
 
 
 @block("operator_multiply", NUM1=number(), NUM2=number())
-@inlined
+@compilable
 def multiply(left: float, right: float) -> MaybeNaN:
     return left * right
 
@@ -40,11 +41,12 @@ divide = block("operator_divide", NUM1=number(), NUM2=number())(quotient)
 
 
 @block("operator_random", FROM=number(1), TO=number(10))
+@compilable
 def pick_random(sprite: Sprite, start: Value, end: Value) -> MaybeNaN:
     return random_between(sprite, to_number(start), to_number(end), looks_whole(start) and looks_whole(end))
 
 
-@inlined
+@compilable
 def random_between(sprite: Sprite, low: float, high: float, whole: bool) -> MaybeNaN:
     if low == high:
         return low
@@ -55,34 +57,37 @@ def random_between(sprite: Sprite, low: float, high: float, whole: bool) -> Mayb
 
 
 @block("operator_gt", OPERAND1=text(), OPERAND2=text("50"))
+@compilable
 def greater_than(left: Value, right: Value) -> bool:
     return compare(left, right) > 0
 
 
 @block("operator_lt", OPERAND1=text(), OPERAND2=text("50"))
+@compilable
 def less_than(left: Value, right: Value) -> bool:
     return compare(left, right) < 0
 
 
 @block("operator_equals", OPERAND1=text(), OPERAND2=text("50"))
+@compilable
 def equals(left: Value, right: Value) -> bool:
     return compare(left, right) == 0
 
 
 @block("operator_and", OPERAND1=CONDITION, OPERAND2=CONDITION)
-@inlined
+@compilable
 def both(left: bool, right: bool) -> bool:
     return left and right
 
 
 @block("operator_or", OPERAND1=CONDITION, OPERAND2=CONDITION)
-@inlined
+@compilable
 def either(left: bool, right: bool) -> bool:
     return left or right
 
 
 @block("operator_not", OPERAND=CONDITION)
-@inlined
+@compilable
 def opposite(condition: bool) -> bool:
     return not condition
 
@@ -102,25 +107,28 @@ def check_length(length: int) -> None:
 
 
 @block("operator_letter_of", LETTER=number(1, "math_whole_number"), STRING=text("apple"))
+@compilable
 def letter_of(position: float, text: str) -> Value:
     if not 1 <= position < len(text) + 1:
         return ""
-    letter = text[int(position) - 1]
-    return DIGITS.get(letter, letter)
+    code = ord(text[int(position) - 1])
+    return ASCII[code] if code < 128 else chr(code)
 
 
 @block("operator_length", STRING=text("apple"))
+@compilable
 def length_of(text: str) -> float:
     return float(len(text))
 
 
 @block("operator_contains", STRING1=text("apple"), STRING2=text("a"))
+@compilable
 def text_contains(text: str, part: str) -> bool:
     return part.lower() in text.lower()
 
 
 @block("operator_mod", NUM1=number(), NUM2=number())
-@inlined
+@compilable
 def mod(dividend: float, divisor: float) -> MaybeNaN:
     rest = remainder(dividend, divisor)
     if rest > 0 and divisor > 0:
@@ -133,29 +141,29 @@ def mod(dividend: float, divisor: float) -> MaybeNaN:
 rounded = block("operator_round", NUM=number())(round_half_up)
 
 
-@inlined
+@compilable
 def absolute(number: float) -> float:
     return abs(number)
 
 
-@inlined
+@compilable
 def sqrt(number: float) -> MaybeNaN:
     return math.sqrt(number) if number >= 0 else nan
 
 
-@inlined
+@compilable
 def sin(degrees: float) -> MaybeNaN:
     angle = pi * degrees / 180.0
     return _to_ten_places(math.sin(angle)) if isfinite(angle) else nan
 
 
-@inlined
+@compilable
 def cos(degrees: float) -> MaybeNaN:
     angle = pi * degrees / 180.0
     return _to_ten_places(math.cos(angle)) if isfinite(angle) else nan
 
 
-@inlined
+@compilable
 def tan(degrees: float) -> MaybeNaN:
     if not isfinite(degrees):
         return nan
@@ -167,42 +175,42 @@ def tan(degrees: float) -> MaybeNaN:
     return _to_ten_places(math.tan(pi * degrees / 180))
 
 
-@inlined
+@compilable
 def asin(number: float) -> MaybeNaN:
     return math.asin(number) * 180 / pi if abs(number) <= 1 else nan
 
 
-@inlined
+@compilable
 def acos(number: float) -> MaybeNaN:
     return math.acos(number) * 180 / pi if abs(number) <= 1 else nan
 
 
-@inlined
+@compilable
 def atan(number: float) -> float:
     return math.atan(number) * 180 / pi
 
 
-@inlined
+@compilable
 def ln(number: float) -> MaybeNaN:
     return math.log(number) if number > 0 else -inf if number == 0 else nan
 
 
-@inlined
+@compilable
 def log(number: float) -> MaybeNaN:
     return ln(number) / LN_10
 
 
-@inlined
+@compilable
 def e_to_the(power: float) -> float:
     return math.exp(power) if power <= 709.782712893384 else inf
 
 
-@inlined
+@compilable
 def ten_to_the(power: float) -> float:
     return math.pow(10.0, power) if power < 308.25471555991675 else inf
 
 
-@inlined
+@compilable
 def _to_ten_places(number: float) -> float:
     """So that the cosine of 90 is 0, and not nearly 0."""
     if not -1e6 < number < 1e6:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from blockvm.arithmetic import clamp, remainder, wrap
-from blockvm.inlining import inlined
+from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.slots import Menu, color, menu, number
 from blockvm.interpreter.blocks.table import block
 from blockvm.interpreter.colors import color_bits, to_hsb, to_rgb
@@ -15,32 +15,34 @@ LARGEST_PEN = 1200.0
 
 
 @block("pen_clear")
+@compilable
 def erase_all(sprite: Sprite) -> None:
     sprite.runtime.scene.pen.clear()
     sprite.scheduler.redraw = True
 
 
 @block("pen_stamp")
+@compilable
 def stamp(sprite: Sprite) -> None:
-    sprite.runtime.scene.pen.stamp(sprite)
+    sprite.pen_queue.add_stamp(sprite)
     sprite.scheduler.redraw = True
 
 
 @block("pen_penDown")
-@inlined
+@compilable
 def pen_down(sprite: Sprite) -> None:
     sprite.pen.down = True
     sprite.draw_from(sprite.x, sprite.y)
 
 
 @block("pen_penUp")
-@inlined
+@compilable
 def pen_up(sprite: Sprite) -> None:
     sprite.pen.down = False
 
 
 @block("pen_setPenColorToColor", COLOR=color())
-@inlined
+@compilable
 def set_pen_color(sprite: Sprite, color: Color) -> None:
     pen, bits = sprite.pen, color_bits(color)
     pen.hue, pen.saturation, pen.brightness = to_hsb(bits >> 16 & 255, bits >> 8 & 255, bits & 255)
@@ -49,47 +51,47 @@ def set_pen_color(sprite: Sprite, color: Color) -> None:
     pen.mix()
 
 
-@inlined
+@compilable
 def set_pen_hue(sprite: Sprite, amount: float) -> None:
     # Scratch's hue goes round after 101, although the colours repeat after 100.
     sprite.pen.hue = wrap(amount, 0.0, 101.0)
     sprite.pen.mix()
 
 
-@inlined
+@compilable
 def set_pen_saturation(sprite: Sprite, amount: float) -> None:
     sprite.pen.saturation = clamp(amount, 0.0, 100.0)
     sprite.pen.mix()
 
 
-@inlined
+@compilable
 def set_pen_brightness(sprite: Sprite, amount: float) -> None:
     sprite.pen.brightness = clamp(amount, 0.0, 100.0)
     sprite.pen.mix()
 
 
-@inlined
+@compilable
 def set_pen_transparency(sprite: Sprite, amount: float) -> None:
     sprite.pen.transparency = clamp(amount, 0.0, 100.0)
     sprite.pen.mix()
 
 
-@inlined
+@compilable
 def change_pen_hue(sprite: Sprite, amount: float) -> None:
     set_pen_hue(sprite, sprite.pen.hue + amount)
 
 
-@inlined
+@compilable
 def change_pen_saturation(sprite: Sprite, amount: float) -> None:
     set_pen_saturation(sprite, sprite.pen.saturation + amount)
 
 
-@inlined
+@compilable
 def change_pen_brightness(sprite: Sprite, amount: float) -> None:
     set_pen_brightness(sprite, sprite.pen.brightness + amount)
 
 
-@inlined
+@compilable
 def change_pen_transparency(sprite: Sprite, amount: float) -> None:
     set_pen_transparency(sprite, sprite.pen.transparency + amount)
 
@@ -122,13 +124,13 @@ def set_pen(sprite: Sprite, parameter: str, amount: float) -> None:
 
 
 @block("pen_changePenSizeBy", SIZE=number(1))
-@inlined
+@compilable
 def change_pen_size(sprite: Sprite, amount: float) -> None:
     set_pen_size(sprite, sprite.pen.size + amount)
 
 
 @block("pen_setPenSizeTo", SIZE=number(1))
-@inlined
+@compilable
 def set_pen_size(sprite: Sprite, size: float) -> None:
     sprite.pen.size = clamp(size, 1.0, LARGEST_PEN)
 
@@ -137,7 +139,7 @@ def set_pen_size(sprite: Sprite, size: float) -> None:
 
 
 @block("pen_setPenShadeToNumber", hidden=True, SHADE=number(50))
-@inlined
+@compilable
 def set_pen_shade(sprite: Sprite, shade: float) -> None:
     shade = remainder(shade, 200.0)
     sprite.pen.shade = shade + 200 if shade < 0 else shade if shade == shade else 0.0
@@ -145,13 +147,13 @@ def set_pen_shade(sprite: Sprite, shade: float) -> None:
 
 
 @block("pen_changePenShadeBy", hidden=True, SHADE=number(10))
-@inlined
+@compilable
 def change_pen_shade(sprite: Sprite, amount: float) -> None:
     set_pen_shade(sprite, sprite.pen.shade + amount)
 
 
 @block("pen_setPenHueToNumber", hidden=True, HUE=number(0))
-@inlined
+@compilable
 def set_old_pen_hue(sprite: Sprite, hue: float) -> None:
     set_pen_hue(sprite, hue / 2)
     sprite.pen.transparency = 0.0
@@ -159,13 +161,13 @@ def set_old_pen_hue(sprite: Sprite, hue: float) -> None:
 
 
 @block("pen_changePenHueBy", hidden=True, HUE=number(10))
-@inlined
+@compilable
 def change_old_pen_hue(sprite: Sprite, amount: float) -> None:
     change_pen_hue(sprite, amount / 2)
     _apply_shade(sprite.pen)
 
 
-@inlined
+@compilable
 def _apply_shade(pen: Pen) -> None:
     """A shade of 50 is the pure hue. It nears black towards 0 and 200, and white towards 100."""
     pure = int(to_rgb(pen.hue, 100.0, 100.0))

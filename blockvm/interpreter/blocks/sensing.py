@@ -4,16 +4,17 @@ from datetime import UTC, datetime
 from math import sqrt
 from string import ascii_lowercase, digits
 
-from blockvm.inlining import inlined
+from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.looks import costume_position
 from blockvm.interpreter.blocks.slots import Menu, color, field, menu, text
 from blockvm.interpreter.blocks.table import Shape, block, declare
 from blockvm.interpreter.colors import color_bits
-from blockvm.interpreter.runtime.devices import Mouse, key_meant_by
+from blockvm.interpreter.runtime.devices import key_meant_by
 from blockvm.interpreter.runtime.fence import overhang
 from blockvm.interpreter.runtime.sprite import Sprite, Variable
 from blockvm.interpreter.runtime.thread import Sleep
 from blockvm.interpreter.values import Color, Value
+from blockvm.stage.drawable import Position
 
 ARROWS = ("up arrow", "down arrow", "right arrow", "left arrow")
 KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits))
@@ -28,13 +29,20 @@ OUT_OF_REACH = 10000.0
 """The distance to what is not there."""
 
 
-@inlined
+@compilable
 def touching_edge(sprite: Sprite) -> bool:
-    return sprite.overhang() > 0 and (not sprite.visible or _shows_past_edge(sprite))
+    return sprite.overhang() > 0 and (not sprite.visible or overhang(*sprite.runtime.scene.senses.bounds(sprite)) > 0)
 
 
-def _shows_past_edge(sprite: Sprite) -> bool:
-    return overhang(*sprite.runtime.scene.bounds(sprite)) > 0
+@compilable
+def touching_mouse(sprite: Sprite) -> bool:
+    return sprite.runtime.scene.senses.touching_point(sprite, sprite.runtime.mouse.x, sprite.runtime.mouse.y)
+
+
+@compilable
+def touching_family(sprite: Sprite, other: Sprite) -> bool:
+    """The other, or one of its clones."""
+    return sprite.visible and sprite.runtime.scene.senses.touching_any(sprite, other.family.members)
 
 
 @block(
@@ -42,35 +50,37 @@ def _shows_past_edge(sprite: Sprite) -> bool:
     choices={"_edge_": touching_edge},
     TOUCHINGOBJECTMENU=menu(TOUCHABLES, "sensing_touchingobjectmenu", "TOUCHINGOBJECTMENU"),
 )
+@compilable
 def touching(sprite: Sprite, thing: str) -> bool:
-    runtime = sprite.runtime
     if thing == "_mouse_":
-        return runtime.scene.touching_point(sprite, runtime.mouse.x, runtime.mouse.y)
+        return touching_mouse(sprite)
     if thing == "_edge_":
         return touching_edge(sprite)
-    if not (other := runtime.sprites.get(thing)):
-        return False
-    return runtime.scene.touching_drawables(sprite, [each for each in other.family.members if not each.dragging])
+    other = sprite.runtime.sprites.get(thing)
+    return other is not None and touching_family(sprite, other)
 
 
 @block("sensing_touchingcolor", COLOR=color())
+@compilable
 def touching_color(sprite: Sprite, color: Color) -> bool:
-    return sprite.runtime.scene.touching_color(sprite, color_bits(color) & 0xFFFFFF)
+    return sprite.runtime.scene.senses.touching_color(sprite, color_bits(color) & 0xFFFFFF, -1)
 
 
 @block("sensing_coloristouchingcolor", COLOR=color(), COLOR2=color("#0000ff"))
+@compilable
 def color_is_touching(sprite: Sprite, own: Color, other: Color) -> bool:
-    return sprite.runtime.scene.touching_color(sprite, color_bits(other) & 0xFFFFFF, color_bits(own) & 0xFFFFFF)
+    return sprite.runtime.scene.senses.touching_color(sprite, color_bits(other) & 0xFFFFFF, color_bits(own) & 0xFFFFFF)
 
 
 @block("sensing_distanceto", DISTANCETOMENU=menu(LANDMARKS, "sensing_distancetomenu", "DISTANCETOMENU"))
+@compilable
 def distance_to(sprite: Sprite, thing: str) -> float:
     other = sprite.runtime.thing_called(thing)
     return distance_between(sprite, other) if other else OUT_OF_REACH
 
 
-@inlined
-def distance_between(sprite: Sprite, other: Sprite | Mouse) -> float:
+@compilable
+def distance_between(sprite: Sprite, other: Position) -> float:
     across, up = sprite.x - other.x, sprite.y - other.y
     return OUT_OF_REACH if sprite.is_stage else sqrt(across * across + up * up)
 
@@ -87,30 +97,31 @@ def answer(sprite: Sprite) -> Value:
 
 
 @block("sensing_keypressed", KEY_OPTION=menu(KEYS, "sensing_keyoptions", "KEY_OPTION"))
+@compilable
 def key_pressed(sprite: Sprite, key: Value) -> bool:
     held = sprite.runtime.keyboard.held
-    return bool(held) and (key == "any" or key_meant_by(key) in held)
+    return len(held) > 0 and (key == "any" or key_meant_by(key) in held)
 
 
-@inlined
-def is_among(key: object, held: set[str]) -> bool:
+@compilable
+def is_among(key: str, held: set[str]) -> bool:
     return key in held
 
 
 @block("sensing_mousedown")
-@inlined
+@compilable
 def mouse_down(sprite: Sprite) -> bool:
     return sprite.runtime.mouse.down
 
 
 @block("sensing_mousex")
-@inlined
+@compilable
 def mouse_x(sprite: Sprite) -> float:
     return sprite.runtime.mouse.x
 
 
 @block("sensing_mousey")
-@inlined
+@compilable
 def mouse_y(sprite: Sprite) -> float:
     return sprite.runtime.mouse.y
 
@@ -132,36 +143,54 @@ def loud(sprite: Sprite) -> bool:
 
 
 @block("sensing_timer")
-@inlined
+@compilable
 def timer(sprite: Sprite) -> float:
     return (sprite.runtime.clock.now - sprite.runtime.timer_start) / 1000
 
 
 @block("sensing_resettimer")
+@compilable
 def reset_timer(sprite: Sprite) -> None:
     sprite.runtime.timer_start = sprite.runtime.clock.now
 
 
-@inlined
+@compilable
 def x_of(other: Sprite) -> float:
     return other.x
 
 
-@inlined
+@compilable
 def y_of(other: Sprite) -> float:
     return other.y
 
 
-@inlined
+@compilable
 def direction_of(other: Sprite) -> float:
     return other.direction
 
 
+@compilable
+def size_of(other: Sprite) -> float:
+    return other.size
+
+
+@compilable
+def costume_number_of(other: Sprite) -> float:
+    return costume_position(other)
+
+
+@compilable
 def value_of(variable: Variable) -> Value:
     return variable.value
 
 
-PLAIN_PROPERTIES = {"x position": x_of, "y position": y_of, "direction": direction_of}
+PLAIN_PROPERTIES = {
+    "x position": x_of,
+    "y position": y_of,
+    "direction": direction_of,
+    "size": size_of,
+    "costume #": costume_number_of,
+}
 
 
 @block("sensing_of", PROPERTY=field(PROPERTIES), OBJECT=menu(OWNERS, "sensing_of_object_menu", "OBJECT"))
@@ -172,9 +201,7 @@ def property_of(sprite: Sprite, name: str, owner: str) -> Value:
     if name in PLAIN_PROPERTIES and not other.is_stage:
         return PLAIN_PROPERTIES[name](other)
     match name, other.is_stage:
-        case "size", False:
-            return other.size
-        case ("costume #", False) | ("backdrop #" | "background #", True):
+        case "backdrop #" | "background #", True:
             return costume_position(other)
         case ("costume name", False) | ("backdrop name", True):
             return other.costume_name
@@ -191,6 +218,7 @@ def current(sprite: Sprite, part: str) -> float:
 
 
 @block("sensing_dayssince2000")
+@compilable
 def days_since_2000(sprite: Sprite) -> float:
     return (sprite.runtime.unix_time() - YEAR_2000) / 86_400_000
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from blockvm.inlining import Function
+from blockvm.compilable import Function
 from blockvm.interpreter.blocks.slots import Kind, Slot
 
 

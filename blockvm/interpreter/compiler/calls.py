@@ -9,7 +9,9 @@ class CallGraph:
     def __init__(self) -> None:
         self._callees: dict[ir.Procedure, list[ir.Procedure]] = {}
         self._reach: dict[ir.Procedure, dict[ir.Procedure, None]] = {}
+        self._cycles: dict[ir.Procedure, frozenset[ir.Procedure]] = {}
         self._brief: dict[ir.Procedure, bool] = {}
+        self._never_pauses: dict[ir.Statement, bool] = {}
 
     def callees(self, procedure: ir.Procedure) -> list[ir.Procedure]:
         if procedure not in self._callees:
@@ -32,24 +34,47 @@ class CallGraph:
             pending += new
         return found
 
+    def cycle(self, procedure: ir.Procedure) -> frozenset[ir.Procedure]:
+        """All that it calls and that call it, directly or not. It is among them if it is recursive."""
+        if procedure not in self._cycles:
+            self._find_cycles(procedure)
+        return self._cycles[procedure]
+
+    def _find_cycles(self, start: ir.Procedure) -> None:
+        """Tarjan's search for strongly connected components, which finishes callees before their callers."""
+        unfinished, lowest, path = [start], {start: 0}, [(start, 0, iter(self.callees(start)))]
+        while path:
+            procedure, place, callees = path[-1]
+            if callee := next((each for each in callees if each not in self._cycles and each not in lowest), None):
+                lowest[callee] = len(unfinished)
+                path.append((callee, len(unfinished), iter(self.callees(callee))))
+                unfinished.append(callee)
+                continue
+            path.pop()
+            lowest[procedure] = min(
+                [place, *(lowest[each] for each in self.callees(procedure) if each not in self._cycles)]
+            )
+            if lowest[procedure] == place:
+                members, unfinished[place:] = unfinished[place:], []
+                cycle = frozenset(members if len(members) > 1 or procedure in self.callees(procedure) else ())
+                is_brief = not cycle and all(map(self.never_pauses, procedure.body))
+                self._brief |= dict.fromkeys(members, is_brief)
+                self._cycles |= dict.fromkeys(members, cycle)
+
     def is_recursive(self, procedure: ir.Procedure) -> bool:
-        return procedure in self.reach(procedure)
+        return bool(self.cycle(procedure))
 
     def is_brief(self, procedure: ir.Procedure) -> bool:
         """It cannot loop, wait or recurse, so it runs the same with screen refresh and without."""
-        if procedure not in self._brief:
-            self._brief[procedure] = (
-                not any(map(_takes_time, ir.walk(procedure.body)))
-                and not self.is_recursive(procedure)
-                and False not in [self.is_brief(callee) for callee in self.callees(procedure)]
-            )
+        self.cycle(procedure)
         return self._brief[procedure]
 
     def never_pauses(self, statement: ir.Statement) -> bool:
-        return not any(
-            _takes_time(each) or (isinstance(each, ir.Call) and not self.is_brief(each.procedure))
-            for each in ir.walk([statement])
-        )
+        known = self._never_pauses
+        for each in () if statement in known else reversed(list(ir.walk([statement]))):
+            calls_long_block = isinstance(each, ir.Call) and not self.is_brief(each.procedure)
+            known[each] = not (_takes_time(each) or calls_long_block) and all(known[inner] for inner in ir.inside(each))
+        return known[statement]
 
     def may_end_asleep(self, body: list[ir.Statement]) -> bool:
         """Whether the last block that it runs can be one such as `say for` or `set volume`."""

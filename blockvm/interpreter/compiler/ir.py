@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Flag, auto
 from functools import cache
 from typing import Any
 
 from blockvm import model
+from blockvm.arithmetic import MaybeNaN
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.runtime.thread import Sleep
-from blockvm.interpreter.values import Color, MaybeNaN, Numeral, Value, to_boolean, to_color, to_number, to_text
+from blockvm.interpreter.values import Color, Numeral, Value, number_or_nan, to_boolean, to_color, to_number, to_text
+
+LEAST_CHANCE = 1 / 64
 
 
 class Type(Flag):
@@ -86,6 +89,8 @@ class Variable:
     name: str
     shared: bool
     type: Type = Type.NONE
+    is_extended: bool = False
+    """Some statement joins more to its text."""
 
 
 @dataclass(eq=False, slots=True)
@@ -236,10 +241,13 @@ def walk(body: list[Statement]) -> Iterator[Statement]:
     pending = body[::-1]
     while pending:
         yield (statement := pending.pop())
-        if isinstance(statement, If):
-            pending += reversed(statement.then + statement.otherwise)
-        elif isinstance(statement, Loop):
-            pending += reversed(statement.body)
+        pending += reversed(inside(statement))
+
+
+def inside(statement: Statement) -> list[Statement]:
+    if isinstance(statement, If):
+        return statement.then + statement.otherwise
+    return statement.body if isinstance(statement, Loop) else []
 
 
 def expressions_of(statement: Statement) -> Iterator[Expression]:
@@ -278,14 +286,42 @@ def size_of(body: list[Statement]) -> int:
     return sum(map(own_size, walk(body)))
 
 
-def cost_of(body: list[Statement]) -> int:
-    """Roughly how many blocks one run through it takes, leaving out the rounds of its loops and what it calls."""
-    cost = 1
-    for statement in body:
-        cost += own_size(statement)
-        if isinstance(statement, If):
-            cost += (cost_of(statement.then) + cost_of(statement.otherwise)) // 2
-    return cost
+def cost_of(body: list[Statement], weights: Mapping[object, int] | None = None) -> int:
+    """Roughly how many blocks one run through it takes, leaving out the rounds of its loops and what it calls.
+
+    A behaviour that has a weight counts as so many more.
+    """
+    cost, pending = 1.0, [(statement, 1.0) for statement in body]
+    while pending:
+        statement, chance = pending.pop()
+        parts = list(expressions_of(statement))
+        cost += chance * (1 + len(parts))
+        if weights:
+            cost += chance * sum(weights.get(part.behaviour.function, 0) for part in parts if type(part) is Apply)
+        if isinstance(statement, If) and chance > LEAST_CHANCE:
+            pending += [(inner, chance / 2) for inner in inside(statement)]
+    return int(cost)
+
+
+def appended(statement: Assign) -> list[Expression]:
+    """What a statement joins to the end of its own variable, if that is all that it does with the variable."""
+    pieces, pending = [], [statement.value]
+    while pending:
+        if isinstance(piece := pending.pop(), Apply) and piece.behaviour.function is operators.join:
+            pending += reversed(piece.arguments)
+        else:
+            pieces.append(piece)
+    is_appending = pieces[0] is statement.variable and statement.variable not in pieces[1:]
+    return pieces[1:] if is_appending else []
+
+
+def compared_word(comparison: Apply) -> tuple[Expression, str] | None:
+    """If `=` has a constant that is no number: its other side, and that constant in small letters."""
+    if comparison.behaviour.function is operators.equals:
+        for word, other in comparison.arguments, reversed(comparison.arguments):
+            if isinstance(word, Constant) and (number := number_or_nan(word.value)) != number:
+                return other, to_text(word.value).lower()
+    return None
 
 
 def constant_text(expression: Expression) -> str | None:

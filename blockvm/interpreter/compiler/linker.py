@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable
 from math import trunc
+from types import FunctionType
 from typing import Any
 
 from blockvm.interpreter.compiler import ir, support
@@ -25,9 +26,11 @@ class Linker:
         self.procedures: dict[int, ir.Procedure] = {}
         """What each compiled function came from, by the identity of its code."""
         self.stretches: set[ir.Procedure] = set()
-        """The parts of loops with screen refresh that machine code may take over, without the procedure around them."""
+        """The parts of scripts with screen refresh that machine code may take over by themselves."""
         self._names: dict[tuple[str, int], str] = {}
         self._named: list[object] = []
+        self._defined: set[ir.Procedure] = set()
+        self._faster: Callable[[Callable[..., Any]], Callable[..., Any] | None] = lambda function: None
         self._namespace: dict[str, Any] = {
             "__builtins__": {each.__name__: each for each in (abs, float, isinstance, len, type)},
             **{
@@ -56,7 +59,20 @@ class Linker:
         return handler
 
     def name_of(self, thing: object) -> str:
-        return self._name("known", thing, lambda name: thing)
+        return self._name("known", thing, lambda name: self._fastest(thing))
+
+    def speed_up(self, faster: Callable[[Callable[..., Any]], Callable[..., Any] | None]) -> None:
+        """From now on, scripts call whatever `faster` gives in place of a block's function."""
+        self._faster = faster
+        for (role, _), name in self._names.items():
+            if role == "known":
+                self._namespace[name] = self._fastest(self._namespace[name])
+
+    def _fastest(self, thing: object) -> object:
+        return (self._faster(thing) if isinstance(thing, FunctionType) else None) or thing
+
+    def has_run(self, procedure: ir.Procedure) -> bool:
+        return procedure in self._defined
 
     def storage_name(self, owner: ir.Target, holder: ir.Variable | ir.List) -> str:
         return self.name_of(storage(self.runtime.stage if holder.shared else self.originals[owner], holder))
@@ -74,9 +90,9 @@ class Linker:
 
         return self._lazy("value", expression, procedure, write)
 
-    def vacancy_for(self, loop: ir.Procedure) -> str:
+    def replacement_slot(self, part: ir.Procedure) -> str:
         """A name that is None until `replace` fills it."""
-        return self._name("plain", loop, lambda name: None)
+        return self._name("plain", part, lambda name: None)
 
     def plain_function(self, procedure: ir.Procedure) -> Callable[..., Any]:
         function: Callable[..., Any] = self._namespace[self.plain_name(procedure)]
@@ -111,6 +127,7 @@ class Linker:
         exec(compile(ast.Module([function], []), f"<{file}>", "exec"), self._namespace)
         self.procedures[id(self._namespace[name].__code__)] = procedure
         self._named.append(self._namespace[name])
+        self._defined.add(procedure)
 
 
 def storage(sprite: Sprite, holder: ir.Variable | ir.List) -> object:

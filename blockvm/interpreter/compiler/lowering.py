@@ -88,7 +88,9 @@ class _Lowering:
 
         match block.opcode:
             case "data_setvariableto":
-                return ir.Assign(block, self.variable(block), self.slot(block, "VALUE"))
+                assignment = ir.Assign(block, self.variable(block), self.slot(block, "VALUE"))
+                assignment.variable.is_extended |= bool(ir.appended(assignment))
+                return assignment
             case "data_changevariableby":
                 variable = self.variable(block)
                 return ir.Assign(

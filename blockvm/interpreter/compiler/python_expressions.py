@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from math import isnan
 from typing import TYPE_CHECKING, Any
 
 from blockvm import limits
@@ -27,6 +28,8 @@ MINDING_NAN = {
     operators.equals: "(t := a) == (u := b) or (t != t and slowly(c, d))",
 }
 LOGIC = {operators.both: ("a and b", "a & b"), operators.either: ("a or b", "a | b")}
+SEARCHES: dict[object, int] = {data.item_number: 1, data.list_contains: 0, data.contents: 0, operators.text_contains: 0}
+"""The blocks that read all of a list or a text, and which slot holds that."""
 PLAIN: dict[Callable[..., Any], str] = {
     operators.opposite: "not a",
     operators.absolute: "abs(a)",
@@ -122,6 +125,8 @@ class Expressions:
     def call(self, application: ir.Apply) -> ast.expr:
         behaviour = application.behaviour
         arguments = [self.cast(*pair) for pair in zip(application.arguments, behaviour.casts, strict=True)]
+        if (searched := SEARCHES.get(behaviour.function)) is not None:
+            arguments[searched] = self.build("meter.searched(a)", a=arguments[searched])
         template = "a(sprite, b)" if behaviour.takes_sprite else "a(b)"
         return self.build(template, a=self.linker.name_of(behaviour.function), b=arguments)
 
@@ -180,7 +185,11 @@ class Expressions:
         if template := _arithmetic_of(application):
             return self.build(template, a=self._operand(left), b=self._operand(right))
         if function in COMPARISONS:
-            return self._comparison(function, left, right)
+            return (
+                self._equals_word(*word)
+                if (word := ir.compared_word(application))
+                else self._comparison(function, left, right)
+            )
         if function in LOGIC:
             lazy, eager = LOGIC[function]
             return self.build(
@@ -197,9 +206,8 @@ class Expressions:
         return None
 
     def _comparison(self, function: Callable[..., Any], left: ir.Expression, right: ir.Expression) -> ast.expr | None:
-        for word, other in ((left, right), (right, left)):
-            if isinstance(word, ir.Constant) and (number := number_or_nan(word.value)) != number:
-                return self._equals_word(other, to_text(word.value).lower()) if function is operators.equals else None
+        if any(isinstance(side, ir.Constant) and isnan(number_or_nan(side.value)) for side in (left, right)):
+            return None
         quickly, slowly = COMPARISONS[function], self.linker.name_of(function)
         a, b = self.value(left), self.value(right)
         # A plain float is quicker to compare than a numeral.

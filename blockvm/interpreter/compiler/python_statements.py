@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
+from functools import partial, reduce
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler import ir, templates
 from blockvm.interpreter.compiler.python_expressions import Expressions
-from blockvm.interpreter.values import to_number
+from blockvm.interpreter.compiler.support import LONG_TEXT, WEIGHTS
+from blockvm.interpreter.values import to_number, to_text
 
 if TYPE_CHECKING:
     from blockvm.interpreter.compiler.linker import Linker
@@ -49,6 +52,8 @@ class Statements(Expressions, ABC):
 
     def statement(self, statement: ir.Statement, last: bool) -> list[ast.stmt]:
         match statement:
+            case ir.Assign() if ir.appended(statement):
+                return self.append(statement.variable, ir.appended(statement))
             case ir.Assign():
                 return self.emit("a.value = b", b=self.value(statement.value), a=self.storage(statement.variable))
             case ir.Do() if statement.action.behaviour.waits:
@@ -65,6 +70,16 @@ class Statements(Expressions, ABC):
                 arguments = [self.value(argument) for argument in statement.arguments]
                 return self.call_procedure(statement.procedure, self.own_arguments()[:1] + arguments, last)
         return self.leave()
+
+    def append(self, variable: ir.Variable, pieces: list[ir.Expression]) -> list[ast.stmt]:
+        """Python extends a text in place if only one local refers to it."""
+        template = (
+            "more = pieces\ntext = so_far\n"
+            f"if len(text) + len(more) >= {LONG_TEXT}: meter.weigh(len(text) + len(more), len(more))\n"
+            "a.value = ''\ntext += more\na.value = text"
+        )
+        more = self.cast(reduce(partial(ir.apply, operators.join), pieces), to_text)
+        return self.emit(template, pieces=more, so_far=self.cast(variable, to_text), a=self.storage(variable))
 
     def branch(self, branch: ir.If, last: bool) -> list[ast.stmt]:
         [head] = self.emit("if a: pass", a=self.condition(branch.condition))
@@ -91,7 +106,7 @@ class Statements(Expressions, ABC):
 
     def burn(self, body: list[ir.Statement], site: ir.Procedure) -> list[ast.stmt]:
         template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
-        return self.emit(template, cost=self.constant(float(ir.cost_of(body))), site=self.linker.name_of(site))
+        return self.emit(template, cost=self.constant(float(ir.cost_of(body, WEIGHTS))), site=self.linker.name_of(site))
 
     def keep(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
         return self.emit("slept = a" if last else "_ = a", a=outcome)
@@ -141,7 +156,7 @@ class PlainFunction(Statements):
             arguments.append(self.build("float(n)", n=f"count{self.nesting}"))
         else:
             self.site = self.procedure.part([loop])
-        rest = self.linker.vacancy_for(self.site)
+        rest = self.linker.replacement_slot(self.site)
         take_over = self.emit(
             "if rest:\n finish\n break",
             rest=rest,
@@ -169,6 +184,7 @@ class GeneratorFunction(Statements):
 
     signal: str | None = None
     """The local that the loop being written yields, while nothing but branches lie between."""
+    is_in_stretch = False
 
     def write(self) -> ast.FunctionDef:
         body = self.without_refresh() if self.procedure.no_refresh else self.whole_body()
@@ -194,7 +210,7 @@ class GeneratorFunction(Statements):
         watches = isinstance(loop, ir.While) and _only_branches(loop.body)
         signal = f"signal{self.nesting}"
         outer, self.signal = self.signal, signal if watches else None
-        body = self.body(loop.body, last=sleeps) if watches else self.round_of(loop, sleeps)
+        body = self.body(loop.body, last=sleeps)
         self.signal = outer
         self.return_to(loop)
         pause = self.emit("yield signal\nsignal = IDLE" if watches else "yield", signal=signal)
@@ -203,35 +219,38 @@ class GeneratorFunction(Statements):
         start = self.emit("signal = None", signal=signal) if watches else []
         return start + self.loop_head(loop, body + pause)
 
-    def round_of(self, loop: ir.Loop, sleeps: bool) -> list[ast.stmt]:
-        """Machine code can take over each stretch of a round that cannot pause."""
-        if not self.linker.meter.listener or not loop.body:
-            return self.body(loop.body, last=sleeps)
+    def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
+        if self.signal is None:
+            return self.in_stretches(statements, last)
+        if _only_branches(statements) and self.nesting < DEEPEST:
+            return super().body(statements, last)
+        signal, self.signal = self.signal, None
+        written = self.emit("signal = None", signal=signal) + self.in_stretches(statements, last)
+        self.signal = signal
+        return written
+
+    def in_stretches(self, statements: list[ir.Statement], last: bool) -> list[ast.stmt]:
+        """Machine code can take over each stretch that cannot pause."""
+        if not (self.linker.meter.listener and statements) or self.is_in_stretch or self.nesting == DEEPEST:
+            return super().body(statements, last)
         written = []
-        for is_brief, statements in groupby(loop.body, self.linker.calls.never_pauses):
-            stretch = list(statements)
-            if is_brief and ir.cost_of(stretch) >= LEAST_TAKEN_OVER:
+        for is_brief, group in groupby(statements, self.linker.calls.never_pauses):
+            stretch = list(group)
+            if is_brief and ir.cost_of(stretch, WEIGHTS) >= LEAST_TAKEN_OVER:
                 written += self.replaceable(stretch)
             else:
-                written += self.body(stretch, last=sleeps and stretch[-1] is loop.body[-1])
+                written += super().body(stretch, last and stretch[-1] is statements[-1])
         return written
 
     def replaceable(self, stretch: list[ir.Statement]) -> list[ast.stmt]:
         site = self.procedure.part(stretch)
         self.linker.stretches.add(site)
-        faster = self.linker.vacancy_for(site)
+        faster = self.linker.replacement_slot(site)
         call = self.finish_part(self.build("a(b)", a=faster, b=self.own_arguments()), last=False)
-        return self.emit(
-            "if a: call\nelse: body", a=faster, call=call, body=self.burn(stretch, site) + self.body(stretch)
-        )
-
-    def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
-        if self.signal is None or (_only_branches(statements) and self.nesting < DEEPEST):
-            return super().body(statements, last)
-        signal, self.signal = self.signal, None
-        written = self.emit("signal = None", signal=signal) + super().body(statements, last)
-        self.signal = signal
-        return written
+        self.is_in_stretch = True
+        body = self.burn(stretch, site) + self.body(stretch)
+        self.is_in_stretch = False
+        return self.emit("if a: call\nelse: body", a=faster, call=call, body=body)
 
     def wait(self, steps: ast.expr) -> ast.expr:
         return self.build("(yield from a)", a=steps)
@@ -251,7 +270,7 @@ class GeneratorFunction(Statements):
         if not calls.is_recursive(callee):
             return self.keep(self.build("(yield from a(b))", a=name, b=arguments), last)
         mark = self.linker.name_of(callee)
-        if self.procedure.whole not in calls.reach(callee):
+        if self.procedure.whole not in calls.cycle(callee):
             return self.keep(self.build("(yield from recursion(a(b, (mark,))))", a=name, b=arguments, mark=mark), last)
         template = "around = enclosed(trail, depth)\nsteps = a(b, (mark, *around))"
         written = self.emit(template, depth=self.depth(), a=name, b=arguments, mark=mark)
@@ -261,6 +280,8 @@ class GeneratorFunction(Statements):
 
     def call_part(self, part: ir.Procedure) -> ast.expr:
         arguments = self.own_arguments()
+        if self.is_in_stretch:
+            return self.build("a(b)", a=self.linker.plain_name(part), b=arguments)
         if self.linker.calls.is_recursive(part.whole):
             arguments.append(self.build("enclosed(trail, depth)", depth=self.depth(0)))
         return self.build("(yield from a(b))", a=self.linker.generator_name(part), b=arguments)

@@ -7,6 +7,7 @@ from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.runtime.devices import key_meant_by
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.values import looks_whole, to_text
+from blockvm.stage.drawable import EFFECTS
 
 TAKING_A_THING: dict[object, Callable[..., object]] = {
     motion.go_to: motion.go_to_thing,
@@ -27,6 +28,13 @@ def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Ap
             return ir.apply(function, ir.apply(data.random_position, ir.apply(data.length_of_list, items)), items)
         case looks.costume, [ir.Constant("number")]:
             return ir.apply(looks.costume_position)
+        case looks.set_effect | looks.change_effect, [ir.Constant(str(name)), amount] if name.lower() in EFFECTS:
+            numbered = looks.set_numbered_effect if function is looks.set_effect else looks.change_numbered_effect
+            return ir.apply(numbered, ir.Known(EFFECTS.index(name.lower())), amount)
+        case sensing.touching, [ir.Constant("_mouse_")]:
+            return ir.apply(sensing.touching_mouse)
+        case sensing.touching, [ir.Constant(name)] if to_text(name) in runtime.sprites:
+            return ir.apply(sensing.touching_family, ir.Known(runtime.sprites[to_text(name)]))
         case sensing.key_pressed, [ir.Constant(key)] if key != "any":
             return ir.apply(sensing.is_among, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
         case _, [ir.Constant(name)] if function in TAKING_A_THING and name != "_random_":

@@ -1,11 +1,12 @@
 """What compiled scripts call at run time, besides the blocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from types import GeneratorType
-from typing import Any
+from typing import Any, TypeVar
 
 from blockvm import limits
 from blockvm.arithmetic import clamp, round_half_up
+from blockvm.interpreter.blocks import data, motion, pen, sensing
 from blockvm.interpreter.blocks.operators import check_length
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.runtime.footprint import Footprint
@@ -16,9 +17,18 @@ FUEL = 20_000.0
 """How many blocks run without screen refresh between two looks at the meter: about a millisecond of Python."""
 LONG_TEXT = 10_000
 """Shorter texts cannot use up much memory between two looks."""
+LETTERS_A_BLOCK = 100
+WEIGHTS: dict[object, int] = {
+    **dict.fromkeys((sensing.touching, sensing.touching_family, sensing.touching_mouse), 200),
+    **dict.fromkeys((sensing.touching_color, sensing.color_is_touching), 1000),
+    **dict.fromkeys((data.insert_at, data.delete_of, motion.bounce_off_edge, sensing.touching_edge, pen.stamp), 40),
+}
+"""What the slowest blocks can cost in Python, in ordinary blocks."""
 RECURSION_SIGHT = 6
 """Scratch yields before a call if it finds the same call among this many enclosing blocks."""
 MOST_ROUNDS = 2.0**53
+
+Searched = TypeVar("Searched", bound=Sized)
 
 STOPPED = object()
 """What a part of a procedure returns when the whole procedure must return."""
@@ -42,14 +52,20 @@ class Meter:
         if self.no_refresh.must_give_way():
             give_way()
 
-    def weigh(self, length: float) -> None:
+    def weigh(self, length: float, new_letters: float) -> None:
         """Goes with the making of a `LONG_TEXT`."""
         check_length(int(length))
-        self.footprint.note(int(length))
+        self.footprint.note(int(new_letters))
+        self.fuel -= new_letters / LETTERS_A_BLOCK
 
     def weighed(self, text: str) -> str:
-        self.weigh(len(text))
+        self.weigh(len(text), len(text))
         return text
+
+    def searched(self, items: Searched) -> Searched:
+        """Goes with a block that reads all of a list or a text."""
+        self.fuel -= len(items)
+        return items
 
 
 def countdown(times: float) -> range:

@@ -5,12 +5,11 @@ would take longer than LLVM takes to compile the result.
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import nan
-from typing import NamedTuple
 
-PAIR = "{double, ptr}"
-LIKELY = "!prof !0"
+LIKELY = '!prof !{!"branch_weights", i32 2000, i32 1}'
+UNLIKELY = '!prof !{!"branch_weights", i32 1, i32 2000}'
 
 
 def double(number: float) -> str:
@@ -21,31 +20,27 @@ def pointer(address: int) -> str:
     return f"inttoptr (i64 {address} to ptr)"
 
 
+def returned(types: Sequence[str]) -> str:
+    """The type in which a function gives back values of these types."""
+    return "void" if not types else types[0] if len(types) == 1 else "{" + ", ".join(types) + "}"
+
+
 NAN, ZERO = double(nan), double(0.0)
 
 
-class Pair(NamedTuple):
-    """A Scratch value in registers, as support.ll describes it."""
-
-    number: str
-    object: str = "null"
-
-    def __str__(self) -> str:
-        return f"double {self.number}, ptr {self.object}"
-
-
 class Function:
-    def __init__(self, header: str) -> None:
-        self.header = header
-        self.block = "start"
+    def __init__(self) -> None:
         self._stack: list[str] = []
-        self._lines: list[str] = []
+        self._blocks: dict[str, list[str]] = {}
         self._count = 0
-        self._most_arguments = 0
+        self.begin("start")
 
-    def text(self) -> str:
-        arguments = [f"%arguments = alloca [{self._most_arguments} x {PAIR}]"] if self._most_arguments else []
-        return "\n".join([f"define {self.header} {{", "start:", *arguments, *self._stack, *self._lines, "}"])
+    def text(self, header: str) -> str:
+        lines = [f"define {header} {{"]
+        for label, instructions in self._blocks.items():
+            lines.append(f"{label}:")
+            lines += self._stack + instructions if label == "start" else instructions
+        return "\n".join(lines) + "\n}"
 
     def do(self, instruction: str) -> None:
         self._lines.append(instruction)
@@ -55,6 +50,16 @@ class Function:
         self._count += 1
         self._lines.append(f"%v{self._count} = {instruction}")
         return f"%v{self._count}"
+
+    def call(self, callee: str, arguments: str, results: Sequence[str], attributes: str = "") -> list[str]:
+        call = f"call {returned(results)} {callee}({arguments}){attributes}"
+        if not results:
+            self.do(call)
+            return []
+        both = self.get(call)
+        if len(results) == 1:
+            return [both]
+        return [self.get(f"extractvalue {returned(results)} {both}, {index}") for index in range(len(results))]
 
     def local(self, kind: str) -> str:
         self._count += 1
@@ -66,64 +71,49 @@ class Function:
         return f"b{self._count}"
 
     def begin(self, label: str) -> None:
-        self._lines.append(f"{label}:")
+        """Goes on at the end of a block, which may be a new one."""
+        self._lines = self._blocks.setdefault(label, [])
         self.block = label
 
     def jump(self, label: str) -> None:
         self.do(f"br label %{label}")
 
-    def fork(self, condition: str, yes: str, no: str, likely: bool = False) -> None:
-        self.do(f"br i1 {condition}, label %{yes}, label %{no}" + (f", {LIKELY}" if likely else ""))
+    def fork(self, condition: str, yes: str, no: str, weights: str = "") -> None:
+        self.do(f"br i1 {condition}, label %{yes}, label %{no}" + (f", {weights}" if weights else ""))
 
     def finish(self, instruction: str) -> None:
         """Ends the block. What is written next can never run."""
         self.do(instruction)
         self.begin(self.label())
 
-    def go_on_if(self, condition: str, otherwise: str, likely: bool = True) -> None:
+    def go_on_if(self, condition: str, otherwise: str, weights: str = LIKELY) -> None:
         onward = self.label()
-        self.fork(condition, onward, otherwise, likely)
+        self.fork(condition, onward, otherwise, weights)
         self.begin(onward)
 
-    def branch(
-        self, condition: str, then: Callable[[], object], otherwise: Callable[[], object], likely: bool = False
-    ) -> None:
+    def unless(self, usual: str, rare: Callable[[], object]) -> None:
         other, end = self.label(), self.label()
-        self.go_on_if(condition, other, likely)
-        then()
-        self.jump(end)
+        self.fork(usual, end, other, LIKELY)
         self.begin(other)
-        otherwise()
+        rare()
         self.jump(end)
         self.begin(end)
 
     def choose(
-        self, kind: str, condition: str, then: Callable[[], str], otherwise: Callable[[], str], likely: bool = True
-    ) -> str:
-        """As `branch`, for two ways of getting one value."""
-        ways: list[str] = []
-
-        def noting(way: Callable[[], str]) -> Callable[[], None]:
-            return lambda: ways.append(f"[{way()}, %{self.block}]")
-
-        self.branch(condition, noting(then), noting(otherwise), likely)
-        return self.get(f"phi {kind} {', '.join(ways)}")
-
-    def unpack(self, instruction: str) -> Pair:
-        both = self.get(instruction)
-        return Pair(self.get(f"extractvalue {PAIR} {both}, 0"), self.get(f"extractvalue {PAIR} {both}, 1"))
+        self, types: Sequence[str], usual: str, then: Callable[[], Sequence[str]], rare: Callable[[], Sequence[str]]
+    ) -> list[str]:
+        """Two ways of getting values of these types."""
+        other, end, ways = self.label(), self.label(), []
+        self.go_on_if(usual, other)
+        for way, following in (then, other), (rare, end):
+            ways.append([f"[{register}, %{self.block}]" for register in way()])
+            self.jump(end)
+            self.begin(following)
+        return [self.get(f"phi {kind} {first}, {second}") for kind, first, second in zip(types, *ways, strict=True)]
 
     def whole(self, number: str) -> str:
         """As an i64. NaN becomes 0, and what is too large becomes the largest."""
         return self.get(f"call i64 @llvm.fptosi.sat.i64.f64(double {number})")
 
     def offset(self, base: str, offset: int) -> str:
-        return self.get(f"getelementptr i8, ptr {base}, i64 {offset}")
-
-    def arguments_for_python(self, values: list[Pair]) -> str:
-        """Lays them out in memory, and gives the operands that say where and how many."""
-        self._most_arguments = max(self._most_arguments, len(values), 1)
-        for index, value in enumerate(values):
-            self.do(f"store double {value.number}, ptr {self.offset('%arguments', 16 * index)}")
-            self.do(f"store ptr {value.object}, ptr {self.offset('%arguments', 16 * index + 8)}")
-        return f"ptr %arguments, i64 {len(values)}"
+        return self.get(f"getelementptr i8, ptr {base}, i64 {offset}") if offset else base

@@ -1,185 +1,101 @@
 """The memory that one project's machine code uses, and the Python objects whose addresses it holds."""
 
-import ctypes
-import re
 from array import array
-from collections.abc import Iterable
-from functools import cache
-from math import inf
+from collections.abc import Callable, Mapping
+from math import nan
+from typing import Any
 
-from blockvm import limits
-from blockvm.interpreter.blocks import data, operators
-from blockvm.interpreter.compiler import ir, support
+from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.linker import Linker, storage
-from blockvm.interpreter.native import layout
-from blockvm.interpreter.native.assembly import NAN, double, pointer
-from blockvm.interpreter.runtime.no_refresh import give_way
-from blockvm.interpreter.runtime.sprite import Sprite, Variable
-from blockvm.interpreter.values import (
-    NUMBER_STARTS,
-    Numeral,
-    compare_texts,
-    number_or_nan,
-    parse_number,
-    to_boolean,
-    to_color,
-    to_text,
-    to_value,
-)
-
-STACK_ROOM = 1_000_000
-"""The bytes of the machine's stack that recursion may use. Deeper calls go on in Python, which needs none."""
-CELL_SIZE = 16
-MEMO_BITS = 12
-
-# What a row of a table of variables stands for.
-SET, LIST, OWN = 1, 2, 4
-# The traits of a character.
-STARTS_NUMBER, IN_DECIMAL, AWKWARD_CASE, IN_NO_NUMBER, CAPITAL = 1, 2, 4, 8, ord("a") - ord("A")
+from blockvm.interpreter.native import machine
+from blockvm.interpreter.native.assembly import pointer
+from blockvm.interpreter.native.cpython import make_immortal
+from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, OWN_LIST, OWN_VARIABLE, SHARED, SPELT_BITS
+from blockvm.interpreter.native.loading import Library, name_of
+from blockvm.interpreter.values import Numeral, Value, to_value
 
 Holder = ir.Variable | ir.List
+IMMORTAL_NUMERALS = {text: to_value(text) for text in map(str, range(-1, 256))}
+"""Filling a list with one of these counts no references, which is several times as fast."""
+for _numeral in IMMORTAL_NUMERALS.values():
+    make_immortal(_numeral)
 
 
-class Value(ctypes.Structure):
-    _fields_ = (("number", ctypes.c_double), ("object", ctypes.py_object))
+def start_of(words: "array[Any]") -> int:
+    return words.buffer_info()[0]
 
 
-class State(ctypes.Structure):
-    _fields_ = (
-        ("context", ctypes.c_void_p),
-        ("sprite", ctypes.c_void_p),
-        ("stack_floor", ctypes.c_int64),
-        ("fuel", ctypes.c_int64),
-        ("site", ctypes.c_int64),
-        ("last_truth", ctypes.c_bool),
-        ("failed", ctypes.c_bool),
-    )
+def _holders_of(target: ir.Target) -> list[Holder]:
+    return [*target.variables.values(), *target.lists.values()]
 
 
 class Memory:
-    """While machine code runs, each variable that it uses has its value in a cell. Lists are never copied."""
+    """`library/layout.py` describes the state, the cells and the tables."""
 
-    def __init__(self, linker: Linker, fuel: int) -> None:
-        self._linker = linker
+    def __init__(self, linker: Linker, library: Library, fuel: int, look_in: Callable[[Any], None]) -> None:
+        self.offsets = library.build.offsets
+        self._linker, self._library = linker, library
         self._kept: dict[int, object] = {}
-        self._owners: dict[Holder, ir.Target] = {}
-        for target in linker.targets:
-            self._owners |= dict.fromkeys(target.variables.values(), target) | dict.fromkeys(
-                target.lists.values(), target
-            )
-        self.offsets = {holder: CELL_SIZE * index for index, holder in enumerate(self._owners)}
-        self.cells = self._buffer(array("B", bytes(CELL_SIZE * (len(self._owners) + 1))))
-        self.state = State(fuel=fuel)
-        self.names = self._names()
-        """What the dollar names in the .ll files stand for."""
+        self._definitions: list[object] = []
+        self._kernels: dict[object, Callable[..., Any] | None] = {}
+        self._owners: dict[Holder, ir.Target] = {
+            holder: each for each in linker.targets for holder in _holders_of(each)
+        }
+        self.cell_offsets = {holder: self.offsets["Cell."] * index for index, holder in enumerate(self._owners)}
+        self._cells = array("q", bytes(self.offsets["Cell."] * (len(self._owners) + 1)))
+        for holder, owner in self._owners.items():
+            if not self.needs_loading(holder):
+                place = self.cell_offsets[holder] + self.offsets["Cell.variable"]
+                self._cells[place // 8] = self._keep(storage(linker.originals[owner], holder))
+        constants = [*map(self._keep, library.constants), *[0] * (MOST_CONSTANTS - len(library.constants))]
+        self._state = array("q", [0] * (self.offsets["State."] // 8) + constants)
+        self._spelt_numbers = array("d", [nan]) * 2**SPELT_BITS
+        self.set(fuel=fuel, full_tank=fuel, epoch=1, spelt_numbers=start_of(self._spelt_numbers))
+        self.set(retired=self._keep([]), spare_floats=self._keep([]), spelt_texts=self._keep([""] * 2**SPELT_BITS))
+        self.set(look_in=self._keep(look_in), weigh=self._keep(linker.meter.weigh))
+        self.state, self.cells = pointer(start_of(self._state)), pointer(start_of(self._cells))
+
+    def set(self, **fields: int) -> None:
+        for name, value in fields.items():
+            self._state[self.offsets[f"State.{name}"] // 8] = value
 
     def address(self, thing: object) -> str:
         """It is kept alive for as long as the machine code."""
+        return pointer(self._keep(thing))
+
+    def _keep(self, thing: object) -> int:
         self._kept[id(thing)] = thing
-        return pointer(id(thing))
+        return id(thing)
 
-    def constant(self, value: str | float | bool) -> str:
-        return self.address(_lasting_numeral(value.text) if type(value) is Numeral else value)
+    def constant(self, value: Value) -> str:
+        return self.address(IMMORTAL_NUMERALS.get(value.text, value) if type(value) is Numeral else value)
 
-    def table(self, used: Iterable[Holder], assigned: set[ir.Variable]) -> str:
-        """Tells `load_variables` and `store_variables` what a block needs."""
+    def needs_loading(self, holder: Holder) -> bool:
+        return isinstance(holder, ir.Variable) or self._owners[holder].cloned
+
+    def table(self, is_assigned: Mapping[Holder, bool]) -> str:
         rows = array("q")
-        for holder in sorted(used, key=lambda holder: holder not in assigned):
+        for holder in sorted(is_assigned, key=lambda holder: not is_assigned[holder]):
             owner = self._owners[holder]
-            flags = SET * (holder in assigned) | LIST * isinstance(holder, ir.List) | OWN * owner.cloned
+            kind = OWN_LIST if isinstance(holder, ir.List) else OWN_VARIABLE if owner.cloned else SHARED
             place = holder.name if owner.cloned else storage(self._linker.originals[owner], holder)
-            self.address(place)
-            rows.extend((self.offsets[holder], flags, id(place)))
-        rows.extend((-1, 0, 0))
-        return self._buffer(rows)
+            rows.extend((self.cell_offsets[holder], self._keep(place), kind))
+        table = array("q", bytes(self.offsets["Table."]))
+        for name, value in (
+            ("assigned", sum(is_assigned.values())),
+            ("count", len(is_assigned)),
+            ("rows", start_of(rows)),
+        ):
+            table[self.offsets[f"Table.{name}"] // 8] = value
+        self._keep((rows, table))
+        return pointer(start_of(table))
 
-    def _buffer(self, buffer: "array[int]") -> str:
-        self.address(buffer)
-        return pointer(buffer.buffer_info()[0])
+    def builtin(self, address: int, owner: object) -> Callable[..., Any]:
+        return machine.builtin(address, owner, self._definitions)
 
-    def _names(self) -> dict[str, object]:
-        no_refresh = self._linker.runtime.no_refresh
-
-        def look_in() -> None:
-            if no_refresh.must_give_way():
-                give_way()
-
-        letters = [operators.letter_of(1, chr(code)) for code in range(128)]
-        self._ascii_values = (Value * 128)(*(Value(number_or_nan(letter), letter) for letter in letters))
-        functions = (
-            look_in,
-            compare_texts,
-            parse_number,
-            to_boolean,
-            to_color,
-            to_text,
-            data.position_in,
-            operators.text_contains,
-            self._linker.meter.weigh,
-        )
-        objects = {"float": float, "str": str, "numeral": Numeral, "true": True, "false": False, "none": None}
-        objects |= {
-            "empty": "",
-            "all": "all",
-            "true_text": to_text(True),
-            "false_text": to_text(False),
-            "retired": [],
-            "spare_floats": [],
-            "stopped": support.STOPPED,
-        }
-        objects |= {"last_condition": [""], "memo_texts": [None] * 2**MEMO_BITS, "letters": [None] * 0x10000}
-        return {
-            **{name: self.address(thing) for name, thing in objects.items()},
-            **{function.__name__: self.address(function) for function in functions},
-            **{
-                name: pointer(ctypes.addressof(self.state) + getattr(State, name).offset) for name, *_ in State._fields_
-            },
-            "ascii_values": pointer(ctypes.addressof(self._ascii_values)),
-            "memo_numbers": self._buffer(array("q", [0]) * 2**MEMO_BITS),
-            "memo_shift": 64 - MEMO_BITS,
-            "traits": self._buffer(_character_traits()),
-            "no_variables": self.table((), set()),
-            "nan": NAN,
-            "infinity": double(inf),
-            "full_tank": self.state.fuel,
-            "stack_room": STACK_ROOM,
-            "list_limit": limits.LIST_ITEMS,
-            "long_text": support.LONG_TEXT,
-            "set_flag": SET,
-            "list_flag": LIST,
-            "own_flag": OWN,
-            "starts_number": STARTS_NUMBER,
-            "in_decimal": IN_DECIMAL,
-            "awkward_case": AWKWARD_CASE,
-            "in_no_number": IN_NO_NUMBER,
-            "capital": CAPITAL,
-            "ascii_bits": layout.ASCII_BITS,
-            "ascii_offset": layout.ASCII_OFFSET,
-            "text_slot": layout.slot_offset(Numeral, "text"),
-            "value_slot": layout.slot_offset(Variable, "value"),
-            "variables_slot": layout.slot_offset(Sprite, "variables"),
-            "lists_slot": layout.slot_offset(Sprite, "lists"),
-        }
-
-
-@cache
-def _lasting_numeral(text: str) -> object:
-    """One for each spelling, since it can never be freed."""
-    numeral = to_value(text)
-    layout.make_immortal(numeral)
-    return numeral
-
-
-def _character_traits() -> "array[int]":
-    """One byte for each UTF-16 unit. Python lowers the case of all capitals but those of ASCII."""
-    traits = array("B", bytes(0x10000))
-    # The scripts of East Asia, which fill the rest, have no capitals.
-    for code in (*range(0x80, 0x3000), *range(0xA000, 0xAC00), *range(0xFF00, 0x10000)):
-        traits[code] = AWKWARD_CASE * (chr(code).lower() != chr(code))
-    for code in range(128):
-        letter = chr(code)
-        traits[code] = CAPITAL * letter.isupper() | IN_DECIMAL * (letter in "0123456789.-")
-        traits[code] |= IN_NO_NUMBER * bool(re.fullmatch(r"[^\w\s.+-]", letter))
-    for letter in NUMBER_STARTS:
-        traits[ord(letter)] |= STARTS_NUMBER
-    return traits
+    def kernel(self, function: Callable[..., Any]) -> Callable[..., Any] | None:
+        """The library's version of a compilable function, for Python to call."""
+        if function not in self._kernels:
+            address = self._library.wrappers.get(name_of(function))
+            self._kernels[function] = self.builtin(address, self._state) if address else None
+        return self._kernels[function]

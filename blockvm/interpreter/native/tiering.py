@@ -1,109 +1,190 @@
-"""Decides which blocks are worth compiling to machine code, and swaps them in."""
+"""Decides what is worth compiling to machine code, and swaps it in.
+
+Each time that a script's fuel runs out, that is a sample of where the time goes. The project never waits for the
+compiler: it goes on in Python, which gives the same results.
+"""
 
 from __future__ import annotations
 
-import sys
+import time
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from threading import Thread
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from blockvm import limits
 from blockvm.interpreter.compiler import ir, support
 from blockvm.interpreter.compiler.linker import Linker
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.native.level import Level
+from blockvm.interpreter.native.worker import Worker
+from blockvm.interpreter.runtime.no_refresh import give_way
 
 if TYPE_CHECKING:
-    from blockvm.interpreter.native.backend import Backend
+    from blockvm.interpreter.native.backend import Backend, Compiled
+    from blockvm.interpreter.native.scripts.units import Unit
 
-# Code is compiled once Python has spent on it a fair share of what compiling would take. These count blocks run.
-START_UP_COST = 1_000_000
-COST_OF_A_BATCH = 100_000
-COST_OF_A_BLOCK = 1_500
-QUICK_SWITCH = 0.0002
-"""Seconds. With Python's usual 5 ms, a busy script would starve the compiling thread."""
+# Each of these is a number of blocks run, which take about as long as the compiler would hold up the project.
+BEFORE_LOADING = 300_000
+BEFORE_COMPILING, FOR_EACH_BLOCK = 20_000, 150
+BEFORE_OPTIMISING, FOR_EACH_BLOCK_OPTIMISED = 1_000_000, 10_000
+COST_OF_DRAWING = 2_000
+LARGEST_TAKEN_ALONG = 200
+"""A callee of more blocks than this is compiled only once Python has been seen running it."""
+LARGEST_OPTIMISED = 1000
+"""Only a unit with one enormous formula is larger."""
+FIRST, SECOND = range(2)
 
 
 class Tiering:
     def __init__(self, linker: Linker, profiled: bool = False) -> None:
         self.backend: Backend | None = None
         self.compiled: set[ir.Procedure] = set()
-        self._linker = linker
-        self._profiled = profiled
-        self._chosen: set[ir.Procedure] = set()
+        self.failures: dict[ir.Procedure | None, Exception] = {}
+        """Why a procedure, or the library, could not be compiled."""
+        self._linker, self._profiled = linker, profiled
+        self._worker = Worker()
+        self._chosen: set[ir.Procedure | Unit | None] = set()
         self._heat: Counter[ir.Procedure] = Counter()
+        self._total_heat = 0
         self._sizes: dict[ir.Procedure, int] = {}
-        self._worker: Thread | None = None
-        linker.meter.listener = self._note_work
+        linker.meter.listener = self._note_python
+        linker.runtime.scene.kernels.source = self._kernel
 
     def compile_everything(self) -> None:
+        """Every custom block that runs the same without screen refresh, before anything runs."""
+        self._load()
+        self.finish()
         calls = self._linker.calls
-        blocks = [procedure for target in self._linker.targets for procedure in target.procedures.values()]
-        with recursion_limit(limits.CALL_DEPTH):
-            wanted = [block for block in blocks if block.no_refresh or calls.is_brief(block)]
-            self._choose([block for block in wanted if not calls.may_end_asleep(block.body)], in_background=False)
+        for target in self._linker.targets if self.backend else ():
+            for block in target.procedures.values():
+                if block.no_refresh or calls.is_brief(block):
+                    self._choose(block, lambda callee: True)
+        self.finish()
+
+    def optimise(self, unit: Unit) -> None:
+        self._chosen.add(unit)
+        self._add(SECOND, unit.procedure, partial(self._compile, unit, Level.OPTIMISED, self._is_worth_taking))
+
+    def finish(self) -> None:
+        """Waits for the compiler, and takes what it has made."""
+        self._worker.wait()
+        self.poll()
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.join()
+        self._worker.is_closed = True
+
+    def poll(self) -> None:
+        """Comes before each frame, and with each sample."""
+        clock, worker = self._linker.runtime.clock, self._worker
+        # A window is kept open, and draws faster with the library.
+        if self._total_heat >= BEFORE_LOADING or (clock.real and clock.frame > 1):
+            self._load()
+        if worker.is_busy:
+            time.sleep(0)  # Otherwise the compiler waits 5 ms for the interpreter lock after each call of LLVM.
+        while worker.finished:
+            worker.finished.popleft()()
+        if self.backend:
+            self.backend.follow_thread()
 
     def running_in(self, frame: FrameType) -> ir.Procedure | None:
-        """For a profile: the procedure that machine code is in, if this is the frame that called it."""
-        if frame.f_code is not _in_machine_code.__code__ or not self.backend or not self.backend.sites:
-            return None
-        return self.backend.sites[int(self.backend.memory.state.site)]
+        """For a profile: the procedure that machine code is in, if this frame called it or was called by it."""
+        if frame.f_code is Tiering._note_machine_code.__code__:
+            return frame.f_locals["unit"].procedure.whole  # type: ignore[no-any-return]
+        return frame.f_locals["procedure"].whole if frame.f_code is _in_machine_code.__code__ else None
 
-    def _note_work(self, site: ir.Procedure) -> None:
-        if site.whole in self._chosen and site.whole not in self.compiled:
-            return
+    def _kernel(self, function: Callable[..., Any]) -> Callable[..., Any] | None:
+        self._total_heat += COST_OF_DRAWING
+        return self.backend.memory.kernel(function) if self.backend else None
+
+    def _note_python(self, site: ir.Procedure) -> None:
+        self._total_heat += int(support.FUEL)
+        self.poll()
         # If Python goes on running a loop of a compiled procedure, that call began earlier, and is a long one.
-        whole_will_do = site.whole not in self._chosen and not self._linker.calls.may_end_asleep(site.whole.body)
-        candidate = site.whole if whole_will_do and site not in self._linker.stretches else site
+        is_apart = site in self._linker.stretches or site.whole in self.compiled
+        candidate = site if is_apart or self._linker.calls.may_end_asleep(site.whole.body) else site.whole
         self._heat[candidate] += int(support.FUEL)
-        if (self._worker and self._worker.is_alive()) or (not self._chosen and self._heat.total() < START_UP_COST):
+        if self.backend:
+            self._consider(candidate)
+
+    def _consider(self, procedure: ir.Procedure) -> None:
+        if procedure in self._chosen or procedure in self.compiled:
             return
-        if hot := [each for each in self._heat if self._is_hot(each)]:
-            self._choose(hot, in_background=self._linker.runtime.clock.real)
+        if procedure not in self._sizes:
+            self._sizes[procedure] = ir.size_of(procedure.body)
+        is_hot = self._heat[procedure] >= BEFORE_COMPILING + FOR_EACH_BLOCK * self._sizes[procedure]
+        if is_hot and not self._linker.calls.may_end_asleep(procedure.body):
+            self._choose(procedure, self._is_worth_taking)
 
-    def _is_hot(self, procedure: ir.Procedure) -> bool:
-        if procedure in self._chosen or self._heat[procedure] < COST_OF_A_BATCH:
-            return False
-        new = [each for each in {procedure, *self._linker.calls.reach(procedure)} if each not in self.compiled]
-        for each in new:
-            if each not in self._sizes:
-                self._sizes[each] = ir.size_of(each.body)
-        cost = COST_OF_A_BATCH + COST_OF_A_BLOCK * sum(self._sizes[each] for each in new)
-        return self._heat[procedure] >= cost and not self._linker.calls.may_end_asleep(procedure.body)
+    def _is_worth_taking(self, callee: Unit) -> bool:
+        assert self.backend
+        procedure = callee.procedure
+        is_small = self._linker.has_run(procedure) and self.backend.units.size_of(procedure.body) <= LARGEST_TAKEN_ALONG
+        return is_small or procedure in self._heat
 
-    def _choose(self, roots: list[ir.Procedure], in_background: bool) -> None:
-        self._chosen.update(roots)
-        if in_background:
-            self._worker = Thread(target=self._compile_alongside, args=(roots,))
-            self._worker.start()
-        elif roots:
-            self.compile(roots)
+    def _note_machine_code(self, unit: Unit) -> None:
+        self.poll()
+        # The same goes for the body of a loop whose own unit has been optimised.
+        if unit.round_of and unit.round_of.installed is Level.QUICK:
+            unit = unit.round_of
+        unit.samples += 1
+        if unit.installed is Level.QUICK and unit not in self._chosen and unit.size <= LARGEST_OPTIMISED:
+            assert self.backend
+            if unit.samples * self.backend.fuel >= BEFORE_OPTIMISING + FOR_EACH_BLOCK_OPTIMISED * unit.size:
+                self.optimise(unit)
+        if self._linker.runtime.no_refresh.must_give_way():
+            give_way()
 
-    def _compile_alongside(self, roots: list[ir.Procedure]) -> None:
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(QUICK_SWITCH)
-        try:
-            self.compile(roots)
-        except RecursionError:
-            pass  # Between frames Python's limit is the usual one, so a very deep script stays in Python.
-        finally:
-            sys.setswitchinterval(usual)
+    def _choose(self, procedure: ir.Procedure, takes_along: Callable[[Unit], bool]) -> None:
+        assert self.backend
+        self._chosen.add(procedure)
+        self._add(FIRST, procedure, partial(self._compile, self.backend.units.of(procedure), Level.QUICK, takes_along))
 
-    def compile(self, roots: list[ir.Procedure]) -> None:
-        from blockvm.interpreter.native.backend import Backend
+    def _load(self) -> None:
+        if None not in self._chosen:
+            self._chosen.add(None)
+            self._add(FIRST, None, self._make_backend)
 
-        self.backend = self.backend or Backend(self._linker, self._profiled)
-        for root, function in self.backend.compile(roots).items():
-            self._linker.replace(root, partial(_in_machine_code, function) if self._profiled else function)
-            self.compiled.update((root, *self._linker.calls.reach(root)))
+    def _add(self, priority: int, subject: ir.Procedure | None, job: Callable[[], Callable[[], None]]) -> None:
+        def attempt() -> Callable[[], None]:
+            try:
+                return job()
+            except Exception as error:
+                return partial(self.failures.__setitem__, subject and subject.whole, error)
+
+        self._worker.add(priority, attempt)
+
+    # These two run on the compiler's thread.
+
+    def _make_backend(self) -> Callable[[], None]:
+        from blockvm.interpreter.native import backend, loading
+
+        library = loading.library(self._worker.goes_on)
+        made = backend.Backend(self._linker, library, self._note_machine_code, self._profiled) if library else None
+        return partial(self._start, made)
+
+    def _compile(self, unit: Unit, level: Level, takes_along: Callable[[Unit], bool]) -> Callable[[], None]:
+        assert self.backend
+        compiled = self.backend.compile(unit, level, takes_along, self._worker.goes_on) if unit.planned < level else []
+        return partial(self._install, compiled)
+
+    def _start(self, backend: Backend | None) -> None:
+        if backend:
+            self.backend = backend
+            self._linker.speed_up(backend.memory.kernel)
+            for procedure, _ in self._heat.most_common():
+                self._consider(procedure)
+
+    def _install(self, compiled: list[Compiled]) -> None:
+        assert self.backend
+        for each in compiled:
+            if function := self.backend.install(each):
+                procedure = each.unit.procedure
+                self._linker.replace(
+                    procedure, partial(_in_machine_code, procedure, function) if self._profiled else function
+                )
+                self.compiled.add(procedure)
 
 
-def _in_machine_code(function: Callable[..., Any], *arguments: object) -> Any:
+def _in_machine_code(procedure: ir.Procedure, function: Callable[..., Any], *arguments: object) -> Any:
     """Gives machine code a frame on Python's stack, for the profiler to find."""
     return function(*arguments)

@@ -15,12 +15,13 @@ START_DATE = 1000 * datetime(2026, 1, 1, tzinfo=UTC).timestamp()
 class Clock:
     """The fixed clock. It moves by a frame at a time, stands still within one, and never sleeps."""
 
-    __slots__ = ("__dict__", "now")
+    __slots__ = ("__dict__", "now", "real")
 
     now: float
-    real = False
+    real: bool
 
     def __init__(self, frame_rate: float = 30.0) -> None:
+        self.real = False
         self.frame_rate = frame_rate
         self.frame = 0
         self.now = 0.0
@@ -52,10 +53,9 @@ class Clock:
 
 
 class RealClock(Clock):
-    real = True
-
     def __init__(self, frame_rate: float = 30.0) -> None:
         super().__init__(frame_rate)
+        self.real = True
         self._origin = time.perf_counter()
 
     def read(self) -> float:

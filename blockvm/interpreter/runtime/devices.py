@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 from blockvm.arithmetic import clamp, round_half_up
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value, to_text
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Position
 
 if TYPE_CHECKING:
     from blockvm.interpreter.runtime.runtime import Runtime
@@ -19,9 +19,13 @@ CLICK_HATS = ("event_whenthisspriteclicked", "event_whenstageclicked")
 
 
 class Keyboard:
+    __slots__ = ("_runtime", "held")
+
+    held: set[str]
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self.held: set[str] = set()
+        self.held = set()
 
     def press(self, key: str) -> None:
         """Takes whatever `is_key`. A key that repeats is pressed again."""
@@ -62,11 +66,9 @@ def _key_named(name: str) -> str:
     return name if name in NAMED_KEYS else "space" if name[:1] == " " else name[:1].upper()
 
 
-class Mouse:
-    __slots__ = ("_on_stage", "_runtime", "down", "x", "y")
+class Mouse(Position):
+    __slots__ = ("_on_stage", "_runtime", "down")
 
-    x: float
-    y: float
     down: bool
 
     def __init__(self, runtime: Runtime) -> None:

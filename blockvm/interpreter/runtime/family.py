@@ -15,6 +15,14 @@ if TYPE_CHECKING:
 
 
 class Family:
+    __slots__ = ("__dict__", "costume_indexes", "costume_names", "costumes", "members")
+
+    costumes: list[Costume]
+    costume_names: list[str]
+    costume_indexes: dict[str, int]
+    members: list[Sprite]
+    """The original, then its clones."""
+
     def __init__(self, target: model.Target, report: Report) -> None:
         self.name = "Stage" if target.is_stage else target.name
         self.costumes = [Costume(costume, report) for costume in target.costumes] or [Costume.blank()]
@@ -22,8 +30,7 @@ class Family:
         self.costume_indexes = _first_indexes(self.costume_names)
         self.sounds = target.sounds
         self.sound_indexes = _first_indexes([to_units(sound.name) for sound in self.sounds])
-        self.members: list[Sprite] = []
-        """The original, then its clones."""
+        self.members = []
         self.handlers: dict[tuple[str, str], list[Handler]] = {}
         """By hat, and by option in capitals."""
 

@@ -1,6 +1,6 @@
 """The state of one sprite's pen."""
 
-from blockvm.inlining import inlined
+from blockvm.compilable import compilable
 from blockvm.interpreter.colors import to_rgb
 
 
@@ -26,6 +26,6 @@ class Pen:
         self.shade = 50.0
         self.color = float(0x0000FF)
 
-    @inlined
+    @compilable
     def mix(self) -> None:
         self.color = to_rgb(self.hue, self.saturation, self.brightness)

@@ -7,8 +7,8 @@ from typing import cast
 
 from blockvm import limits, model
 from blockvm.arithmetic import clamp, wrap
+from blockvm.compilable import compilable
 from blockvm.diagnostics import Report
-from blockvm.inlining import inlined
 from blockvm.interpreter.runtime.clock import Clock
 from blockvm.interpreter.runtime.devices import Keyboard, Mouse
 from blockvm.interpreter.runtime.family import Family
@@ -20,6 +20,7 @@ from blockvm.interpreter.runtime.sprite import Sprite, Variable
 from blockvm.interpreter.runtime.thread import DONE, Handler, Thread
 from blockvm.interpreter.values import Value, to_units, to_value
 from blockvm.stage.audio.speaker import Speaker
+from blockvm.stage.drawable import Position
 from blockvm.stage.scene import Scene
 
 PATIENT_HATS = ("event_whenkeypressed", "event_whentouchingobject", "event_whengreaterthan")
@@ -32,11 +33,18 @@ class Runtime:
     """Holds the sprites of a project and starts their scripts. The scripts themselves come from `add_handler`."""
 
     # Machine code can read only what is in a slot.
-    __slots__ = ("__dict__", "__weakref__", "_next_random", "clock", "mouse", "scheduler", "timer_start")
+    __slots__ = (
+        *("__dict__", "__weakref__", "_next_random", "clock", "keyboard", "mouse", "scene", "scheduler", "sprites"),
+        *("stage", "timer_start"),
+    )
 
     clock: Clock
+    keyboard: Keyboard
     mouse: Mouse
+    scene: Scene
     scheduler: Scheduler
+    sprites: dict[str, Sprite]
+    stage: Sprite
     timer_start: float
     _next_random: Callable[[], float]
 
@@ -47,13 +55,12 @@ class Runtime:
         clock: Clock | None = None,
         speaker: Speaker | None = None,
         seed: int | None = None,
-        native_pen: bool = False,
     ) -> None:
         self.report = report
         self.clock = clock or Clock(project.frame_rate)
         self.scheduler = Scheduler(self.clock, report)
         self.no_refresh = NoRefresh(self.scheduler)
-        self.scene = Scene(native_pen)
+        self.scene = Scene()
         self.sounds = Sounds(self.clock, speaker or Speaker())
         self.keyboard = Keyboard(self)
         self.mouse = Mouse(self)
@@ -182,17 +189,22 @@ class Runtime:
             self.layers.remove(clone)
             clone.restyle(changed=True)
 
-    @inlined
+    @compilable
     def random(self) -> float:
         self.scheduler.stirred = True
         return self._next_random()
 
+    @compilable
     def unix_time(self) -> float:
-        self.scheduler.stirred |= self.clock.real
+        if self.clock.real:
+            self.scheduler.stirred = True
         return self.clock.unix_time()
 
-    def thing_called(self, name: str) -> Sprite | Mouse | None:
-        return self.mouse if name == "_mouse_" else self.sprites.get(name)
+    @compilable
+    def thing_called(self, name: str) -> Position | None:
+        if name == "_mouse_":
+            return self.mouse
+        return self.sprites.get(name)
 
     def monitor_of_variable(self, sprite: Sprite, name: str) -> model.Monitor:
         return self._monitor("data_variable", {"VARIABLE": name}, sprite, name in sprite.variables, "default")

@@ -120,7 +120,10 @@ class Scheduler:
 
     def replace(self, old: Thread, new: Thread) -> None:
         """The new thread takes the old one's turn. If the old one is running now, it goes on until it yields."""
-        self.threads[self.threads.index(old)] = new
+        if old.turn >= len(self.threads) or self.threads[old.turn] is not old:
+            for turn, thread in enumerate(self.threads):
+                thread.turn = turn
+        self.threads[old.turn], new.turn = new, old.turn
         old.listed = False
         self._finished.append(old)
 

@@ -60,11 +60,13 @@ class Handler:
 
 
 class Thread:
-    __slots__ = ("handler", "listed", "paused", "steps")
+    __slots__ = ("handler", "listed", "paused", "steps", "turn")
 
     def __init__(self, handler: Handler, steps: Steps) -> None:
         self.handler = handler
         self.steps = steps
         self.paused: Signal | None = None
+        self.turn = 0
+        """Where it was in the scheduler's list when that was last numbered."""
         self.listed = True
         """It is in the scheduler's list, where a finished thread stays until the end of the pass."""

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 from functools import cached_property
-from math import hypot, inf
+from math import ceil, floor, hypot, inf, log2
 from typing import TYPE_CHECKING
 
-from blockvm import model
+from blockvm import limits, model
+from blockvm.arithmetic import clamp
+from blockvm.compilable import compilable
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.stage.costumes.artwork import Artwork, DamagedError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from blockvm.stage.drawing.textures import Mask, Texture
+
+LONGEST_TEXTURE = 2048
+"""Scratch draws no vector costume larger than this many pixels, unless it is that large at 100%."""
+LEAST_DETAIL = 1 / 256
 BLANK = b'<svg viewBox="0 0 0 0"/>'
 QUESTION_MARK = b"""<svg viewBox="0 0 128 128"><path d="M0 0h128v128H0z" fill="#ccc"/>
 <path d="M44 44c0-28 42-28 42 0c0 18-22 16-22 40m0 20v1" fill="none" stroke="#000" stroke-width="9"
@@ -21,58 +28,40 @@ stroke-linecap="round"/></svg>"""
 
 class Costume:
     __slots__ = (
-        "__dict__",
-        "gap",
-        "half_height",
-        "half_width",
-        "least_scale",
-        "middle_x",
-        "middle_y",
-        "most_scale",
-        "radius",
+        *("__dict__", "is_measured", "width", "height", "center_x", "center_y", "is_vector", "finest_detail"),
+        *("gap", "radius", "sensed_detail", "textures", "masks"),
     )
 
-    # Machine code can read only what is in a slot. These are filled by `measure`.
-    half_width: float
-    half_height: float
-    middle_x: float
-    middle_y: float
-    """From its centre to the middle of its rectangle, with y up."""
+    is_measured: bool
+    """Until `measure` has opened the file, the next eight mean nothing."""
+    width: float
+    height: float
+    center_x: float
+    center_y: float
+    is_vector: bool
+    finest_detail: float
+    """The most pixels for each step with which Scratch would draw it."""
     gap: float
     radius: float
     """From its centre to the nearest and the furthest point of its rectangle. Both are infinite until measured."""
-    least_scale: float
-    most_scale: float
-    """What `set size` allows. Both are negative until a sprite has found them."""
+    sensed_detail: float
+    """As in Scratch, sensing reads the most detailed picture of a costume that it has needed so far."""
+    textures: list[Texture]
+    masks: list[Mask]
+    """The pictures of it that are in memory."""
 
     def __init__(self, source: model.Costume, report: Report) -> None:
         self.name = source.name
+        self.is_measured = self.is_vector = False
+        self.width = self.height = self.center_x = self.center_y = self.finest_detail = self.sensed_detail = 0.0
         self.gap = self.radius = inf
-        self.least_scale = self.most_scale = -1.0
-        self.sensed_detail = 0.0
-        """As in Scratch, sensing reads the most detailed picture of a costume that it has needed so far."""
+        self.textures, self.masks = [], []
         self._source = source
         self._report = report
 
     @classmethod
     def blank(cls) -> Costume:
         return cls(model.Costume("", BLANK, "svg"), lambda _: None)
-
-    @cached_property
-    def width(self) -> float:
-        return self.artwork.width
-
-    @cached_property
-    def height(self) -> float:
-        return self.artwork.height
-
-    @cached_property
-    def center_x(self) -> float:
-        return self.artwork.center[0]
-
-    @cached_property
-    def center_y(self) -> float:
-        return self.artwork.center[1]
 
     @cached_property
     def artwork(self) -> Artwork:
@@ -82,11 +71,30 @@ class Costume:
             return self._stand_in(error)
 
     def measure(self) -> None:
-        self.half_width, self.half_height = self.width / 2, self.height / 2
-        self.middle_x, self.middle_y = self.half_width - self.center_x, self.center_y - self.half_height
-        across, up = abs(self.middle_x), abs(self.middle_y)
-        self.gap = hypot(max(across - self.half_width, 0), max(up - self.half_height, 0))
-        self.radius = hypot(across + self.half_width, up + self.half_height)
+        artwork = self.artwork
+        self.width, self.height, self.is_vector = float(artwork.width), float(artwork.height), artwork.is_vector
+        self.center_x, self.center_y = map(float, artwork.center)
+        self.finest_detail = 2.0 ** floor(log2(LONGEST_TEXTURE / ceil(max(self.width, self.height, 1.0))))
+        half_width, half_height = self.width / 2, self.height / 2
+        across, up = abs(half_width - self.center_x), abs(half_height - self.center_y)
+        self.gap = hypot(max(across - half_width, 0), max(up - half_height, 0))
+        self.radius = hypot(across + half_width, up + half_height)
+        self.is_measured = True
+
+    @compilable
+    def detail_for(self, scale: float, zoom: float) -> float:
+        """The pixels for each step with which to draw it: the next power of two, within limits."""
+        if not self.is_vector:
+            return 1.0
+        finest = self.finest_detail
+        # A large window needs more, to show a large costume sharply at 100%.
+        finest = 1.0 if finest < 1 else 2 * finest if zoom > finest else finest
+        detail, wanted = 1.0, clamp(scale * zoom, LEAST_DETAIL, finest)
+        while detail < wanted:
+            detail *= 2
+        while detail >= 2 * wanted or (self.width * detail + 1) * (self.height * detail + 1) > limits.DRAWN_PIXELS:
+            detail /= 2
+        return detail
 
     def picture(self, detail: float) -> Image:
         try:
@@ -103,8 +111,7 @@ class Costume:
             return None
 
     def _give_up(self, error: DamagedError) -> None:
-        # Scripts may have used the measures already, so those stay.
-        self.width, self.height, self.center_x, self.center_y  # noqa: B018
+        """Scripts may have used the measures already, so those stay."""
         self.artwork = self._stand_in(error)
 
     def _stand_in(self, error: DamagedError) -> Artwork:

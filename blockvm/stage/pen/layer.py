@@ -4,48 +4,53 @@ import numpy as np
 import pygame
 
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
-from blockvm.stage.pen import Stamp, plain
-from blockvm.stage.pen.native import NativeRasteriser
-from blockvm.stage.strokes import STROKE_SIZE, StrokeQueue
-from blockvm.stage.tiles import OPAQUE, Drawn, Tiles, surface_over
+from blockvm.stage.drawing.bands import Bands
+from blockvm.stage.drawing.blending import OPAQUE
+from blockvm.stage.drawing.painting import canvas_over
+from blockvm.stage.drawing.sampling import View
+from blockvm.stage.drawing.textures import Pixels
+from blockvm.stage.drawing.tiles import Tiles, surface_over
+from blockvm.stage.pen import plain
+from blockvm.stage.pen.queue import STROKE_SIZE, Queue
 
-STAMP_VIEW = Drawn(1.0)
+STAMP_VIEW = View(1.0, False)
+LEFT, TOP = -STAGE_WIDTH // 2, -STAGE_HEIGHT // 2
 
 
 class Layer:
-    def __init__(self, tiles: Tiles, native: bool) -> None:
-        self._tiles = tiles
-        self._native = NativeRasteriser() if native and NativeRasteriser.is_installed() else None
-        self._pixels = np.zeros((STAGE_HEIGHT, STAGE_WIDTH), np.uint32)
-        """Their colours are multiplied by their alpha."""
-        self._surface = surface_over(self._pixels)
-        self._enlarged = self._surface
+    __slots__ = ("_bands", "_canvas", "_enlarged", "_surface", "_tiles", "pixels")
 
-    def wipe(self) -> None:
-        self._pixels.fill(0)
+    pixels: Pixels
 
-    def draw(self, queue: StrokeQueue, stamps: list[Stamp]) -> None:
-        numbers = np.frombuffer(queue.numbers, count=int(queue.used))
-        done = 0
-        for before, pose, (x, y), tint, alpha in stamps:
+    def __init__(self, tiles: Tiles, bands: Bands) -> None:
+        self._tiles, self._bands = tiles, bands
+        self.pixels = np.zeros(STAGE_HEIGHT * STAGE_WIDTH, np.uint32)
+        self._canvas = canvas_over(self.pixels, (LEFT, TOP, -LEFT, -TOP))
+        self._surface = self._enlarged = surface_over(self.pixels.reshape(STAGE_HEIGHT, STAGE_WIDTH))
+
+    def draw(self, queue: Queue) -> None:
+        if self._bands.is_ready:
+            self._bands.draw(self._canvas, queue, STAMP_VIEW)
+            return
+        strokes, done = np.frombuffer(queue.strokes, count=int(queue.used)), 0
+        for index, costume in enumerate(queue.costumes):
+            before, look = queue.stamp_at(index)
             if before > done:
-                self._rasterise(numbers[done : int(before)])
-                done = int(before)
-            x, y = x + STAGE_WIDTH // 2, y + STAGE_HEIGHT // 2
-            for tile, left, top in self._tiles.within(
-                pose, STAMP_VIEW, tint, (-x, -y, STAGE_WIDTH - x, STAGE_HEIGHT - y)
-            ):
-                self._surface.blit(tile.faded(alpha, True), (x + left, y + top), None, pygame.BLEND_PREMULTIPLIED)
-        if len(numbers) > done:
-            self._rasterise(numbers[done:])
+                plain.draw(self.pixels, strokes[done:before].reshape(-1, STROKE_SIZE))
+                done = before
+            self._tiles.paste(self._surface, LEFT, TOP, costume, look, STAMP_VIEW)
+        if len(strokes) > done:
+            plain.draw(self.pixels, strokes[done:].reshape(-1, STROKE_SIZE))
 
     def paste(self, surface: pygame.Surface, place: tuple[int, int]) -> None:
+        """Draws the ink at its own size."""
         surface.blit(self._surface, place, special_flags=pygame.BLEND_PREMULTIPLIED)
 
     def cover(self, surface: pygame.Surface, plain_color: pygame.Color | None) -> None:
+        """Draws the ink over the whole of a surface, whose colour is given if it has only one."""
         if surface.size == self._surface.size:
             self.paste(surface, (0, 0))
-        elif plain_color is not None or self._pixels.min() >= OPAQUE:
+        elif plain_color is not None or self.pixels.min() >= OPAQUE:
             # With no detail behind the ink, the two are blended while they are still small.
             small = pygame.Surface(self._surface.size, 0, surface)
             small.fill(plain_color or "white")
@@ -56,7 +61,3 @@ class Layer:
                 self._enlarged = pygame.Surface(surface.size, pygame.SRCALPHA, self._surface)
             pygame.transform.scale(self._surface, surface.size, self._enlarged)
             surface.blit(self._enlarged, (0, 0), special_flags=pygame.BLEND_PREMULTIPLIED)
-
-    def _rasterise(self, numbers: np.ndarray) -> None:
-        draw = self._native.draw if self._native and self._native.is_ready() else plain.draw
-        draw(self._pixels.ravel(), numbers.reshape(-1, STROKE_SIZE))

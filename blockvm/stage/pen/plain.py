@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.drawing.blending import FULL, OPAQUE
 from blockvm.stage.pen import shape
 
 Array = NDArray[Any]
@@ -29,7 +30,7 @@ def draw(pixels: Array, strokes: Array) -> None:
 
 def _draw_batch(pixels: Array, strokes: Array) -> None:
     x0, y0, x1, y1, size, color, opacity = strokes.T
-    inks = color.astype(np.uint32) | 0xFF000000
+    inks = color.astype(np.uint32) | OPAQUE
     stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity)
     length, line_count, pixel_stride, line_stride = shape.grid(steep)
 
@@ -40,7 +41,7 @@ def _draw_batch(pixels: Array, strokes: Array) -> None:
     first, last = shape.core(stroke, line, start, stop)
     origin, stride = line * line_stride[owner], pixel_stride[owner]
     core_weights = shape.weight(stroke, line, first).astype(np.uint32)
-    is_opaque = core_weights == shape.FULL
+    is_opaque = core_weights == FULL
 
     # What was drawn on a pixel before the last stroke that hides it need not be drawn.
     opaque = np.flatnonzero(is_opaque & (last > first))
@@ -82,7 +83,7 @@ def _hide(pixels: Array, inks: Array, owners: Array, starts: Array, strides: Arr
 
 def _blend_in_order(pixels: Array, drops: Array, inks: Array) -> None:
     """Each drop packs a place, a stroke's number and a weight. A round blends the next drop of every pixel."""
-    places, colors, weights = drops >> 40, inks[drops >> 16 & 0xFFFFFF], (drops & 0xFFFF).astype(np.uint32)
+    places, colors, weights = drops >> 40, inks[drops >> 16 & 0xFFFFFF], drops & 0xFFFF
     follows = np.zeros(len(drops) + 1, bool)
     follows[1:-1] = places[1:] == places[:-1]
     due = np.flatnonzero(~follows[:-1])

@@ -1,34 +1,31 @@
 """The shape of a stroke and the blending of its ink, written once for both rasterisers.
 
-The native one calls these functions with numbers and the plain one with arrays, so they have no branches: a truth
-value counts as 0 or 1 instead. A stroke is cut into lines of pixels that run along its longer side, which are columns
-for a steep stroke and rows otherwise.
+A stroke is cut into lines of pixels that run along its longer side: columns for a steep stroke, and rows otherwise.
 """
-
-from typing import Any
 
 import numpy as np
 
+from blockvm.compilable import compilable
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.drawing.blending import FULL, mixed, narrowed, widened
+from blockvm.stage.drawing.numbers import Number, bounded
 
-Number = Any
-"""A number, or an array of them."""
 Stroke = tuple[Number, Number, Number, Number, Number, Number]
 """Its start along and across the lines, its run along and across them, the radius that it inks, and its opacity."""
 
-FULL = 256
-"""The weight of ink that hides what is under it."""
 FARTHEST = 1e12
 SHORTEST = 1e-4
 """A run or a rise below this is noise from arithmetic, and counts as none."""
 TINY = 1e-30
 
 
+@compilable
 def is_drawable(x0: Number, y0: Number, x1: Number, y1: Number, size: Number, opacity: Number) -> Number:
     """Rules out infinity and NaN too."""
     return (np.abs(x0) + np.abs(y0) + np.abs(x1) + np.abs(y1) + np.abs(size) < FARTHEST) & (opacity > 0)
 
 
+@compilable
 def lay_out(x0: Number, y0: Number, x1: Number, y1: Number, size: Number, opacity: Number) -> tuple[Stroke, Number]:
     """The stroke in pixels, whose middles are at whole numbers, and whether it is steep."""
     shift = 0.5 * ((size == 1) | (size == 3))  # Scratch moves these two sizes so that they are crisp.
@@ -42,61 +39,61 @@ def lay_out(x0: Number, y0: Number, x1: Number, y1: Number, size: Number, opacit
     return (along, across, run, rise, (size + 1) / 2, np.fmin(opacity, 1.0)), steep
 
 
+@compilable
 def grid(steep: Number) -> tuple[Number, Number, Number, Number]:
     """How many pixels a line has, how many lines there are, and how far apart in memory each of the two are."""
     swap, stride = steep * (STAGE_WIDTH - STAGE_HEIGHT), steep * (STAGE_WIDTH - 1)
     return STAGE_WIDTH - swap, STAGE_HEIGHT + swap, 1 + stride, STAGE_WIDTH - stride
 
 
+@compilable
 def lines(stroke: Stroke, count: Number) -> tuple[Number, Number]:
     """The first line that the stroke inks, and the one after its last."""
     _, across, _, rise, radius, _ = stroke
     return _between(across + np.fmin(rise, 0.0) - radius, across + np.fmax(rise, 0.0) + radius, count)
 
 
+@compilable
 def inked(stroke: Stroke, line: Number, length: Number) -> tuple[Number, Number]:
     """The first pixel of a line that the stroke inks, and the one after its last."""
     start, stop = _crossing(stroke, line, stroke[4])
     return _between(start, stop, length)
 
 
+@compilable
 def core(stroke: Stroke, line: Number, start: Number, stop: Number) -> tuple[Number, Number]:
     """A part of the inked pixels that all get the same weight: the solid middle, or the side of a level stroke."""
     _, across, _, rise, radius, _ = stroke
     solid = radius - 1
     first, last = _crossing(stroke, line, solid)
     is_solid = (line >= across + np.fmin(rise, 0.0) - solid) & (line <= across + np.fmax(rise, 0.0) + solid)
-    first = clamp(np.ceil(first), start, stop)
-    return first, clamp((np.floor(last) + 1) * (is_solid | (rise == 0)), first, stop)
+    first = bounded(np.ceil(first), start, stop)
+    return first, bounded((np.floor(last) + 1) * (is_solid | (rise == 0)), first, stop)
 
 
+@compilable
 def weight(stroke: Stroke, line: Number, pixel: Number) -> Number:
     """How much ink a pixel gets, from 0 to FULL, once rounded down. It fades over the last step of the radius."""
     along, across, run, rise, radius, opacity = stroke
     x, y = pixel - along, line - across
-    nearest = clamp((x * run + y * rise) * (1 / (run * run + rise * rise + TINY)), 0.0, 1.0)
+    nearest = bounded((x * run + y * rise) * (1 / (run * run + rise * rise + TINY)), 0.0, 1.0)
     x, y = x - nearest * run, y - nearest * rise
-    return clamp(radius - np.sqrt(x * x + y * y), 0.0, 1.0) * (opacity * FULL) + 0.5
+    return bounded(radius - np.sqrt(x * x + y * y), 0.0, 1.0) * (opacity * FULL) + 0.5
 
 
+@compilable
 def blend(under: Number, ink: Number, amount: Number) -> Number:
-    """Colours are 0xAARRGGBB, and each multiplication does two of their channels."""
-    rest = FULL - amount
-    red_blue = (ink & 0xFF00FF) * amount + (under & 0xFF00FF) * rest + 0x800080
-    alpha_green = (ink >> 8 & 0xFF00FF) * amount + (under >> 8 & 0xFF00FF) * rest + 0x800080
-    return red_blue >> 8 & 0xFF00FF | alpha_green & 0xFF00FF00
+    return narrowed(mixed(widened(under), widened(ink), amount))
 
 
-def clamp(number: Number, least: Number, most: Number) -> Number:
-    return np.fmin(np.fmax(number, least), most)
-
-
+@compilable
 def _between(low: Number, high: Number, count: Number) -> tuple[Number, Number]:
     """The range of the whole numbers that are strictly between two others, within range(count)."""
-    start = clamp(np.floor(low) + 1, 0.0, count)
-    return start, clamp(np.ceil(high), start, count)
+    start = bounded(np.floor(low) + 1, 0.0, count)
+    return start, bounded(np.ceil(high), start, count)
 
 
+@compilable
 def _crossing(stroke: Stroke, line: Number, radius: Number) -> tuple[Number, Number]:
     """Where a line enters and leaves all that a disc covers as it slides along the stroke."""
     along, across, run, rise, _, _ = stroke
@@ -105,10 +102,11 @@ def _crossing(stroke: Stroke, line: Number, radius: Number) -> tuple[Number, Num
     per_rise = (1 - is_level) / (rise + is_level)
     # The disc reaches furthest along the line this far before and after its middle passes it.
     lead = radius * (run * np.abs(per_rise) / np.sqrt(run * run + rise * rise + TINY)) + is_level * np.sign(run)
-    enters, leaves = clamp(height * per_rise - lead, 0.0, 1.0), clamp(height * per_rise + lead, 0.0, 1.0)
+    enters, leaves = bounded(height * per_rise - lead, 0.0, 1.0), bounded(height * per_rise + lead, 0.0, 1.0)
     start = along + enters * run - _half_chord(radius, height - enters * rise)
     return start, along + leaves * run + _half_chord(radius, height - leaves * rise)
 
 
+@compilable
 def _half_chord(radius: Number, height: Number) -> Number:
     return np.sqrt(np.fmax(radius * radius - height * height, 0.0))

@@ -8,9 +8,8 @@ import pygame
 
 from blockvm.stage.cache import Cache
 from blockvm.stage.costumes.rasterising import rasterise
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
-from blockvm.stage.outlines import Outlines
-from blockvm.stage.pose import extent_of
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, place, tidy
+from blockvm.stage.sensing.outlines import Outlines
 from blockvm.stage.text.fonts import Fonts, runs
 from blockvm.stage.text.speech import Moment, Talker
 from blockvm.stage.text.typefaces import font_files
@@ -95,10 +94,12 @@ class Bubbles:
 
     def _head(self, moment: Moment) -> tuple[float, float, float]:
         """The left, right and bottom of the top of a sprite, from the corner of the stage."""
-        outline = self._outlines.of(moment.pose, moment.pose.detail)
-        top = min(y for _, y in outline)
-        left, _, right, bottom = extent_of([(x, y) for x, y in outline if y - top < HEAD_HEIGHT - 1e-6])
-        x, y = moment.position
+        _, costume, look = moment
+        outline = self._outlines.of(costume, look, costume.detail_for(abs(look.down), 1.0))
+        points = [place(look, x, y, costume) for x, y in zip(outline[::2], outline[1::2], strict=True)]
+        top = min(y for _, y in points)
+        xs, ys = zip(*((x, y) for x, y in points if y - top < HEAD_HEIGHT - 1e-6), strict=True)
+        left, right, bottom, x, y = tidy(min(xs)), tidy(max(xs)), tidy(max(ys)), look.x, look.y
         return STAGE_WIDTH / 2 + x + left, STAGE_WIDTH / 2 + x + right, STAGE_HEIGHT / 2 + y + bottom
 
     def _layout(self, text: str) -> Layout:

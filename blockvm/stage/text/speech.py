@@ -1,11 +1,12 @@
-"""What the picture of bubbles needs to know of their past. It is cheap to note, and is worked out only when drawn."""
+"""Records where and when each sprite spoke, from which `bubbles.py` chooses a bubble's side and layer."""
 
 from collections import deque
 from itertools import count
 from typing import NamedTuple
 
-from blockvm.stage.drawable import Bubble, Drawable
-from blockvm.stage.pose import Pose, Poses, position
+from blockvm.compilable import compilable
+from blockvm.stage.costumes.costume import Costume
+from blockvm.stage.drawable import Bubble, Drawable, Look
 
 MOMENTS_KEPT = 120
 MOST_REMEMBERED = 1000
@@ -14,8 +15,8 @@ MOST_REMEMBERED = 1000
 
 class Moment(NamedTuple):
     bubble: Bubble
-    pose: Pose
-    position: tuple[int, int]
+    costume: Costume
+    look: Look
 
 
 class Talker:
@@ -28,13 +29,17 @@ class Talker:
 
 
 class Speech:
-    def __init__(self, layers: list[Drawable], poses: Poses) -> None:
+    __slots__ = ("_layers", "_ticks", "opened", "raised", "talkers")
+
+    opened: dict[Drawable, int]
+    """When each bubble that shows was opened. It then went in front of everything."""
+    raised: dict[Drawable, int]
+    """When each sprite went to the front layer, and so in front of the bubbles that were open."""
+
+    def __init__(self, layers: list[Drawable]) -> None:
         self.talkers: dict[Drawable, Talker] = {}
-        self.opened: dict[Drawable, int] = {}
-        """When each bubble that shows was opened. It then went in front of everything."""
-        self.raised: dict[Drawable, int] = {}
-        """When each sprite went to the front layer, and so in front of the bubbles that were open."""
-        self._layers, self._poses = layers, poses
+        self.opened, self.raised = {}, {}
+        self._layers = layers
         self._ticks = count()
 
     def note(self, drawable: Drawable) -> None:
@@ -46,11 +51,16 @@ class Speech:
             self.opened[drawable] = next(self._ticks)
             self.talkers.setdefault(drawable, Talker())
         moments = self.talkers[drawable].moments
-        moment = Moment(drawable.bubble, drawable.pose or self._poses.of(drawable), position(drawable))
+        moment = Moment(drawable.bubble, drawable.costume, drawable.look())
         if not moments or moments[-1] != moment:
             moments.append(moment)
 
+    @compilable
     def note_layer(self, drawable: Drawable, in_front: bool) -> None:
+        if self.opened or self.raised:
+            self._reorder(drawable, in_front)
+
+    def _reorder(self, drawable: Drawable, in_front: bool) -> None:
         if in_front and self.opened:
             self.raised[drawable] = next(self._ticks)
         else:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
 from blockvm.diagnostics import Diagnostic, Report
-from blockvm.interpreter.player import Engine, Player, has_native_extra
+from blockvm.interpreter.native.cpython import why_not_native
+from blockvm.interpreter.player import Engine, Player
 from blockvm.interpreter.runtime.events import Event
 from blockvm.model import Project
 from blockvm.stage.audio.speaker import Speaker
@@ -62,8 +63,8 @@ def add_engine_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def check_engine(options: argparse.Namespace) -> None:
-    if options.engine == "native" and not has_native_extra():
-        options.refuse('--engine native needs the native extra: in blockvm\'s folder, run pip install -e ".[native]"')
+    if options.engine == "native" and (reason := why_not_native()):
+        options.refuse(f"--engine native cannot be used: {reason}")
 
 
 def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:

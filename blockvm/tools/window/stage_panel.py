@@ -133,7 +133,7 @@ class StagePanel(Panel):
     def _looks(self) -> object:
         """All that the scene's picture depends on, apart from the pen."""
         return [
-            (it.costume, it.x, it.y, it.direction, it.size, it.rotation_style, it.bubble, *it.effects.items())
+            (it.costume, it.x, it.y, it.direction, it.size, it.rotation_style, it.bubble, *it.effects)
             for it in self._runtime.layers
             if it.visible
         ]

@@ -1,0 +1,37 @@
+"""The marks on functions that the native tier compiles from their Python source, so that each rule is written once."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+REPLACEMENTS: dict[object, Callable[..., Any]] = {}
+
+
+def compilable(function: Function) -> Function:
+    """The body must keep to the part of Python that `blockvm.interpreter.native.translator` describes."""
+    function.compilable = True  # type: ignore[attr-defined]
+    return function
+
+
+def is_compilable(function: object) -> bool:
+    return hasattr(function, "compilable")
+
+
+def outlined(function: Function) -> Function:
+    """Compilable, and never copied into its callers, so that their common case stays small."""
+    function.outlined = True  # type: ignore[attr-defined]
+    return compilable(function)
+
+
+def replaces(original: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Machine code calls the marked function in place of the original, and must get the same result from it.
+
+    It is for a loop where Python uses numpy or a regular expression. It may call the original for the rare cases.
+    """
+
+    def mark(function: Function) -> Function:
+        REPLACEMENTS[original] = function
+        return compilable(function)
+
+    return mark

@@ -1,0 +1,126 @@
+"""Builds the library. That takes seconds, so `loading.py` runs this as a program, once, and keeps what it prints."""
+
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from types import ModuleType
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from blockvm import arithmetic
+from blockvm.compilable import REPLACEMENTS, is_compilable
+from blockvm.interpreter import values
+from blockvm.interpreter.blocks import data, looks, motion, operators, pen, sensing
+from blockvm.interpreter.native import loading, machine
+from blockvm.interpreter.native.library import numbers, objects, texts, variables  # noqa: F401
+from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, Cell, List, State, Table
+from blockvm.interpreter.native.translator.kinds import fields_of, types_of
+from blockvm.interpreter.native.translator.module import Module
+from blockvm.interpreter.native.translator.statements import translate
+from blockvm.interpreter.native.translator.wrappers import wrap
+from blockvm.stage.drawing import bands, painting
+from blockvm.stage.pen.queue import Queue
+
+Function = Callable[..., Any]
+
+BLOCKS = (data, looks, motion, operators, pen, sensing)
+FOR_SCRIPTS = (arithmetic, values, *BLOCKS, objects, variables)
+"""Scripts can call the public functions of these modules that are compilable or have a replacement."""
+CASTS = (values.to_number, values.to_text, values.to_color)
+FOR_THE_STAGE = (painting.paint, bands.fetch_textures, Queue.add_stamp)
+MOST_LINES_COPIED = 45
+"""A function of no more instructions and labels than this is copied into scripts that are being optimised."""
+ALWAYS_COPIED = (operators.letter_of, data.add_to, values.equals_word)
+
+_DEFINITION = re.compile(r"^define (.*?@([\w.]+)\(.*) \{\n(?:.*\n)*?\}$", re.MULTILINE)
+
+
+def build_library() -> loading.Build:
+    for_scripts = [function for each in FOR_SCRIPTS for function in _public(each)]
+    blocks = [function for each in BLOCKS for function in _public(each)]
+    return build(for_scripts, [*blocks, *CASTS, *FOR_THE_STAGE], [bands.draw_bands])
+
+
+def build(
+    for_scripts: Sequence[Function], for_python: Sequence[Function], without_lock: Sequence[Function]
+) -> loading.Build:
+    module = Module(translate)
+    exported = {function: module.function(REPLACEMENTS.get(function, function)) for function in for_scripts}
+    wrappers = {
+        loading.name_of(each): wrap(module, each, each in without_lock) for each in (*for_python, *without_lock)
+    }
+    # What a copied function calls must be within reach too.
+    module.exported = {each.symbol for each in module.functions.values() if not each.header.endswith("alwaysinline")}
+    module.exported |= {each.symbol for each in exported.values()}
+    assert len(module.constants) <= MOST_CONSTANTS
+
+    target = machine.target_machine(effort=2)
+    compiled = machine.parse(module.text(), target)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_unrolling = False
+    passes = llvm.create_pass_builder(target, tuning)
+    passes.getModulePassManager().run(compiled, passes)
+    text, always_copied = (
+        str(compiled),
+        {exported[function].symbol for function in ALWAYS_COPIED if function in exported},
+    )
+    return loading.Build(
+        code=bytes(target.emit_object(compiled)),
+        constants=module.constants,
+        signatures={
+            loading.name_of(function): (each.symbol, [*map(types_of, each.parameters)], types_of(each.result))
+            for function, each in exported.items()
+        },
+        wrappers=wrappers,
+        declarations=_declarations(text),
+        copies={
+            match[2]: _copy(match[0])
+            for match in _DEFINITION.finditer(text)
+            if "noinline" not in _attributes_before(text, match.start())
+            and (_lines(match[0]) <= MOST_LINES_COPIED or match[2] in always_copied)
+        },
+        notes="\n".join(re.findall(r"^(?:attributes #|!\d).*", text, re.MULTILINE)),
+        offsets={
+            f"{each.__name__}.{name}": offset
+            for each in (Cell, List, State, Table)
+            for name, (offset, _) in fields_of(each).items()
+        },
+    )
+
+
+def _public(module: ModuleType) -> Iterator[Callable[..., Any]]:
+    for name, function in inspect.getmembers(module, inspect.isfunction):
+        if (
+            function.__module__ == module.__name__
+            and name[0] != "_"
+            and (is_compilable(function) or function in REPLACEMENTS)
+        ):
+            yield function
+
+
+def _declarations(text: str) -> dict[str, str]:
+    """With what the optimiser has found out, such as which functions touch no memory."""
+    headers = re.findall(r"^(?:define|declare) (.*?@([\w.]+)\(.*?)(?: \{)?$", text, re.MULTILINE)
+    return {symbol: f"declare {header}" for header, symbol in headers}
+
+
+def _attributes_before(text: str, start: int) -> str:
+    return text[text.rindex("\n", 0, start - 1) : start]
+
+
+def _lines(definition: str) -> int:
+    return sum(1 for line in definition.splitlines() if line.strip())
+
+
+def _copy(definition: str) -> str:
+    return re.sub(
+        r" *; preds.*", "", definition.replace("define", "define private", 1).replace(" {\n", " alwaysinline {\n", 1)
+    )
+
+
+if __name__ == "__main__":
+    packed = loading.pack(build_library())
+    loading.keep_in_cache(packed)
+    sys.stdout.buffer.write(packed)

@@ -1,0 +1,251 @@
+"""References, boxing, and calls of Python."""
+
+from math import nan
+from typing import Any, cast
+
+from blockvm import limits
+from blockvm.compilable import outlined
+from blockvm.interpreter.native.library import externals as c
+from blockvm.interpreter.native.library.externals import likely, primitive, state, unlikely
+from blockvm.interpreter.native.library.layout import NULL, Float, Head, List, Pair, Pointer, Sized
+from blockvm.interpreter.values import Numeral, Value
+
+COST_OF_A_CALL = 1000
+"""Python is slow, so a call of it burns the fuel of many blocks."""
+COST_OF_AN_OBJECT = 30
+"""New objects burn fuel, so that they are freed while they are still in the processor's cache."""
+
+
+@primitive
+def burn(cost: int) -> None:
+    state().fuel -= cost
+
+
+@primitive
+def fail() -> None:
+    state().failed, state().fuel = 1, -1
+
+
+@primitive
+def hold(thing: Any) -> None:
+    head = cast(Head, thing)
+    if head.count >= 0:
+        head.count += 1
+
+
+@primitive
+def release(thing: Any) -> None:
+    head = cast(Head, thing)
+    if head.count > 1:
+        head.count -= 1
+    elif head.count >= 0:
+        retire(thing)
+
+
+@outlined
+@primitive
+def retire(thing: Any) -> None:
+    """Takes over a reference. Nothing borrows a float, since reading one copies it, so it can be used again at once."""
+    is_spare = cast(Head, thing).type is float and cast(Head, thing).count == 1
+    items = state().spare_floats if is_spare else state().retired
+    if likely(items.size < items.room):
+        items.items[items.size] = thing
+        items.size += 1
+    elif (is_spare and items.size >= limits.LIST_ITEMS) or c.PyList_Append(items, thing) == 0:
+        c.Py_DecRef(thing)
+    else:
+        fail()
+
+
+@primitive
+def free_retired(kept: int) -> None:
+    retired = state().retired
+    while retired.size > kept:
+        retired.size -= 1
+        c.Py_DecRef(retired.items[retired.size])
+
+
+@primitive
+def borrow(new: Any) -> Any:
+    """Takes a new reference, or the NULL of a failure."""
+    if unlikely(new is NULL):
+        fail()
+        return ""
+    retire(new)
+    burn(COST_OF_AN_OBJECT)
+    return new
+
+
+@primitive
+def unbox(thing: Any) -> Value:
+    kind, number = cast(Head, thing).type, cast(Float, thing).number
+    is_float = kind is float
+    return cast(Value, Pair(number if is_float | (kind is Numeral) else nan, NULL if is_float else thing))
+
+
+@primitive
+def number_in(thing: Any) -> float:
+    return cast(Float, thing).number if likely(cast(Head, thing).type is float) else c.PyFloat_AsDouble(thing)
+
+
+@primitive
+def float_of(value: Value) -> float:
+    """For anything but a `str`."""
+    number, thing = cast(Pair, value)
+    if likely(number == number or thing is NULL):
+        return number
+    return 1.0 if thing is True else 0.0 if thing is False else c.PyFloat_AsDouble(thing)
+
+
+@primitive
+def type_of(value: Value) -> Any:
+    thing = cast(Pair, value).object
+    return float if thing is NULL else cast(Head, thing).type
+
+
+@primitive
+def box(value: Value) -> Any:
+    """A new reference."""
+    number, thing = cast(Pair, value)
+    if thing is not NULL:
+        hold(thing)
+        return thing
+    spares = state().spare_floats
+    if unlikely(spares.size == 0):
+        return _new_float(number)
+    spares.size -= 1
+    thing = spares.items[spares.size]
+    cast(Float, thing).number = number
+    return thing
+
+
+@outlined
+@primitive
+def _new_float(number: float) -> Any:
+    made = c.PyFloat_FromDouble(number)
+    if made is NULL:
+        fail()
+        return False
+    return made
+
+
+@primitive
+def box_int(number: int) -> Any:
+    """Borrowed."""
+    made = c.PyLong_FromLongLong(number)
+    if unlikely(made is NULL):
+        fail()
+        return False
+    release(made)
+    return made
+
+
+@primitive
+def store(place: Pointer[Any], value: Value) -> None:
+    """Into an item of a list, or a slot. A float that nothing else refers to is changed in place."""
+    old = cast(Float, place[0])
+    if likely((cast(Pair, value).object is NULL) & (old.count == 1) & (old.type is float)):
+        old.number = cast(Pair, value).number
+    else:
+        _swap(place, value)
+
+
+@outlined
+@primitive
+def _swap(place: Pointer[Any], value: Value) -> None:
+    old, place[0] = place[0], box(value)
+    release(old)
+
+
+@primitive
+def store_object(place: Pointer[Any], thing: Any) -> None:
+    hold(thing)
+    old, place[0] = place[0], thing
+    release(old)
+
+
+@outlined
+@primitive
+def call(function: Any, values: Pointer[Pair], count: int) -> Value:
+    """The function may be the name of a method of the first value."""
+    arguments = box_all(values, count)
+    result = call_boxed(function, arguments, count)
+    release_all(arguments, count)
+    return result
+
+
+@primitive
+def box_all(values: Pointer[Pair], count: int) -> Pointer[Any]:
+    """The objects take the place of the values."""
+    arguments = cast(Pointer[Any], values)
+    for index in range(count):
+        arguments[index] = box(cast(Value, values[index]))
+    return arguments
+
+
+@primitive
+def release_all(things: Pointer[Any], count: int) -> None:
+    for index in range(count):
+        release(things[index])
+
+
+@primitive
+def call_boxed(function: Any, arguments: Pointer[Any], count: int) -> Value:
+    if state().failed:
+        return ""
+    if cast(Head, function).type is str:
+        result = c.PyObject_VectorcallMethod(function, arguments, count, NULL)
+    else:
+        result = c.PyObject_Vectorcall(function, arguments, count, NULL)
+    if unlikely(result is NULL):
+        fail()
+        return ""
+    value = unbox(result)
+    burn(COST_OF_A_CALL + (cast(Sized, result).size if cast(Head, result).type is str else 0))
+    retire(result)
+    return value
+
+
+@primitive
+def call_for_float(function: Any) -> float:
+    """For a function that takes nothing and is written in C, such as the source of random numbers."""
+    result = NULL if state().failed else c.PyObject_Vectorcall(function, NULL, 0, NULL)
+    if unlikely(result is NULL):
+        fail()
+        return 0.0
+    number = number_in(result)
+    c.Py_DecRef(result)
+    return number
+
+
+@outlined
+@primitive
+def finish(value: Value, kept: int) -> Any:
+    """What a function that Python has called gives back: a new reference, or NULL to raise the error."""
+    result = box(value)
+    free_retired(kept)
+    if unlikely(state().failed != 0):
+        state().failed = 0
+        c.Py_DecRef(result)
+        return NULL
+    return result
+
+
+@primitive
+def retired_count() -> int:
+    return state().retired.size
+
+
+@primitive
+def size_of(thing: Any) -> int:
+    return cast(Sized, thing).size
+
+
+@primitive
+def place_in(items: Any, index: int) -> Pointer[Any]:
+    return cast(List, items).items + index
+
+
+@primitive
+def contains(items: Any, item: Any) -> bool:
+    return c.PySequence_Contains(items, item) == 1

@@ -1,0 +1,228 @@
+"""The operations on Python's strings. Each does plain text itself, and leaves the rest to Python."""
+
+# To mypy, pointers to whole numbers of every width are one type.
+# mypy: disable-error-code="redundant-cast"
+
+from typing import Any, cast
+
+from blockvm.compilable import compilable, outlined, replaces
+from blockvm.interpreter import values
+from blockvm.interpreter.blocks import operators
+from blockvm.interpreter.compiler.support import LONG_TEXT
+from blockvm.interpreter.native.cpython import ASCII_BITS, ASCII_OFFSET, WIDE_OFFSET
+from blockvm.interpreter.native.library import externals as c
+from blockvm.interpreter.native.library.externals import likely, on_stack, primitive, state, unlikely
+from blockvm.interpreter.native.library.layout import NULL, Byte, Int32, Pair, Pointer, Text, Unit
+from blockvm.interpreter.native.library.objects import borrow, burn, call
+
+WIDTH_BITS, TWO_BYTES = 0b0011_1100, 0b0010_1000
+"""In a text's traits: it is compact, with two bytes for each letter."""
+CAPITAL_STEP = ord("a") - ord("A")
+LONGEST_COPIED_BY_HAND = 8
+LONGEST_SEARCHED_BY_HAND = 256
+LETTERS: list[str | None] = [None] * 0x10000
+"""Each is made when it is first needed."""
+
+
+@primitive
+def is_ascii(text: str) -> bool:
+    return cast(Text, text).traits & ASCII_BITS == ASCII_BITS
+
+
+@primitive
+def ascii_of(text: str) -> Pointer[Byte]:
+    return cast(Pointer[Byte], text) + ASCII_OFFSET
+
+
+@primitive
+def code_at(text: str, index: int) -> int:
+    return ascii_of(text)[index] if likely(is_ascii(text)) else _wide_code_at(text, index)
+
+
+@outlined
+@primitive
+def _wide_code_at(text: str, index: int) -> int:
+    if cast(Text, text).traits & WIDTH_BITS == TWO_BYTES:
+        return cast(Pointer[Unit], cast(Pointer[Byte], text) + WIDE_OFFSET)[index]
+    return c.PyUnicode_ReadChar(text, index)
+
+
+@outlined
+@primitive
+def letter(code: int) -> str:
+    if kept := LETTERS[code & 0xFFFF]:
+        return kept
+    made: str = borrow(c.PyUnicode_FromOrdinal(code & 0xFFFF))
+    if len(made):
+        LETTERS[code & 0xFFFF] = made
+    return made
+
+
+@primitive
+def equal(left: str, right: str) -> bool:
+    return left is right or (len(left) == len(right) and _same_letters(left, right))
+
+
+@primitive
+def value_equals(value: values.Value, text: str) -> bool:
+    return type(value) is str and equal(value, text)
+
+
+@outlined
+@primitive
+def _same_letters(left: str, right: str) -> bool:
+    return len(left) == 0 or (code_at(left, 0) == code_at(right, 0) and c.PyUnicode_Compare(left, right) == 0)
+
+
+@primitive
+def starts_with(text: str, start: str) -> bool:
+    for index in range(len(start)):  # noqa: SIM110
+        if index == len(text) or code_at(text, index) != code_at(start, index):
+            return False
+    return True
+
+
+@primitive
+def _small(code: int) -> int:
+    """For a letter whose case `_is_simple`."""
+    return code + CAPITAL_STEP if 0 <= code - 65 < 26 else code
+
+
+@primitive
+def _is_simple(code: int) -> bool:
+    """It is ASCII, or of the scripts of East Asia, which have no capitals."""
+    return code < 0x80 or 0x3000 <= code < 0xA000 or 0xAC00 <= code < 0xFF00
+
+
+def _lower_in_python(text: str) -> str:
+    return text.lower()
+
+
+@outlined
+def lower(text: str) -> str:
+    for index in range(len(text)):
+        if not _is_simple(code := code_at(text, index)) or _small(code) != code:
+            return _lower_in_python(text)
+    return text
+
+
+@compilable
+def lower_equals(text: str, word: str) -> bool:
+    """`text.lower() == word`. Most words in a search or a chain of `if` are plainly different."""
+    if likely(cast(Text, text).traits & cast(Text, word).traits & ASCII_BITS == ASCII_BITS):
+        length = len(word)
+        # Before the first letter of empty text lies a byte of its header, so the closing zero stands in.
+        last = length - (length > 0)
+        if len(text) != length or (ascii_of(text)[last] ^ ascii_of(word)[last]) & ~CAPITAL_STEP:
+            return False
+    return _lower_equals(text, word)
+
+
+@outlined
+def _lower_equals(text: str, word: str) -> bool:
+    for index in range(min(len(text), len(word))):
+        if not _is_simple(code := code_at(text, index)):
+            return _lower_in_python(text) == word
+        if _small(code) != code_at(word, index):
+            return False
+    return len(text) == len(word)
+
+
+@replaces(values.compare_texts)
+@outlined
+def _compare_texts(left: str, right: str) -> float:
+    for index in range(min(len(left), len(right))):
+        first, second = code_at(left, index), code_at(right, index)
+        if not (_is_simple(first) and _is_simple(second)):
+            return values.compare_texts(left, right)
+        if _small(first) != _small(second):
+            return -1.0 if _small(first) < _small(second) else 1.0
+    return float((len(left) > len(right)) - (len(left) < len(right)))
+
+
+@outlined
+def contains(text: str, part: str) -> bool:
+    burn(len(text))
+    if len(text) > LONGEST_SEARCHED_BY_HAND or not (is_ascii(text) and is_ascii(part)):
+        return c.PySequence_Contains(text, part) == 1
+    letters, wanted = ascii_of(text), ascii_of(part)
+    for start in range(len(text) - len(part) + 1):
+        matched = 0
+        while matched < len(part) and letters[start + matched] == wanted[matched]:
+            matched += 1
+        if matched == len(part):
+            return True
+    return False
+
+
+@primitive
+def copy_letters(destination: Pointer[Byte], source: Pointer[Byte], count: int) -> None:
+    if count > LONGEST_COPIED_BY_HAND:
+        c.memmove(destination, source, count)
+    elif count >= 4:
+        cast(Pointer[Int32], destination)[0] = cast(Pointer[Int32], source)[0]
+        cast(Pointer[Int32], destination + count + -4)[0] = cast(Pointer[Int32], source + count + -4)[0]
+    elif count > 0:
+        destination[0], destination[count >> 1], destination[count - 1] = (
+            source[0],
+            source[count >> 1],
+            source[count - 1],
+        )
+
+
+@primitive
+def from_ascii(letters: Pointer[Byte], count: int) -> str:
+    made = c.PyUnicode_New(count, 127)
+    if made is not NULL:
+        copy_letters(ascii_of(made), letters, count)
+    text: str = borrow(made)
+    return text
+
+
+@primitive
+def may_make(length: int, new_letters: int) -> bool:
+    """Has the meter weigh a long text, which fails past the limit."""
+    if likely(length < LONG_TEXT):
+        return True
+    lengths = cast(Pointer[Pair], on_stack(32))
+    lengths[0], lengths[1] = Pair(float(length), NULL), Pair(float(new_letters), NULL)
+    call(state().weigh, lengths, 2)
+    burn(new_letters >> 3)
+    return not state().failed
+
+
+@primitive
+def concatenated(left: str, right: str, room: int) -> Any:
+    """A new reference, or NULL. It is never either of the two, which may yet grow in place."""
+    length = len(left) + len(right)
+    if not (is_ascii(left) and is_ascii(right)):
+        return c.PyUnicode_Concat(left, right) if len(left) and len(right) else _copy(left if len(left) else right)
+    made = c.PyUnicode_New(room, 127)
+    if made is not NULL and length:
+        copy_letters(ascii_of(made), ascii_of(left), len(left))
+        copy_letters(ascii_of(made) + len(left), ascii_of(right), len(right))
+        cast(Text, made).size, ascii_of(made)[length] = length, 0
+    return made
+
+
+@outlined
+@primitive
+def _copy(text: str) -> Any:
+    longer = cast(Pointer[Any], on_stack(8))
+    longer[0] = c.PyUnicode_Concat(text, " ")
+    if longer[0] is not NULL and c.PyUnicode_Resize(longer, len(text)) != 0:
+        c.Py_DecRef(longer[0])
+        return NULL
+    return longer[0]
+
+
+@replaces(operators.join)
+@outlined
+@primitive
+def _join(left: str, right: str) -> str:
+    length = len(left) + len(right)
+    if unlikely(not may_make(length, length)):
+        return ""
+    burn(length >> 3)
+    text: str = borrow(concatenated(left, right, length))
+    return text

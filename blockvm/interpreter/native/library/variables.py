@@ -1,0 +1,183 @@
+"""Moves variables between Python's objects and their cells.
+
+Each part of a script loads its table when it is first reached, so entering machine code costs nothing for the
+variables of what does not run. Leaving it, or pausing, stores all that were loaded.
+"""
+
+from typing import Any, cast
+
+from blockvm.compilable import outlined
+from blockvm.interpreter.native.library import externals as c
+from blockvm.interpreter.native.library import objects, texts
+from blockvm.interpreter.native.library.externals import likely, primitive, slot_of, state
+from blockvm.interpreter.native.library.layout import (
+    NULL,
+    OWN_LIST,
+    SHARED,
+    Byte,
+    Cell,
+    Head,
+    Pair,
+    Pointer,
+    Row,
+    Table,
+    Text,
+)
+from blockvm.interpreter.runtime.sprite import Sprite, Variable
+from blockvm.interpreter.values import Value, to_text
+from blockvm.limits import TEXT_LENGTH
+
+ROW_WORDS = 3
+LEAST_ROOM = 15
+
+
+@primitive
+def _value_slot(cell: Cell) -> Pointer[Any]:
+    return slot_of(cast(Variable, cell.variable), "value")
+
+
+@outlined
+@primitive
+def load(cells: Pointer[Byte], table: Table) -> None:
+    _load(cells, table, state().latest is NULL)
+
+
+@primitive
+def _load(cells: Pointer[Byte], table: Table, nothing_is_borrowed: bool) -> None:
+    table.is_loaded, table.earlier, state().latest = 1, state().latest, table
+    sprite: Sprite = state().sprite
+    for index in range(table.count):
+        row = cast(Row, table.rows + ROW_WORDS * index)
+        cell = cast(Cell, cells + row.offset)
+        if cell.epoch == state().epoch:
+            continue
+        cell.epoch = state().epoch
+        if row.kind == OWN_LIST:
+            cell.variable = c.PyDict_GetItem(sprite.lists, row.place)
+            continue
+        cell.variable = row.place if row.kind == SHARED else c.PyDict_GetItem(sprite.variables, row.place)
+        held = _value_slot(cell)[0]
+        cell.value = objects.unbox(held)
+        is_alone = (cast(Head, held).count == 1) & (cast(Head, held).type is str) & nothing_is_borrowed
+        cell.owned, cell.room = held if is_alone else NULL, 0
+
+
+@outlined
+@primitive
+def store(cells: Pointer[Byte]) -> None:
+    """For a block that reads variables in Python."""
+    table = state().latest
+    while table is not NULL:
+        for index in range(table.assigned):
+            cell = cast(Cell, cells + cast(Row, table.rows + ROW_WORDS * index).offset)
+            place = _value_slot(cell)
+            if place[0] is not cast(Pair, cell.value).object:
+                objects.store(place, cell.value)
+            cell.owned = NULL
+        table = table.earlier
+
+
+@primitive
+def _unload(cells: Pointer[Byte]) -> None:
+    store(cells)
+    table = state().latest
+    while table is not NULL:
+        table.is_loaded, table = 0, table.earlier
+    state().latest = NULL
+    state().epoch += 1
+
+
+@outlined
+@primitive
+def leave(cells: Pointer[Byte], result: Any) -> Any:
+    _unload(cells)
+    return objects.finish(cast(Value, Pair(0.0, result)), 0)
+
+
+@outlined
+@primitive
+def pause(cells: Pointer[Byte], function: Any, values: Pointer[Pair], count: int) -> Value:
+    """For a call during which other scripts may run, or Python may change variables."""
+    loaded, table = 0, state().latest
+    while table is not NULL:
+        loaded, table = loaded + 1, table.earlier
+    tables, table, sprite = cast(Pointer[Table], c.PyMem_Malloc(8 * loaded)), state().latest, state().sprite
+    if tables is NULL:
+        c.PyErr_NoMemory()
+        objects.fail()
+        return ""
+    for index in range(loaded):
+        tables[index], table = table, table.earlier
+    arguments = objects.box_all(values, count)
+    _unload(cells)
+    objects.free_retired(0)
+    result = objects.call_boxed(function, arguments, count)
+    objects.release_all(arguments, count)
+    # After a failure nothing is loaded, so nothing that is out of date is stored.
+    if not state().failed:
+        state().sprite = sprite
+        for index in range(loaded):
+            _load(cells, tables[index], True)
+    c.PyMem_Free(tables)
+    return result
+
+
+@outlined
+@primitive
+def refuel(cells: Pointer[Byte], site: Any) -> bool:
+    """Tells whether to go on."""
+    values = cast(Pointer[Pair], c.on_stack(16))
+    values[0] = Pair(0.0, site)
+    pause(cells, state().look_in, values, 1)
+    state().fuel = -1 if state().failed else state().full_tank
+    return not state().failed
+
+
+@primitive
+def hold_value(thing: Any) -> None:
+    if thing is not NULL:
+        objects.hold(thing)
+
+
+@primitive
+def release_value(thing: Any) -> None:
+    if thing is not NULL:
+        objects.release(thing)
+
+
+@outlined
+@primitive
+def extend(cell: Cell, more: str) -> None:
+    """Joins more to a variable, in a time that does not depend on how long its text is."""
+    text: str = cell.owned
+    is_owned = (text is not NULL) & (text is cast(Pair, cell.value).object)
+    if likely(is_owned and (length := len(text) + len(more)) <= cell.room and texts.is_ascii(more)):
+        texts.copy_letters(texts.ascii_of(text) + len(text), texts.ascii_of(more), len(more))
+        cast(Text, text).size, texts.ascii_of(text)[length] = length, 0
+    else:
+        _extend_elsewhere(cell, to_text(cell.value), more, is_owned)
+
+
+@outlined
+@primitive
+def _extend_elsewhere(cell: Cell, text: str, more: str, is_owned: bool) -> None:
+    """ASCII text gets room to spare, which its length hides from Python. Python itself extends any other."""
+    length, place = len(text) + len(more), _value_slot(cell)
+    is_ascii = texts.is_ascii(text) and texts.is_ascii(more)
+    room = max(min(max(length + (length >> 1), LEAST_ROOM), TEXT_LENGTH), length) if is_ascii and length else length
+    if not texts.may_make(length, room - len(text) if is_owned else room):
+        return
+    if is_owned and not is_ascii:
+        c.PyUnicode_Append(place, more)
+        made = place[0]
+        if made is NULL:
+            objects.hold("")
+            place[0] = ""
+    elif (made := texts.concatenated(text, more, room)) is not NULL:
+        old, place[0] = place[0], made
+        objects.release(old)
+        objects.burn(objects.COST_OF_AN_OBJECT + (length >> 3))
+    if made is NULL:
+        objects.fail()
+    cell.value = objects.unbox(place[0])
+    cell.owned, cell.room = made if length else NULL, room if is_ascii else 0

@@ -1,0 +1,80 @@
+"""Has LLVM turn assembly language into machine code for this computer."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+
+PASSES = ("always_inliner", "sroa", "simplify_cfg", "instruction_combine", "new_gvn", "simplify_cfg")
+FASTCALL = 0x80
+"""The calling convention of a built-in function that takes an array of arguments."""
+
+
+class MethodDefinition(ctypes.Structure):
+    _fields_ = (("name", ctypes.c_char_p), ("code", ctypes.c_void_p), ("flags", ctypes.c_int), ("doc", ctypes.c_char_p))
+
+
+def description() -> str:
+    """All that machine code depends on, as a home folder may serve several computers."""
+    features = llvm.get_host_cpu_features().flatten()
+    return f"{llvm.llvm_version_info} {llvm.get_process_triple()} {llvm.get_host_cpu_name()} {features}"
+
+
+def target_machine(effort: int) -> Any:
+    """A new one each time, because an engine takes its own over. The effort is LLVM's level, from 0 to 3."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(
+        llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=effort, jit=True
+    )
+
+
+def parse(text: str, machine: Any) -> Any:
+    """In a context of its own, which is freed with it."""
+    heading = f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
+    module = llvm.parse_assembly(heading + text, llvm.create_context())
+    module.verify()
+    return module
+
+
+class Compiler:
+    """For scripts. LLVM's standard passes would take three times as long as these few, and gain next to nothing."""
+
+    def __init__(self) -> None:
+        self._quick, self._careful = target_machine(0), target_machine(1)
+
+    def compile(self, text: str, is_optimised: bool) -> bytes:
+        target = self._careful if is_optimised else self._quick
+        with parse(text, target) as module:
+            if is_optimised:
+                passes = llvm.create_new_module_pass_manager()
+                for name in PASSES:
+                    getattr(passes, f"add_{name}_pass")()
+                passes.run(module, llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(1)))
+            return bytes(target.emit_object(module))
+
+
+class Linker:
+    """Holds machine code in memory, for as long as it lives."""
+
+    def __init__(self) -> None:
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(0))
+
+    def load(self, code: bytes) -> None:
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+
+    def address(self, symbol: str) -> int:
+        return int(self._engine.get_function_address(symbol))
+
+
+def builtin(address: int, owner: object, kept: list[object]) -> Callable[..., Any]:
+    """Machine code as one of Python's own functions. It must not outlive `kept`."""
+    kept.append(definition := MethodDefinition(b"machine code", address, FASTCALL))
+    make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)
+    function: Callable[..., Any] = make(("PyCFunction_NewEx", ctypes.pythonapi))(
+        ctypes.addressof(definition), owner, None
+    )
+    return function

@@ -1,0 +1,405 @@
+"""Compiles a unit, without screen refresh, to one function in LLVM's assembly language."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from math import inf
+from typing import Any, Protocol
+
+from blockvm.arithmetic import round_half_up
+from blockvm.interpreter.blocks import data, operators
+from blockvm.interpreter.compiler import ir, support
+from blockvm.interpreter.compiler.ir import Type
+from blockvm.interpreter.compiler.linker import Linker
+from blockvm.interpreter.native.assembly import NAN
+from blockvm.interpreter.native.library import objects, variables
+from blockvm.interpreter.native.scripts.expressions import Expressions
+from blockvm.interpreter.native.scripts.units import Unit, Units
+from blockvm.interpreter.native.scripts.writer import Pair, Writer
+from blockvm.interpreter.values import to_number
+
+# How a function ends. Only a part of a procedure says that it returned.
+FAILED, FINISHED, RETURNED = 0, 1, 2
+CONTEXT = "ptr %state, ptr %cells, ptr %sprite"
+# These three are in blocks.
+MOST_UNROLLED = 200
+LARGEST_INLINED, MOST_INLINED = 60, 400
+LARGEST_ARM_LOADED = 80
+"""A larger arm of an `if` loads its own variables, when it is first taken."""
+MOST_IN_REGISTERS = 20
+"""With more variables than this, a loop would run out of registers, and only compile more slowly."""
+ALLOWANCE = 2000
+"""The fuel that a loop in registers takes from the tank at a time."""
+
+
+class Project(Protocol):
+    linker: Linker
+    units: Units
+    is_profiled: bool
+
+    def in_python(self, unit: Unit, is_out_of_stack: bool) -> Callable[..., Any]: ...
+
+
+def parameters_of(procedure: ir.Procedure) -> dict[ir.Parameter, Pair]:
+    return {
+        parameter: Pair(f"%number{index}", "null" if parameter.type in Type.FLOAT else f"%object{index}")
+        for index, parameter in enumerate(procedure.parameters)
+    }
+
+
+def operands(procedure: ir.Procedure, values: Sequence[Pair]) -> str:
+    """A parameter that is always a number is passed as just a double."""
+    pairs = zip(procedure.parameters, values, strict=True)
+    return "".join(
+        f", double {value.number}" if parameter.type in Type.FLOAT else f", {value}" for parameter, value in pairs
+    )
+
+
+class Statements(Expressions):
+    def __init__(self, code: Writer, project: Project, unit: Unit, symbol: str) -> None:
+        super().__init__(code, parameters_of(unit.procedure))
+        self.project, self.unit, self.symbol = project, unit, symbol
+        self.callees: list[Unit] = []
+        self._inlined: set[ir.Procedure] = set()
+        self._end_of_inlined: str | None = None
+        self._loops = 0
+        self._in_registers = False
+        self._allowance: str | None = None
+
+    def write(self) -> None:
+        unit, body = self.unit, self.project.units.body_of(self.unit)
+        if self.code.is_optimised and not self.project.is_profiled:
+            self._inlined = self._choose_inlined(body)
+        if any(map(self._is_real_call, ir.walk(body))):
+            self._guard_stack()
+        with self.storage.scope():
+            if (not self.code.is_optimised or self.project.is_profiled) and not unit.round_of:
+                self._burn(body)
+            self.body(body)
+        self.code.finish(f"ret i32 {FINISHED}")
+        self._finish_function()
+
+    def write_stub(self) -> None:
+        """It stands in for a unit that is still in Python."""
+        self._go_on_in_python(is_out_of_stack=False)
+        self._finish_function()
+
+    def _finish_function(self) -> None:
+        code, procedure = self.code, self.unit.procedure
+        code.do("unreachable")
+        listed = operands(procedure, [*parameters_of(procedure).values()])
+        code.batch.functions.append(
+            code.text(f"i32 @{self.symbol}(ptr %state, ptr noalias %cells, ptr %sprite{listed}) nounwind")
+        )
+        for symbol, parameters, expression in self.cut_out:
+            pairs = {parameter: Pair(f"%number{at}", f"%object{at}") for at, parameter in enumerate(parameters)}
+            part = Expressions(Writer(code.batch, code.memory), pairs)
+            part.cut_out = self.cut_out
+            with part.storage.scope():
+                number, thing = part.value(expression)
+            half = part.code.get(f"insertvalue {{double, ptr}} poison, double {number}, 0")
+            part.code.do(f"ret {{double, ptr}} {part.code.get(f'insertvalue {{double, ptr}} {half}, ptr {thing}, 1')}")
+            header = f"private {{double, ptr}} {symbol}({', '.join([CONTEXT, *map(str, pairs.values())])}) nounwind"
+            code.batch.functions.append(part.code.text(header))
+
+    def _choose_inlined(self, body: list[ir.Statement]) -> set[ir.Procedure]:
+        """The smallest of the blocks that it calls, if they neither call nor loop."""
+        units, calls = self.project.units, self.project.linker.calls
+        callees = [each.procedure for each in ir.walk(body) if isinstance(each, ir.Call) and not each.procedure.part_of]
+        sizes = {each: units.size_of(each.body) for each in callees if calls.is_brief(each) and not calls.callees(each)}
+        chosen, room = set(), MOST_INLINED
+        for callee in sorted(sizes, key=sizes.__getitem__):
+            if sizes[callee] <= LARGEST_INLINED and (room := room - sizes[callee] * callees.count(callee)) >= 0:
+                chosen.add(callee)
+        return chosen
+
+    def _is_real_call(self, statement: ir.Statement) -> bool:
+        return isinstance(statement, ir.Call) and statement.procedure not in self._inlined
+
+    def _guard_stack(self) -> None:
+        code = self.code
+        height = code.get(f"ptrtoint ptr {code.get('call ptr @llvm.stacksave.p0()')} to i64")
+        floor = code.load("i64", code.field("%state", "State.stack_floor"))
+        code.unless(code.get(f"icmp ugt i64 {height}, {floor}"), lambda: self._go_on_in_python(is_out_of_stack=True))
+
+    def _go_on_in_python(self, is_out_of_stack: bool) -> None:
+        code, values = self.code, [Pair(NAN, "%sprite"), *self.parameters.values()]
+        result = self._pause(self.project.in_python(self.unit, is_out_of_stack), values)
+        returned = code.get(f"icmp eq ptr {result.object}, {code.memory.address(support.STOPPED)}")
+        code.finish(f"ret i32 {code.get(f'select i1 {returned}, i32 {RETURNED}, i32 {FINISHED}')}")
+
+    def _pause(self, function: Callable[..., Any], values: list[Pair]) -> Pair:
+        """Makes a call during which other scripts may run."""
+        self.storage.spill()
+        result = self.code.library(variables.pause, "ptr %cells", self.code.for_python(function, values))
+        self._resume_if(self.code.has_not_failed())
+        return Pair(*result)
+
+    def _resume_if(self, has_not_failed: str) -> None:
+        self.code.unless(has_not_failed, lambda: self.code.finish(f"ret i32 {FAILED}"))
+        self.storage.fill()
+
+    def fail(self) -> None:
+        self.storage.spill()
+        self.code.finish(f"ret i32 {FAILED}")
+
+    def _burn(self, body: list[ir.Statement], site: Unit | None = None) -> None:
+        def refuel() -> None:
+            self.storage.spill()
+            self._resume_if(
+                code.library(variables.refuel, "ptr %cells", f"ptr {code.memory.address(site or self.unit)}")[0]
+            )
+
+        def take_more() -> None:
+            code.do(f"store i64 {ALLOWANCE}, ptr {self._allowance}")
+            code.unless(self._lasts(code.field("%state", "State.fuel"), ALLOWANCE), refuel)
+
+        code, cost = self.code, ir.cost_of(body)
+        if self._allowance:
+            code.unless(self._lasts(self._allowance, cost), take_more)
+        else:
+            code.unless(self._lasts(code.field("%state", "State.fuel"), cost), refuel)
+
+    def _lasts(self, fuel: str, cost: object) -> str:
+        left = self.code.get(f"sub i64 {self.code.load('i64', fuel)}, {cost}")
+        self.code.do(f"store i64 {left}, ptr {fuel}")
+        return self.code.get(f"icmp sge i64 {left}, 0")
+
+    def body(self, statements: list[ir.Statement]) -> None:
+        if self.code.is_optimised and not self._loops and any(map(self._is_real_call, statements)):
+            self._burn(statements)
+        for statement in statements:
+            match statement:
+                case ir.Assign():
+                    self._assign(statement)
+                case ir.Do():
+                    self._act(statement.action)
+                case ir.If():
+                    self._branch(statement)
+                case ir.Repeat() if self.code.is_optimised and _unrolled_size([statement]) <= MOST_UNROLLED:
+                    with self._registers_for(statement):
+                        self.body(statement.body * int(_rounds(statement)))
+                case ir.Loop():
+                    self._loop(statement)
+                case ir.WaitUntil():
+                    self._wait_until(statement.condition)
+                case ir.Call():
+                    self._call(statement)
+                case ir.Return() if self._end_of_inlined:
+                    self.code.finish(f"br label %{self._end_of_inlined}")
+                case ir.Return():
+                    self._return()
+
+    def _return(self) -> None:
+        self.storage.spill()
+        self.code.finish(f"ret i32 {RETURNED if self.unit.procedure.part_of else FINISHED}")
+
+    def _assign(self, statement: ir.Assign) -> None:
+        if pieces := ir.appended(statement):
+            texts = [self.text(piece, may_be_kept=False) for piece in pieces]
+            self.check()
+            for text in texts:
+                self.code.library(variables.extend, f"ptr {self.storage.cell(statement.variable)}", f"ptr {text}")
+            self.may_have_failed = True
+            self.check()
+        else:
+            value = self.value(statement.value)
+            self.check()
+            self.storage.write(statement.variable, value)
+
+    def _go_on_if(self, condition: ir.Expression, otherwise: str) -> None:
+        yes, no = self.code.label(), self.code.label()
+        self.decide(condition, yes, no)
+        may_have_failed = self.may_have_failed
+        self.code.begin(no)
+        self.check()
+        self.code.jump(otherwise)
+        self.code.begin(yes)
+        self.may_have_failed = may_have_failed
+        self.check()
+
+    def _branch(self, branch: ir.If) -> None:
+        otherwise, end = self.code.label(), self.code.label()
+        self._go_on_if(branch.condition, otherwise)
+        for arm, following in (branch.then, otherwise), (branch.otherwise, end):
+            with ExitStack() as scopes:
+                if not (self._loops or self._in_registers) and self.project.units.size_of(arm) > LARGEST_ARM_LOADED:
+                    scopes.enter_context(self.storage.scope())
+                self.body(arm)
+            self.code.jump(end)
+            self.code.begin(following)
+
+    def _act(self, action: ir.Apply) -> None:
+        function = action.behaviour.function
+        if action.behaviour.waits:
+            wait = self.project.linker.runtime.no_refresh.wait
+            self._pause(lambda *arguments: wait(function(*arguments)), self.arguments(action))
+        elif function is data.replace_item and self.code.is_optimised:
+            self._replace_item(*action.arguments)
+        else:
+            self.apply(action)
+        self.check()
+
+    def _replace_item(self, index: ir.Expression, target: ir.Expression, item: ir.Expression) -> None:
+        def quickly() -> list[str]:
+            if isinstance(item, ir.Constant) and value.object != "null":
+                return code.library(objects.store_object, f"ptr {place()}", f"ptr {value.object}")
+            return code.library(objects.store, f"ptr {place()}", value)
+
+        def slowly() -> list[str]:
+            return code.library(data.replace_item, "ptr %sprite", position.redone(), f"ptr {items}", value)
+
+        code, position, value, items = self.code, self.speculate(index), self.value(item), self.value(target).object
+        self.check()
+        inside, place = self.find(position, items)
+        code.choose([], inside, quickly, slowly)
+
+    def _wait_until(self, condition: ir.Expression) -> None:
+        again, done = self.code.label(), self.code.label()
+        self.code.jump(again)
+        self.code.begin(again)
+        self._go_on_if(ir.apply(operators.opposite, condition), done)
+        self._pause(self.project.linker.runtime.no_refresh.pause, [])
+        self.code.jump(again)
+        self.code.begin(done)
+
+    def _call(self, call: ir.Call) -> None:
+        code, callee, values = self.code, call.procedure, [self.value(argument) for argument in call.arguments]
+        self.check()
+        if callee in self._inlined:
+            self._inline(callee, values)
+            return
+        # The callee may pause, and then text that only a register points to would be freed.
+        held = [
+            f"ptr {value.object}"
+            for argument, value in zip(call.arguments, values, strict=True)
+            if value.object != "null" and not isinstance(argument, ir.Constant | ir.Parameter)
+        ]
+        for text in held:
+            code.library(variables.hold_value, text)
+        outcome = self._call_unit(self.project.units.of(callee), values)
+        for text in held:
+            code.library(variables.release_value, text)
+        self._take(outcome, callee)
+
+    def _call_unit(self, callee: Unit, values: Sequence[Pair]) -> str:
+        self.callees.append(callee)
+        is_direct = callee is self.unit and self.code.is_optimised
+        target = f"@{self.symbol}" if is_direct else self.code.load("ptr", callee.slot_address)
+        return self.code.get(f"call i32 {target}({CONTEXT}{operands(callee.procedure, values)})")
+
+    def _take(self, outcome: str, callee: ir.Procedure) -> None:
+        def end() -> None:
+            passed_on = outcome if self.unit.procedure.part_of else code.get(f"lshr i32 {outcome}, 1")
+            code.finish(f"ret i32 {passed_on if callee.part_of else FAILED}")
+
+        code = self.code
+        code.unless(code.get(f"icmp eq i32 {outcome}, {FINISHED}"), end)
+
+    def _inline(self, callee: ir.Procedure, values: list[Pair]) -> None:
+        outer, self.parameters = self.parameters, dict(zip(callee.parameters, values, strict=True))
+        self._end_of_inlined = end = self.code.label()
+        self.body(callee.body)
+        self.code.jump(end)
+        self.code.begin(end)
+        self.parameters, self._end_of_inlined = outer, None
+
+    def _loop(self, loop: ir.Loop) -> None:
+        code = self.code
+        count, rounds = code.local("i64"), "0"
+        if isinstance(loop, ir.Repeat):
+            rounds = code.whole(self.number(ir.apply(operators.rounded, loop.times)))
+            self.check()
+        code.do(f"store i64 {rounds}, ptr {count}")
+        again, done = code.label(), code.label()
+        # The body of an outermost loop is a unit of its own, so that optimised code can take over a long one halfway.
+        is_cut = not (code.is_optimised or self._loops or self.unit.round_of)
+        self._loops += 1
+        with self._registers_for(loop):
+            code.jump(again)
+            code.begin(again)
+            self._start_round(loop, count, done)
+            if is_cut and loop.body:
+                round_ = self.project.units.round_of(loop, self.unit)
+                self._take(self._call_unit(round_, [*self.parameters.values()]), round_.procedure)
+                self._burn(loop.body, round_)
+            else:
+                self.body(loop.body)
+                self._burn(loop.body)
+            code.jump(again)
+            code.begin(done)
+        self._loops -= 1
+
+    @contextmanager
+    def _registers_for(self, loop: ir.Loop) -> Iterator[None]:
+        """Moves a loop's variables into registers, if it calls nothing and no outer loop has done so."""
+        code, statements = self.code, list(ir.walk([loop])) if self.code.is_optimised and not self._in_registers else []
+        whole = [loop, *(inner for each in statements if isinstance(each, ir.Call) for inner in each.procedure.body)]
+        if not statements or any(map(self._is_real_call, statements)):
+            yield
+            return
+        parts, assigned = list(ir.expressions_in(whole)), dict.fromkeys(ir.assigned_in(whole))
+        used = [
+            each
+            for each in dict.fromkeys([*parts, *assigned])
+            if isinstance(each, ir.Variable) and not each.is_extended
+        ]
+        if len(used) > MOST_IN_REGISTERS:
+            yield
+            return
+        self._in_registers = True
+        if all(_is_quick(part) for part in parts if isinstance(part, ir.Apply)):
+            self._allowance = code.local("i64")
+            code.do(f"store i64 {ALLOWANCE}, ptr {self._allowance}")
+        with self.storage.in_registers(used, assigned):
+            yield
+        if self._allowance:
+            self._lasts(
+                code.field("%state", "State.fuel"),
+                code.get(f"sub i64 {ALLOWANCE}, {code.load('i64', self._allowance)}"),
+            )
+        self._in_registers, self._allowance = False, None
+
+    def _start_round(self, loop: ir.Loop, count: str, done: str) -> None:
+        code = self.code
+        if isinstance(loop, ir.While):
+            self._go_on_if(loop.condition, done)
+            return
+        so_far = code.load("i64", count)
+        if isinstance(loop, ir.ForEach):
+            limit = self.number(loop.limit)
+            self.check()
+            code.go_on_if(code.get(f"fcmp olt double {code.get(f'sitofp i64 {so_far} to double')}, {limit}"), done, "")
+            reached = code.get(f"add i64 {so_far}, 1")
+            self.storage.write(loop.variable, Pair(code.get(f"sitofp i64 {reached} to double")))
+        else:
+            code.go_on_if(code.get(f"icmp sgt i64 {so_far}, 0"), done, "")
+            reached = code.get(f"sub i64 {so_far}, 1")
+        code.do(f"store i64 {reached}, ptr {count}")
+
+
+def _is_quick(application: ir.Apply) -> bool:
+    """It takes no longer on a long list or a large sprite, so a loop of it need not look at the tank in each round."""
+    function = application.behaviour.function
+    is_operator = function.__module__ != data.__name__ and not application.behaviour.takes_sprite
+    if function in (operators.join, operators.text_contains):
+        return False
+    return is_operator or function in (data.item_of, data.replace_item, data.add_to, data.length_of_list)
+
+
+def _rounds(loop: ir.Loop) -> float:
+    if isinstance(loop, ir.Repeat) and isinstance(loop.times, ir.Constant):
+        return max(round_half_up(to_number(loop.times.value)), 0.0)
+    return inf
+
+
+def _unrolled_size(body: list[ir.Statement]) -> float:
+    size = 1.0
+    for statement in body:
+        size += ir.own_size(statement)
+        if isinstance(statement, ir.If):
+            size += _unrolled_size(statement.then + statement.otherwise)
+        elif isinstance(statement, ir.Loop):
+            size += max(_rounds(statement), 1) * _unrolled_size(statement.body)
+        elif isinstance(statement, ir.Call):
+            return inf
+    return size

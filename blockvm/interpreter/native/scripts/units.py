@@ -1,0 +1,97 @@
+"""Cuts procedures into units of a bounded size and depth, so that compiling takes linear time."""
+
+from array import array
+from dataclasses import dataclass, field, replace
+
+from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.native.assembly import pointer
+from blockvm.interpreter.native.level import Level
+
+LARGEST = 400
+"""In blocks. LLVM takes more than twice as long over a function that is twice as large."""
+DEEPEST = 32
+SMALLEST_CUT = 12
+
+
+@dataclass(eq=False)
+class Unit:
+    """One function of machine code. Its callers find it through its slot, so it can be replaced while they run."""
+
+    procedure: ir.Procedure
+    is_cut: bool = False
+    """Only other units call it."""
+    round_of: "Unit | None" = None
+    """The unit that has the loop whose body this is."""
+    planned: Level = Level.PYTHON
+    installed: Level = Level.PYTHON
+    samples: int = 0
+    body: list[ir.Statement] | None = None
+    size: int = 0
+    slot: "array[int]" = field(default_factory=lambda: array("q", [0]))
+
+    @property
+    def slot_address(self) -> str:
+        return pointer(self.slot.buffer_info()[0])
+
+
+class Units:
+    def __init__(self) -> None:
+        self._units: dict[object, Unit] = {}
+        self._sizes: dict[ir.Statement, int] = {}
+
+    def of(self, procedure: ir.Procedure) -> Unit:
+        return self._units.get(procedure) or self._units.setdefault(procedure, Unit(procedure))
+
+    def all(self) -> list[Unit]:
+        return list(self._units.values())
+
+    def round_of(self, loop: ir.Loop, unit: Unit) -> Unit:
+        if loop not in self._units:
+            self._units[loop] = Unit(unit.procedure.part(loop.body), is_cut=True, round_of=unit)
+        return self._units[loop]
+
+    def size_of(self, body: list[ir.Statement]) -> int:
+        for statement in body:
+            if statement not in self._sizes:
+                for each in reversed(list(ir.walk([statement]))):
+                    self._sizes[each] = ir.own_size(each) + sum(self._sizes[inner] for inner in ir.inside(each))
+        return sum(map(self._sizes.__getitem__, body))
+
+    def body_of(self, unit: Unit) -> list[ir.Statement]:
+        """With calls in place of what does not fit."""
+        if unit.body is None:
+            unit.body = self._fit(unit, unit.procedure.body, 0)
+        return unit.body
+
+    def _fit(self, unit: Unit, body: list[ir.Statement], depth: int) -> list[ir.Statement]:
+        kept: list[ir.Statement] = []
+        for index, statement in enumerate(body):
+            size = self.size_of([statement])
+            needed = size if size <= LARGEST else ir.own_size(statement)
+            is_full = unit.size and unit.size + needed > LARGEST
+            if depth == DEEPEST or (is_full and self.size_of(body[index : index + SMALLEST_CUT]) >= SMALLEST_CUT):
+                return kept + self._calls_of(unit, body[index:])
+            unit.size += ir.own_size(statement)
+            if isinstance(statement, ir.If):
+                then = self._fit(unit, statement.then, depth + 1)
+                statement = replace(statement, then=then, otherwise=self._fit(unit, statement.otherwise, depth + 1))
+            elif isinstance(statement, ir.Loop):
+                statement = replace(statement, body=self._fit(unit, statement.body, depth + 1))
+            kept.append(statement)
+        return kept
+
+    def _calls_of(self, unit: Unit, body: list[ir.Statement]) -> list[ir.Statement]:
+        groups: list[list[ir.Statement]] = [[]]
+        room = LARGEST
+        for statement in body:
+            if (size := self.size_of([statement])) > room and groups[-1]:
+                groups.append([])
+                room = LARGEST
+            groups[-1].append(statement)
+            room -= size
+        calls: list[ir.Statement] = []
+        for group in groups:
+            part = unit.procedure.part(group)
+            self._units[part] = Unit(part, is_cut=True)
+            calls.append(ir.Call(group[0].source, part, [*part.parameters]))
+        return calls

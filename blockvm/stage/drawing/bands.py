@@ -1,0 +1,99 @@
+"""Draws a queue of sprites and strokes in machine code, on every core: each takes some bands of rows."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+from blockvm.compilable import compilable
+from blockvm.stage.drawing.painting import Canvas, paint, part_on
+from blockvm.stage.drawing.sampling import View, texture_for
+from blockvm.stage.drawing.textures import Texture, Textures
+from blockvm.stage.kernels import Kernels
+from blockvm.stage.pen import spans
+from blockvm.stage.pen.queue import STROKE_SIZE, Queue
+
+MOST_THREADS = 8
+BANDS_A_THREAD = 3
+PIXELS_A_THREAD = 40_000
+"""Less work than this takes no longer than waking a thread."""
+PIXELS_A_STROKE = 100
+MOST_TEXELS = 30_000_000
+"""The textures of one run of stamps stay in memory until it has been drawn."""
+
+
+class Bands:
+    def __init__(self, textures: Textures, kernels: Kernels) -> None:
+        self._textures, self._kernels = textures, kernels
+        self._threads = min(os.cpu_count() or 1, MOST_THREADS)
+
+    @property
+    def is_ready(self) -> bool:
+        return self._kernels.get(draw_bands) is not None
+
+    def draw(self, canvas: Canvas, queue: Queue, view: View) -> None:
+        fetch, draw = self._kernels.fastest(fetch_textures), self._kernels.fastest(draw_bands)
+        first = 0
+        while True:
+            textures: list[Texture | None] = []
+            pixels = fetch(self._textures, canvas, queue, view, first, textures)
+            threads = max(
+                1, min(self._threads, int(pixels + queue.used / STROKE_SIZE * PIXELS_A_STROKE) // PIXELS_A_THREAD)
+            )
+            job = canvas, queue, view, first, textures, threads
+            others = [self._pool.submit(draw, *job, thread) for thread in range(1, threads)]
+            try:
+                draw(*job, 0)
+            finally:
+                for other in others:
+                    other.result()
+            if (first := first + len(textures)) == len(queue.costumes):
+                return
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self._threads - 1)
+
+
+@compilable
+def fetch_textures(
+    store: Textures, canvas: Canvas, queue: Queue, view: View, first: int, textures: list[Texture | None]
+) -> float:
+    """Lists one for each stamp of a run, or None for what cannot show. It gives the number of pixels to be drawn."""
+    pixels = texels = 0.0
+    for index in range(first, len(queue.costumes)):
+        costume, look = queue.costumes[index], queue.stamp_at(index)[1]
+        left, top, right, bottom = part_on(canvas.box, costume, look, view)
+        if left >= right or top >= bottom or look.ghost >= 100:
+            textures.append(None)
+            continue
+        made = store.made
+        textures.append(texture := texture_for(store, costume, look, view))
+        pixels += (right - left) * (bottom - top)
+        if store.made > made and (texels := texels + texture.width * texture.height) > MOST_TEXELS:
+            break
+    return pixels
+
+
+@compilable
+def draw_bands(
+    canvas: Canvas, queue: Queue, view: View, first: int, textures: list[Texture | None], threads: int, thread: int
+) -> None:
+    """It only reads Python's objects, so it runs without the interpreter lock."""
+    left, top, right, bottom = canvas.box
+    count = 1 if threads == 1 else threads * BANDS_A_THREAD
+    band = thread
+    while band < count:
+        rows = top + (bottom - top) * band // count, top + (bottom - top) * (band + 1) // count
+        part = Canvas(canvas.pixels, canvas.middle, canvas.stride, (left, rows[0], right, rows[1]))
+        done = queue.stamp_at(first - 1)[0] if first else 0
+        for index, texture in enumerate(textures, first):
+            before, look = queue.stamp_at(index)
+            if before > done:
+                spans.draw(part, queue.strokes, done, before)
+                done = before
+            is_near = (look.y + look.top - 2) * view.zoom < rows[1] and (look.y + look.bottom + 2) * view.zoom > rows[0]
+            if is_near and texture is not None:
+                paint(part, queue.costumes[index], look, view, texture)
+        if first + len(textures) == len(queue.costumes):
+            spans.draw(part, queue.strokes, done, int(queue.used))
+        band += threads

@@ -1,0 +1,85 @@
+"""Draws a costume a pixel at a time. Only machine code runs this: `tiles.py` does the same with numpy."""
+
+from typing import NamedTuple
+
+from blockvm.arithmetic import clamp
+from blockvm.compilable import compilable, outlined
+from blockvm.stage.costumes.costume import Costume
+from blockvm.stage.drawable import FAR_AWAY, Box, Look, intersection
+from blockvm.stage.drawing.blending import OPAQUE, over
+from blockvm.stage.drawing.effects import is_shaded, shaded, shading_of
+from blockvm.stage.drawing.sampling import Axis, View, box_of, color_lookup, interpolated, locate, nearest, neighbours
+from blockvm.stage.drawing.textures import Pixels, Texture
+
+
+class Canvas(NamedTuple):
+    """Pixels that show a part of the stage."""
+
+    pixels: Pixels
+    middle: int
+    """The index that the pixel below and to the right of the stage's middle has, or would have."""
+    stride: int
+    box: Box
+    """Where it may be drawn on, from that middle."""
+
+
+@compilable
+def canvas_over(pixels: Pixels, box: Box) -> Canvas:
+    """The array holds just that box."""
+    left, top, right, _ = box
+    return Canvas(pixels, -top * (right - left) - left, right - left, box)
+
+
+@compilable
+def position_in(look: Look, view: View) -> tuple[int, int]:
+    """In whole pixels, so that a sprite's picture is the same wherever it goes."""
+    return int((look.x * view.zoom + 0.5) // 1.0), int((look.y * view.zoom + 0.5) // 1.0)
+
+
+@compilable
+def part_on(box: Box, costume: Costume, look: Look, view: View) -> Box:
+    """What a box of the stage holds of a sprite, from the sprite's position."""
+    (x, y), (left, top, right, bottom) = position_in(look, view), box
+    return intersection(box_of(costume, look, view), (left - x, top - y, right - x, bottom - y))
+
+
+@outlined
+def paint(canvas: Canvas, costume: Costume, look: Look, view: View, texture: Texture) -> None:
+    left, top, right, bottom = part_on(canvas.box, costume, look, view)
+    if left >= right or top >= bottom:
+        return
+    pixels, texels, lookup = canvas.pixels, texture.texels, color_lookup(costume, look, view, texture)
+    shading, has_shading = shading_of(look, view.as_sensed), is_shaded(look)
+    origin_x, origin_y = position_in(look, view)
+    # Drawings are mostly runs of one colour, and each run is shaded once.
+    last = last_shaded = 0
+    for y in range(top, bottom):
+        row = canvas.middle + (origin_y + y) * canvas.stride + origin_x
+        start, stop = _span(lookup.v, y, *_span(lookup.u, y, left, right))
+        for x in range(start, stop):
+            u, v, inside = locate(lookup, x, y)
+            if not inside:
+                continue
+            if lookup.is_smooth:
+                a, b, c, d, across, down = neighbours(texels, lookup, u, v)
+                color = a if (a ^ b) | (a ^ c) | (a ^ d) == 0 else interpolated(a, b, c, d, across, down)
+            else:
+                color = nearest(texels, lookup, u, v)
+            if color == 0:
+                continue
+            if has_shading:
+                if color != last:
+                    last, last_shaded = color, shaded(color, shading)
+                color = last_shaded
+            pixels[row + x] = color if color >= OPAQUE else over(color, pixels[row + x])
+
+
+@compilable
+def _span(axis: Axis, y: int, start: int, stop: int) -> tuple[int, int]:
+    """Narrows a row to the pixels that can be inside the costume, with one to spare on each side."""
+    if axis.per_x == 0:
+        return start, stop
+    first = -float(axis.start + y * axis.per_y) / axis.per_x
+    last = first + float(axis.end) / axis.per_x
+    low, high = clamp(min(first, last), -FAR_AWAY, FAR_AWAY), clamp(max(first, last), -FAR_AWAY, FAR_AWAY)
+    return max(start, int(low) - 1), min(stop, int(high) + 2)

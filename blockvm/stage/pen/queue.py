@@ -1,0 +1,83 @@
+"""The queue in which strokes and stamps wait until the picture is shown or sensed."""
+
+from array import array
+from collections.abc import Callable
+from math import trunc
+from struct import Struct
+
+from blockvm.compilable import compilable
+from blockvm.stage.costumes.costume import Costume
+from blockvm.stage.drawable import Drawable, Look
+
+STROKE_SIZE = 7
+"""The numbers in a stroke: x0, y0, x1, y1, the pen's size, its colour as 0xRRGGBB, and its opacity from 0 to 1."""
+STROKE = Struct(f"{STROKE_SIZE}d")
+STAMP_SIZE = 1 + len(Look._fields)
+"""How many of the strokes' numbers come before it, and its look."""
+STAMP = Struct(f"{STAMP_SIZE}d")
+FIRST_CAPACITY = 1 << 8
+MOST_STROKES = 1 << 19
+MOST_STAMPS = 1 << 16
+
+
+class Queue:
+    __slots__ = ("_flush", "costumes", "room", "stamps", "strokes", "used")
+
+    strokes: "array[float]"
+    used: float
+    """How many of those numbers are in use. Like `room`, it is a float so that machine code can change it in place."""
+    room: float
+    stamps: "array[float]"
+    costumes: list[Costume]
+    """One for each stamp."""
+
+    def __init__(self, flush: Callable[[], None]) -> None:
+        """`flush` draws what is queued and clears it."""
+        self._flush = flush
+        self.strokes = array("d", [0.0]) * (STROKE_SIZE * FIRST_CAPACITY)
+        self.stamps = array("d", [0.0]) * (STAMP_SIZE * FIRST_CAPACITY)
+        self.used, self.room = 0.0, float(len(self.strokes))
+        self.costumes = []
+
+    @compilable
+    def is_empty(self) -> bool:
+        return not (self.used or self.costumes)
+
+    @compilable
+    def clear(self) -> None:
+        self.used = 0.0
+        self.costumes.clear()
+
+    @compilable
+    def add_stroke(self, x0: float, y0: float, x1: float, y1: float, size: float, color: float, opacity: float) -> None:
+        if self.used >= self.room:
+            self._make_room_for_strokes()
+        STROKE.pack_into(self.strokes, 8 * trunc(self.used), x0, y0, x1, y1, size, color, opacity)
+        self.used += STROKE_SIZE
+
+    @compilable
+    def add_stamp(self, drawable: Drawable) -> None:
+        if STAMP_SIZE * len(self.costumes) >= len(self.stamps):
+            self._make_room_for_stamps()
+        look = drawable.look()
+        STAMP.pack_into(self.stamps, 8 * STAMP_SIZE * len(self.costumes), self.used, *look)
+        self.costumes.append(drawable.costume)
+
+    @compilable
+    def stamp_at(self, index: int) -> tuple[int, Look]:
+        """How many of the strokes' numbers come before it, and its look."""
+        numbers = STAMP.unpack_from(self.stamps, 8 * STAMP_SIZE * index)
+        return int(numbers[0]), Look(*numbers[1:])
+
+    def _make_room_for_strokes(self) -> None:
+        if len(self.strokes) < STROKE_SIZE * MOST_STROKES:
+            self.strokes = self.strokes * 2
+            self.room = float(len(self.strokes))
+        else:
+            self._flush()
+
+    def _make_room_for_stamps(self) -> None:
+        if len(self.costumes) < MOST_STAMPS:
+            self.stamps = self.stamps * 2
+        else:
+            self._flush()

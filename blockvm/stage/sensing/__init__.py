@@ -1,0 +1,1 @@
+"""What sprites touch, and where they begin and end."""

@@ -1,0 +1,201 @@
+"""What sprites touch, found at the same points and with the same rules as in Scratch.
+
+Boxes count from the middle of the stage. A sprite's box holds the points on all four of its sides.
+"""
+
+from collections.abc import Sequence
+from math import ceil, floor, inf
+
+import numpy as np
+
+from blockvm.compilable import compilable, outlined
+from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Box, Drawable, Extent, Look, intersection, place, tidy
+from blockvm.stage.drawing.blending import OPAQUE
+from blockvm.stage.drawing.painting import canvas_over
+from blockvm.stage.drawing.sampling import View
+from blockvm.stage.drawing.textures import Pixels
+from blockvm.stage.drawing.tiles import Tiles
+from blockvm.stage.pen import Pen
+from blockvm.stage.sensing import scans
+from blockvm.stage.sensing.outlines import Outlines
+
+EDGE_X, EDGE_Y = STAGE_WIDTH // 2, STAGE_HEIGHT // 2
+WHITE = 0xFFFFFF
+MOST_POINTS_SENSED = 40_000
+"""When a search for a colour has read this many points, Scratch leaves the rest to its graphics card."""
+
+
+class Senses:
+    __slots__ = ("_colors", "_layers", "_near", "_outlines", "_own_colors", "_pen", "_tiles")
+
+    _layers: list[Drawable]
+    _tiles: Tiles
+    _outlines: Outlines
+    _pen: Pen
+    _near: list[Drawable]
+    _colors: Pixels
+    _own_colors: Pixels
+
+    def __init__(self, layers: list[Drawable], tiles: Tiles, outlines: Outlines, pen: Pen) -> None:
+        self._layers, self._tiles, self._outlines, self._pen = layers, tiles, outlines, pen
+        self._near = []
+        self._colors, self._own_colors = np.empty((2, (STAGE_WIDTH + 1) * (STAGE_HEIGHT + 1)), np.uint32)
+
+    @outlined
+    def bounds(self, drawable: Drawable) -> Extent:
+        """The left, right, bottom and top of what shows, with y up. A hidden sprite has its costume's rectangle."""
+        if not drawable.visible:
+            drawable.outline = None
+        elif drawable.outline is None:
+            drawable.outline, drawable.is_bounded = self._outlines.as_sensed(drawable), False
+        left, top, right, bottom = _extent(drawable)
+        x, y = drawable.rounded_position()
+        return x + left, x + right, -y - bottom, -y - top
+
+    @outlined
+    def touching_point(self, drawable: Drawable, x: float, y: float) -> bool:
+        """As in Scratch, this holds for a hidden sprite too."""
+        column, row = floor(x), -ceil(y)
+        left, top, right, bottom = _rectangle(drawable)
+        is_near = left <= column <= right and top <= row <= bottom
+        return is_near and scans.overlap(self._tiles, drawable, drawable, (column, row, column + 1, row + 1))
+
+    @outlined
+    def touching_any(self, drawable: Drawable, others: Sequence[Drawable]) -> bool:
+        """Hidden sprites touch nothing, none touches itself, and one that is being dragged cannot be touched."""
+        if not drawable.visible:
+            return False
+        search = self._find_near(drawable, others, False)
+        for other in self._near:
+            left, top, right, bottom = intersection(search, _rectangle(other))
+            part = left, top, right + 1, bottom + 1
+            if left <= right and top <= bottom and scans.overlap(self._tiles, drawable, other, part):
+                return True
+        return False
+
+    @outlined
+    def touching_color(self, drawable: Drawable, rgb: int, own_rgb: int) -> bool:
+        """Whether a sprite, hidden or not, meets a colour with its parts of `own_rgb`, or any if that is -1."""
+        left, top, right, bottom = self._find_near(drawable, self._layers, True)
+        has_pen = self._pen.is_in_use
+        # The pen covers the stage, and so does the white behind everything.
+        if has_pen or scans.is_match(WHITE, rgb):
+            left, top, right, bottom = _on_stage(drawable)
+            if left >= right or top >= bottom:
+                return False
+        elif not self._near:
+            return False
+        row_cost = (right - left) * (len(self._near) + has_pen + 1)
+        first_sensed_row = max(top, bottom + 1 - ceil(MOST_POINTS_SENSED / max(row_cost, 1)))
+        if self._finds(drawable, rgb, own_rgb, (left, first_sensed_row, right + 1, bottom + 1), True):
+            return True
+        rest = left, top, right, first_sensed_row - 1
+        return first_sensed_row - 1 > top and left < right and self._finds(drawable, rgb, own_rgb, rest, False)
+
+    @outlined
+    def _find_near(self, drawable: Drawable, others: Sequence[Drawable], dragged_too: bool) -> Box:
+        """Lists the visible ones whose boxes meet a sprite's, and gives a box around the places where they do."""
+        near = self._near
+        near.clear()
+        if not drawable.is_posed:
+            drawable.pose()
+        if drawable.costume.sensed_detail < 1:  # Scratch draws a sprite that asks at 100%, however small it is.
+            drawable.costume.sensed_detail = drawable.costume.detail_for(1.0, 1.0)
+        # Most are ruled out by their costumes' rectangles, with room for all the rounding that follows.
+        left, right = drawable.x + drawable.left - 4, drawable.x + drawable.right + 4
+        top, bottom = drawable.top - drawable.y - 4, drawable.bottom - drawable.y + 4
+        search = box = EDGE_X, EDGE_Y, -EDGE_X, -EDGE_Y
+        for other in others:
+            if not other.visible:
+                continue
+            if not other.is_posed:
+                other.pose()
+            if not (
+                left - other.right < other.x < right - other.left and other.top - bottom < other.y < other.bottom - top
+            ):
+                continue
+            if other is drawable or (other.dragging and not dragged_too):
+                continue
+            if not near:
+                box = _on_stage(drawable)
+                if box[0] >= box[2] or box[1] >= box[3]:
+                    break
+            shared = intersection(box, _box(other))
+            if shared[0] <= shared[2] and shared[1] <= shared[3]:
+                near.append(other)
+                search = _union(search, shared)
+        return search
+
+    @outlined
+    def _finds(self, drawable: Drawable, rgb: int, own_rgb: int, part: Box, as_sensed: bool) -> bool:
+        """Looks at a part of the stage as it is without the asking sprite."""
+        canvas, view, ink = canvas_over(self._colors, part), View(1.0, as_sensed), self._pen.ink()
+        # Sensing reads the pen's pixel above and to the left of each point.
+        ink_left, ink_top = as_sensed - EDGE_X, as_sensed - EDGE_Y
+        scans.fill(canvas, OPAQUE | WHITE)
+        for other in self._near:
+            if ink and other is not self._layers[0]:
+                scans.paint_ink(ink, canvas, ink_left, ink_top)
+                ink = None
+            scans.paint(self._tiles, canvas, other.costume, other.look(), view)
+        if ink:
+            scans.paint_ink(ink, canvas, ink_left, ink_top)
+        if as_sensed and own_rgb < 0:
+            return scans.shape_meets(self._tiles, drawable, canvas, rgb)
+        own, without_ghost = canvas_over(self._own_colors, part), Look(*drawable.look()[:-1], 0.0)
+        scans.fill(own, 0)
+        scans.paint(self._tiles, own, drawable.costume, without_ghost, view)
+        return scans.colors_meet(own, own_rgb, canvas, rgb, as_sensed)
+
+
+@compilable
+def _extent(drawable: Drawable) -> Extent:
+    """While Scratch has a sprite's outline, it looks for touches only inside that."""
+    if not drawable.is_posed:
+        drawable.pose()
+    if drawable.outline is None or not drawable.visible:
+        return drawable.left, drawable.top, drawable.right, drawable.bottom
+    if not drawable.is_bounded:
+        _place_outline(drawable, drawable.outline)
+    return drawable.shown_left, drawable.shown_top, drawable.shown_right, drawable.shown_bottom
+
+
+@outlined
+def _place_outline(drawable: Drawable, outline: list[float]) -> None:
+    left, top, right, bottom = inf, inf, -inf, -inf
+    for at in range(0, len(outline), 2):
+        x, y = place(drawable, outline[at], outline[at + 1], drawable.costume)
+        left, right = x if x < left else left, x if x > right else right
+        top, bottom = y if y < top else top, y if y > bottom else bottom
+    drawable.shown_left, drawable.shown_top = tidy(left), tidy(top)
+    drawable.shown_right, drawable.shown_bottom = tidy(right), tidy(bottom)
+    drawable.is_bounded = True
+
+
+@compilable
+def _around(drawable: Drawable, left: float, top: float, right: float, bottom: float) -> Box:
+    x, y = drawable.rounded_position()
+    return floor(x + left), floor(y + top), ceil(x + right), ceil(y + bottom)
+
+
+@compilable
+def _box(drawable: Drawable) -> Box:
+    return _around(drawable, *_extent(drawable))
+
+
+@compilable
+def _rectangle(drawable: Drawable) -> Box:
+    if not drawable.is_posed:
+        drawable.pose()
+    return _around(drawable, drawable.left, drawable.top, drawable.right, drawable.bottom)
+
+
+@compilable
+def _on_stage(drawable: Drawable) -> Box:
+    """Nothing is touched beyond the edges of the stage."""
+    return intersection(_box(drawable), (-EDGE_X, -EDGE_Y, EDGE_X, EDGE_Y))
+
+
+@compilable
+def _union(a: Box, b: Box) -> Box:
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
