@@ -9,6 +9,7 @@ import tracemalloc
 from math import inf, nextafter
 from random import Random
 
+import psutil  # noqa: F401 (A run imports it after half a second, which would look like a leak.)
 import pytest
 from running.play import NATIVE_LEVELS, Play, needs_native, project_of
 from running.random_programs import random_program, random_stage_project
