@@ -120,7 +120,7 @@ class Note:
 
     text: str
     box: CommentBox | None = None
-    place: Place | None = field(default=None, compare=False)
+    place: Place | None = field(default=None, compare=False, repr=False)
     """Where its first line starts."""
 
 
@@ -197,6 +197,9 @@ class Target:
 
     def blocks(self) -> Iterator[Block]:
         return (inner for script in self.scripts for block in script.blocks for inner in block.walk())
+
+    def assets(self) -> list[Costume | Sound]:
+        return [*self.costumes, *self.sounds]
 
     def declared(self, kind: str) -> dict[str, Any]:
         """Its variables or its lists. The kind is the word, or the name of the field that refers to one."""

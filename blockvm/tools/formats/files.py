@@ -1,6 +1,7 @@
 """The one way in which a project's files are read, so that nothing outside its folder can be."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
@@ -11,12 +12,18 @@ from blockvm.tools.language import Source
 
 
 class Files:
-    """The files of one folder. `unsaved` holds texts that stand in for those on disk, by their resolved paths."""
+    """The files of one folder. `unsaved` holds contents that stand in for those on disk, by their resolved paths."""
 
-    def __init__(self, root: Path, unsaved: Mapping[Path, str] | None = None) -> None:
+    def __init__(self, root: Path, unsaved: Mapping[Path, str | bytes] | None = None) -> None:
         self.root = root
         self.used: set[Path] = set()
+        self.reads: Counter[Path] = Counter()
+        """How often each file was read, which for a picture is how many costumes use it."""
         self._unsaved = unsaved or {}
+        self._unsaved_names: dict[Path, set[str]] = {}
+        for path in self._unsaved:
+            for step in path, *path.parents[:-1]:
+                self._unsaved_names.setdefault(step.parent, set()).add(step.name)
         self._bytes_read = 0
         self._listings: dict[Path, dict[str, str]] = {}
 
@@ -33,7 +40,7 @@ class Files:
             path /= found
             if not is_inside(path, self.root):
                 raise _outside(name, place)
-        return path if self._unsaved_text(path) is not None or path.is_file() else None
+        return path if self._unsaved_contents(path) is not None or path.is_file() else None
 
     def require(self, name: str, place: Place | None) -> Path:
         if path := self.find(name, place):
@@ -46,6 +53,9 @@ class Files:
 
     def read_bytes(self, path: Path) -> bytes:
         self.used.add(path)
+        self.reads[path] += 1
+        if isinstance(unsaved := self._unsaved_contents(path), bytes):
+            return unsaved
         try:
             self._bytes_read += path.stat().st_size
             if self._bytes_read <= limits.PROJECT_BYTES:
@@ -57,21 +67,21 @@ class Files:
 
     def read_text(self, path: Path) -> Source:
         self.used.add(path)
-        text = self._unsaved_text(path)
+        text = self._unsaved_contents(path)
         try:
-            return Source(str(path), self.read_bytes(path).decode("utf-8-sig") if text is None else text)
+            return Source(str(path), text if isinstance(text, str) else self.read_bytes(path).decode("utf-8-sig"))
         except UnicodeDecodeError as error:
             place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
             hint = 'Save it again with the encoding "UTF-8".'
             raise ProjectError(Diagnostic("this file is not UTF-8 text", place, hint)) from None
 
-    def _unsaved_text(self, path: Path) -> str | None:
+    def _unsaved_contents(self, path: Path) -> str | bytes | None:
         return self._unsaved.get(resolved(path)) if self._unsaved else None
 
     def _listing(self, folder: Path) -> dict[str, str]:
         """The names in a folder, by their exact and their folded spelling."""
         if folder not in self._listings:
-            names = [path.name for path in self._unsaved if path.parent == resolved(folder)]
+            names = list(self._unsaved_names.get(resolved(folder), ()))
             _, folders, files = next(os.walk(folder), ("", [], []))
             names += sorted(folders + files)
             self._listings[folder] = {folded(name): name for name in names} | {name: name for name in names}

@@ -15,6 +15,7 @@ from blockvm.tools.language import Source
 
 Default = TypeVar("Default")
 
+LINE_BREAK = "\r\n|[\n\r\x85\u2028\u2029]"
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _COLON_HINT = 'Write a setting as "name: value", with a plain colon (:) and then a space.'
 _QUOTE_HINT = (
@@ -29,7 +30,7 @@ class YamlFile:
     def __init__(self, source: Source) -> None:
         self.errors: list[Diagnostic] = []
         self._file = source.file
-        self.lines = re.split("\r\n|[\n\r\x85\u2028\u2029]", source.text)
+        self.lines = re.split(LINE_BREAK, source.text)
         if len(source.text) > limits.YAML_BYTES:
             title = f"this file is larger than {megabytes(limits.YAML_BYTES)}, which is the limit"
             raise ProjectError(Diagnostic(title, Place(self._file)))
@@ -78,7 +79,7 @@ class YamlFile:
 
     def items(self, node: yaml.Node | None, what: str) -> list[yaml.Node]:
         """The items of a list. A lone value is a list of one."""
-        if node is None or _is_blank(node):
+        if node is None or is_blank(node):
             return []
         if isinstance(node, yaml.SequenceNode):
             return list(node.value)
@@ -89,7 +90,7 @@ class YamlFile:
 
     def pairs(self, node: yaml.Node | None, what: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
         """The key and value nodes of a mapping, by the key's text."""
-        if node is None or _is_blank(node):
+        if node is None or is_blank(node):
             return {}
         if not isinstance(node, yaml.MappingNode):
             is_list = isinstance(node, yaml.SequenceNode)
@@ -169,7 +170,7 @@ class Settings:
         self.keys: dict[str, yaml.Node] = {}
         self._values: dict[str, yaml.Node] = {}
         for name, (key_node, value) in document.pairs(node, what).items():
-            key = _plain_word(name).replace("centre", "center")
+            key = setting_name(name)
             if key in self._values:
                 document.error(key_node, f'"{key}" appears twice in {what}', "Take one of them out.")
             elif key in keys:
@@ -180,7 +181,7 @@ class Settings:
 
     def get(self, key: str) -> yaml.Node | None:
         node = self._values.get(key)
-        return None if node is None or _is_blank(node) else node
+        return None if node is None or is_blank(node) else node
 
     def error(self, key: str, title: str, hint: str = "") -> None:
         self.document.error(self._values.get(key, self.node), title, hint)
@@ -215,9 +216,13 @@ class Settings:
         return spellings.get(_plain_word(word), default)
 
 
+def setting_name(typed: str) -> str:
+    return _plain_word(typed).replace("centre", "center")
+
+
 def _plain_word(word: str) -> str:
     return re.sub("[ -]", "_", unicodedata.normalize("NFKC", word).casefold().replace("’", "'"))
 
 
-def _is_blank(node: yaml.Node) -> bool:
+def is_blank(node: yaml.Node) -> bool:
     return isinstance(node, yaml.ScalarNode) and node.value == "" and not node.style

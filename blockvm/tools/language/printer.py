@@ -1,7 +1,9 @@
 """Writes a sprite as a .blk file that reads back as the same sprite."""
 
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
+from blockvm.interpreter.blocks.table import mouths_of
 from blockvm.model import Block, Project, Script, Signature, Target
 from blockvm.tools.language.characters import spell_comment, spell_menu, spell_text
 from blockvm.tools.language.declarations import spell_value
@@ -11,23 +13,44 @@ from blockvm.tools.language.wording import C_BLOCKS
 
 INDENT = "  "
 
-_Step = tuple[Block | list[str], int]
-"""A block still to be spelt, or lines that are ready, and how far in they stand."""
+
+class Row(NamedTuple):
+    """One line of a script, before it is spelt."""
+
+    role: Literal["loose", "define", "reporter", "first", "statement", "else if", "else", "end"]
+    block: Block
+    """The block that it shows, or that it divides or ends."""
+    depth: int = 0
+    mouth: str | None = None
+    """The stack that the following lines are in, if it opens one."""
+
+    @property
+    def shows_block(self) -> bool:
+        return self.role not in ("loose", "else", "end")
+
+    @property
+    def comment(self) -> str | None:
+        """A reporter's comment is a mark within its brackets."""
+        return self.block.comment if self.shows_block and self.role != "reporter" else None
 
 
 def print_target(target: Target, project: Project, language: str = "en", formulas: bool = True) -> str:
     """Its notes, declarations and scripts. Without `formulas`, the scripts are pure scratchblocks."""
-    scope = Scope(target, target if target.is_stage else project.stage)
-    for script in target.scripts:
-        if signature := _defined_by(script):
-            scope.define(signature.code)
-    printer = ScriptPrinter(Speller(scope, language, formulas))
+    printer = printer_for(target, project, language, formulas)
     paragraphs = [
         *(spell_comment(note.text) for note in target.notes),
         list(printer.declarations(target)),
         *(list(printer.script(script)) for script in target.scripts),
     ]
     return "\n".join("".join(f"{line}\n" for line in lines) for lines in paragraphs if lines)
+
+
+def printer_for(target: Target, project: Project, language: str, formulas: bool = True) -> "ScriptPrinter":
+    scope = Scope(target, target if target.is_stage else project.stage)
+    for script in target.scripts:
+        if signature := _defined_by(script):
+            scope.define(signature.code)
+    return ScriptPrinter(Speller(scope, language, formulas))
 
 
 def _defined_by(script: Script) -> Signature | None:
@@ -55,60 +78,76 @@ class ScriptPrinter:
                 yield self.keyword("end")
 
     def script(self, script: Script) -> Iterator[str]:
-        speller, blocks = self.speller, script.blocks
-        signature = _defined_by(script)
-        speller.scope.enter(signature)
-        pending: list[_Step] = [(block, 0) for block in reversed(blocks)]
-        if signature:
-            pending[-1] = (_commented(speller.definition(signature, signature.code in self._defined), blocks[0]), 0)
+        self.speller.scope.enter(_defined_by(script))
+        for row in self.rows(script):
+            yield from (INDENT * row.depth + line for line in with_comment(self.spell(row), row.comment))
+        if signature := _defined_by(script):
             self._defined.add(signature.code)
-        elif not blocks or not speller.starts_script(blocks[0]):
-            yield self.keyword("loose")
+
+    def rows(self, script: Script) -> Iterator[Row]:
+        speller, blocks = self.speller, script.blocks
+        pending = [Row("statement", block) for block in reversed(blocks)]
+        if _defined_by(script):
+            yield Row("define", pending.pop().block)
+        elif blocks and speller.starts_script(blocks[0]):
+            pending[-1] = Row("first", blocks[0])
+        else:
+            yield Row("loose", blocks[0] if blocks else Block(""))
             if blocks and speller.is_reporter(blocks[0]):
-                pending[-1] = ([speller.reporter(blocks[0])], 0)
+                yield Row("reporter", pending.pop().block)
         while pending:
-            step, depth = pending.pop()
-            if isinstance(step, Block):
-                steps = self._steps(step, first=step is blocks[0] and len(pending) == len(blocks) - 1)
-                pending += [(inner, depth + further) for inner, further in reversed(list(steps))]
-            else:
-                yield from (INDENT * depth + line for line in step)
+            row = pending.pop()
+            if (row.block.stacks or row.block.opcode in C_BLOCKS) and row.role in ("first", "statement"):
+                row, *inside = self._with_mouths(row)
+                pending += reversed(inside)
+            yield row
 
-    def _steps(self, block: Block, first: bool) -> Iterator[_Step]:
-        speller = self.speller
-        yield _commented(speller.statement(block, first), block), 0
-        if not speller.is_statement(block, first):
-            for index, (name, stack) in enumerate(block.stacks.items()):
-                if index:
-                    yield [f"{self.keyword('else')} :: {speller.mark('mouth', spell_text(name))}"], 0
-                yield from ((inner, 1) for inner in stack)
-            if block.stacks:
-                yield [self.keyword("end")], 0
-        elif block.opcode in C_BLOCKS:
-            yield from self._mouths(block)
+    def spell(self, row: Row) -> str:
+        """Without its indentation and its comment."""
+        speller, block = self.speller, row.block
+        match row.role:
+            case "first" | "statement":
+                return speller.statement(block, row.role == "first")
+            case "define":
+                assert block.signature
+                return speller.definition(block.signature, block.signature.code in self._defined)
+            case "reporter":
+                return speller.reporter(block)
+            case "else if":
+                return self.keyword("else if", speller.condition(block))
+            case "else" if row.mouth is not None and not speller.is_statement(block):
+                return f"{self.keyword('else')} :: {speller.mark('mouth', spell_text(row.mouth))}"
+        return self.keyword(row.role)
 
-    def _mouths(self, block: Block) -> Iterator[_Step]:
+    def _with_mouths(self, row: Row) -> Iterator[Row]:
+        block, depth = row.block, row.depth
+        is_worded = self.speller.is_statement(block, row.role == "first")
+        if not (mouths := mouths_of(block.opcode) if is_worded else list(block.stacks)):
+            yield row
+            return
+        first, *others = mouths
+        yield row._replace(mouth=first)
         while True:
-            yield from ((inner, 1) for inner in block.stacks.get("SUBSTACK", ()))
-            if block.opcode != "control_if_else":
-                break
+            yield from (Row("statement", inner, depth + 1) for inner in block.stacks.get(first, ()))
             otherwise = block.stacks.get("SUBSTACK2", [])
-            if len(otherwise) != 1 or not self._chains(otherwise[0]):
-                yield [self.keyword("else")], 0
-                yield from ((inner, 1) for inner in otherwise)
+            if not is_worded or len(otherwise) != 1 or not self._chains(otherwise[0]):
                 break
             block = otherwise[0]
-            yield _commented(self.keyword("else if", self.speller.condition(block)), block), 0
-        yield [self.keyword("end")], 0
+            others = mouths_of(block.opcode)[1:]
+            yield Row("else if", block, depth, first)
+        for name in others:
+            yield Row("else", block, depth, name)
+            yield from (Row("statement", inner, depth + 1) for inner in block.stacks.get(name, ()))
+        yield Row("end", row.block, depth)
 
     def _chains(self, block: Block) -> bool:
         is_if = block.opcode in ("control_if", "control_if_else") and self.speller.is_statement(block)
         return is_if and self.speller.formulas and not block.shared
 
 
-def _commented(line: str, block: Block) -> list[str]:
+def with_comment(line: str, text: str | None) -> list[str]:
     """A short comment follows its block, and any other stands above it."""
-    if block.comment is None:
+    if text is None:
         return [line]
-    comment = spell_comment(block.comment)
+    comment = spell_comment(text)
     return [f"{line}  {comment[0]}"] if len(comment) == 1 and len(line + comment[0]) < 100 else [*comment, line]

@@ -11,7 +11,7 @@ from blockvm.tools.language import hints
 from blockvm.tools.language.blocks import BlockReader, marked_text, statement_wording
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.indentation import Outline, ended_sooner
-from blockvm.tools.language.nodes import Mistake, Problem
+from blockvm.tools.language.nodes import Mistake, Piece, Problem
 from blockvm.tools.language.wording import C_BLOCKS
 
 
@@ -28,7 +28,7 @@ class ScriptReader:
         self.document, self.target = document, document.scope.target
         self.script: Script | None = None
         self.mouths: list[_Mouth] = []
-        self.comments: list[str] = []
+        self.comments: list[Entry] = []
         self.outline: Outline = []
         self.garbled = False
         """The script has a line that could not be read, which may have been a hat, a C block or an `end`."""
@@ -39,7 +39,7 @@ class ScriptReader:
             line = entry.line
             if line.kind == "blank" and line.comment is not None:
                 entry.depth = entry.depth or len(self.mouths)
-                self.comments.append(line.comment)
+                self.comments.append(entry)
                 continue
             try:
                 self._line(entry)
@@ -48,18 +48,22 @@ class ScriptReader:
             if entry.block is None:
                 self._note()
             if line.comment is not None:
-                self.comments.append(line.comment)
+                self.comments.append(entry)
             if self.comments and entry.block:
-                entry.block.comment = "\n".join(self.comments)
-                self.comments = []
+                entry.block.comment = self._take_comments()
             self._note()
         self._note()
         self._close_script()
 
     def _note(self) -> None:
         if self.comments:
-            self.target.notes.append(Note("\n".join(self.comments)))
-            self.comments = []
+            first = self.comments[0]
+            place = self.document.place(first, Piece(first.line.comment_start, len(first.line.text)))
+            self.target.notes.append(Note(self._take_comments(), place=place))
+
+    def _take_comments(self) -> str:
+        entries, self.comments = self.comments, []
+        return "\n".join(entry.line.comment or "" for entry in entries)
 
     def _line(self, entry: Entry) -> None:
         kind = entry.line.kind

@@ -43,6 +43,8 @@ class Line:
     """blank, block, assignment, or one of the `keywords` of the wording files."""
     body: Group
     comment: str | None
+    comment_start: int
+    """The offset of the `//`, or the length of a line that has none."""
     assignment: Assignment | None
     problem: Problem | None
     """A bracket or mark that is wrong. The line is still read as well as it can be."""
@@ -78,9 +80,10 @@ class _LineReader:
         for bracketed in inner:
             if bracketed.data != "marks":
                 self.groups[id(bracketed)] = self._bracketed(bracketed)
-        comment = None
+        comment, comment_start = None, len(self.text)
         if tree.children and isinstance(last := tree.children[-1], Token) and last.type == "COMMENT":
-            comment = read_comment(self.text[last.start_pos :])
+            comment_start = span(last)[0]
+            comment = read_comment(self.text[comment_start:])
             tree.children.pop()
         spaces = len(self.text) - len(plain(self.text).lstrip())
         parts, marks = self._content(tree.children)
@@ -90,7 +93,8 @@ class _LineReader:
         assignment = None if called else self._assignment(parts)
         kind = "assignment" if assignment else "block" if called else _kind(body)
         indent = len(self.text[:spaces].replace("\u3000", "  ").expandtabs(4))
-        return Line(self.text, indent, kind, body, comment, assignment, next(iter(self.problems), None))
+        problem = next(iter(self.problems), None)
+        return Line(self.text, indent, kind, body, comment, comment_start, assignment, problem)
 
     def _bracketed(self, tree: Tree[Token]) -> Group:
         opener, *children, closer = tree.children

@@ -27,7 +27,7 @@ class TextProject:
         self,
         path: Path,
         report: Report,
-        unsaved: Mapping[Path, str] | None = None,
+        unsaved: Mapping[Path, str | bytes] | None = None,
         read_list: Callable[[Source], list[Literal]] = parse_items,
     ) -> None:
         is_lone = is_script(path)

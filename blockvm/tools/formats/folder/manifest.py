@@ -39,6 +39,8 @@ class Manifest:
     ) -> None:
         self.document = document
         self.scripts: list[tuple[Target, Path | None]] = []
+        self.target_settings: dict[str | None, Settings] = {}
+        """Those of each sprite by its name, and of the stage under None."""
         self._files = files
         self._read_list = read_list
         self._project = project
@@ -96,6 +98,7 @@ class Manifest:
         plain = STAGE_SETTINGS if target.is_stage else SPRITE_SETTINGS
         keys = ("script", *plain, *(() if target.is_stage else ("layer",)))
         settings = Settings(self.document, node, what, (*keys, word, f"{word}_number", f"{word}s", "sounds", "lists"))
+        self.target_settings[None if target.is_stage else target.name] = settings
         _read_settings(target, settings, plain)
         target.layer = int(settings.number("layer", target.layer))
         with self.document.collecting():

@@ -1,6 +1,7 @@
 """Turns the model into the files of a project folder."""
 
 from dataclasses import replace
+from pathlib import PureWindowsPath
 
 from blockvm.model import (
     DATA_FIELDS,
@@ -25,7 +26,7 @@ from blockvm.tools.formats.saving import NewFiles
 from blockvm.tools.formats.sb3.records import Json
 from blockvm.tools.language import print_items, print_target
 
-_LONGEST_INLINE_LIST = 50
+LONGEST_INLINE_LIST = 50
 
 
 def folder_files(project: Project, language: str, stems: FileNames | None = None) -> dict[str, bytes]:
@@ -40,7 +41,7 @@ def folder_files(project: Project, language: str, stems: FileNames | None = None
             sprite.name: writer.add_target(sprite, None if layer == number else layer)
             for number, (sprite, layer) in enumerate(zip(project.sprites, layers(project), strict=True), 1)
         },
-        "monitors": [_monitor(monitor) for monitor in project.monitors],
+        "monitors": [monitor_row(monitor) for monitor in project.monitors],
     }
     parts = [manifest] + [{key: section} for key, section in sections.items() if section]
     writer.add_text(MANIFEST, "\n".join(map(format_yaml, parts)))
@@ -72,8 +73,8 @@ class FolderWriter:
         if layer is not None:
             entry["layer"] = layer
         word = schema.costume_word(target.is_stage)
-        entry |= _worn_costume(target, word)
-        long_lists = {name: items for name, items in target.lists.items() if len(items) > _LONGEST_INLINE_LIST}
+        entry |= worn_costume(target, word)
+        long_lists = {name: items for name, items in target.lists.items() if len(items) > LONGEST_INLINE_LIST}
         costume_stems, sound_stems, list_stems = FileNames(), FileNames(), FileNames()
         list_files = {name: f"lists/{stem}/{list_stems.stem(name)}.txt" for name in long_lists}
         listed = {
@@ -91,17 +92,20 @@ class FolderWriter:
         return entry | {key: value for key, value in listed.items() if value}
 
     def _asset(self, asset: Costume | Sound, folder: str, stems: FileNames) -> Row | str:
-        if asset.missing_id:
-            entry = Row(missing=f"{asset.missing_id}.{asset.extension}", name=asset.name)
-        else:
-            stem = stems.stem(asset.name)
-            entry = Row(file=f"{folder}/{stem}.{asset.extension}")
-            self.files.add(entry["file"], asset.data)
-            if stem != asset.name:
-                entry["name"] = asset.name
-        if isinstance(asset, Costume):
-            entry |= changed_settings(asset, Costume("", b"", ""), ("center", "resolution"))
-        return entry if len(entry) > 1 else str(entry["file"])
+        file = None if asset.missing_id else f"{folder}/{stems.stem(asset.name)}.{asset.extension}"
+        if file:
+            self.files.add(file, asset.data)
+        return asset_entry(asset, file)
+
+
+def asset_entry(asset: Costume | Sound, file: str | None) -> Row | str:
+    """What project.yaml says of it. `file` is None if it is missing."""
+    entry = Row(file=file) if file else Row(missing=f"{asset.missing_id}.{asset.extension}")
+    if not file or PureWindowsPath(file).stem != asset.name:
+        entry["name"] = asset.name
+    if isinstance(asset, Costume):
+        entry |= changed_settings(asset, Costume("", b"", ""), ("center", "resolution"))
+    return file if file and len(entry) == 1 else entry
 
 
 def _with_usual_defaults(script: Script) -> Script:
@@ -111,7 +115,7 @@ def _with_usual_defaults(script: Script) -> Script:
     return Script([replace(script.blocks[0], signature=signature), *script.blocks[1:]])
 
 
-def _worn_costume(target: Target, word: str) -> Json:
+def worn_costume(target: Target, word: str) -> Json:
     if target.costume == 0:
         return {}
     names = [costume.name for costume in target.costumes]
@@ -119,7 +123,7 @@ def _worn_costume(target: Target, word: str) -> Json:
     return {word: name} if names.index(name) == target.costume else {f"{word}_number": target.costume + 1}
 
 
-def _monitor(monitor: Monitor) -> Row:
+def monitor_row(monitor: Monitor) -> Row:
     data = next((key for key, opcode in schema.DATA_MONITORS.items() if opcode == monitor.opcode), None)
     reporter = next((key for key, shown in schema.REPORTERS.items() if shown == (monitor.opcode, monitor.fields)), None)
     if data:

@@ -36,5 +36,10 @@ _Dumper.add_representer(float, _Dumper.represent_number)
 _Dumper.add_representer(Row, _Dumper.represent_row)
 
 
-def format_yaml(settings: dict[str, Any]) -> str:
+def format_yaml(settings: dict[str, Any] | list[Any]) -> str:
     return yaml.dump(settings, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=sys.maxsize)
+
+
+def format_inline(value: object) -> str:
+    """A value as it can stand anywhere on one line."""
+    return format_yaml(Row(v=value)).removeprefix("{v: ").removesuffix("}\n")

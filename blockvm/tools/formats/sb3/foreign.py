@@ -34,7 +34,11 @@ def attachment_names(path: Path, project: Project) -> list[str]:
     words = set(re.findall(r"[\w.-]+", mentions))
     with zipfile.ZipFile(path) as archive:
         names = dict.fromkeys(name.rpartition("/")[2] for name in archive.namelist())
-    return [name for name in names if can_be_attached(name) and (name in words or not _MEDIA.fullmatch(name))]
+    return [name for name in names if can_be_attached(name) and (name in words or not is_media(name))]
+
+
+def is_media(name: str) -> bool:
+    return _MEDIA.fullmatch(name) is not None
 
 
 def can_be_attached(name: str) -> bool:

@@ -1,41 +1,33 @@
 """The ids that Scratch's files give to blocks, variables and messages."""
 
 import hashlib
-from collections.abc import Hashable
+from functools import lru_cache
 from itertools import count
 
-from blockvm.model import Project, Target
+from blockvm.model import Target
 
 
 class Ids:
-    """Hands out ids. None is a whole number, because JavaScript would move it to the front of its table."""
+    """Hands out ids. None is a whole number, because JavaScript would move it to the front of its table.
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    That of a variable comes from its name. Scratch would take a merely numbered one for another project's variable,
+    when a sprite is added to that project or when it remembers where a monitor was.
+    """
+
+    def __init__(self) -> None:
         self._numbers = count(1)
-        self._given: dict[Hashable, str] = {}
 
     def fresh(self) -> str:
         return f"b{next(self._numbers)}"
 
     def data(self, user: Target, field: str, name: str, shared: bool = False) -> str:
-        owner = user if name in user.declared(field) and not shared else self._project.stage
-        return self._given.setdefault((id(owner), field, name), f"v{len(self._given)}")
-
-    def message(self, name: str) -> str:
-        return self._given.setdefault(name, f"m{len(self._given)}")
-
-
-class PortableIds(Ids):
-    """For a sprite that will join another project, where Scratch would take a short id for that project's own."""
-
-    def data(self, user: Target, field: str, name: str, shared: bool = False) -> str:
-        is_own = name in user.declared(field) and not shared
+        is_own = not (shared or user.is_stage) and name in user.declared(field)
         return _digest(user.name if is_own else None, field, name)
 
     def message(self, name: str) -> str:
         return _digest(name)
 
 
+@lru_cache(maxsize=4096)
 def _digest(*parts: str | None) -> str:
-    return "v" + hashlib.sha256(ascii(parts).encode()).hexdigest()[:19]
+    return "v" + hashlib.sha256(ascii(parts).encode()).hexdigest()[:13]

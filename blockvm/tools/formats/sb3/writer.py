@@ -13,7 +13,7 @@ from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Sound, Target
 from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, layers, plain_number
 from blockvm.tools.formats.sb3.foreign import FONTS, PROJECT_KEYS, TARGET_KEYS, can_be_attached, unknown_keys
-from blockvm.tools.formats.sb3.ids import Ids, PortableIds
+from blockvm.tools.formats.sb3.ids import Ids
 from blockvm.tools.formats.sb3.monitors import monitor_json
 from blockvm.tools.formats.sb3.records import Json, json_value
 from blockvm.tools.formats.sb3.script_writer import ScriptWriter
@@ -37,8 +37,7 @@ def export_project(project: Project, report: Report) -> Export:
     if project.frame_rate != 30:
         title = f"Scratch plays at 30 frames a second, and this project asks for {project.frame_rate:g}"
         report(Diagnostic(title, hint="TurboWarp finds the rate in a comment on the stage.", severity="warning"))
-    project = with_settings_note(stock_project(project))
-    writer = _Writer(project, Ids(project))
+    writer = _Writer(with_settings_note(stock_project(project)))
     body = _encoded(writer.project())
     stamp = hashlib.sha256(body).hexdigest()[:16]
     meta = {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm", "origin": _ORIGIN + stamp}
@@ -53,7 +52,7 @@ def pack_sb3(project: Project, report: Report) -> bytes:
 def pack_sprite3(project: Project, name: str) -> bytes:
     """Scratch makes the shared variables and lists that its blocks name, but gives them no values."""
     project = stock_project(replace(project, sprites=[sprite for sprite in project.sprites if sprite.name == name]))
-    writer = _Writer(project, PortableIds(project))
+    writer = _Writer(project)
     return _zipped({"sprite.json": _encoded(writer.lone_sprite())} | writer.files())
 
 
@@ -77,12 +76,12 @@ def _zipped(members: dict[str, bytes]) -> bytes:
 
 
 class _Writer:
-    def __init__(self, project: Project, ids: Ids) -> None:
+    def __init__(self, project: Project) -> None:
         if any(sprite.name == "_stage_" for sprite in project.sprites):
             raise ProjectError(Diagnostic('Scratch refuses a sprite called "_stage_"', hint="Give it another name."))
         self._assets: dict[str, bytes] = {}
         self._project = project
-        self._ids = ids
+        self._ids = Ids()
         self._sprites = {sprite.name: sprite for sprite in project.sprites}
 
     def project(self) -> Json:

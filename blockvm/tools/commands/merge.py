@@ -1,0 +1,104 @@
+"""blockvm merge: the changes that were made in Scratch, into the folder that was exported."""
+
+import argparse
+from collections.abc import Iterator
+from difflib import unified_diff
+from pathlib import Path, PurePosixPath
+
+from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
+from blockvm.tools.commands import show
+from blockvm.tools.formats.exports import remember_export, remember_merge
+from blockvm.tools.formats.file_names import FileNames
+from blockvm.tools.formats.folder import MANIFEST
+from blockvm.tools.formats.folder.extras import EXTRAS
+from blockvm.tools.formats.saving import save_folder
+from blockvm.tools.formats.sb3.foreign import is_media
+from blockvm.tools.merging import Merge, merge
+from blockvm.tools.merging.log import Conflict
+
+_CONFLICTS = "conflicts"
+_LINES_SHOWN = 30
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="EDITED.sb3", help="an export of the project, saved again by Scratch or TurboWarp")
+    add("folder", type=Path, metavar="DIR", help="the project's folder")
+    add("--dry-run", action="store_true", help="show what would change, and write nothing")
+    add("--base", type=Path, metavar="FILE", help="the project as it was before the edits, if the folder has no copy")
+
+
+def main(options: argparse.Namespace) -> int:
+    file = options.file
+    folder = options.folder.parent if options.folder.name == MANIFEST else options.folder
+    if file.is_dir() or folder.is_file():
+        options.refuse("Give the Scratch file first, and then the project's folder.")
+    if not folder.is_dir():
+        hint = 'To make a new project from a Scratch file, use "blockvm import".'
+        raise ProjectError(Diagnostic(f'there is no folder called "{folder}"', hint=hint))
+    result = merge(file, folder, options.base, show)
+    log = result.log
+    aside = f"{_CONFLICTS}/{FileNames(*(path.name for path in folder.glob(f'{_CONFLICTS}/*'))).stem(file.stem)}"
+    backup = None
+    if not options.dry_run:
+        backup = save_folder(folder, result.files | _set_aside(log.conflicts, aside), result.obsolete)
+        if result.stamp and (result.files or log.conflicts):
+            if result.fresh_export:
+                remember_export(folder, result.stamp, result.fresh_export)
+            remember_merge(folder, result.stamp, file.read_bytes())
+    _print(*log.changes, *log.remarks)
+    if options.dry_run:
+        _print(*_differences(result, folder))
+    for conflict in log.conflicts:
+        show(_warning(conflict))
+    if options.dry_run:
+        _print(f"{counted(len(log.changes), 'change')} to merge, and {counted(len(log.conflicts), 'conflict')}.")
+        _print("Nothing was written.")
+    elif log.changes or log.conflicts:
+        _print(f'Merged {counted(len(log.changes), "change")} into "{folder}".')
+    else:
+        _print("There is nothing new to merge.")
+    if backup:
+        _print(f'The files as they were are kept in "{backup}".')
+    if log.conflicts and not options.dry_run:
+        count = counted(len(log.conflicts), "conflict")
+        _print(f'{count}: the project keeps your version, and Scratch\'s is in "{folder / aside}".')
+    return int(bool(log.conflicts))
+
+
+def _print(*texts: str) -> None:
+    for text in texts:
+        print("\n".join(map(harmless, text.split("\n"))))
+
+
+def _warning(conflict: Conflict) -> Diagnostic:
+    lines = conflict.difference or conflict.theirs
+    shown = lines[:_LINES_SHOWN] + ["..."] * (len(lines) > _LINES_SHOWN)
+    heading = "The change in Scratch:" if conflict.difference else "Scratch has:"
+    return Diagnostic(conflict.title, conflict.place, "\n  ".join([heading, *shown]) if lines else "", "warning")
+
+
+def _set_aside(conflicts: list[Conflict], folder: str) -> dict[str, bytes]:
+    """Scratch's side of each conflict, in files that are no part of the project."""
+    files, stems, paragraphs = {}, FileNames(), []
+    for conflict in conflicts:
+        lines = [f"// {harmless(conflict.title)}", "", *conflict.theirs]
+        for name, data in conflict.files.items():
+            stem, _, extension = name.rpartition(".")
+            safe = f"{stems.stem(stem)}.{extension if is_media(name) else 'bin'}"
+            files[f"{folder}/{safe}"] = data
+            lines.append(f"// See {safe}")
+        paragraphs.append("\n".join(lines).rstrip() + "\n")
+    text = "\n".join(paragraphs).encode("utf-8", "backslashreplace")
+    return files | {f"{folder}/from Scratch.txt": text} if conflicts else {}
+
+
+def _differences(result: Merge, folder: Path) -> Iterator[str]:
+    for name, data in result.files.items():
+        path = folder / name
+        if PurePosixPath(name).suffix.lower() in (".blk", ".yaml", ".txt") and path.is_file():
+            old, new = (each.decode("utf-8-sig").splitlines() for each in (path.read_bytes(), data))
+            yield from unified_diff(old, new, name, name, n=1, lineterm="")
+        elif name != EXTRAS:
+            yield f"+++ {name}"
+    yield from (f"--- {path.relative_to(folder).as_posix()}" for path in result.obsolete)

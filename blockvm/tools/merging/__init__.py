@@ -1,0 +1,122 @@
+"""Brings the changes that were made in Scratch back into a project's text.
+
+Three versions are compared as stock blocks: the base that was exported, ours as it would be exported now, and theirs.
+What only Scratch changed is then written into the text at the places of our blocks, and the result is read back to
+check that it exports as it should.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+
+from blockvm.diagnostics import Report
+from blockvm.model import Project, Target
+from blockvm.tools.formats.folder.writer import FolderWriter
+from blockvm.tools.formats.sb3.reader import read_sb3
+from blockvm.tools.formats.sb3.writer import stamp_of
+from blockvm.tools.merging.assets import merge_assets
+from blockvm.tools.merging.bases import find_base, read_base
+from blockvm.tools.merging.checking import Trial
+from blockvm.tools.merging.data import merge_data
+from blockvm.tools.merging.declarations import Declarations
+from blockvm.tools.merging.extras import merge_extras
+from blockvm.tools.merging.log import Log
+from blockvm.tools.merging.notes import merge_notes
+from blockvm.tools.merging.pairing import Versions
+from blockvm.tools.merging.scripts import log_scripts, merge_scripts
+from blockvm.tools.merging.settings import (
+    Sprites,
+    merge_monitors,
+    merge_project_settings,
+    merge_target_settings,
+    merged_layers,
+    take_frame_rate,
+)
+from blockvm.tools.merging.sprites import decide_sprites, pair_sprites, part_of, wanted_copy
+from blockvm.tools.merging.workspace import Part, Workspace
+
+
+@dataclass
+class Merge:
+    """What is to be done to the folder."""
+
+    files: dict[str, bytes]
+    obsolete: list[Path]
+    log: Log
+    stamp: str | None
+    fresh_export: bytes | None
+
+
+def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) -> Merge:
+    """It writes nothing."""
+    work = Workspace(folder, report)
+    theirs = read_sb3(edited, report)
+    base = read_base(base_path) if base_path else find_base(work, edited, theirs)
+    for saved in base, theirs:
+        take_frame_rate(saved, work.ours)
+
+    found = pair_sprites(base, work.ours, theirs)
+    sprites = decide_sprites(work, found, theirs)
+    stage = part_of(work, Versions(base.stage, work.ours.stage, theirs.stage), wanted_copy(work.ours.stage))
+    parts = [stage, *(part_of(work, versions, sprite) for versions, sprite in sprites.items() if versions.ours)]
+    for part in parts:
+        merge_scripts(work, part, base, theirs)
+        merge_notes(work, part)
+        merge_target_settings(work, part)
+        merge_assets(work, part)
+    declarations = _merge_all_data(work, parts, sprites)
+    _add_sprites(work, found, sprites, stage.wanted)
+    merge_monitors(work, base, theirs, found, sprites, stage.wanted)
+    merge_project_settings(work, base, theirs, stage.wanted)
+
+    trial = Trial(work, declarations)
+    trial.settle()
+    for part in parts:
+        log_scripts(work, part, stage)
+    files = trial.files | merge_extras(work, trial, base, theirs, parts, sprites)
+    libraries = {Path(each.source.file) for each in work.text.documents if each.scope.library}
+    obsolete = sorted(work.text.files.used - trial.text.files.used - libraries)
+    return Merge(files, obsolete, work.log, stamp_of(theirs), work.fresh_export)
+
+
+def _merge_all_data(work: Workspace, parts: list[Part], sprites: Sprites) -> dict[Part, Declarations]:
+    @cache
+    def uses() -> set[tuple[Part, str, str]]:
+        """Each variable and list that the merged scripts name, with its owner."""
+        users = [
+            (part, block) for part in parts for edit in part.scripts if edit.wanted for block in edit.wanted.blocks()
+        ]
+        used = set()
+        for part, block in users:
+            for field in block.fields.keys() & {"VARIABLE", "LIST"}:
+                name = block.fields[field]
+                is_own = not block.shared and any(name in side.declared(field) for side in (part.ours, part.theirs))
+                used.add((part if is_own else parts[0], field.lower(), name))
+        for sprite in (sprite for versions, sprite in sprites.items() if not versions.ours):
+            for block in sprite.blocks():
+                for field in block.fields.keys() & {"VARIABLE", "LIST"}:
+                    if block.shared or block.fields[field] not in sprite.declared(field):
+                        used.add((parts[0], field.lower(), block.fields[field]))
+        return used
+
+    def is_used(part: Part, kind: str, name: str) -> bool:
+        return (part, kind, name) in uses()
+
+    declarations = {}
+    for part in parts:
+        documents = [each.document for each in (parts if part.ours.is_stage else [part]) if each.document]
+        declarations[part] = Declarations(work, part, documents)
+        merge_data(work, part, declarations[part], partial(is_used, part))
+    return declarations
+
+
+def _add_sprites(work: Workspace, found: list[Versions[Target]], sprites: Sprites, stage: Target) -> None:
+    """Writes the new ones, and puts them all in their layers."""
+    layers, patch = merged_layers(work, found, sprites), work.patch.inner("sprites", has_names=True)
+    for versions, sprite in sprites.items():
+        if not versions.ours:
+            writer = FolderWriter(replace(Project(), stage=stage), work.language, work.stems)
+            patch.values[sprite.name] = writer.add_target(sprite, layers.get(versions))
+            work.new_files |= writer.files.contents
+        elif versions in layers:
+            patch.inner(versions.ours.name).values["layer"] = layers[versions]

@@ -1,0 +1,85 @@
+"""Finds the version of a project that an edited file started from."""
+
+from collections import Counter
+from collections.abc import Hashable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.model import SPRITE_SETTINGS, Project
+from blockvm.tools.formats import load_project
+from blockvm.tools.formats.exports import find_export, find_merges
+from blockvm.tools.formats.sb3.stock import stock_project
+from blockvm.tools.formats.sb3.writer import export_project, stamp_of
+from blockvm.tools.merging.outlines import outlines_of
+from blockvm.tools.merging.workspace import Workspace
+
+_MERGES_CONSIDERED = 3
+
+
+def read_base(path: Path) -> Project:
+    return stock_project(load_project(path, _ignore))
+
+
+def find_base(work: Workspace, edited: Path, theirs: Project) -> Project:
+    """The export that it came from or, if it carries on from a file that has been merged already, that file."""
+    stamp = stamp_of(theirs)
+    if stamp and (path := find_export(work.folder, stamp)):
+        export = load_project(path, _ignore)
+    elif stamp and (fresh := export_project(work.written, _ignore)).stamp == stamp:
+        # It was exported from another copy of the folder, and this one is still the same.
+        work.fresh_export = fresh.data
+        with TemporaryDirectory() as temporary:
+            (path := Path(temporary, "export.sb3")).write_bytes(fresh.data)
+            export = load_project(path, _ignore)
+    else:
+        raise _unknown_base(work, edited, is_export=stamp is not None)
+    base, facts = export, None
+    for path in reversed(find_merges(work.folder, stamp)[:_MERGES_CONSIDERED]):
+        facts = facts or _Facts(theirs)
+        if facts.carry_on_from(_Facts(merged := load_project(path, _ignore)), _Facts(base)):
+            base = merged
+    return base
+
+
+class _Facts:
+    """What someone made, apart from the state that playing the project changes too."""
+
+    def __init__(self, project: Project) -> None:
+        self.made: Counter[Hashable] = Counter()
+        self.state: Counter[Hashable] = Counter()
+        for target in project.targets:
+            name = target.name
+            self.made.update((name, key) for outline in outlines_of(target, project) for key in outline.keys)
+            self.made.update((name, note.text) for note in target.notes)
+            self.made.update((name, each.name) for each in target.assets())
+            self.made.update((name, each) for each in (*target.variables, *target.lists))
+            self.state.update((name, key, getattr(target, key)) for key in (*SPRITE_SETTINGS, "costume", "layer"))
+            self.state.update((name, each.data) for each in target.assets())
+            self.state.update((name, *pair) for pair in target.variables.items())
+            self.state.update((name, each, tuple(items)) for each, items in target.lists.items())
+            self.state.update((name, script.position) for script in target.scripts)
+        self.state.update(map(repr, [*project.monitors, project.tempo]))
+
+    def carry_on_from(self, later: "_Facts", earlier: "_Facts") -> bool:
+        """Two friends can start from one export, and then the second's file must not undo the first's work."""
+        near, far = ((self.made - other.made).total() + (other.made - self.made).total() for other in (later, earlier))
+        if later.made == earlier.made:
+            return not later.state - earlier.state - self.state
+        return near < far
+
+
+def _unknown_base(work: Workspace, edited: Path, is_export: bool) -> ProjectError:
+    if is_export:
+        title = f'the folder "{work.folder}" has no copy of the export that this file came from'
+    else:
+        title = "this file did not come from an export, so its changes cannot be told from those made here"
+    hint = (
+        "Add --base and the file as it was before it was edited, such as the one that you exported or imported.\n"
+        f'If nothing has changed here since, the folder itself will do: --base "{work.folder}"'
+    )
+    return ProjectError(Diagnostic(title, Place(str(edited)), hint))
+
+
+def _ignore(_: Diagnostic) -> None:
+    pass

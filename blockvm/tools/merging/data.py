@@ -1,0 +1,89 @@
+"""Decides what each variable and list is to be."""
+
+from collections.abc import Callable
+from typing import Any
+
+from blockvm.model import Literal, Target
+from blockvm.tools.formats.sb3.records import json_value
+from blockvm.tools.language.declarations import spell_value
+from blockvm.tools.merging.declarations import Declarations
+from blockvm.tools.merging.log import reason_for, verb_for
+from blockvm.tools.merging.workspace import Part, Workspace
+
+KINDS = ("variable", "list")
+
+
+def same_value(a: Any, b: Any) -> bool:
+    """As far as a file can tell: it holds a number that is not finite as text."""
+    if a == b or a is None or b is None:
+        return bool(a == b)
+    left, right = (value if isinstance(value, list) else [value] for value in (a, b))
+    return len(left) == len(right) and all(json_value(x) == json_value(y) for x, y in zip(left, right, strict=True))
+
+
+def merge_data(work: Workspace, part: Part, declarations: Declarations, is_used: Callable[[str, str], bool]) -> None:
+    """`is_used` tells whether the merged scripts name a variable or list of this owner."""
+    private = []
+    for kind in KINDS:
+        base, ours, theirs = (target.declared(kind) for target in (part.base, part.ours, part.theirs))
+        taken: dict[str, Any] = {}
+        for name in base | theirs:
+            old, here, there = base.get(name), ours.get(name), theirs.get(name)
+            if same_value(there, old) or same_value(there, here):
+                continue
+            if here is not None and _is_private(work, name):
+                private.append(name)
+            elif not same_value(here, old):
+                _set_aside(work, part, reason_for(here, there), kind, name)
+            elif there is None and is_used(kind, name):
+                _set_aside(work, part, "in use", kind, name)
+            elif not part.ours.is_stage and (obstacle := work.obstacle(part, None)):
+                _set_aside(work, part, obstacle, kind, name)
+            else:
+                taken[name] = there
+        _apply(work, part, declarations, kind, taken)
+        # What was removed here may be needed again by a block from Scratch.
+        for name in [name for name in theirs if name not in part.wanted.declared(kind) and is_used(kind, name)]:
+            _apply(work, part, declarations, kind, {name: theirs[name]})
+    if private:
+        work.log.remarks.append(f"{part.name}: left as its libraries start them: {', '.join(private)}")
+
+
+def _apply(work: Workspace, part: Part, declarations: Declarations, kind: str, taken: dict[str, Any]) -> None:
+    ours, wanted = part.ours.declared(kind), part.wanted.declared(kind)
+    added = {name: value for name, value in taken.items() if name not in ours}
+    for name, value in taken.items():
+        if name not in ours:
+            continue
+        if value is not None:
+            wanted[name] = value
+            declarations.change(kind, name, ours[name], value)
+            work.log.done(part.name, "changed", kind, name)
+            continue
+        del wanted[name]
+        heir = next((new for new, start in added.items() if same_value(start, ours[name])), None)
+        if heir is not None and declarations.rename(kind, name, heir):
+            wanted[heir] = added.pop(heir)
+            work.log.renamed(part.name, kind, name, heir)
+        else:
+            declarations.remove(kind, name)
+            work.log.done(part.name, "removed", kind, name)
+    for name, value in added.items():
+        wanted[name] = value
+        declarations.add(kind, name, value)
+        work.log.done(part.name, verb_for(None, value), kind, name)
+
+
+def _is_private(work: Workspace, name: str) -> bool:
+    """A library's working values, which change whenever someone plays the project."""
+    library, dot, _ = name.partition("._")
+    return bool(dot) and library in work.text.libraries
+
+
+def _set_aside(work: Workspace, part: Part, reason: str, kind: str, name: str) -> None:
+    work.log.conflict(part.name, reason, kind, name).theirs = spelt_values(part.theirs, kind, name)
+
+
+def spelt_values(target: Target, kind: str, name: str) -> list[str]:
+    value: Literal | list[Literal] = target.declared(kind).get(name, [])
+    return list(map(spell_value, value if isinstance(value, list) else [value]))

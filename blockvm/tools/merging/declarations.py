@@ -1,0 +1,178 @@
+"""Changes the lines that declare a variable or list, and the files that hold long lists."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from blockvm.model import Literal, Project, Target
+from blockvm.tools.formats.file_names import FileNames
+from blockvm.tools.formats.folder.writer import LONGEST_INLINE_LIST
+from blockvm.tools.language import print_items
+from blockvm.tools.language.characters import spell_menu
+from blockvm.tools.language.declarations import items_of, simple_item, spell_value, starting_values
+from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.printer import printer_for
+from blockvm.tools.language.syntax import DECLARATIONS, parse_line, split_lines
+from blockvm.tools.merging.drafts import Draft
+from blockvm.tools.merging.pairing import differences
+from blockvm.tools.merging.workspace import Part, Workspace
+
+_Site = tuple[Document, list[Entry]]
+"""The lines of one declaration, from its first to its `end`."""
+
+
+class Declarations:
+    """Those of one sprite's own variables and lists or, for the stage, of the shared ones, in whichever file."""
+
+    def __init__(self, work: Workspace, part: Part, documents: list[Document]) -> None:
+        self._work, self._part, self._documents = work, part, documents
+
+    @cached_property
+    def _sites(self) -> dict[tuple[str, str], list[_Site]]:
+        sites: dict[tuple[str, str], list[_Site]] = {}
+        for document in {each.source.file: each for each in self._documents}.values():
+            grouped: dict[int, list[Entry]] = {}
+            for entry in document.entries:
+                if entry.declaration and entry.line.kind != "blank":
+                    grouped.setdefault(id(entry.declaration), []).append(entry)
+            for entries in grouped.values():
+                declaration = entries[0].declaration
+                assert declaration
+                if (declaration.shared or document.scope.target.is_stage) == self._part.ours.is_stage:
+                    sites.setdefault((declaration.kind, declaration.name.name), []).append((document, entries))
+        return sites
+
+    def add(self, kind: str, name: str, value: Any) -> None:
+        work, part = self._work, self._part
+        if kind == "list" and len(value) > LONGEST_INLINE_LIST:
+            self._add_file(name, value)
+            value = []
+        holder = Target("", part.ours.is_stage)
+        holder.declared(kind)[name] = value
+        draft = work.drafts[work.script_of(part)]
+        lines = list(printer_for(holder, Project(), work.language_of(part)).declarations(holder))
+        entries = part.document.entries if part.document else []
+        heading = [
+            each for each in entries if each.line.kind == "use" or (each.declaration and each.line.kind != "blank")
+        ]
+        if heading:
+            draft.line(heading[-1].number).after += lines
+        else:
+            first = draft.line(1)
+            gap = [""] if any(entry.line.text.strip() for entry in entries) else []
+            first.before = [*filter(None, first.before), *lines, *gap]
+
+    def remove(self, kind: str, name: str) -> None:
+        for document, entries in self._sites.get((kind, name), ()):
+            draft = self._work.draft(document.source.file)
+            for entry in entries:
+                draft.remove(entry.number, with_comment=False)
+        if kind == "list" and self._file_of(name):
+            self._work.patch_of(self._part).inner("lists", has_names=True).values[name] = None
+
+    def rename(self, kind: str, old: str, new: str) -> bool:
+        """Tells whether there was a declaration to rename."""
+        for document, (entry, *_) in self._sites.get((kind, old), ()):
+            assert entry.declaration
+            line, piece = self._work.draft(document.source.file).line(entry.number), entry.declaration.name
+            margin = len(line.indent)
+            line.code = line.code[: piece.start - margin] + spell_menu(new) + line.code[piece.end - margin :]
+        if has_file := kind == "list" and self._file_of(old) is not None:
+            self._work.patch_of(self._part).inner("lists", has_names=True).renamed[old] = new
+        return has_file or (kind, old) in self._sites
+
+    def change(self, kind: str, name: str, old: Any, new: Any) -> None:
+        sites = self._sites.get((kind, name), [])
+        valued = [site for site in sites if site[1][0].declaration and site[1][0].declaration.values]
+        if kind == "list" and not valued and (file := self._file_of(name)):
+            self._change_file(file, old, new)
+        elif not sites:
+            self.add(kind, name, new)
+        elif kind == "list" and not valued and len(new) > LONGEST_INLINE_LIST:
+            self._add_file(name, new)
+        else:
+            for document, entries in valued or sites[:1]:
+                draft = self._work.draft(document.source.file)
+                if kind == "variable":
+                    _set_values(draft, entries[0], [new])
+                else:
+                    self._change_items(draft, entries, old if valued else [], new)
+
+    def _file_of(self, name: str) -> Path | None:
+        named = self._work.settings_of(self._part).pairs("lists").get(name)
+        return self._work.text.files.find(named[1].value) if named else None
+
+    def _add_file(self, name: str, items: list[Literal]) -> None:
+        work, part = self._work, self._part
+        file = work.free_path(f"lists/{FileNames().stem(part.name)}", name, "txt")
+        work.new_files[file] = print_items(items).encode("utf-8", "backslashreplace")
+        work.patch_of(part).inner("lists", has_names=True).values[name] = file
+
+    def _change_file(self, file: Path, old: list[Literal], new: list[Literal]) -> None:
+        draft, lines = self._work.draft(file), split_lines(self._work.text.files.read_text(file).text)
+        counts = {
+            number: 1 if simple_item(text) is not None else len(items_of(parse_line(text).body.phrase))
+            for number, text in enumerate(lines, 1)
+        }
+        if not old:
+            draft.append_lines(list(map(spell_value, new)))
+        for number, items in _changed_lines(counts, old, new):
+            _set_items(draft, number, items, counts[number])
+
+    def _change_items(self, draft: Draft, entries: list[Entry], old: list[Literal], new: list[Literal]) -> None:
+        first, *others = entries
+        if not old:
+            line = draft.line(first.number)
+            line.after[:0] = (line.indent + draft.indent_step + spell_value(item) for item in new)
+            if not others:
+                end = printer_for(Target(""), Project(), self._work.language_of(self._part)).keyword("end")
+                line.after.insert(len(new), line.indent + end)
+            return
+        counts = {first.number: len(starting_values("list", first.line.body.phrase))}
+        counts |= {each.number: len(items_of(each.line.body.phrase)) for each in others if each.line.kind != "end"}
+        for number, items in _changed_lines(counts, old, new):
+            if number == first.number:
+                _set_values(draft, first, items)
+            else:
+                _set_items(draft, number, items, counts[number])
+
+
+def _changed_lines(
+    counts: dict[int, int], old: list[Literal], new: list[Literal]
+) -> Iterator[tuple[int, list[Literal]]]:
+    """Given how many of the old items each line holds, the lines that are to hold others."""
+    if not old:
+        return
+    replacements: dict[int, list[Literal]] = {}
+    for gone, added in differences(list(map(repr, old)), list(map(repr, new))):
+        items = new[added.start : added.stop]
+        if gone:
+            replacements |= {index: items[offset : offset + 1] for offset, index in enumerate(gone)}
+            replacements[gone[-1]] += items[len(gone) :]
+        elif gone.start:
+            replacements.setdefault(gone.start - 1, [old[gone.start - 1]]).extend(items)
+        else:
+            replacements[0] = [*items, old[0]]
+    start = 0
+    for number, count in counts.items():
+        held, start = range(start, start + count), start + count
+        if any(index in replacements for index in held):
+            yield number, [item for index in held for item in replacements.get(index, old[index : index + 1])]
+
+
+def _set_values(draft: Draft, entry: Entry, values: list[Literal]) -> None:
+    """Those on the line of the declaration itself."""
+    assert entry.declaration and entry.line.kind in DECLARATIONS
+    line = draft.line(entry.number)
+    line.code = line.code[: entry.declaration.name.end - len(line.indent)]
+    line.code += f" = {', '.join(map(spell_value, values))}" if values else ""
+
+
+def _set_items(draft: Draft, number: int, items: list[Literal], old_count: int) -> None:
+    if not items:
+        draft.remove(number, with_comment=False)
+        return
+    line, spelt = draft.line(number), list(map(spell_value, items))
+    line.code, *more = [", ".join(spelt)] if old_count > 1 else spelt
+    line.after[:0] = (line.indent + each for each in more)

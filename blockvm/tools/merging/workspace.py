@@ -1,0 +1,161 @@
+"""The project folder while a merge works on it. Nothing here is written to disk."""
+
+import codecs
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+from blockvm.diagnostics import Place, Report
+from blockvm.model import Project, Target
+from blockvm.tools.editor.languages import language_of
+from blockvm.tools.formats.file_names import FileNames
+from blockvm.tools.formats.folder import MANIFEST
+from blockvm.tools.formats.folder.extras import EXTRAS
+from blockvm.tools.formats.folder.importing import free_stems
+from blockvm.tools.formats.folder.loader import TextProject
+from blockvm.tools.formats.folder.yaml_editing import Patch, edited_yaml
+from blockvm.tools.formats.paths import resolved
+from blockvm.tools.formats.sb3.stock import stock_project
+from blockvm.tools.formats.yaml_file import Settings
+from blockvm.tools.language import parse_items
+from blockvm.tools.language.document import Document
+from blockvm.tools.language.syntax import Line
+from blockvm.tools.language.wording import USUAL_LANGUAGE
+from blockvm.tools.merging.drafts import Draft
+from blockvm.tools.merging.log import Log
+from blockvm.tools.merging.splicing import ScriptEdit
+
+
+@dataclass(eq=False)
+class Part:
+    """The stage or a sprite that is here and will stay."""
+
+    base: Target
+    ours: Target
+    theirs: Target
+    wanted: Target
+    """Its name, variables and lists once it is merged."""
+    document: Document | None
+    """Its own script."""
+    scripts: list[ScriptEdit] = field(default_factory=list)
+    new_file: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.wanted.name
+
+
+class Workspace:
+    def __init__(self, folder: Path, report: Report) -> None:
+        self.folder = folder
+        self.log = Log()
+        self.patch = Patch()
+        """The changes to project.yaml."""
+        self.drafts: dict[str, Draft] = {}
+        self.new_files: dict[str, bytes] = {}
+        """Both are by their paths within the folder."""
+        self.fresh_export: bytes | None = None
+        """The base, if it had to be made again."""
+        self._stems_within: dict[str, FileNames] = {}
+        self._lines: dict[str, Line] = {}
+        self._parse_items = cache(parse_items)
+        self.text = TextProject(folder, report, read_list=self._parse_items)
+        self.written = self.text.load(self._lines)
+        self.ours = stock_project(self.written)
+        """As it would be exported now."""
+        assert self.text.manifest
+        self.manifest = self.text.manifest
+        self._own = {each.scope.target.name: each for each in self._own_documents if not each.scope.target.is_stage}
+        self._readers = Counter(document.source.file for document in self.text.documents)
+
+    @cached_property
+    def _own_documents(self) -> list[Document]:
+        return [document for document in self.text.documents if document.scope.library is None]
+
+    @cached_property
+    def language(self) -> str:
+        counts = Counter(language_of(document) for document in self._own_documents if document.scripts)
+        return max(counts, key=counts.__getitem__, default=USUAL_LANGUAGE)
+
+    @cached_property
+    def stems(self) -> FileNames:
+        return free_stems(self.text, self.written.targets)
+
+    def document_of(self, target: Target) -> Document | None:
+        if target.is_stage:
+            return next((document for document in self._own_documents if document.scope.target.is_stage), None)
+        return self._own.get(target.name)
+
+    def language_of(self, part: Part) -> str:
+        return language_of(part.document) if part.document and part.document.scripts else self.language
+
+    def obstacle(self, part: Part, place: Place | None) -> str | None:
+        """Why what stands at a place, or is to be added, cannot be changed for this sprite alone."""
+        own = part.document.source.file if part.document else None
+        if place and place.file != own:
+            return "library"
+        return "shared file" if own and self._readers[own] > 1 else None
+
+    def name_of(self, file: str | Path) -> str:
+        return Path(file).relative_to(self.folder).as_posix()
+
+    @property
+    def has_extras(self) -> bool:
+        return self.text.files.find(EXTRAS) is not None
+
+    def free_path(self, folder: str, name: str, extension: str) -> str:
+        """A path for a new file, within the project's folder."""
+        if folder not in self._stems_within:
+            self._stems_within[folder] = FileNames(*(path.stem for path in (self.folder / folder).glob("*")))
+        return Path(folder, f"{self._stems_within[folder].stem(name)}.{extension}").as_posix()
+
+    def draft(self, file: str | Path) -> Draft:
+        if (name := self.name_of(file)) not in self.drafts:
+            self.drafts[name] = Draft(self.text.files.read_text(Path(file)).text)
+        return self.drafts[name]
+
+    def script_of(self, part: Part) -> str:
+        """The name of the draft of its script, which is begun if it has none."""
+        if part.document:
+            self.draft(part.document.source.file)
+            return self.name_of(part.document.source.file)
+        if part.new_file is None:
+            name = part.name
+            is_free = FileNames().stem(name) == name and name not in self.text.libraries
+            is_free = is_free and not self.text.files.find(f"{name}.blk") and name == part.ours.name
+            part.new_file = f"{name if is_free else self.stems.stem(name)}.blk"
+            self.drafts[part.new_file] = Draft("")
+            if not is_free:
+                self.patch_of(part).values["script"] = part.new_file
+        return part.new_file
+
+    def patch_of(self, part: Part) -> Patch:
+        if part.ours.is_stage:
+            return self.patch.inner("stage")
+        return self.patch.inner("sprites", has_names=True).inner(part.ours.name)
+
+    def settings_of(self, part: Part) -> Settings:
+        return self.manifest.target_settings[None if part.ours.is_stage else part.ours.name]
+
+    def contents(self, drafts: Mapping[str, Draft]) -> dict[str, bytes]:
+        """The files that would change."""
+        source = self.text.files.read_text(self.text.files.require(MANIFEST, None))
+        texts = {name: draft.text() for name, draft in drafts.items()}
+        texts[self.name_of(source.file)] = edited_yaml(self.manifest.document, source.text, self.patch)
+        files = dict(self.new_files)
+        for name, text in texts.items():
+            path = self.folder / name
+            old = path.read_bytes() if path.is_file() else b""
+            new = codecs.BOM_UTF8 * old.startswith(codecs.BOM_UTF8) + text.encode("utf-8", "backslashreplace")
+            if new != old or not path.is_file():
+                files[name] = new
+        return files
+
+    def reopened(self, files: Mapping[str, bytes]) -> TextProject:
+        unsaved = {resolved(self.folder / name): data for name, data in files.items()}
+        return TextProject(self.folder, lambda _: None, unsaved, self._parse_items)
+
+    def load(self, text: TextProject) -> Project:
+        return text.load(self._lines)
