@@ -13,6 +13,7 @@ COMMANDS = {
     "run": ("run", "play a project"),
     "import": ("import_", "turn a Scratch file into a folder of text"),
     "export": ("export", "turn a project into a file that Scratch opens"),
+    "merge": ("merge", "bring the changes made in Scratch back into a project's folder"),
     "new": ("new", "start a small project"),
     "check": ("check", "find mistakes in projects, without running them"),
     "fmt": ("fmt", "tidy or translate scripts"),
