@@ -7,6 +7,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
 from blockvm.model import Project
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import arguments, show
+from blockvm.tools.commands.collecting import collector_paused
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.exports import remember_export
 from blockvm.tools.formats.folder import MANIFEST
@@ -21,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
 
 
+@collector_paused()
 def main(options: argparse.Namespace) -> int:
     file, suffix = options.file, options.file.suffix.lower()
     if suffix not in (".sb3", ".sprite3") or file.is_dir():

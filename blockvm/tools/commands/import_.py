@@ -5,6 +5,7 @@ from pathlib import Path
 
 from blockvm.diagnostics import harmless
 from blockvm.tools.commands import arguments, show
+from blockvm.tools.commands.collecting import collector_paused
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.folder.importing import add_sprite, project_of_sprite, write_folder
 from blockvm.tools.formats.sb3.reader import read_sb3
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the project in the folder; other files stay")
 
 
+@collector_paused()
 def main(options: argparse.Namespace) -> int:
     file, folder = options.file, options.folder
     is_sprite = file.suffix.lower() == ".sprite3"
