@@ -253,6 +253,13 @@ def test_what_scratch_does_to_every_file_is_no_change(game, merge):
     assert merge(theirs) == [] and read_files(game) == before
 
 
+def test_the_number_that_scratch_gives_to_a_costume_listed_twice_is_no_change(game, merge):
+    edit(game / "project.yaml", "  Dog:\n", "  Dog: {costumes: [art/walk.svg, art/walk.svg]}\n")
+    theirs = exported(game)
+    sprite(theirs, "Dog").costumes[1].name = "walk2"
+    assert merge(theirs) == []
+
+
 def test_costumes_and_sounds(game, theirs, merge):
     cat = sprite(theirs, "Cat")
     cat.costumes[0].data, cat.costumes[1].name = svg("blue"), "sleep"
@@ -313,7 +320,7 @@ def test_a_line_changed_on_both_sides_is_shown_and_loses_neither(game, theirs, m
     assert merge(theirs, status=1) == []
     assert all(words in merge.told for words in ("Cat.blk:12", "+repeat (12)", "x: 12", "3 conflicts"))
     assert "repeat (12)" in set_aside(game) and (game / "conflicts/edited/walk.svg").read_bytes() == svg("blue")
-    assert merge(theirs) == []
+    assert merge(theirs, status=1) == [] and len(list(game.glob("conflicts/*"))) == 1
 
 
 def test_a_change_to_a_library_is_shown_and_set_aside(game, theirs, merge):
@@ -321,6 +328,18 @@ def test_a_change_to_a_library_is_shown_and_set_aside(game, theirs, merge):
     sprite(theirs, "Cat").variables["manners._times"] = 3.0
     assert merge(theirs, status=1) == []
     assert "manners.blk:4" in merge.told and "manners._times" in merge.told and "[Hi ]" in set_aside(game)
+
+
+def test_a_call_from_scratch_still_has_its_definition(game, theirs, merge):
+    retype(theirs, "Cat", "greet", "hail")
+    assert {"+        hail [you]", "+define hail (who)"} <= set(merge(theirs, status=1))
+
+
+def test_a_merge_that_was_undone_can_be_made_again(game, theirs, merge):
+    retype(theirs, "Cat", "[bye]", "[ciao]")
+    changes = merge(theirs)
+    shutil.copytree(next(game.glob(".blockvm/backups/*")), game, dirs_exist_ok=True)
+    assert merge(theirs) == changes == ["-say [bye]", "+say [ciao]"]
 
 
 def test_what_is_used_or_changed_here_is_not_removed(game, merge):

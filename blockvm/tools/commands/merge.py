@@ -7,11 +7,12 @@ from pathlib import Path, PurePosixPath
 
 from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
 from blockvm.tools.commands import show
+from blockvm.tools.commands.collecting import collector_paused
 from blockvm.tools.formats.exports import remember_export, remember_merge
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.folder.extras import EXTRAS
-from blockvm.tools.formats.saving import save_folder
+from blockvm.tools.formats.saving import holds, save_folder
 from blockvm.tools.formats.sb3.foreign import is_media
 from blockvm.tools.merging import Merge, merge
 from blockvm.tools.merging.log import Conflict
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--base", type=Path, metavar="FILE", help="the project as it was before the edits, if the folder has no copy")
 
 
+@collector_paused()
 def main(options: argparse.Namespace) -> int:
     file = options.file
     folder = options.folder.parent if options.folder.name == MANIFEST else options.folder
@@ -38,10 +40,12 @@ def main(options: argparse.Namespace) -> int:
         raise ProjectError(Diagnostic(f'there is no folder called "{folder}"', hint=hint))
     result = merge(file, folder, options.base, show)
     log = result.log
-    aside = f"{_CONFLICTS}/{FileNames(*(path.name for path in folder.glob(f'{_CONFLICTS}/*'))).stem(file.stem)}"
+    set_aside = _set_aside(log.conflicts)
+    aside = _folder_for(set_aside, folder, file.stem)
     backup = None
     if not options.dry_run:
-        backup = save_folder(folder, result.files | _set_aside(log.conflicts, aside), result.obsolete)
+        files = result.files | {f"{aside}/{name}": data for name, data in set_aside.items()}
+        backup = save_folder(folder, files, result.obsolete)
         if result.stamp and (result.files or log.conflicts):
             if result.fresh_export:
                 remember_export(folder, result.stamp, result.fresh_export)
@@ -78,7 +82,7 @@ def _warning(conflict: Conflict) -> Diagnostic:
     return Diagnostic(conflict.title, conflict.place, "\n  ".join([heading, *shown]) if lines else "", "warning")
 
 
-def _set_aside(conflicts: list[Conflict], folder: str) -> dict[str, bytes]:
+def _set_aside(conflicts: list[Conflict]) -> dict[str, bytes]:
     """Scratch's side of each conflict, in files that are no part of the project."""
     files, stems, paragraphs = {}, FileNames(), []
     for conflict in conflicts:
@@ -86,11 +90,20 @@ def _set_aside(conflicts: list[Conflict], folder: str) -> dict[str, bytes]:
         for name, data in conflict.files.items():
             stem, _, extension = name.rpartition(".")
             safe = f"{stems.stem(stem)}.{extension if is_media(name) else 'bin'}"
-            files[f"{folder}/{safe}"] = data
+            files[safe] = data
             lines.append(f"// See {safe}")
         paragraphs.append("\n".join(lines).rstrip() + "\n")
     text = "\n".join(paragraphs).encode("utf-8", "backslashreplace")
-    return files | {f"{folder}/from Scratch.txt": text} if conflicts else {}
+    return files | {"from Scratch.txt": text} if conflicts else {}
+
+
+def _folder_for(files: dict[str, bytes], project: Path, name: str) -> str:
+    """A new one, unless there is one that has these very files."""
+    stems = FileNames()
+    while True:
+        folder = project / _CONFLICTS / stems.stem(name)
+        if not folder.exists() or all(holds(folder / each, data) for each, data in files.items()):
+            return f"{_CONFLICTS}/{folder.name}"
 
 
 def _differences(result: Merge, folder: Path) -> Iterator[str]:

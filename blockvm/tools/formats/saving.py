@@ -62,7 +62,7 @@ def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Pat
     removed = [name for path in obsolete if (name := path.relative_to(folder).as_posix()) not in files]
     # Where letter case is ignored, removing cat.blk removes Cat.blk too.
     gone = set(map(folded, removed))
-    new = [name for name, data in files.items() if folded(name) in gone or not _holds(folder / name, data)]
+    new = [name for name, data in files.items() if folded(name) in gone or not holds(folder / name, data)]
     if not removed and not new:
         return None
     _check_inside(folder, [*removed, *new])
@@ -174,7 +174,7 @@ def _check_inside(folder: Path, names: list[str]) -> None:
             raise ProjectError(Diagnostic(f'"{parent}" is a link that leads outside the project in "{folder}"'))
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def holds(path: Path, data: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 

@@ -34,11 +34,14 @@ def find_base(work: Workspace, edited: Path, theirs: Project) -> Project:
             export = load_project(path, _ignore)
     else:
         raise _unknown_base(work, edited, is_export=stamp is not None)
-    base, facts = export, None
-    for path in reversed(find_merges(work.folder, stamp)[:_MERGES_CONSIDERED]):
-        facts = facts or _Facts(theirs)
-        if facts.carry_on_from(_Facts(merged := load_project(path, _ignore)), _Facts(base)):
-            base = merged
+    if not (merges := find_merges(work.folder, stamp)[:_MERGES_CONSIDERED]):
+        return export
+    base, earlier, here, there = export, _Facts(export), _Facts(work.ours), _Facts(theirs)
+    for path in reversed(merges):
+        later = _Facts(merged := load_project(path, _ignore))
+        # A merge that has been undone since, by version control or from a backup, does not count.
+        if there.carry_on_from(later, earlier) and here.have_some_of(later, earlier):
+            base, earlier = merged, later
     return base
 
 
@@ -58,7 +61,6 @@ class _Facts:
             self.state.update((name, each.data) for each in target.assets())
             self.state.update((name, *pair) for pair in target.variables.items())
             self.state.update((name, each, tuple(items)) for each, items in target.lists.items())
-            self.state.update((name, script.position) for script in target.scripts)
         self.state.update(map(repr, [*project.monitors, project.tempo]))
 
     def carry_on_from(self, later: "_Facts", earlier: "_Facts") -> bool:
@@ -67,6 +69,11 @@ class _Facts:
         if later.made == earlier.made:
             return not later.state - earlier.state - self.state
         return near < far
+
+    def have_some_of(self, later: "_Facts", earlier: "_Facts") -> bool:
+        added, removed = later.made - earlier.made, earlier.made - later.made
+        made = added & (self.made - earlier.made) if added else removed & (earlier.made - self.made)
+        return bool(made or (later.state - earlier.state) & (self.state - earlier.state))
 
 
 def _unknown_base(work: Workspace, edited: Path, is_export: bool) -> ProjectError:

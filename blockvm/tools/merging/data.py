@@ -35,6 +35,8 @@ def merge_data(work: Workspace, part: Part, declarations: Declarations, is_used:
                 private.append(name)
             elif not same_value(here, old):
                 _set_aside(work, part, reason_for(here, there), kind, name)
+            elif there is None and name in work.library_names(part):
+                _set_aside(work, part, "library", kind, name)
             elif there is None and is_used(kind, name):
                 _set_aside(work, part, "in use", kind, name)
             elif not part.ours.is_stage and (obstacle := work.obstacle(part, None)):

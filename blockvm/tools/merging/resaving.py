@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 from blockvm import limits
 from blockvm.model import Block, Costume, Monitor, Sound, Target
 from blockvm.tools.formats.sb3.comments import LONGEST_COMMENT
+from blockvm.tools.formats.sb3.names import TakenNames
 
 _DRAWN = re.compile("svg|g|path|rect|circle|ellipse|line|polyline|polygon|text|tspan|image|stop|.*Gradient")
 _ROUNDING = 4
@@ -21,7 +22,12 @@ _Shape = tuple[str, str, dict[str, str]]
 
 
 def restore_target(base: Target, theirs: Target) -> None:
-    """Scratch brings a direction into its range, and cuts off a long comment."""
+    """Scratch numbers costumes that share a name, brings a direction into its range, and cuts off a long comment."""
+    names = TakenNames()
+    numbered = {new: costume.name for costume in base.costumes if (new := names.unused(costume.name)) != costume.name}
+    if numbered and all(costume.name not in numbered for costume in base.costumes):
+        for costume in theirs.costumes:
+            costume.name = numbered.get(costume.name, costume.name)
     if math.isclose(math.remainder(theirs.direction - base.direction, 360), 0, abs_tol=1e-9):
         theirs.direction = base.direction
     cut_notes = [note for note in theirs.notes if len(note.text) == LONGEST_COMMENT]

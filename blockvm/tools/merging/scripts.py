@@ -40,6 +40,7 @@ def merge_scripts(work: Workspace, part: Part, base: Project, theirs: Project) -
         else:
             edit.set_aside = reason_for(versions.ours, versions.theirs)
     _keep_definitions_in_use(part)
+    _add_definitions_in_use(part)
 
 
 def printer_of(work: Workspace, part: Part, stage: Part) -> ScriptPrinter:
@@ -142,11 +143,25 @@ def _keep_definitions_in_use(part: Part) -> None:
         defined = {edit.wanted.code for edit in part.scripts if edit.wanted} | {None}
         if not (lost := [edit for edit in part.scripts if edit.ours and edit.ours.code not in defined]):
             return
-        blocks = (block for edit in part.scripts if edit.wanted for block in edit.wanted.blocks())
-        called = {block.signature.code for block in blocks if block.signature}
+        called = _called(part)
         if not (needed := [edit for edit in lost if edit.ours and edit.ours.code in called]):
             return
         for edit in needed:
             if edit.wanted:
                 part.scripts.append(ScriptEdit(None, edit.theirs, edit.theirs, None))
             edit.wanted, edit.theirs, edit.set_aside = edit.ours, None, "in use"
+
+
+def _add_definitions_in_use(part: Part) -> None:
+    """Nor must one from Scratch, when the definition that it calls was renamed there and is set aside."""
+    waiting = {edit.theirs.code: edit.theirs for edit in part.scripts if edit.set_aside and edit.theirs}
+    while waiting:
+        defined = {edit.wanted.code for edit in part.scripts if edit.wanted}
+        if not (needed := [code for code in sorted(_called(part) - defined) if code in waiting]):
+            return
+        part.scripts += [ScriptEdit(None, waiting[code], waiting[code], None) for code in needed]
+
+
+def _called(part: Part) -> set[str]:
+    blocks = (block for edit in part.scripts if edit.wanted for block in edit.wanted.blocks())
+    return {block.signature.code for block in blocks if block.signature}

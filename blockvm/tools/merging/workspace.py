@@ -91,6 +91,11 @@ class Workspace:
     def language_of(self, part: Part) -> str:
         return language_of(part.document) if part.document and part.document.scripts else self.language
 
+    def library_names(self, part: Part) -> set[str]:
+        """The names that come from its libraries or, for the stage, from anyone's."""
+        documents = self._own_documents if part.ours.is_stage else [part.document] if part.document else []
+        return {name for document in documents for name in document.scope.library_names}
+
     def obstacle(self, part: Part, place: Place | None) -> str | None:
         """Why what stands at a place, or is to be added, cannot be changed for this sprite alone."""
         own = part.document.source.file if part.document else None

@@ -162,7 +162,7 @@ def _copy(original: Block) -> Block:
 
 
 def _distinct(assets: list[Asset]) -> list[Asset]:
-    """Scratch refuses a file that lists one costume or sound twice. Copies keep their names, which scripts can see."""
+    """Scratch refuses a file that lists one costume or sound twice. Each copy keeps its name."""
     seen: dict[tuple[str, bytes], list[Asset]] = {}
     distinct = []
     for asset in assets:
