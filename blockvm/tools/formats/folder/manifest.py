@@ -20,6 +20,7 @@ from blockvm.model import (
     Sound,
     Target,
 )
+from blockvm.tools import gallery
 from blockvm.tools.formats.assets import ASSET_ID, EXTENSION, default_backdrop, default_costume, measure
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.folder import schema
@@ -149,7 +150,9 @@ class Manifest:
         asset.name, asset.place = settings.text("name", spelling.stem), self.document.place(node)
         if re.fullmatch(EXTENSION, spelling.suffix[1:]):
             asset.extension = spelling.suffix[1:].lower()
-        if file is not None:
+        if built_in := self._built_in(asset, file):
+            asset.data, asset.extension = built_in.read_bytes(), built_in.suffix[1:]
+        elif file is not None:
             with self.document.collecting():
                 if path := self._file(file):
                     asset.data = self._files.read_bytes(path)
@@ -158,6 +161,12 @@ class Manifest:
         else:
             self.document.error(node, f"{what} needs a file", f'Add a line such as "file: cat.{asset.extension}".')
         return settings
+
+    def _built_in(self, asset: Costume | Sound, name: yaml.Node | None) -> Path | None:
+        """The gallery's file of that name, unless the project has one itself."""
+        kind = "costume" if isinstance(asset, Costume) else "sound"
+        path = gallery.find(kind, name.value) if isinstance(name, yaml.ScalarNode) else None
+        return path if path and name and not self._files.find(name.value) else None
 
     def _read_monitor(self, settings: Settings) -> None:
         subjects = [key for key in _MONITOR_SUBJECTS if settings.get(key)]
