@@ -19,6 +19,7 @@ COMMANDS = {
     "fmt": ("fmt", "tidy or translate scripts"),
     "lsp": ("lsp", "serve a text editor, as a language server"),
     "test": ("test", "run a project's test scripts"),
+    "mark": ("mark", "run a file of tests on each pupil's project in a folder"),
     "python": ("python", "turn a project into a Python program"),
     "explain": ("explain", "write a page that shows a project's blocks beside their Python"),
 }
