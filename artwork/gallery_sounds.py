@@ -3,7 +3,7 @@
 import numpy as np
 
 from artwork.pictures import Field
-from artwork.sounds import RATE, band, clock, hiss, phase, saw, save_sound, strike, swell
+from artwork.sounds import RATE, band, clock, hiss, phase, save_sound, saw, strike, swell
 
 
 def slide(seconds: float, *pitches: float) -> Field:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from blockvm.diagnostics import ProjectError
     from blockvm.tools.api.assets import Costume, Monitor, Sound, read_items
-    from blockvm.tools.api.data import List, Variable
+    from blockvm.tools.api.data import List, ScratchList, ScratchVariable, Variable
     from blockvm.tools.api.game import Game, Picture, load
     from blockvm.tools.api.hats import (
         when,
@@ -51,6 +51,7 @@ if TYPE_CHECKING:
         text_contains,
         times,
         to_boolean,
+        to_color,
         to_number,
         to_text,
     )
@@ -73,6 +74,8 @@ __all__ = [
     "Monitor",
     "Picture",
     "ProjectError",
+    "ScratchList",
+    "ScratchVariable",
     "Sound",
     "Sprite",
     "Stage",
@@ -107,6 +110,7 @@ __all__ = [
     "text_contains",
     "times",
     "to_boolean",
+    "to_color",
     "to_number",
     "to_text",
     "when",

@@ -1,20 +1,16 @@
 """Runs a project directly and as exported Python, for comparison."""
 
-import runpy
-import sys
 from contextlib import closing
 from textwrap import dedent
-from unittest import mock
 
-import blockvm.tools.commands.program
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.state import state_of
 from blockvm.tools.api.director import Director
-from blockvm.tools.api.program import Program
+from blockvm.tools.api.loading import PythonFile
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.saving import save_folder
 from blockvm.tools.teach.exporter import Export
-from blockvm.tools.teach.exporter.program import PACKAGE, program_files
+from blockvm.tools.teach.exporter.program import program_files
 
 
 def script_file(folder, text):
@@ -23,27 +19,14 @@ def script_file(folder, text):
     return path
 
 
-def python_of(project):
-    files = program_files(Export(project, lambda problem: None))
+def python_of(project, plain=False):
+    files = program_files(Export(project, lambda problem: None, plain))
     return {name: data.decode() for name, data in files.items() if name.endswith(".py")}
 
 
 def program_in(folder):
     """What its main.py would play."""
-    programs = []
-
-    def play(*classes, **settings):
-        programs.append(Program(classes, **settings))
-
-    with (
-        mock.patch.object(blockvm.tools.commands.program, "play", play),
-        mock.patch.object(sys, "path", [str(folder), *sys.path]),
-        mock.patch.object(sys, "dont_write_bytecode", True),
-    ):
-        runpy.run_path(str(folder / "main.py"), run_name="__main__")
-    for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
-        del sys.modules[name]
-    return programs[0]
+    return PythonFile(folder / "main.py").run().program()
 
 
 def history(player, frames, every=1):

@@ -83,3 +83,65 @@ class Scripts:
         for _ in range(2):
             lines += ["when flag clicked", "repeat (4)", self.stack(2, blocks), *self.probes(), "end"]
         return "\n".join(lines)
+
+
+class Idiomatic(Scripts):
+    """Scripts full of what is nearly a `for`, a function, a local or a position that exists."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        if self.random.random() < 0.5:
+            self.pool = ["1", "2", "3", "7", "-1"] + ["0.5", "0"] * (seed % 2)
+        self.deletes = seed % 3 == 0
+
+    def position(self):
+        return self.pick(
+            ["(1)", "(2)", "(a)", "(a)", "[last]", "[random]", "(length of [L v])", "(pick random (1) to (len))"]
+        )
+
+    def value(self, depth=2):
+        if self.random.random() < 0.3:
+            return f"(item {self.position()} of [L v])".replace("(len)", "(length of [L v])")
+        return self.pick([super().value(min(depth, 1))] * 3 + [f"(floor({super().value(0)} / (2)))"])
+
+    def statement(self, depth, blocks):
+        chance, position = self.random.random(), self.position().replace("(len)", "(length of [L v])")
+        if depth and chance < 0.3:
+            inside, count = self.stack(depth - 1, blocks), self.pick(["(length of [L v])"] * 3 + ["(2)"])
+            # Loops that lengthen the list which they go through must not run away.
+            if any(words in inside for words in ("to [L", "insert", "first", "second")):
+                inside = f"if <(length of [L v]) < (6)> then\n{inside}\nend"
+            return self.pick(
+                [
+                    f"a = 1\nrepeat {count}\nsay (item (a) of [L v])\n{inside}\na += 1\nend",
+                    f"a = 0\nrepeat {count}\na += 1\n{inside}\nsay (item (a) of [L v])\nend",
+                    f"if <(length of [L v]) {self.pick('<>=')} ({self.pick('012')})> then\n{inside}\n"
+                    f"else\n{self.stack(depth - 1, blocks)}\nend",
+                ]
+            )
+        if blocks and chance < 0.45:
+            return f"{self.pick(blocks)} {self.value(0)} {self.value(0)}\nsay (d)"
+        if chance < 0.7:
+            # One deletion anywhere would leave little to prove.
+            return self.pick(
+                [
+                    f"delete {position} of [L v]" if self.deletes else "say (L)",
+                    f"insert {self.value(0)} at {position} of [L v]",
+                    f"replace item {position} of [L v] with {self.value(0)}",
+                    f"delete all of [L v]\nadd {self.value(0)} to [L v]",
+                    "delete all of [L v]\nrepeat (2)\nadd (2) to [L v]\nend",
+                    f"delete all of [L v]\nadd (3) to [L v]\nb = {self.value(0)}\nadd (2) to [L v]\nsay (L)",
+                    f"a = {self.pick('0123')}",
+                    "a = pick random (1) to (length of [L v])",
+                    f"say {self.value()}",
+                    f"if {self.condition(0)} then\nd = {self.value(0)}\nstop this script\nend",
+                ]
+            )
+        return super().statement(0, [])
+
+    def probes(self):
+        return [f"say {self.value()}"]
+
+    def stack(self, depth, callable_blocks):
+        ending = f"\nd = {self.value(1)}" if depth == 2 and self.parameters else ""
+        return super().stack(depth, callable_blocks) + ending

@@ -26,6 +26,7 @@ from blockvm import (
 from blockvm.tools.api import director
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+MARKING = (Path(__file__).parents[2] / "docs" / "marking.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 
 
@@ -130,7 +131,7 @@ def test_an_endless_method_without_screen_refresh_times_out():
         ("@when_flag_clicked\n def go(): pass", r"go\(self\)"),
         ("def move(self): pass", "already has"),
         ("size = 50", r"Cat\(Sprite, size="),
-        ("costumes = ['cat.svg']", "a list of Costumes"),
+        ("costumes = [3]", "a list of Costumes"),
         ("costumes = [Costume('cat.svg')]", "no file called"),
     ],
 )
@@ -146,9 +147,9 @@ def test_a_slip_in_a_class_is_explained(body, message):
         ("move(10)", '"self.move"'),
         ("self.say(self.score)", "self.stage.score"),
         ("self.wait_until(self.mouse_down)", "lambda:"),
-        ("self.key_pressed('left')", "left arrow"),
+        ("self.key_pressed('spcae')", "space"),
         ("self.say(1 / 0)", "divide"),
-        ("self.helper()", "self.refresh"),
+        ("self._helper()", "self.refresh"),
         ("self.go_to('cat')", '"Cat"'),
         ("self.next_costume", "brackets"),
     ],
@@ -158,7 +159,7 @@ def test_a_slip_in_a_script_is_explained(line, hint, tmp_path):
 class Shared(Stage):
     score = Variable(0)
 class Cat(Sprite):
-    def helper(self):
+    def _helper(self):
         yield
     @when_flag_clicked
     def go(self):
@@ -216,14 +217,14 @@ def test_the_public_names_load_only_when_used():
 
 
 def test_the_manual_is_current(tmp_path):
-    game, _, loop, marking, _ = EXAMPLES
+    game, _, loop = EXAMPLES
     names = {}
     exec(game.rpartition("play(")[0], names)
-    played = load(names["Sky"], names["Bird"], names["Chick"])
+    played = load(names["Sky"], names["Basket"], names["Apple"])
     assert played.step_until(lambda: played.variables["score"] > 0, frames=700)
     assert played.problems == []
     assert loop in python_of(blockvm.tools.bundled.PROJECTS / "horror")["my_sprites/view.py"]
-    exec(marking, {})
+    exec(re.findall(r"```python\n(.*?)```", MARKING, re.DOTALL)[-1], {})
     table = MANUAL[MANUAL.index("| Motion") : MANUAL.index("### Variables")]
     for name, slots in re.findall(r"`(\w+)(?:\((.*?)\))?`", table):
         member = getattr(Sprite, name)

@@ -141,7 +141,7 @@ def test_reads_as_python_would_be_written(tmp_path):
             if self.mode == "easy":
                 if self.分数 <= 5:
                     self.move(self.my_speed * 2)  # gently
-            elif equals(self.answer, "yes"):
+            elif self.answer.lower() == "yes":
                 self.say(f"Score: {self.分数}")
             else:
                 self.my_speed = to_number(self.answer) + 1

@@ -5,42 +5,59 @@ from pathlib import Path
 from typing import Any
 
 from blockvm import model
-from blockvm.tools.api.mistakes import Mistake, place_of_caller
+from blockvm.tools import gallery
+from blockvm.tools.api.mistakes import Mistake, place_of_caller, similar
 from blockvm.tools.formats.assets import measure
 
 
-def _find(file: str) -> Path:
-    """Beside the module that names it, wherever the program was started from."""
+def _find(file: str, kind: str = "") -> Path:
+    """Beside the module that names it, wherever the program was started from, or else in the gallery."""
     place = place_of_caller()
     folder = Path(place.file).parent if place and Path(place.file).is_file() else Path()
-    if not (path := folder / file).is_file():
-        raise Mistake(f'there is no file called "{file}"', f'Put it in the folder "{folder.resolve()}".')
-    return path
+    if (path := folder / file).is_file():
+        return path
+    hint = f'Put it in the folder "{folder.resolve()}".'
+    if not kind:
+        raise Mistake(f'there is no file called "{file}"', hint)
+    if built_in := gallery.find(kind, str(file)):
+        return built_in
+    names = gallery.names(kind)
+    if close := similar(Path(file).stem, names):
+        hint += f' Or did you mean "{close}", which comes with blockvm?'
+    else:
+        hint += f" Or choose one that comes with blockvm: {', '.join(dict.fromkeys(names.values()))}."
+    raise Mistake(f'there is no file called "{file}"', hint)
 
 
 class Costume:
-    """An SVG, PNG or JPEG file. Its name defaults to the file's, and its centre to the middle."""
+    """One of blockvm's own, such as `Costume("cat")`, or an SVG, PNG or JPEG file.
+
+    Its name defaults to the file's, and its centre to the middle.
+    """
 
     def __init__(
         self, file: str, name: str | None = None, center: tuple[float, float] | None = None, resolution: float = 1
     ) -> None:
-        path = _find(file)
-        name = path.stem if name is None else name
-        self.model = model.Costume(name, path.read_bytes(), path.suffix[1:].lower(), center, resolution)
+        path = _find(file, "costume")
+        name = Path(file).stem if name is None else name
+        self._model = model.Costume(name, path.read_bytes(), path.suffix[1:].lower(), center, resolution)
 
 
 class Sound:
-    """A WAV, MP3 or Ogg file. `samples` and `rate` say how long scripts take it to be, if not as the file says."""
+    """One of blockvm's own, such as `Sound("meow")`, or a WAV, MP3 or Ogg file.
+
+    `samples` and `rate` say how long scripts take it to be, if not as the file says.
+    """
 
     def __init__(self, file: str, name: str | None = None, samples: int | None = None, rate: int | None = None) -> None:
-        path = _find(file)
-        name = path.stem if name is None else name
-        self.model = model.Sound(name, path.read_bytes(), path.suffix[1:].lower(), rate, samples)
+        path = _find(file, "sound")
+        name = Path(file).stem if name is None else name
+        self._model = model.Sound(name, path.read_bytes(), path.suffix[1:].lower(), rate, samples)
         if samples is None:
-            measure(self.model)
+            measure(self._model)
 
 
-def read_items(file: str) -> list[model.Literal]:
+def read_items(file: str) -> list[Any]:
     """The items of a long list, from a JSON file."""
     return list(json.loads(_find(file).read_bytes()))
 
@@ -63,4 +80,6 @@ class Monitor:
             block, fields = "data_variable", {"VARIABLE": variable}
         elif list is not None:
             block, fields, settings["mode"] = "data_listcontents", {"LIST": list}, "list"
-        self.model = model.Monitor(block, fields or {}, **settings)
+        if settings.get("sprite") is not None:
+            settings["sprite"] = str(settings["sprite"])
+        self._model = model.Monitor(block, fields or {}, **settings)

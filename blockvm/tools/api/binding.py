@@ -2,68 +2,102 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from functools import update_wrapper
+from typing import Any, Generic, TypeVar, cast
 
-from blockvm.interpreter.blocks import BLOCKS
-from blockvm.interpreter.blocks.slots import Kind
+from blockvm.interpreter.blocks.slots import Kind, Menu
 from blockvm.interpreter.compiler.ir import Behaviour, Type
-from blockvm.interpreter.runtime.sprite import Sprite
-from blockvm.interpreter.values import to_color, to_number, to_text
-from blockvm.tools.api.values import ORDINARY, from_scratch, to_scratch
+from blockvm.interpreter.values import from_units, to_color, to_number, to_text
+from blockvm.tools.api.menus import menu_of, slots_of
+from blockvm.tools.api.values import ORDINARY, READING_BITS, SMALL, from_scratch, int_if_whole, to_scratch
 
-Slots = ParamSpec("Slots")
+Declaration = TypeVar("Declaration", bound=Callable[..., Any])
 Result = TypeVar("Result")
+Function = Callable[..., Any]
+
+NAMES: dict[Function, str] = {}
+"""The name of the member that offers each behaviour."""
+WHOLE: set[Function] = set()
+"""The behaviours whose results come as ints when they are small whole numbers."""
+MENUS: dict[str, list[Menu | None]] = {}
+"""The menu of each slot, by the name of the method."""
 
 
-def function(behaviour: Callable[Slots, Result], name: str = "") -> Callable[Slots, Result]:
-    return _bind(behaviour, name)
+class Reporter(Generic[Result]):
+    """What type checkers see in place of a `property`. It reads the same on a sprite and on its class."""
+
+    def __get__(self, sprite: object, owner: type) -> Result:
+        raise NotImplementedError
+
+    def __set__(self, sprite: object, value: Result) -> None:
+        raise NotImplementedError
 
 
-def method(behaviour: Callable[Concatenate[Sprite, Slots], Result]) -> Callable[Concatenate[Any, Slots], Result]:
-    return _bind(behaviour)
+def function(behaviour: Function, doc: str, name: str = "", whole: bool = False) -> Callable[..., Any]:
+    bound = bind(behaviour, name or behaviour.__name__, whole)
+    bound.__doc__ = doc
+    return bound
 
 
-def waiting(behaviour: Callable[Concatenate[Sprite, Slots], Any]) -> Callable[Concatenate[Any, Slots], Any]:
-    """For a block that takes time. The method returns when it is over, with True if the script slept."""
-    return _bind(behaviour)
+def block(behaviour: Function, whole: bool = False) -> Callable[[Declaration], Declaration]:
+    """Gives a body to a method that has only a signature and a docstring.
+
+    A block that takes time returns when it is over, with True if the script slept.
+    """
+
+    def define(declaration: Declaration) -> Declaration:
+        slots = list(inspect.signature(declaration).parameters)[1:]
+        bound = update_wrapper(bind(behaviour, declaration.__name__, whole, slots), declaration)
+        del bound.__wrapped__
+        return cast(Declaration, bound)
+
+    return define
 
 
-def _bind(behaviour: Callable[..., Any], name: str = "") -> Callable[..., Any]:
+def reporter(
+    behaviour: Function, setter: Function | None = None, whole: bool = False
+) -> Callable[[Callable[[Any], Result]], Reporter[Result]]:
+    """The same, for a property."""
+    return lambda declaration: cast(Reporter[Any], property(block(behaviour, whole)(declaration), setter))
+
+
+def bind(behaviour: Function, name: str, whole: bool = False, slots: list[str] | None = None) -> Function:
     """Writes the wrapper out, as dataclasses does: it gets real parameters, and is several times as fast."""
     facts = Behaviour.of(behaviour)
-    slots = list(inspect.signature(behaviour).parameters)[facts.takes_sprite :]
-    namespace: dict[str, Callable[..., Any]] = {
-        "behaviour": behaviour,
-        "to_scratch": to_scratch,
-        "from_scratch": from_scratch,
-    }
+    slots = slots or list(inspect.signature(behaviour).parameters)[facts.takes_sprite :]
+    table = slots_of(behaviour) or (None,) * len(slots)
+    menus = [menu_of(slot) if slot and facts.takes_sprite else None for slot in table]
+    NAMES[behaviour], MENUS[name] = name, menus
+    namespace: dict[str, Any] = {each.__name__: each for each in (to_scratch, from_scratch, from_units, int_if_whole)}
+    namespace["behaviour"] = behaviour
     arguments = ["self._sprite"] * facts.takes_sprite
-    for slot, cast, is_field in zip(slots, facts.casts, _fields(behaviour) or [False] * len(slots), strict=True):
-        argument = slot if is_field else f"to_scratch({slot})"
-        if cast:
-            namespace[cast.__name__] = cast
-            argument = f"{cast.__name__}({argument})"
-        if cast is to_text:
+    for slot, to_kind, menu, row in zip(slots, facts.casts, menus, table, strict=True):
+        namespace[f"{slot}_menu"] = menu
+        argument = f"self._menus.read({slot}_menu, {slot})" if menu else f"to_scratch({slot})"
+        if to_kind:
+            namespace[to_kind.__name__] = to_kind
+            argument = f"{to_kind.__name__}({argument})"
+        if menu and menu.offers in ("variable", "list") and row and row.kind is Kind.FIELD:
+            # The runtime keeps these names as ordinary text.
+            argument = f"from_units({argument})"
+        elif to_kind is to_text and not menu:
             argument = f"{slot} if type({slot}) is str and {slot}.isascii() else {argument}"
-        elif cast in (to_number, to_color):
-            whole = f"{slot} + 0.0 if type({slot}) is int and -1e15 < {slot} < 1e15"
-            argument = f"{slot} if type({slot}) is float and {slot} == {slot} else {whole} else {argument}"
+        elif to_kind in (to_number, to_color):
+            exact = f"{slot} + 0.0 if type({slot}) is int and -1e15 < {slot} < 1e15"
+            argument = f"{slot} if type({slot}) is float and {slot} == {slot} else {exact} else {argument}"
         arguments.append(argument)
     call = f"behaviour({', '.join(arguments)})"
     if facts.waits:
         call = f"self._director.carry_out({call})"
+    elif whole:
+        WHOLE.add(behaviour)
+        call = f"int_if_whole({call}, {2**READING_BITS if facts.takes_sprite else SMALL})"
     elif facts.result in Type.FLOAT and facts.result:
         call = f"result if {-ORDINARY} < (result := {call}) < {ORDINARY} else from_scratch(result)"
+    elif facts.result is Type.TEXT:
+        call = f"from_units({call})"
     elif facts.result not in Type.BOOLEAN:
         call = f"from_scratch({call})"
-    name = name or behaviour.__name__
     source = f"def {name}({', '.join(['self'] * facts.takes_sprite + slots)}): return {call}"
     exec(compile(source, __file__, "exec"), namespace)
-    namespace[name].__doc__ = behaviour.__doc__
-    return namespace[name]
-
-
-def _fields(behaviour: Callable[..., Any]) -> list[bool]:
-    """Which of its slots are square menus, whose text is a name and not a value."""
-    blocks = (block for block in BLOCKS.values() if block.behaviour is behaviour)
-    return [slot.kind is Kind.FIELD for block in blocks for slot in block.slots.values()]
+    return cast(Function, namespace[name])

@@ -9,23 +9,28 @@ from copy import copy
 from dataclasses import dataclass, field
 from traceback import walk_stack
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, cast
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
-from blockvm.interpreter.blocks import control
+from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.interpreter.blocks import BLOCKS, control
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime import sprite as running
 from blockvm.interpreter.runtime.no_refresh import give_way
 from blockvm.interpreter.runtime.thread import EndOfScript, Handler, RunawayScript, Signal, Steps, carry_out
-from blockvm.tools.api.data import List, Variable, VariableView
+from blockvm.interpreter.values import Value, from_units
+from blockvm.tools.api import script
+from blockvm.tools.api.data import List, ListView, Variable, VariableView
 from blockvm.tools.api.hats import Hat, hats_of
-from blockvm.tools.api.mistakes import Mistake, explain_error, is_pupils, place_at, place_of_caller
-from blockvm.tools.api.program import Program, declared, members_of
-from blockvm.tools.api.slips import slips_in
+from blockvm.tools.api.hints import explain_error
+from blockvm.tools.api.menus import Menus
+from blockvm.tools.api.mistakes import Mistake, is_pupils, place_at
+from blockvm.tools.api.program import Program, declared, members_of, modules_of
+from blockvm.tools.api.slips import report_slips
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.watchdog import Watchdog
 
+CONTAINERS = (list, dict, set)
 LONGEST_TURN = 2.0
 """The seconds of work after which a script with screen refresh is taken to have forgotten to give way."""
 FORGOTTEN_REFRESH = (
@@ -39,7 +44,7 @@ class Turn:
     """What is known of the running script since it last gave way of its own accord. Times are seconds of work."""
 
     began: float | None = None
-    unhurried_since: float | None = None
+    refreshing_since: float | None = None
     overdue: bool = False
     paths: set[object] = field(default_factory=set)
     """The chains of calls by which it has begun a method without screen refresh, since it became overdue."""
@@ -47,10 +52,14 @@ class Turn:
 
 class Director(Player):
     def __init__(self, program: Program, report: Report, **settings: Any) -> None:
+        """Scripts in blocks, such as a test's, can reach a program's variables only from the Python engine."""
+        if any(target.scripts for target in program.project.targets):
+            settings |= {"engine": "python", "editable": True}
         super().__init__(program.project, report, **settings)
-        self.hurried = False
+        self.no_refresh = False
         """The running script is in a method without screen refresh."""
         self.actors: dict[running.Sprite, Actor] = {}
+        self.originals: dict[type[Actor], Actor] = {}
         self._watchdog = Watchdog(self._look_in)
         self._in_script = False
         self.turn = Turn()
@@ -58,18 +67,28 @@ class Director(Player):
         """What each frame last told `refresh_if_inside`, by its identity and code."""
         if self.runtime.clock.real:
             self.runtime.scene.prepare()
-        for kind, target, sprite in zip(program.classes, self.project.targets, self.runtime.originals, strict=True):
+        hats = [hat for kind in program.classes for member in members_of(kind).values() for hat in hats_of(member)]
+        messages = [hat.option for hat in hats if hat.opcode == "event_whenbroadcastreceived"]
+        menus = {}
+        for kind, target, sprite in zip(program.classes, self.project.targets, self.runtime.originals, strict=False):
+            menus[kind] = Menus(self.project, target, messages, report)
             members = members_of(kind)
-            starts = {name: each.start if isinstance(each, Variable) else each for name, each in members.items()}
-            self._cast(kind, sprite, {name: start for name, start in starts.items() if _is_state(members[name])})
+            state: dict[str, Any] = {
+                name: member for name, member in members.items() if isinstance(member, (Variable, *CONTAINERS))
+            }
+            state = {name: each._start if isinstance(each, Variable) else each for name, each in state.items()}
+            self.originals[kind] = self._cast(kind, sprite, state | {"_menus": menus[kind]})
             for name, member in members.items():
-                for problem in slips_in(member, kind, self.project, target):
-                    report(problem)
                 for hat in hats_of(member):
-                    self.runtime.add_handler(sprite.family, self._handler(kind, name, hat))
+                    self.runtime.add_handler(sprite.family, self._handler(kind, name, hat, menus[kind]))
+        for module in modules_of(program.classes):
+            script.redirect_imported_sleep(module)
+        for warning in program.warnings:
+            report(warning)
+        report_slips(program, menus, report)
 
     def step(self) -> None:
-        with self._watchdog.watching():
+        with self._watchdog.watching(), script.waiting_and_asking():
             super().step()
 
     def close(self) -> None:
@@ -79,18 +98,12 @@ class Director(Player):
     def wait_a_turn(self, signal: Signal | None = None) -> None:
         if not self._in_script:
             raise Mistake("only a script can wait", "Call it from a method with a hat, such as @when_flag_clicked.")
-        hurried = self.hurried
-        (self.runtime.no_refresh.pause if hurried else give_way)(signal)
-        self.begin_turn(hurried)
+        no_refresh = self.no_refresh
+        (self.runtime.no_refresh.pause if no_refresh else give_way)(signal)
+        self.begin_turn(no_refresh)
 
     def carry_out(self, steps: Steps) -> Any:
         return carry_out(steps, self.wait_a_turn)
-
-    def check_key(self, key: object, place: Place | None = None) -> None:
-        """Scratch would take "left" for the key L."""
-        if type(key) is str and key in ("left", "right", "up", "down"):
-            title, hint = f'there is no key called "{key}"', f'Did you mean "{key} arrow"?'
-            self.runtime.report(Diagnostic(title, place or place_of_caller(), hint, "warning"))
 
     def create_clone(self, sprite: running.Sprite, original: str) -> None:
         runtime = self.runtime
@@ -101,36 +114,42 @@ class Director(Player):
         if len(self.actors) > len(runtime.layers) + limits.CLONES:
             self.actors = {each: self.actors[each] for each in runtime.layers}
 
-    def _cast(self, kind: type[Actor], sprite: running.Sprite, state: dict[str, Any]) -> None:
+    def _cast(self, kind: type[Actor], sprite: running.Sprite, state: dict[str, Any]) -> Actor:
         """Makes the object that plays a sprite or clone, with a copy of each list, set and dictionary."""
-        actor = self.actors[sprite] = kind()
-        vars(actor).update({name: _copied(value, sprite) for name, value in state.items()})
+        actor = self.actors[sprite] = object.__new__(kind)
+        vars(actor).update(_copied(state, sprite, {}))
         actor._sprite, actor._director, actor.stage = sprite, self, self.actors[self.runtime.stage]
-        sprite.variables = {name: VariableView(each, actor) for name, each in declared(kind, Variable).items()}
-        sprite.lists = {name: getattr(actor, each.attribute) for name, each in declared(kind, List).items()}
+        sprite.variables |= {name: VariableView(actor, each) for name, each in declared(kind, Variable).items()}
+        sprite.lists |= {name: cast(list[Value], ListView(actor, each)) for name, each in declared(kind, List).items()}
+        return actor
 
-    def _handler(self, kind: type[Actor], name: str, hat: Hat) -> Handler:
+    def _handler(self, kind: type[Actor], name: str, hat: Hat, menus: Menus) -> Handler:
         def run(sprite: running.Sprite) -> Steps:
             yield from self.runtime.no_refresh.run(self._perform, self.actors[sprite], name)
 
         def condition(sprite: running.Sprite) -> bool:
             assert hat.condition
             self._in_script = False
+            running_before = script.RUNNING.set(self.actors[sprite])
             try:
                 return bool(hat.condition(self.actors[sprite]))
             except Exception as error:
                 self.runtime.report(explain_error(error, self.actors[sprite]))
                 return False
+            finally:
+                script.RUNNING.reset(running_before)
 
         place = place_at(inspect.unwrap(getattr(kind, name)).__code__)
-        if hat.opcode == "event_whenkeypressed":
-            self.check_key(hat.option, place)
+        option, slots = hat.option, BLOCKS[hat.opcode].slots
+        if option and (menu := next(iter(slots.values())).menu):
+            option = from_units(menus.check(menu, option, place))
         description = f'the script "{name}" of "{kind._start.name}"'
-        return Handler(hat.opcode, hat.option, run, condition if hat.condition else None, description, place)
+        return Handler(hat.opcode, option, run, condition if hat.condition else None, description, place)
 
     def _perform(self, actor: Actor, name: str) -> None:
         """As in Scratch, a script that goes wrong stops, and the others go on."""
-        self.begin_turn(hurried=False)
+        self.begin_turn(no_refresh=False)
+        script.RUNNING.set(actor)
         try:
             getattr(actor, name)()
         except (EndOfScript, RunawayScript, RecursionError, MemoryError):
@@ -139,9 +158,14 @@ class Director(Player):
             if type(error) is ProjectError:
                 raise
             self.runtime.report(explain_error(error, actor))
+        except SystemExit:
+            if self.runtime.clock.real:
+                raise
+            # With no window to close, exit() ends the game, and not the program that is testing it.
+            actor.stop_all()
 
-    def begin_turn(self, hurried: bool, turn: Turn | None = None) -> None:
-        self.hurried, self._in_script, self.turn = hurried, True, turn or Turn()
+    def begin_turn(self, no_refresh: bool, turn: Turn | None = None) -> None:
+        self.no_refresh, self._in_script, self.turn = no_refresh, True, turn or Turn()
 
     def check_for_a_loop(self, caller: FrameType) -> None:
         """Methods without screen refresh may take long, but a long turn must not come round to the same call."""
@@ -154,16 +178,16 @@ class Director(Player):
         """Acts only between the pupil's own instructions, where no block is halfway done."""
         turn, now = self.turn, time.thread_time()
         turn.began = turn.began or now
-        turn.unhurried_since = now if self.hurried else turn.unhurried_since or now
+        turn.refreshing_since = now if self.no_refresh else turn.refreshing_since or now
         turn.overdue = now - turn.began > LONGEST_TURN
         if not self._in_script or not is_pupils(frame.f_code):
             return
         self.runtime.scheduler.check_limits()
-        if now - turn.unhurried_since > LONGEST_TURN:
+        if now - turn.refreshing_since > LONGEST_TURN:
             self._stop_endless_loop(frame)
-        if self.hurried and self.runtime.no_refresh.must_give_way():
+        if self.no_refresh and self.runtime.no_refresh.must_give_way():
             give_way()
-            turn.unhurried_since = None
+            turn.refreshing_since = None
             self.begin_turn(True, turn)
 
     def _stop_endless_loop(self, frame: FrameType) -> None:
@@ -172,14 +196,16 @@ class Director(Player):
         raise EndOfScript
 
 
-def _is_state(member: object) -> bool:
-    return isinstance(member, Variable | list | dict | set)
-
-
-def _copied(value: Any, sprite: running.Sprite) -> Any:
-    if not isinstance(value, List):
-        return copy(value) if isinstance(value, list | dict | set) else value
-    items = List()
-    items += value
-    items.sprite = sprite
-    return items
+def _copied(value: Any, sprite: running.Sprite, copies: dict[int, Any]) -> Any:
+    """Lists within lists are copied too. Other objects, such as sprites, are shared."""
+    if not isinstance(value, CONTAINERS):
+        return value
+    if id(value) not in copies:
+        copies[id(value)] = twin = copy(value)
+        if isinstance(twin, List):
+            twin._sprite = sprite
+        inner = twin.values() if isinstance(twin, dict) else twin
+        if not isinstance(twin, set) and any(issubclass(kind, CONTAINERS) for kind in set(map(type, inner))):
+            for key, item in list(twin.items() if isinstance(twin, dict) else enumerate(twin)):
+                twin[key] = _copied(item, sprite, copies)
+    return copies[id(value)]

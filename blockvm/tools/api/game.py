@@ -9,19 +9,20 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
-from blockvm.diagnostics import Diagnostic, closest
+from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.interpreter.blocks import sensing
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime import sprite as running
-from blockvm.interpreter.runtime.devices import KEY_NAMES, is_key
 from blockvm.interpreter.values import Numeral, Value, to_literal, to_text, to_units, to_value
+from blockvm.tools.api import finding
+from blockvm.tools.api.data import ListView, VariableView
 from blockvm.tools.api.director import Director
+from blockvm.tools.api.loading import PythonFile
 from blockvm.tools.api.program import Program
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.values import to_scratch
 from blockvm.tools.bundled import find_project
 from blockvm.tools.formats import load_project
-
-Plain = int | float | str | bool
 
 
 def load(
@@ -29,29 +30,29 @@ def load(
 ) -> Game:
     """Takes a path, the name of a bundled project, or sprite classes, and clicks the green flag.
 
-    A project that cannot be read, or a frame that takes more than `timeout` seconds, raises `ProjectError`.
+    A .py file is run as far as its `play`. A project that cannot be read, or a frame that takes more than `timeout`
+    seconds, raises `ProjectError`.
     """
-    problems: list[Diagnostic] = []
 
-    def report(problem: Diagnostic) -> None:
-        if problem not in problems:
-            problems.append(problem)
+    def start(report: Report) -> Player:
+        if not isinstance(project, str | os.PathLike):
+            return Director(Program([project, *more]), report, seed=seed)
+        if (path := find_project(os.fspath(project))).suffix.lower() == ".py" and path.is_file():
+            return Director(PythonFile(path).run().program(), report, seed=seed)
+        return Player(load_project(path, report), report, seed=seed, editable=True)
 
-    if isinstance(project, str | os.PathLike):
-        player = Player(load_project(find_project(os.fspath(project)), report), report, seed=seed, editable=True)
-    else:
-        player = Director(Program([project, *more]), report, seed=seed)
-    player.runtime.scheduler.timeout = timeout
-    return Game(player, problems)
+    return Game(start, timeout)
 
 
 class Game:
-    """A project on the fixed clock: 30 frames are one second, however long they really take."""
+    """A project on the fixed clock: 30 frames are one second, however long they really take. `load` makes one."""
 
-    def __init__(self, player: Player, problems: list[Diagnostic]) -> None:
-        self._player, self._runtime = player, player.runtime
-        self.problems = problems
+    def __init__(self, start: Callable[[Report], Player], timeout: float, most_frames: int | None = None) -> None:
+        self.problems: list[Diagnostic] = []
         """The warnings so far, and the errors that stopped a script."""
+        self._player = start(lambda problem: None if problem in self.problems else self.problems.append(problem))
+        self._runtime, self._most_frames = self._player.runtime, most_frames
+        self._runtime.scheduler.timeout = timeout
         self.said: list[tuple[str, str]] = []
         """Who said or thought what, in order."""
         self.variables = Variables(self._runtime.stage)
@@ -61,6 +62,7 @@ class Game:
 
     @property
     def frame(self) -> int:
+        """How many frames have been played."""
         return self._runtime.clock.frame
 
     @property
@@ -69,23 +71,48 @@ class Game:
         waiting = self._runtime.questions.waiting
         return str(to_literal(waiting[0].text)) if waiting else None
 
-    def sprite(self, name: str) -> SpriteState:
-        sprites = self._runtime.sprites
-        if to_units(name) not in sprites:
-            raise _missing("sprite", name, [sprite.family.name for sprite in sprites.values()])
-        return SpriteState(sprites[to_units(name)])
+    @property
+    def stopped(self) -> bool:
+        """Whether no script is running, as after `stop all`."""
+        return not self._runtime.scheduler.threads
+
+    @property
+    def sprites(self) -> list[SpriteState]:
+        """Every sprite, without the clones."""
+        return [SpriteState(each, self._player) for each in finding.sprites_of(self._player)]
+
+    def sprite(self, name: str | type[Actor], *other_names: str) -> SpriteState:
+        """The sprite that has any of these names. If none is exact, letter case and spaces do not count."""
+        return SpriteState(finding.sprite_called(self._player, [str(name), *other_names]), self._player)
+
+    def sprite_using(self, block: str, *other_blocks: str) -> SpriteState:
+        """The first sprite that has any of these blocks or hats, such as "create_clone" or "when_clicked"."""
+        return SpriteState(finding.sprite_using(self._player, [block, *other_blocks]), self._player)
+
+    def sprite_moved_by(self, key: str) -> SpriteState:
+        """The sprite that moves or turns when a key is held. Finding out takes ten frames."""
+        return SpriteState(finding.sprite_moved_by(self._player, key, self.step), self._player)
+
+    def variable(self, name: str, *other_names: str) -> Any:
+        """The value of the variable or list that has any of these names, whether it is shared or a sprite's."""
+        owner, found = finding.variable_called(self._player, [name, *other_names])
+        return Variables(owner)[found]
 
     def green_flag(self) -> None:
+        """Starts the scripts again. Variables stay as they are."""
         self._runtime.green_flag()
 
     def step(self, frames: int = 1) -> Self:
+        """Plays this many frames."""
         with self._runtime.scheduler.footprint.counting_only_this():
             for _ in range(frames):
+                if self.frame == self._most_frames:
+                    raise out_of_frames(self.frame)
                 self._player.step()
         return self
 
     def step_until(self, condition: Callable[[], object], frames: int = 1800) -> bool:
-        """Tells whether it came true within that many frames."""
+        """Plays until something is true, and tells whether it came true within that many frames."""
         for _ in range(frames):
             if condition():
                 return True
@@ -93,32 +120,33 @@ class Game:
         return bool(condition())
 
     def press(self, key: str) -> None:
-        """It stays down until it is released."""
-        if not is_key(key):
-            raise _missing("key", key, KEY_NAMES)
-        self._runtime.keyboard.press(key)
+        """Presses a key. It stays down until it is released."""
+        self._runtime.keyboard.press(finding.key_named(key))
 
     def release(self, key: str) -> None:
-        self._runtime.keyboard.release(key)
+        """Lets a key go."""
+        self._runtime.keyboard.release(finding.key_named(key))
 
     def hold(self, key: str, frames: int = 1) -> Self:
+        """Presses a key, plays some frames, and lets it go."""
         self.press(key)
         self.step(frames)
         self.release(key)
         return self
 
     def move_mouse(self, x: float, y: float) -> None:
+        """Puts the mouse at a point on the stage."""
         self._runtime.mouse.move_to(x, y)
 
     def click(self, x: float, y: float) -> Self:
-        """It takes two frames: one with the button down, and one with it up."""
+        """Clicks a point. It takes two frames: one with the button down, and one with it up."""
         self.move_mouse(x, y)
         for down in (True, False):
             self._runtime.mouse.set_button(down)
             self.step()
         return self
 
-    def answer(self, text: str) -> Self:
+    def answer(self, text: object) -> Self:
         """Answers the open question, and steps a frame."""
         if self.question is None:
             raise LookupError("nothing is being asked. Try game.step_until(lambda: game.question is not None) first")
@@ -126,9 +154,11 @@ class Game:
         return self.step()
 
     def broadcast(self, message: str) -> None:
+        """Starts the scripts that receive this message."""
         self._runtime.fire("event_whenbroadcastreceived", to_units(message))
 
     def picture(self, monitors: bool = True) -> Picture:
+        """The stage as it looks now."""
         from blockvm.tools.window.monitors import picture_png
 
         return Picture(picture_png(self._runtime, monitors))
@@ -137,6 +167,7 @@ class Game:
         return self.picture().png
 
     def close(self) -> None:
+        """Stops the project for good. Leaving a `with` does the same."""
         self._player.close()
 
     def __enter__(self) -> Self:
@@ -146,13 +177,20 @@ class Game:
         self.close()
 
 
+def out_of_frames(frames: int) -> ProjectError:
+    hint = "If it really needs longer, allow more with --frames."
+    return ProjectError(Diagnostic(f"the test was still waiting here after {frames:,} frames", hint=hint))
+
+
 @dataclass(frozen=True)
 class Picture:
     """The stage at 480x360. A notebook shows it inline."""
 
     png: bytes = field(repr=False)
+    """The bytes of a PNG file."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes it as a PNG file."""
         Path(path).write_bytes(self.png)
 
     def color_at(self, x: float, y: float) -> tuple[int, int, int]:
@@ -170,23 +208,71 @@ class Picture:
 class SpriteState:
     """A sprite or clone as it is now."""
 
-    def __init__(self, sprite: running.Sprite) -> None:
-        self._sprite = sprite
+    def __init__(self, sprite: running.Sprite, player: Player) -> None:
+        self._sprite, self._player = sprite, player
         self.variables = Variables(sprite)
+        """Its own variables and lists."""
 
-    x = property(lambda self: self._sprite.x)
-    y = property(lambda self: self._sprite.y)
-    direction = property(lambda self: self._sprite.direction)
-    size = property(lambda self: self._sprite.size)
-    visible = property(lambda self: self._sprite.visible)
+    def __repr__(self) -> str:
+        return f"<sprite {self.name} at {self.x:g}, {self.y:g}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SpriteState) and other._sprite is self._sprite
+
+    def __hash__(self) -> int:
+        return id(self._sprite)
+
+    @property
+    def name(self) -> str:
+        """What the project calls it."""
+        return self._sprite.family.name
+
+    @property
+    def x(self) -> float:
+        """How far right it is."""
+        return self._sprite.x
+
+    @property
+    def y(self) -> float:
+        """How far up it is."""
+        return self._sprite.y
+
+    @property
+    def direction(self) -> float:
+        """Where it points: 0 is up, and 90 is right."""
+        return self._sprite.direction
+
+    @property
+    def size(self) -> float:
+        """How big it is. 100 is the costume's own size."""
+        return self._sprite.size
+
+    @property
+    def visible(self) -> bool:
+        """Whether it is shown."""
+        return self._sprite.visible
 
     @property
     def costume(self) -> str:
+        """The name of the costume that it wears."""
         return str(to_literal(self._sprite.costume_name))
 
     @property
     def clones(self) -> list[SpriteState]:
-        return list(map(SpriteState, self._sprite.family.members[1:]))
+        """Its clones, oldest first."""
+        return [SpriteState(each, self._player) for each in self._sprite.family.members[1:]]
+
+    def place(self, x: float, y: float) -> None:
+        """Puts it at a point, as dragging would."""
+        self._sprite.place_at(float(x), float(y))
+
+    def touching(self, other: SpriteState) -> bool:
+        """Whether it touches that sprite, or a clone of it."""
+        return sensing.touching(self._sprite, to_units(other.name))
+
+    def uses(self, block: str, *other_blocks: str) -> bool:
+        """Whether its scripts have any of these blocks or hats, such as "create_clone" or "when_clicked"."""
+        return finding.uses(self._player, self._sprite, [block, *other_blocks])
 
 
 class Variables(MutableMapping[str, Any]):
@@ -196,16 +282,21 @@ class Variables(MutableMapping[str, Any]):
         self._sprite = sprite
 
     def __getitem__(self, name: str) -> Any:
-        if name in self._sprite.variables:
-            return _plain(self._sprite.variables[name].value)
-        return [_plain(to_scratch(item)) for item in self._list(name)]
+        holder: object = self._sprite.variables.get(name) or self._list(name)
+        if isinstance(holder, VariableView | ListView):
+            held = getattr(holder.owner, holder.attribute)
+            return list(map(_plain, held)) if isinstance(held, list) else _plain(held)
+        return _plain(holder.value) if isinstance(holder, running.Variable) else list(map(_plain, self._list(name)))
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if name in self._sprite.variables and not (isinstance(value, list) and name in self._sprite.lists):
-            self._sprite.variables[name].value = to_value(to_scratch(value))
+        is_variable = name in self._sprite.variables and not (isinstance(value, list) and name in self._sprite.lists)
+        holder: object = self._sprite.variables[name] if is_variable else self._list(name)
+        if isinstance(holder, VariableView | ListView):
+            setattr(holder.owner, holder.attribute, value)
+        elif isinstance(holder, running.Variable):
+            holder.value = to_value(to_scratch(value))
         else:
-            items = self._list(name)
-            items[:] = [to_value(to_scratch(item)) for item in value]
+            self._list(name)[:] = [to_value(to_scratch(item)) for item in value]
 
     def __delitem__(self, name: str) -> None:
         raise TypeError("a project's variables cannot be deleted")
@@ -225,17 +316,16 @@ class Variables(MutableMapping[str, Any]):
         for owner in self._sprite.runtime.originals:
             if name in owner.variables or name in owner.lists:
                 whose = "variables" if owner.is_stage else f'sprite("{owner.family.name}").variables'
-                raise KeyError(f'"{name}" is not here, but in game.{whose}')
-        raise _missing("variable or list", name, list(self))
+                raise finding.NotFound(f'"{name}" is not here, but in game.{whose}')
+        raise finding.missing("variable or list", [name], self)
 
 
-def _plain(value: Value) -> Plain:
+def _plain(value: Any) -> Any:
     """A typed 3 and a computed 3 both read as 3. Text such as "0100" is not a number's own spelling, and stays text."""
-    if type(value) is Numeral and to_text(float(value)) == value.text:
-        value = float(value)
-    return int(value) if type(value) is float and value.is_integer() and abs(value) < 1e15 else to_literal(value)
-
-
-def _missing(noun: str, name: str, names: list[str]) -> KeyError:
-    close = closest(name, names, cutoff=0.3)
-    return KeyError(f'there is no {noun} called "{name}"' + (f'. Did you mean "{close}"?' if close else ""))
+    if not isinstance(value, float | str):
+        return value
+    scratch = to_scratch(value)
+    if type(scratch) is Numeral and to_text(float(scratch)) == scratch.text:
+        scratch = float(scratch)
+    is_whole = type(scratch) is float and scratch.is_integer() and abs(scratch) < 1e15
+    return int(scratch) if is_whole else to_literal(scratch)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
 from collections.abc import Callable
 from types import MethodType
 from typing import Any, NamedTuple, TypeVar
 
-from blockvm.interpreter.blocks import events
-from blockvm.interpreter.values import to_units
 from blockvm.tools.api.mistakes import Mistake
 from blockvm.tools.api.operators import to_text
 
@@ -17,6 +16,19 @@ Script = TypeVar("Script", bound=Callable[[Any], Any])
 
 _NOTHING: Any = None
 """Lets `@when_clicked()` get a better message than Python's."""
+
+DECORATORS = {
+    "event_whenflagclicked": "when_flag_clicked",
+    "event_whenthisspriteclicked": "when_clicked",
+    "event_whenstageclicked": "when_clicked",
+    "control_start_as_clone": "when_i_start_as_a_clone",
+    "event_whenkeypressed": "when_key_pressed",
+    "event_whenbroadcastreceived": "when_i_receive",
+    "event_whenbackdropswitchesto": "when_backdrop_switches_to",
+    "event_whentouchingobject": "when_touching",
+    "event_whengreaterthan": "when",
+}
+"""By the opcode of the hat."""
 
 
 class Hat(NamedTuple):
@@ -32,6 +44,9 @@ def hats_of(method: object) -> list[Hat]:
 def _wear(script: Script, hat: Hat) -> Script:
     if not callable(script):
         raise Mistake("this hat takes nothing in brackets", "Write only its name after the @.")
+    if not _is_method(inspect.unwrap(script)) and "__qualname__" not in sys._getframe(2).f_locals:
+        hint = 'Put it inside a class such as "class Cat(Sprite):", pushed in by four spaces.'
+        raise Mistake("this script would never run, because it belongs to no sprite", hint)
     script.hats = [*hats_of(script), hat]  # type: ignore[attr-defined]
     return script
 
@@ -43,6 +58,7 @@ def _with_option(opcode: str, option: str, example: str) -> Callable[[Script], S
 
 
 def when_flag_clicked(script: Script = _NOTHING) -> Script:
+    """Starts the script when the green flag is clicked, as it is when the program starts."""
     return _wear(script, Hat("event_whenflagclicked"))
 
 
@@ -52,18 +68,22 @@ def when_clicked(script: Script = _NOTHING) -> Script:
 
 
 def when_i_start_as_a_clone(script: Script = _NOTHING) -> Script:
+    """Starts the script in each new clone."""
     return _wear(script, Hat("control_start_as_clone"))
 
 
 def when_key_pressed(key: str) -> Callable[[Script], Script]:
+    """Starts the script when a key is pressed: a character, "space", "left arrow", "enter" or "any"."""
     return _with_option("event_whenkeypressed", key, 'when_key_pressed("space")')
 
 
 def when_i_receive(message: str) -> Callable[[Script], Script]:
+    """Starts the script when this message is broadcast."""
     return _with_option("event_whenbroadcastreceived", message, 'when_i_receive("start")')
 
 
 def when_backdrop_switches_to(backdrop: str) -> Callable[[Script], Script]:
+    """Starts the script when the stage changes to this backdrop."""
     return _with_option("event_whenbackdropswitchesto", backdrop, 'when_backdrop_switches_to("night")')
 
 
@@ -75,24 +95,27 @@ def when(condition: Callable[[Any], bool]) -> Callable[[Script], Script]:
 
 
 def _is_method(function: object) -> bool:
-    """As it is after a bare `@when`."""
     name = getattr(function, "__qualname__", "").rpartition("<locals>.")[2]
     return "." in name and not name.endswith("<lambda>")
 
 
-def when_touching(thing: str | Callable[[Any], Any]) -> Callable[[Script], Script]:
+def when_touching(thing: object) -> Callable[[Script], Script]:
+    """Starts the script each time that this sprite comes to touch another, the `EDGE` or the `MOUSE`."""
+    if _is_method(thing) and not isinstance(thing, type):
+        raise Mistake("this hat needs to know what to wait for", "Write it as @when_touching(Apple).")
+
     def touches(sprite: Any) -> bool:
-        return events.when_touching(sprite._sprite, to_units(to_text(thing(sprite) if callable(thing) else thing)))
+        return bool(sprite.touching(thing(sprite) if callable(thing) and not isinstance(thing, type) else thing))
 
     return lambda script: _wear(script, Hat("event_whentouchingobject", condition=touches))
 
 
 def without_screen_refresh(method: Method) -> Method:
     """Makes a method, and all that it calls, run within one frame: `refresh` does nothing there."""
-    return Hurried(method)  # type: ignore[return-value]
+    return NoRefreshMethod(method)  # type: ignore[return-value]
 
 
-class Hurried:
+class NoRefreshMethod:
     """Only the outermost call is wrapped. Wrappers would use up the machine's stack in a deep recursion."""
 
     def __init__(self, method: Callable[..., Any]) -> None:
@@ -102,14 +125,14 @@ class Hurried:
     def __get__(self, sprite: Any, owner: type) -> Any:
         if sprite is None:
             return self
-        return MethodType(self.__wrapped__ if sprite._director.hurried else self, sprite)
+        return MethodType(self.__wrapped__ if sprite._director.no_refresh else self, sprite)
 
     def __call__(self, sprite: Any, /, *arguments: Any, **named: Any) -> Any:
         director = sprite._director
         if director.turn.overdue:
             director.check_for_a_loop(sys._getframe(1))
-        before, director.hurried = director.hurried, True
+        before, director.no_refresh = director.no_refresh, True
         try:
             return self.__wrapped__(sprite, *arguments, **named)
         finally:
-            director.hurried = before
+            director.no_refresh = before

@@ -8,43 +8,48 @@ from blockvm.interpreter.compiler.support import countdown
 from blockvm.tools.api.binding import function
 from blockvm.tools.api.values import LEAST, ORDINARY, from_scratch, number_of, to_scratch
 
-_divide = function(operators.divide)
-mod = function(operators.mod)
-rounded = function(operators.rounded, "rounded")
-floor = function(operators.FUNCTIONS["floor"])
-ceiling = function(operators.FUNCTIONS["ceiling"])
-sqrt = function(operators.sqrt)
-sin = function(operators.sin)
-cos = function(operators.cos)
-tan = function(operators.tan)
-asin = function(operators.asin)
-acos = function(operators.acos)
-atan = function(operators.atan)
-ln = function(operators.ln)
-log = function(operators.log)
-e_to_the = function(operators.e_to_the)
-ten_to_the = function(operators.ten_to_the)
-function_of = function(operators.function_of)
+_divide = function(operators.divide, "")
+mod = function(operators.mod, "The remainder. Where Python's % would raise an error, it gives NaN.")
+rounded = function(operators.rounded, "The nearest whole number. Halves round up.", "rounded", whole=True)
+floor = function(operators.FUNCTIONS["floor"], "Rounds down.", whole=True)
+ceiling = function(operators.FUNCTIONS["ceiling"], "Rounds up.", whole=True)
+sqrt = function(operators.sqrt, "The square root, or NaN for a negative number.")
+sin = function(operators.sin, "The sine of an angle in degrees.")
+cos = function(operators.cos, "The cosine of an angle in degrees.")
+tan = function(operators.tan, "The tangent of an angle in degrees.")
+asin = function(operators.asin, "The angle in degrees that has this sine.")
+acos = function(operators.acos, "The angle in degrees that has this cosine.")
+atan = function(operators.atan, "The angle in degrees that has this tangent.")
+ln = function(operators.ln, "The natural logarithm.")
+log = function(operators.log, "The logarithm to base 10.")
+e_to_the = function(operators.e_to_the, "e to this power.")
+ten_to_the = function(operators.ten_to_the, "10 to this power.")
+function_of = function(operators.function_of, 'Chooses a function by its name: function_of("sqrt", 9).')
 
-equals = function(operators.equals)
-less_than = function(operators.less_than)
-greater_than = function(operators.greater_than)
+equals = function(operators.equals, 'Scratch\'s =, for which "10" equals 10, and "Cat" equals "cat".')
+less_than = function(operators.less_than, "Scratch's <, which reads text as a number if it can.")
+greater_than = function(operators.greater_than, "Scratch's >, which reads text as a number if it can.")
 
-letter_of = function(operators.letter_of)
-length_of = function(operators.length_of)
-text_contains = function(operators.text_contains)
+letter_of = function(operators.letter_of, "The letter at a position, from 1. A digit also serves as a number.")
+text_contains = function(operators.text_contains, "Whether the part is in the text, whatever their letter case.")
 
 
-def divide(dividend: float, divisor: float) -> float:
+def divide(dividend: Any, divisor: Any) -> float:
     """Where Python would raise an error, it gives Infinity, or NaN for 0 / 0."""
     try:
-        quotient = dividend / divisor
+        quotient: float = dividend / divisor
     except (ArithmeticError, TypeError):
-        return _divide(dividend, divisor)
+        quotient = ORDINARY
     return quotient if LEAST < quotient < ORDINARY else _divide(dividend, divisor)
 
 
+def length_of(text: Any) -> int:
+    """How many letters a text has, or digits a number. An emoji counts as two."""
+    return len(values.to_text(to_scratch(text)))
+
+
 def join(*parts: Any) -> str:
+    """Puts texts and numbers together. 3.0 is written as 3."""
     joined = ""
     for part in parts:
         joined = operators.join(joined, values.to_text(to_scratch(part)))
@@ -66,6 +71,11 @@ def to_text(value: Any) -> str:
 def to_boolean(value: Any) -> bool:
     """0, "0", "false" and empty text are false."""
     return values.to_boolean(to_scratch(value))
+
+
+def to_color(value: Any) -> float:
+    """As Scratch reads a colour. It knows "#ff0000" and numbers, but no names, so "red" is black."""
+    return values.to_color(to_scratch(value))
 
 
 def numeral(text: str) -> Any:

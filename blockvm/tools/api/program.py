@@ -1,13 +1,16 @@
 """Checks a program's classes, and describes them as a project without scripts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from blockvm import model
-from blockvm.tools.api.assets import Costume, Monitor, Sound
+from blockvm.diagnostics import Diagnostic
+from blockvm.tools import gallery
+from blockvm.tools.api.assets import Costume, Monitor
 from blockvm.tools.api.data import List, Variable
-from blockvm.tools.api.mistakes import Mistake
+from blockvm.tools.api.mistakes import Mistake, note_played, similar
 from blockvm.tools.api.sprites import Actor, Sprite, Stage
 from blockvm.tools.formats.assets import default_backdrop, default_costume
 
@@ -18,21 +21,24 @@ class Program:
     def __init__(
         self,
         classes: Sequence[type[Actor]],
-        monitors: Iterable[Monitor] = (),
+        monitors: Iterable[Monitor | str] = (),
         title: str = "",
         frame_rate: float = 30,
         tempo: float = 60,
     ) -> None:
+        note_played()
         for each in classes:
-            if not (isinstance(each, type) and issubclass(each, Sprite | Stage)):
-                hint = 'Give the name of a class such as "class Cat(Sprite)", with no brackets after it.'
+            if not is_actor(each):
+                hint = 'Give the name of a class such as "class Cat(Sprite)", with no quotes or brackets round it.'
                 raise Mistake(f"{each!r} is not a class of sprite", hint)
         stages = [each for each in classes if issubclass(each, Stage)] or [Stage]
         if len(stages) > 1:
             raise Mistake("a project has only one stage", "Derive the other classes from Sprite.")
         self.classes = [*stages, *(each for each in classes if issubclass(each, Sprite))]
+        self.warnings: list[Diagnostic] = []
         stage, *sprites = map(_target, self.classes)
-        shown = [replace(monitor.model) for monitor in monitors]
+        monitors = [monitors] if isinstance(monitors, Monitor | str) else monitors
+        shown = [replace((Monitor(each) if isinstance(each, str) else each)._model) for each in monitors]
         self.project = model.Project(stage, sprites, shown, tempo=tempo, frame_rate=frame_rate, name=title)
         for monitor in shown:
             self._check(monitor)
@@ -40,33 +46,62 @@ class Program:
     def _check(self, monitor: model.Monitor) -> None:
         if (slot := model.DATA_FIELDS.get(monitor.opcode)) is None:
             return
-        name, kind = monitor.fields[slot], Variable if slot == "VARIABLE" else List
-        owners = [each for each in self.classes if name in declared(each, kind)]
+        name, targets = monitor.fields[slot], self.project.targets
+        owners = [each for each in targets if name in each.declared(slot)]
+        if not owners and slot == "VARIABLE" and (owners := [each for each in targets if name in each.lists]):
+            monitor.opcode, monitor.fields, monitor.mode = "data_listcontents", {"LIST": name}, "list"
         if not owners:
-            hint = f"Declare it in a class: {name} = {kind.__name__}()"
+            close = similar(str(name), [other for each in targets for other in each.declared(slot)])
+            hint = f'Did you mean "{close}"?' if close else f"Declare it in a class: {name} = {slot.title()}()"
             raise Mistake(f'there is no {slot.lower()} called "{name}" to show', hint)
-        if monitor.sprite is None and not issubclass(owners[0], Stage):
-            monitor.sprite = owners[0]._start.name
+        if monitor.sprite is None and not owners[0].is_stage:
+            monitor.sprite = owners[0].name
+
+
+def is_actor(thing: object) -> bool:
+    return isinstance(thing, type) and issubclass(thing, Sprite | Stage)
+
+
+def actors_in(module: dict[str, Any]) -> list[type[Actor]]:
+    """The classes of sprite and stage that a module knows, but for those that are only the bases of others."""
+    found = [each for each in module.values() if is_actor(each) and each not in (Sprite, Stage)]
+    bases = {base for each in found for base in each.__mro__[1:]}
+    return [each for each in dict.fromkeys(found) if each not in bases]
 
 
 def _target(kind: type[Actor]) -> model.Target:
-    for name, wanted, example in (("costumes", Costume, "cat.svg"), ("sounds", Sound, "meow.wav")):
-        if not isinstance(assets := getattr(kind, name), list | tuple) or not all(
-            isinstance(a, wanted) for a in assets
-        ):
-            hint = f'Write it as: {name} = [{wanted.__name__}("{example}")]'
-            raise Mistake(f'the {name} of "{kind.__name__}" should be a list of {wanted.__name__}s', hint)
-    is_stage = issubclass(kind, Stage)
-    costumes = [each.model for each in kind.costumes] or [default_backdrop() if is_stage else default_costume()]
-    return replace(kind._start, is_stage=is_stage, costumes=costumes, sounds=[each.model for each in kind.sounds])
+    costumes, sounds = ([each._model for each in getattr(kind, attribute)] for attribute in ("costumes", "sounds"))
+    return replace(
+        kind._start,
+        is_stage=kind._is_stage,
+        costumes=costumes or [default_backdrop() if kind._is_stage else _costume_like(kind._start.name)],
+        sounds=sounds,
+        variables=dict.fromkeys(declared(kind, Variable), 0.0),
+        lists={name: [] for name in declared(kind, List)},
+        scripts=[],
+    )
+
+
+def _costume_like(name: str) -> model.Costume:
+    """A sprite called Cat or Cat2 looks like a cat."""
+    path = gallery.find("costume", re.sub(r"[\d_]+$", "", name))
+    return Costume(str(path), "costume1")._model if path else default_costume()
 
 
 def members_of(kind: type[Actor]) -> dict[str, Any]:
     """What its own classes define, in the order in which it is written."""
     own = [each for each in reversed(kind.__mro__) if each not in Actor.__mro__]
-    return {name: member for each in own for name, member in vars(each).items() if not name.startswith("__")}
+    members = {name: member for each in own for name, member in vars(each).items() if not name.startswith("__")}
+    return {name: member for name, member in members.items() if name not in ("costumes", "sounds")}
 
 
-def declared(kind: type[Actor], declaration: type[Variable] | type[List]) -> dict[str, Any]:
+def declared(kind: type[Actor], declaration: type[Variable] | type[List]) -> dict[str, str]:
+    """The attribute that holds each variable or list, by Scratch's name for it."""
     found = {name: member for name, member in members_of(kind).items() if isinstance(member, declaration)}
-    return {name if member.name is None else member.name: member for name, member in found.items()}
+    return {attribute if member._name is None else member._name: attribute for attribute, member in found.items()}
+
+
+def modules_of(classes: Iterable[type[Actor]]) -> list[dict[str, Any]]:
+    """The namespaces in which their methods were written."""
+    functions = (getattr(each, "__wrapped__", each) for kind in classes for each in members_of(kind).values())
+    return list({id(each.__globals__): each.__globals__ for each in functions if hasattr(each, "__globals__")}.values())

@@ -1,48 +1,226 @@
-"""Finds lines that Python accepts but that would do nothing, before the program starts."""
+"""Finds lines that Python accepts but that would not do what they seem to, before the program starts."""
 
+import ast
 import inspect
 import linecache
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from types import CodeType
+from typing import NamedTuple
 
-from blockvm import model
-from blockvm.diagnostics import Diagnostic, closest
-from blockvm.interpreter.blocks import looks
-from blockvm.tools.api.mistakes import place_at
+from blockvm.diagnostics import Diagnostic, Place, Report
+from blockvm.tools.api.binding import MENUS
+from blockvm.tools.api.classes import NO_YIELD
+from blockvm.tools.api.data import List, Variable
+from blockvm.tools.api.hats import hats_of
+from blockvm.tools.api.menus import Menus
+from blockvm.tools.api.mistakes import place_in, similar
+from blockvm.tools.api.program import Program, declared, members_of, modules_of
+from blockvm.tools.api.sprites import RESERVED, Actor
 
-STATEMENT = re.compile(r"\s*self\.(?P<name>\w+)(?P<call>\(.*\))?\s*(#.*)?\s*")
-NOUNS = dict.fromkeys(("touching", "go_to", "point_towards", "distance_to", "create_clone"), "sprite")
-NOUNS |= {"switch_costume": "costume", "switch_backdrop": "backdrop"}
-NOUNS |= {"start_sound": "sound", "play_sound_until_done": "sound"}
-CHOICE = re.compile(rf"""\bself\.({"|".join(NOUNS)})\(["']([^"'\\]+)["']\)""")
 BRACKETS = "A block runs only if brackets follow its name, as in self.next_costume()."
-NO_YIELD = 'Write self.refresh() in place of its "yield". Blocks such as self.wait(1) wait by themselves.'
+SETTABLE = ("x", "y", "direction", "size", "volume")
+INSTEAD = {
+    "visible": "Use self.show() or self.hide().",
+    "costume": 'Use self.switch_costume("name"). A class lists its costumes as: costumes = ["cat"]',
+    "sound": 'Use self.start_sound("name"). A class lists its sounds as: sounds = ["meow"]',
+    "backdrop": 'Use self.switch_backdrop("name").',
+    "backdrops": 'The stage lists its backdrops as: costumes = ["sky.png"]',
+    "color": 'Use self.set_pen_color("red"), or self.set_effect("color", 50).',
+    "rotation_style": 'Use self.set_rotation_style("left-right").',
+    "position": "Use self.go_to_xy(x, y).",
+}
+"""For attributes that sound like a sprite's own."""
 
 
-def slips_in(method: object, kind: type, project: model.Project, own: model.Target) -> Iterator[Diagnostic]:
-    if not inspect.isfunction(function := getattr(method, "__wrapped__", method)):
-        return
-    code = function.__code__
-    for line in sorted({line for _, _, line in code.co_lines() if line}):
-        text = linecache.getline(code.co_filename, line)
-        for title, hint in (*_idle_statement(text, kind), *_misspelt_names(text, project, own)):
-            yield Diagnostic(title, place_at(code, line), hint, "warning")
+class Slip(NamedTuple):
+    node: ast.stmt | ast.expr
+    title: str
+    hint: str
 
 
-def _idle_statement(text: str, kind: type) -> Iterator[tuple[str, str]]:
-    """A block that is named but not called, or a call of a generator whose steps nobody takes."""
-    if (found := STATEMENT.fullmatch(text)) and callable(member := getattr(kind, found["name"], None)):
-        if not found["call"]:
-            yield "this line does nothing", BRACKETS
-        elif inspect.isgeneratorfunction(inspect.unwrap(member)):
-            yield f'this line does nothing, because "{found["name"]}" has a "yield"', NO_YIELD
+def report_slips(program: Program, menus: Mapping[type[Actor], Menus], report: Report) -> None:
+    codes = [code for kind in program.classes for code in _methods_of(kind).values()]
+    source = _Source({code.co_filename for code in codes})
+    for kind in program.classes:
+        for name, code in _methods_of(kind).items():
+            if definition := source.definitions.get((code.co_filename, code.co_firstlineno)):
+                method = _Method(kind, program.classes[0], name, definition, source)
+                for node, title, hint in method.slips():
+                    report(Diagnostic(title, place_in(code.co_filename, node.lineno), hint, "warning"))
+                method.check_menus(menus[kind], code.co_filename)
+        for name, member in members_of(kind).items():
+            if name in INSTEAD and name not in source.read and not isinstance(member, Variable | List):
+                title = f'"{name}" does nothing in the class "{kind.__name__}"'
+                report(Diagnostic(title, source.classes.get(kind.__name__), INSTEAD[name], "warning"))
+    for name in source.unplayed(program):
+        hint = f"Add it to the brackets of play(...), as in play({name}, ...)."
+        report(Diagnostic(f'"{name}" is not in the game', source.classes[name], hint, "warning"))
 
 
-def _misspelt_names(text: str, project: model.Project, own: model.Target) -> Iterator[tuple[str, str]]:
-    """As in Scratch, a block does nothing with a name that is not there."""
-    for block, name in CHOICE.findall(text):
-        noun = NOUNS[block]
-        things = {"sprite": project.sprites, "costume": own.costumes, "backdrop": project.stage.costumes}
-        names = [thing.name for thing in things.get(noun, own.sounds)]  # type: ignore[attr-defined]
-        if name not in names and name not in looks.BACKDROPS.options and (close := closest(name, names)):
-            yield f'there is no {noun} called "{name}"', f'Did you mean "{close}"?'
+def _methods_of(kind: type[Actor]) -> dict[str, CodeType]:
+    functions = {name: getattr(member, "__wrapped__", member) for name, member in members_of(kind).items()}
+    return {name: each.__code__ for name, each in functions.items() if inspect.isfunction(each)}
+
+
+class _Source:
+    """What the program's files hold."""
+
+    def __init__(self, files: set[str]) -> None:
+        self.definitions: dict[tuple[str, int], ast.FunctionDef] = {}
+        self.classes: dict[str, Place] = {}
+        self.read: set[str] = set()
+        """Every attribute that is read anywhere, and every text, since `getattr` can read by one."""
+        self.played: list[set[str]] = []
+        """The names in each call of `play`."""
+        for file in sorted(files):
+            with suppress(SyntaxError, ValueError, RecursionError):
+                self._note(file, ast.parse("".join(linecache.getlines(file))))
+
+    def _note(self, file: str, tree: ast.Module) -> None:
+        for node in ast.walk(tree):
+            kind = type(node)
+            if kind is ast.Name or kind is ast.Load:
+                continue
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
+                self.read.add(node.attr)
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                self.read.add(node.value)
+            elif isinstance(node, ast.FunctionDef):
+                self.definitions[file, (node.decorator_list[0] if node.decorator_list else node).lineno] = node
+            elif isinstance(node, ast.ClassDef):
+                self.classes[node.name] = place_in(file, node.lineno)
+            elif isinstance(node, ast.Call) and _path(node.func) in ("play", "blockvm.play"):
+                self.played.append({each.id for each in node.args if isinstance(each, ast.Name)})
+
+    def unplayed(self, program: Program) -> list[str]:
+        """The classes that no call of `play` names. A test that loads only some of them is no slip."""
+        used = {base.__name__ for kind in program.classes for base in kind.__mro__}.union(*self.played)
+        modules = modules_of(program.classes) if self.played else []
+        found = [each for module in modules for each in module.values() if isinstance(each, type(Actor))]
+        return [name for name in dict.fromkeys(each.__name__ for each in found) if name in self.classes.keys() - used]
+
+
+class _Method:
+    def __init__(
+        self, kind: type[Actor], stage: type[Actor], name: str, definition: ast.FunctionDef, source: _Source
+    ) -> None:
+        self._kind, self._stage, self._name, self._definition, self._source = kind, stage, name, definition, source
+        self._nodes = list(ast.walk(definition))
+        self._own, self._shared = _data_of(kind), _data_of(stage)
+
+    def slips(self) -> Iterator[Slip]:
+        yield from self._without_hat()
+        yield from self._locals()
+        # Changing what is not there raises an error, which says the same.
+        changed = {node.target for node in self._nodes if isinstance(node, ast.AugAssign)}
+        for node in self._nodes:
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and node not in changed:
+                yield from self._assignment(node)
+            elif isinstance(node, ast.Expr):
+                yield from self._statement(node.value)
+            elif isinstance(node, ast.If | ast.While):
+                yield from self._condition(node.test)
+            elif isinstance(node, ast.Compare):
+                yield from _answer_as_number(node)
+
+    def check_menus(self, menus: Menus, file: str) -> None:
+        for node in self._nodes:
+            if isinstance(node, ast.Call) and isinstance(block := node.func, ast.Attribute):
+                slots = MENUS.get(block.attr, ()) if _path(block.value) == "self" else ()
+                for menu, argument in zip(slots, node.args, strict=False):
+                    if menu and isinstance(argument, ast.Constant) and isinstance(argument.value, str):
+                        menus.check(menu, argument.value, place_in(file, argument.lineno))
+
+    def _without_hat(self) -> Iterator[Slip]:
+        member, name = members_of(self._kind)[self._name], self._name
+        is_used = hats_of(member) or name in self._source.read or name[0] == "_"
+        if not is_used and len(self._definition.args.args) <= 1:
+            hint = f"Put a hat such as @when_flag_clicked on the line above it, or call it with self.{name}()."
+            yield Slip(self._definition, f'"{name}" never runs, because it has no hat', hint)
+
+    def _locals(self) -> Iterator[Slip]:
+        """A name that is set with no `self.` before it, where the sprite's or the stage's was meant."""
+        names = [node for node in self._nodes if isinstance(node, ast.Name)]
+        read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
+        changed = {_path(node.target) for node in self._nodes if isinstance(node, ast.AugAssign)}
+        attributes = {node.attr for node in self._nodes if isinstance(node, ast.Attribute)}
+        others = {name for node in self._nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+        for node in self._nodes:
+            if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
+                name = target.id
+                is_data = name in self._own or name in self._shared
+                is_lost = name not in read or (is_data and name in changed and name not in attributes)
+                if is_lost and name not in others and (is_data or name in SETTABLE):
+                    path = f"self.stage.{name}" if name in self._shared - self._own else f"self.{name}"
+                    title = f'this makes a new "{name}", which lasts only as long as this method'
+                    yield Slip(node, title, f'Did you mean "{path}"?')
+
+    def _assignment(self, target: ast.Attribute) -> Iterator[Slip]:
+        owner, name = _path(target.value), target.attr
+        if owner not in ("self", "self.stage"):
+            return
+        kind = self._kind if owner == "self" else self._stage
+        if name in RESERVED and inspect.isfunction(getattr(Actor, name, None)):
+            yield Slip(target, f'this replaces the block "{name}"', f"To use the block, write {owner}.{name}(...).")
+        elif hasattr(kind, name):
+            return
+        elif name in self._shared:
+            hint = f'For the stage\'s, write "self.stage.{name}". For one of its own, declare it in this class too.'
+            yield Slip(target, f'this makes a second "{name}", and leaves the stage\'s as it is', hint)
+        elif name not in self._source.read:
+            paths = {each: f"self.stage.{each}" for each in self._shared}
+            paths |= {each: f"self.{each}" for each in (*self._own, *SETTABLE)}
+            paths |= {each: f"{owner}.{each}" for each in self._source.read & self._stored_names() - paths.keys()}
+            close = similar(name, paths)
+            if hint := INSTEAD.get(name, f'Did you mean "{paths[close]}"?' if close else ""):
+                yield Slip(target, f'nothing ever reads "{name}"', hint)
+
+    def _stored_names(self) -> set[str]:
+        nodes = (node for each in self._source.definitions.values() for node in ast.walk(each))
+        return {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
+
+    def _statement(self, value: ast.expr) -> Iterator[Slip]:
+        if self._method_named(value):
+            yield Slip(value, "this line does nothing", BRACKETS)
+        elif isinstance(value, ast.Call) and inspect.isgeneratorfunction(method := self._method_named(value.func)):
+            yield Slip(value, f'this line does nothing, because "{method.__name__}" has a "yield"', NO_YIELD)
+        elif isinstance(value, ast.Compare | ast.BinOp):
+            yield Slip(value, "this line does nothing", 'To change something, use "=" or "+=", as in self.x += 10.')
+
+    def _condition(self, test: ast.expr) -> Iterator[Slip]:
+        if isinstance(test, ast.BoolOp | ast.UnaryOp):
+            for part in test.values if isinstance(test, ast.BoolOp) else [test.operand]:
+                yield from self._condition(part)
+        elif self._method_named(test):
+            yield Slip(test, "this is always true", BRACKETS)
+
+    def _method_named(self, node: ast.expr) -> object:
+        if isinstance(node, ast.Attribute) and _path(node.value) == "self":
+            member = getattr(self._kind, node.attr, None)
+            return inspect.unwrap(member) if callable(member) else None
+        return None
+
+
+def _answer_as_number(comparison: ast.Compare) -> Iterator[Slip]:
+    sides = [comparison.left, comparison.comparators[0]]
+    numbers = [side.value for side in sides if isinstance(side, ast.Constant) and type(side.value) in (int, float)]
+    is_sum = any(isinstance(side, ast.BinOp) and isinstance(side.op, ast.Sub | ast.Div) for side in sides)
+    is_answer = any(_path(side.func if isinstance(side, ast.Call) else side) in _ANSWERS for side in sides)
+    if is_answer and (numbers or is_sum) and isinstance(comparison.ops[0], ast.Eq | ast.NotEq):
+        hint = 'Compare it with text, as in self.answer == "12", or make a number of it with int(self.answer).'
+        yield Slip(comparison, "an answer is text, so it never equals a number", hint)
+
+
+_ANSWERS = ("self.answer", "self.ask", "input")
+
+
+def _data_of(kind: type[Actor]) -> set[str]:
+    return {*declared(kind, Variable).values(), *declared(kind, List).values()}
+
+
+def _path(node: ast.expr) -> str:
+    """Such as "self.stage.score". It is empty for what is not a name."""
+    if isinstance(node, ast.Attribute):
+        return f"{_path(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""

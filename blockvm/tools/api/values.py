@@ -1,11 +1,11 @@
-"""Scratch's values as a Python program holds them, so that Python's own operators give Scratch's answers.
+"""Converts between Python's values and Scratch's.
 
-Ordinary numbers and text are Python's. The few values that Python would treat differently are objects which carry
-Scratch's rules with them: NaN, Infinity, numbers near enough to overflow, and the blank that a missing item reads as.
+A pupil's values are Python's own. Only Scratch's functions and a `ScratchVariable` give the few that carry Scratch's
+rules with them: NaN, Infinity, numbers near enough to overflow, digits, and the blank that a missing item reads as.
 """
 
 from collections.abc import Callable
-from math import inf, nan
+from math import copysign, inf, nan
 from typing import Any
 
 from blockvm.interpreter import values
@@ -18,6 +18,12 @@ ORDINARY = 2.0**ORDINARY_BITS
 LEAST = -ORDINARY
 EXACT = 2**53
 """Up to here a float holds every whole number."""
+SMALL_BITS = 24
+SMALL = 2**SMALL_BITS
+"""Blocks report whole numbers as ints up to this size, at which the product of two is still exact as a float."""
+READING_BITS = 14
+"""The same for a sprite's position and the like, which formulas often multiply several times."""
+LONGEST_SPELT_BITS = 10_000
 
 
 def _arithmetic(block: Callable[[float, float], float], swapped: bool = False) -> Callable[[Any, Any], Any]:
@@ -58,8 +64,29 @@ class _Special:
         return self
 
 
-class Extreme(_Special, Numeral):
-    """Python tries a subclass's operators first, so as a `Numeral` it has the say on either side of any number."""
+class Digits(Numeral):
+    """Text that reads as a number, such as a letter of "123". It serves as either."""
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __eq__(self, other: object) -> bool:
+        return other == self.text if type(other) is str else float.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __radd__(self, other: Any) -> Any:
+        return other + self.text if type(other) is str else float.__radd__(self, other)
+
+    def __index__(self) -> int:
+        return int(self.text)
+
+    __hash__ = float.__hash__
+
+
+class Extreme(_Special, Digits):
+    """Python tries a subclass's operators first, so as `Digits` it has the say on either side of any number."""
 
     def __repr__(self) -> str:
         return values.to_text(self.value)
@@ -77,7 +104,7 @@ def from_scratch(value: Value) -> Any:
     if isinstance(value, str):
         return values.from_units(value) if value else BLANK
     if -ORDINARY < value < ORDINARY:
-        return value
+        return _spelt(Digits, value, value.text) if type(value) is Numeral else value
     extreme = Extreme(value)
     extreme.value = value
     return extreme
@@ -85,15 +112,36 @@ def from_scratch(value: Value) -> Any:
 
 def to_scratch(value: Any) -> Value:
     kind = type(value)
-    if kind is float or kind is Numeral or kind is bool:
+    if kind is float or kind is bool or kind is Numeral:
         return value  # type: ignore[no-any-return]
+    if kind is int:
+        return float(value) if -EXACT <= value <= EXACT else _long_number(value)
+    if kind is Digits:
+        return _spelt(Numeral, value, value.text)
     if isinstance(value, _Special):
         return value.value
     if isinstance(value, str):
         return values.to_units(value)
-    if kind is int:
-        return float(value) if value.bit_length() < 1024 else inf if value > 0 else -inf
     return float(value) if hasattr(value, "__float__") else values.to_units(str(value))
+
+
+def int_if_whole(number: float, limit: int = SMALL) -> Any:
+    """A negative zero stays a float, since dividing by it gives -Infinity."""
+    if -limit < number < limit and number % 1 == 0 and (number or copysign(1, number) > 0):
+        return int(number)
+    return number if LEAST < number < ORDINARY else from_scratch(number)
+
+
+def _long_number(whole: int) -> float:
+    """It is shown with all its digits, which a float would lose."""
+    number = float(whole) if whole.bit_length() < 1024 else inf if whole > 0 else -inf
+    return _spelt(Numeral, number, str(whole)) if whole.bit_length() < LONGEST_SPELT_BITS else number
+
+
+def _spelt(kind: type[Numeral], number: float, text: str) -> Numeral:
+    numeral = kind(number)
+    numeral.text = text
+    return numeral
 
 
 def number_of(value: Any) -> float:
@@ -102,4 +150,6 @@ def number_of(value: Any) -> float:
 
 
 INFINITY: float = from_scratch(inf)
+"""What Scratch makes of 1 / 0."""
 NAN: float = from_scratch(nan)
+"""What Scratch makes of 0 / 0. It counts as 0 in a sum."""

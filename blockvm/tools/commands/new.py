@@ -1,6 +1,7 @@
 """`blockvm new`: starts a small project."""
 
 import argparse
+from importlib.resources import files
 from pathlib import Path
 
 from blockvm.diagnostics import harmless
@@ -12,13 +13,24 @@ from blockvm.tools.formats.saving import save_folder
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
     arguments.add_language(parser)
+    parser.add_argument("--python", action="store_true", help="write the game in Python, and not in blocks")
 
 
 def main(options: argparse.Namespace) -> int:
     folder = options.folder
     if folder.is_file() or arguments.has_contents(folder):
         options.refuse(f'"{folder}" is there already, and is not an empty folder. Choose a new name.')
-    save_folder(folder, starter_files(options.language))
-    name = harmless(f'"{folder}"' if " " in str(folder) else str(folder))
-    print(f"Made a small game in {name}. Play it, and edit Player.blk while it runs:\n\n  blockvm run {name} --watch")
+    if options.python:
+        starters = files("blockvm.tools.teach") / "starters"
+        source = next(each for name in (options.language, "en") if (each := starters / f"{name}.py.txt").is_file())
+        save_folder(folder, {"main.py": source.read_bytes()})
+    else:
+        save_folder(folder, starter_files(options.language))
+    edited, played = ("main.py", folder / "main.py") if options.python else ("Player.blk", folder)
+    print(f"Made a small game in {_typed(folder)}. Play it, and edit {edited} while it runs:\n")
+    print(f"  blockvm run {_typed(played)} --watch")
     return 0
+
+
+def _typed(path: Path) -> str:
+    return harmless(f'"{path}"' if " " in str(path) else str(path))

@@ -1,28 +1,141 @@
-"""The command line of a program that is written in Python. It takes the flags of `blockvm run`."""
+"""Plays a program that is written in Python, for `python main.py` and for `blockvm run main.py`."""
 
 import argparse
+import random
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from pathlib import Path
 
+from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.interpreter.player import Player
+from blockvm.model import Project
 from blockvm.tools.api.assets import Monitor
 from blockvm.tools.api.director import Director
-from blockvm.tools.api.program import Program
+from blockvm.tools.api.loading import PythonFile, hand_to_reader
+from blockvm.tools.api.program import Program, actors_in
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.commands import exit_status, playing, show
 
 
 def play(
-    *classes: type[Actor], monitors: Iterable[Monitor] = (), title: str = "", frame_rate: float = 30, tempo: float = 60
+    *classes: type[Actor],
+    monitors: Iterable[Monitor | str] = (),
+    title: str = "",
+    frame_rate: float = 30,
+    tempo: float = 60,
 ) -> None:
-    """Opens a window, clicks the green flag, and returns when it is closed. Name the sprites from back to front."""
-    program = Program(classes, monitors, title, frame_rate, tempo)
+    """Opens a window, clicks the green flag, and returns when it is closed.
+
+    Name the sprites from back to front, or name none to play all those of the file.
+    """
+    program = Program(classes or actors_in(sys._getframe(1).f_globals), monitors, title, frame_rate, tempo)
+    hand_to_reader(program)
     parser = argparse.ArgumentParser(description="Plays this project.")
     playing.add_arguments(parser)
     parser.set_defaults(refuse=parser.error)
     # In a notebook, the arguments are the kernel's own.
     options = parser.parse_args([] if "ipykernel" in sys.modules else None)
-    status = exit_status(
-        lambda: playing.play(lambda settings, report: Director(program, report, **settings), options, show)
-    )
-    if status:
+    _seed(options)
+    if status := exit_status(lambda: _play(program, options)):
         sys.exit(status)
+
+
+def play_file(path: Path, options: argparse.Namespace) -> int:
+    # As under `python`, a script may import a neighbour at any time.
+    sys.path.append(str(path.absolute().parent))
+    _seed(options)
+    return _play(path if options.watch else PythonFile(path).run().program(), options)
+
+
+def _seed(options: argparse.Namespace) -> None:
+    if options.seed is not None:
+        random.seed(options.seed)
+
+
+def _play(program: Program | Path, options: argparse.Namespace) -> int:
+    if isinstance(program, Program) and options.headless:
+        return playing.play(lambda settings, report: Director(program, report, **settings), options, show)
+    playing.check_engine(options)
+    run = _WindowRun(options)
+    with run.outputs.saving():
+        player = run.play(program)
+        run.show_profile()
+    player.close()
+    return int(any(problem.severity == "error" for problem in run.problems))
+
+
+class _WindowRun(playing.Run):
+    """Shows problems over the stage. Given a path, it starts the program again whenever one of its files is saved."""
+
+    def __init__(self, options: argparse.Namespace) -> None:
+        from blockvm.tools.watching.watcher import Changes
+
+        self._on_stage: list[Diagnostic] = []
+        self._show_message: Callable[[str | None], None] = lambda text: None
+        self._changes = Changes()
+        self._player: Player | None = None
+        super().__init__(options, self._show_twice)
+
+    def play(self, program: Program | Path) -> Player:
+        from blockvm.tools.window import Window
+
+        options = self.options
+
+        def after_frame(player: Player) -> Player:
+            self.outputs.after_frame(player)
+            if isinstance(program, Path) and player is self._player and self._changes.have_settled():
+                player = self._restart(program, player)
+            return player
+
+        def open_dropped(path: Path) -> Player:
+            return self.prepare(Player(playing.read_project(path, options, self.report), self.report, **self.settings))
+
+        with closing(Window("blockvm", options.scale, options.fps, not options.no_monitors, self.report)) as window:
+            self._show_message = window.show_message
+            self.settings |= playing.Settings(real_time=True, speaker=window.speaker)
+            if options.inspect:
+                from blockvm.tools.teach.inspector.panel import Inspector
+
+                window.side_panels.append(lambda playback: Inspector(playback, window))
+            first = self._read(program) if isinstance(program, Path) else self._direct(program)
+            self._player = first or self.prepare(Player(Project(), self.report, **self.settings))
+            return window.play(self._player, options.frames, open_dropped, after_frame)
+
+    def _show_twice(self, problem: Diagnostic) -> None:
+        show(problem)
+        # Only the pupil's own lines: a computer with no speaker is no reason to cover the game.
+        if problem.place or problem.severity == "error":
+            from blockvm.tools.watching.watcher import stage_message
+
+            self._on_stage.append(problem)
+            self._show_message(stage_message(sorted(self._on_stage, key=lambda each: each.severity)))
+
+    def _direct(self, program: Program) -> Player:
+        return self.prepare(Director(program, self.report, **self.settings))
+
+    def _restart(self, path: Path, old: Player) -> Player:
+        """The old version plays on while the new one has errors."""
+        if new := self._read(path):
+            old.close()
+            new.runtime.green_flag()
+            self._player = new
+        return new or old
+
+    def _read(self, path: Path) -> Player | None:
+        self.problems.clear()
+        self._on_stage.clear()
+        self._show_message(None)
+        self._changes.watch([path, *self._changes.loaded])
+        file = PythonFile(path)
+        try:
+            return self._direct(file.run().program())
+        except ProjectError as error:
+            for problem in error.diagnostics:
+                self.report(problem)
+                file.files |= {Path(problem.place.file)} if problem.place else set()
+        except OSError as error:
+            self.report(Diagnostic(f"{path}: {error.strerror}"))
+        finally:
+            self._changes.watch(file.files - self._changes.loaded.keys())
+        return None

@@ -15,12 +15,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_project(parser)
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder to write")
     parser.add_argument("--force", action="store_true", help="replace files of the same names; other files stay")
+    parser.add_argument("--plain", action="store_true", help="assume that numbers are numbers and list positions exist")
 
 
 def main(options: argparse.Namespace) -> int:
     folder = options.folder
     arguments.require_folder(options, "the project")
     arguments.require_empty(options, "the program")
-    save_folder(folder, program_files(Export(find_project(options.project), show)))
+    export = Export(find_project(options.project), show, options.plain)
+    save_folder(folder, files := program_files(export))
+    if options.plain:
+        from blockvm.tools.teach.exporter.trial import try_out
+
+        print(try_out(export.project, files, folder), end="\n\n")
     print(harmless(f'Play it with: python "{folder / "main.py"}"'))
     return 0

@@ -11,7 +11,7 @@ from blockvm.tools.formats.folder import MANIFEST
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", nargs="?", help="an .sb3 or .blk file, a folder, or a bundled project's name")
+    parser.add_argument("project", nargs="?", help="an .sb3, .blk or .py file, a folder, or a bundled project's name")
     parser.add_argument("--watch", action="store_true", help="update the running project whenever a file is saved")
     playing.add_arguments(parser)
 
@@ -23,6 +23,10 @@ def main(options: argparse.Namespace) -> int:
     if options.watch and options.headless:
         options.refuse("--watch needs a window, so it cannot go with --headless")
     path = bundled.find_project(options.project or ".")
+    if path.suffix.lower() == ".py" and path.is_file():
+        from blockvm.tools.commands.program import play_file
+
+        return play_file(path, options)
     # A fault is told before any window opens. A watcher reads the project itself, and shows faults on the stage.
     project = None if options.watch else playing.read_project(path, options, show)
 

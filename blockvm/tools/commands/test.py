@@ -3,7 +3,7 @@
 import argparse
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from textwrap import indent
 
@@ -13,13 +13,14 @@ from blockvm.tools.commands import playing
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import TESTS, files_in, is_test
 from blockvm.tools.formats.folder import is_script
-from blockvm.tools.testing.suite import Suite
-from blockvm.tools.testing.trial import Conditions, run_test
+from blockvm.tools.testing.checks import Subject, checks_of, is_python
+from blockvm.tools.testing.trial import Conditions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", default=["."], metavar="PATH", help="test files, or folders to search (default: this one)")
+    paths = "test files or folders to search (default: this one), after the .py program if they are for one"
+    add("paths", nargs="*", default=["."], metavar="PATH", help=paths)
     add("-k", "--only", default="", metavar="TEXT", help="run only the tests with this in their name")
     add("--seed", type=int, default=1, metavar="S", help="for random choices (default: 1)")
     add("--frames", type=playing.at_least(1, int), default=18_000, metavar="N", help="fail a test after N frames")
@@ -33,34 +34,52 @@ def main(options: argparse.Namespace) -> int:
     outcomes: Counter[str] = Counter()
     memory = Memory()
     shown: set[Diagnostic] = set()
-    for path in map(find_project, options.paths):
-        for file in [path] if is_script(path) else filter(is_test, files_in(path, ".blk")):
-            outcomes += _run_file(file, options, memory, shown)
+    for file, subject in _test_files(list(map(find_project, options.paths))):
+        outcomes += _run_file(file, subject, options, memory, shown)
     if not outcomes:
         title = f'no test has "{options.only}" in its name' if options.only else "there are no tests here"
         hint = f'A test is a block such as "define test the cat jumps", in a .blk file in the folder "{TESTS}".'
+        hint += '\nIn Python it is a function such as "def test_jumping(game):", in a file that you name.'
         raise ProjectError(Diagnostic(title, hint=hint))
     counts = ", ".join(f"{outcomes[each]} {each}" for each in ("passed", "failed", "unreadable") if outcomes[each])
     print(f"\n{counts} in {time.perf_counter() - began:.2f} s")
     return int(outcomes.total() > outcomes["passed"])
 
 
-def _run_file(file: Path, options: argparse.Namespace, memory: Memory, shown: set[Diagnostic]) -> Counter[str]:
+def _test_files(paths: list[Path]) -> Iterator[tuple[Path, Subject | None]]:
+    """Each with the program that it tests, or with None for the project around it. No search finds a .py file."""
+    program = None
+    for path in paths:
+        if is_python(path) and Subject.is_program(path):
+            program = Subject(path)
+            yield path, program
+            if len(paths) == 1:
+                yield from ((file, program) for file in files_in(path.parent / TESTS, ".blk") if file.is_file())
+        elif is_python(path) or is_script(path):
+            yield path, program
+        else:
+            yield from ((file, program) for file in files_in(path, ".blk") if is_test(file))
+
+
+def _run_file(
+    file: Path, subject: Subject | None, options: argparse.Namespace, memory: Memory, shown: set[Diagnostic]
+) -> Counter[str]:
     """An error in a project is `shown` only for the first of its test files."""
     try:
-        suite = Suite(file, memory)
+        conditions = Conditions(options.seed, options.engine, options.frames, options.timeout)
+        checks = checks_of(file, subject, conditions, memory)
     except ProjectError as error:
         print(f"{harmless(str(file))} cannot run until the errors are mended")
         _explain(problem for problem in error.diagnostics if problem not in shown)
         shown.update(error.diagnostics)
         return Counter(unreadable=1)
     outcomes: Counter[str] = Counter()
-    for test in suite.tests:
-        if options.only.casefold() in test.name.casefold():
+    for check in checks:
+        if options.only.casefold() in check.name.casefold():
             if not outcomes:
                 print(harmless(str(file)))
-            problems = run_test(suite, test, Conditions(options.seed, options.engine, options.frames, options.timeout))
-            print(f"  {'FAIL' if problems else 'ok':4}  {harmless(test.name)}", flush=True)
+            problems = check.run()
+            print(f"  {'FAIL' if problems else 'ok':4}  {harmless(check.name)}", flush=True)
             _explain(problems)
             outcomes["failed" if problems else "passed"] += 1
     return outcomes

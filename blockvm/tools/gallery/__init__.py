@@ -4,7 +4,7 @@ from pathlib import Path
 
 _FOLDER = Path(__file__).parent
 
-COSTUMES = {
+COSTUMES: dict[str, tuple[str, ...]] = {
     "apple": ("苹果",),
     "ball": ("球", "小球"),
     "balloon": ("气球",),
@@ -29,7 +29,7 @@ COSTUMES = {
     "star": ("星星",),
     "tree": ("树", "大树"),
 }
-SOUNDS = {
+SOUNDS: dict[str, tuple[str, ...]] = {
     "beep": ("哔",),
     "bell": ("铃声",),
     "boom": ("爆炸",),

@@ -1,1 +1,5 @@
-"""Runs test scripts. `suite` finds a file's tests, `trial` plays one, and `requests` serves stdlib/testing.blk."""
+"""Runs tests on projects.
+
+`checks` gives the tests of a file of either kind. For a .blk file, `suite` finds them, `trial` plays one, and
+`requests` serves the libraries that they use. `functions` finds and plays those of a .py file.
+"""

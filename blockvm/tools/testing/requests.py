@@ -1,14 +1,16 @@
-"""Does what the blocks of stdlib/testing.blk ask for."""
+"""Does what the blocks of stdlib/testing.blk and stdlib/marking.blk ask for."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
-from blockvm.interpreter.runtime.devices import KEY_NAMES, is_key
+from blockvm.interpreter.blocks import data
+from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.events import Replay
-from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Sprite
-from blockvm.interpreter.values import Value, from_units, number_or_nan, to_boolean, to_number, to_text
+from blockvm.interpreter.values import Value, from_units, number_or_nan, to_boolean, to_number, to_text, to_value
+from blockvm.tools.api import finding
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.input_file import read_events
 
@@ -20,13 +22,46 @@ def failure(title: str, hint: str = "") -> ProjectError:
 
 
 class Requests:
-    def __init__(self, runtime: Runtime, play_frame: Callable[[], None], folder: Path) -> None:
-        self._runtime, self._play_frame, self._folder = runtime, play_frame, folder
+    def __init__(self, player: Player, tester: Sprite, play_frame: Callable[[], None], folder: Path) -> None:
+        self._player, self._runtime, self._tester = player, player.runtime, tester
+        self._play_frame, self._folder = play_frame, folder
         self._said: list[tuple[str, str]] = []
-        runtime.on_say = lambda name, text: self._said.append((name, text))
+        self._runtime.on_say = lambda name, text: self._said.append((name, text))
 
-    def serve(self, *request: Value) -> None:
-        what, first, second, third = request
+    def serve(self, what: Value, first: Value, second: Value = "", third: Value = "") -> None:
+        try:
+            if (result := self._find(what, first)) is not None:
+                self._tester.variables["result"].value = result
+            else:
+                self._act(what, first, second, third)
+        except finding.NotFound as error:
+            title, _, hint = str(error).partition(". ")
+            raise failure(title, hint) from None
+
+    def _find(self, what: Value, choices: Value) -> Value | None:
+        """Answers the questions of stdlib/marking.blk."""
+        player, names = self._player, [name.strip() for name in re.split("[,，、]", _text(choices))]
+        match what:
+            case "sprites":
+                sprites = [to_value(sprite.family.name) for sprite in finding.sprites_of(player)]
+                self._tester.lists["sprite names"][:] = sprites
+                return float(len(sprites))
+            case "called":
+                return to_value(finding.sprite_called(player, names).family.name)
+            case "using":
+                return to_value(finding.sprite_using(player, names).family.name)
+            case "moved":
+                return to_value(finding.sprite_moved_by(player, _text(choices), self._play_frame).family.name)
+            case "variable":
+                owner, name = finding.variable_called(player, names)
+                return (
+                    owner.variables[name].value if name in owner.variables else data.contents(list(owner.lists[name]))
+                )
+            case "stopped":
+                return not self._runtime.scheduler.threads
+        return None
+
+    def _act(self, what: Value, first: Value, second: Value, third: Value) -> None:
         runtime = self._runtime
         match what:
             case "fail":
@@ -42,9 +77,9 @@ class Requests:
                 while runtime.clock.frame < last:
                     self._play_frame()
             case "press":
-                runtime.keyboard.press(_key(first))
+                runtime.keyboard.press(finding.key_named(_text(first)))
             case "release":
-                runtime.keyboard.release(_key(first))
+                runtime.keyboard.release(finding.key_named(_text(first)))
             case "mouse":
                 runtime.mouse.move_to(to_number(first), to_number(second))
             case "button":
@@ -98,12 +133,6 @@ class Requests:
         if to_text(name) not in sprites:
             raise failure(f'there is no sprite called "{_text(name)}"', suggestion(_text(name), sprites))
         return sprites[to_text(name)]
-
-
-def _key(value: Value) -> str:
-    if not is_key(key := _text(value)):
-        raise failure(f'there is no key called "{key}"', suggestion(key, KEY_NAMES))
-    return key
 
 
 def _text(value: Value) -> str:

@@ -1,12 +1,19 @@
-"""Finds the tests of one file, and makes its project ready to run them."""
+"""Finds the tests of one .blk file, and makes its project ready to run them."""
 
+from bisect import bisect
 from pathlib import Path
 from typing import NamedTuple
 
-from blockvm.diagnostics import Place, ProjectError
-from blockvm.model import Block, Script, Signature
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.model import Block, Project, Script, Signature
+from blockvm.tools.editor.blocks import Guest
 from blockvm.tools.editor.memory import Memory
-from blockvm.tools.editor.reading import Reading
+from blockvm.tools.editor.reading import TESTS, Reading
+from blockvm.tools.formats.assets import default_costume
+from blockvm.tools.formats.files import Files
+from blockvm.tools.language import Source, standard_library
+from blockvm.tools.language.document import Document
+from blockvm.tools.language.project import errors_of, read_documents
 from blockvm.tools.language.wording import vocabulary
 
 STEP = "testing.step"
@@ -17,31 +24,67 @@ class Test(NamedTuple):
     name: str
     message: str
     """The broadcast that starts it."""
+    errors: list[Diagnostic]
+    """What keeps it from running, such as a variable that this project lacks."""
+
+
+def suite_at_home(path: Path, memory: Memory) -> "Suite":
+    """For the project around the file. Raises `ProjectError` if either has errors."""
+    reading = Reading(path, memory=memory)
+    if reading.errors or not reading.document:
+        raise ProjectError(*reading.errors)
+    return Suite(path, reading.project, reading.document, [])
+
+
+def suite_visiting(path: Path, project: Project, memory: Memory) -> "Suite":
+    """Adds the file to a project from elsewhere. A line that makes no sense there fails only the tests that run it."""
+    files = Files(path.parent)
+
+    def find_library(name: str) -> Source | None:
+        beside = files.find(f"{name}.blk")
+        return files.read_text(beside) if beside and beside != path else standard_library(name)
+
+    project.sprites.append(guest := Guest(f"{TESTS}/{path.stem}", costumes=[default_costume()], visible=False))
+    documents = read_documents(project, [(guest, files.read_text(path))], find_library, memory.lines)
+    return Suite(path, project, documents[0], errors_of(documents))
 
 
 class Suite:
-    """Raises `ProjectError` if the file or its project has errors."""
-
-    def __init__(self, path: Path, memory: Memory) -> None:
-        reading = Reading(path, memory=memory)
-        if reading.errors or not (document := reading.document):
-            raise ProjectError(*reading.errors)
-        self.path, self.project, self.target = path, reading.project, document.scope.target
+    def __init__(self, path: Path, project: Project, document: Document, errors: list[Diagnostic]) -> None:
+        self.path, self.project, self.target = path, project, document.scope.target
         self.places: list[Place | None] = [None]
         """By the value of `STEP`."""
         self.tests: list[Test] = []
+        self.errors = errors
         self.target.variables[STEP] = 0.0
-        for script in document.scripts:
-            if script.blocks and (signature := script.blocks[0].signature):
-                self._number_steps(script)
-                self._add_test(signature)
+        scripts = [script for script in document.scripts if script.defines]
+        self._definitions = {script.defines.code: script for script in scripts if script.defines}
+        self._errors = _errors_by_block(scripts, errors, document.source.file)
+        for script in scripts:
+            assert script.defines
+            self._add_test(script.defines)
+        for script in scripts:
+            assert script.defines
+            script.blocks = script.blocks[:1] if script.defines.code in self._errors else script.blocks
+            self._number_steps(script)
 
     def _add_test(self, signature: Signature) -> None:
         if (name := vocabulary().after_cue("test", signature.code)) is not None and not signature.parameters:
             signature.no_refresh = True
-            self.tests.append(test := Test(name.lstrip(" _:：") or signature.code, f"testing.{len(self.tests)}"))
+            errors = [error for code in (None, *self._reach(signature.code)) for error in self._errors.get(code, ())]
+            self.tests.append(
+                test := Test(name.lstrip(" _:：") or signature.code, f"testing.{len(self.tests)}", errors)
+            )
             hat = Block("event_whenbroadcastreceived", fields={"BROADCAST_OPTION": test.message})
             self.target.scripts.append(Script([hat, Block("procedures_call", signature=Signature(signature.code))]))
+
+    def _reach(self, code: str) -> list[str]:
+        """That block, and those of this file that it calls."""
+        reached = [code]
+        for each in reached:
+            calls = (block.signature for top in self._definitions[each].blocks for block in top.walk())
+            reached += {call.code for call in calls if call and call.code in self._definitions}.difference(reached)
+        return reached
 
     def _number_steps(self, script: Script) -> None:
         """Compiled scripts do not know their lines, so each block gets one before it that notes where it is."""
@@ -56,3 +99,14 @@ class Suite:
             numbered += [Block("data_setvariableto", {"VALUE": float(len(self.places))}, {"VARIABLE": STEP}), block]
             self.places.append(block.place)
         return numbered
+
+
+def _errors_by_block(scripts: list[Script], errors: list[Diagnostic], file: str) -> dict[str | None, list[Diagnostic]]:
+    """By the code of the custom block that each is in, or None."""
+    starts = [(script.blocks[0].place or Place(file)).line for script in scripts]
+    codes = [None, *(script.defines.code if script.defines else None for script in scripts)]
+    found: dict[str | None, list[Diagnostic]] = {}
+    for error in errors:
+        line = error.place.line if error.place and error.place.file == file else 0
+        found.setdefault(codes[bisect(starts, line)], []).append(error)
+    return found

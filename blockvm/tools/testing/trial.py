@@ -1,19 +1,25 @@
 """Plays one test. Its thread is kept out of the scheduler and runs between frames, so `stop all` cannot end it."""
 
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, ProjectError, counted
+from blockvm.diagnostics import Diagnostic, ProjectError, Report, counted
 from blockvm.interpreter.player import Engine, Player
 from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.interpreter.runtime.scheduler import runaway
 from blockvm.interpreter.runtime.thread import ASLEEP, DONE, EndOfScript, RunawayScript, Signal, Thread
 from blockvm.interpreter.values import to_number
+from blockvm.model import Project
+from blockvm.tools.api.game import out_of_frames
 from blockvm.tools.testing.requests import Requests, failure
 from blockvm.tools.testing.suite import STEP, Suite, Test
 
-REQUEST = "testing._request"
+REQUESTS = ("testing._request", "marking._request")
+"""The lists in which those libraries leave what they ask for."""
+
+Start = Callable[[Project, Report], Player]
 
 
 @dataclass(frozen=True)
@@ -22,43 +28,47 @@ class Conditions:
     engine: Engine
     most_frames: int
     timeout: float
+    strict: bool = True
+    """A test fails if any of the project's scripts goes wrong."""
 
 
-def run_test(suite: Suite, test: Test, conditions: Conditions) -> list[Diagnostic]:
+def run_test(suite: Suite, test: Test, start: Start, conditions: Conditions) -> list[Diagnostic]:
     """Why it failed. Nothing, if it passed."""
-    trial = _Trial(suite, conditions)
+    if test.errors:
+        return test.errors
+    trial = _Trial(suite, start, conditions)
     with closing(trial.player):
         try:
             trial.run(test)
         except ProjectError as error:
             place = suite.places[int(to_number(trial.sprite.variables[STEP].value))]
-            return [replace(each, place=each.place or place) for each in error.diagnostics]
+            return [*trial.errors, *(replace(each, place=each.place or place) for each in error.diagnostics)]
     return []
 
 
 class _Trial:
-    def __init__(self, suite: Suite, conditions: Conditions) -> None:
-        self._errors: list[Diagnostic] = []
-        self._most_frames = conditions.most_frames
-        self.player = Player(suite.project, self._note, seed=conditions.seed, engine=conditions.engine, editable=True)
+    def __init__(self, suite: Suite, start: Start, conditions: Conditions) -> None:
+        self.errors: list[Diagnostic] = []
+        self._conditions = conditions
+        self.player = start(suite.project, self._note)
         self.runtime = self.player.runtime
         self.runtime.scheduler.timeout = self._timeout = conditions.timeout
         pairs = zip(suite.project.targets, self.runtime.originals, strict=True)
         self.sprite = next(sprite for target, sprite in pairs if target is suite.target)
-        self._requests = Requests(self.runtime, self._play_frame, suite.path.parent)
+        self._requests = Requests(self.player, self.sprite, self._play_frame, suite.path.parent)
 
     def _note(self, problem: Diagnostic) -> None:
-        if problem.severity == "error":
-            self._errors.append(problem)
+        if problem.severity == "error" and problem not in self.errors:
+            self.errors.append(problem)
 
     def run(self, test: Test) -> None:
         self._requests.flag()
         (thread,) = self.runtime.fire("event_whenbroadcastreceived", test.message, only=self.sprite)
         self.runtime.scheduler.threads.remove(thread)
-        request = self.sprite.lists.get(REQUEST, [])
+        lists = [self.sprite.lists.get(name, []) for name in REQUESTS]
         with closing(thread.steps):
             while (signal := self._resume(thread)) is not DONE:
-                if request:
+                if request := next(filter(None, lists), None):
                     self._requests.serve(*request)
                     request.clear()
                     continue
@@ -83,9 +93,9 @@ class _Trial:
             raise failure(f"the test ran for {counted(self._timeout, 'second')} without waiting", hint) from None
 
     def _play_frame(self) -> None:
-        if self.runtime.clock.frame >= self._most_frames:
-            hint = "If it really needs longer, allow more with --frames."
-            raise failure(f"the test was still waiting here after {self._most_frames:,} frames", hint)
+        if self.runtime.clock.frame >= self._conditions.most_frames:
+            raise out_of_frames(self._conditions.most_frames)
         self.player.step()
-        if self._errors:
-            raise ProjectError(*self._errors)
+        if self.errors and self._conditions.strict:
+            errors, self.errors = self.errors, []
+            raise ProjectError(*errors)

@@ -1,7 +1,7 @@
 """Loads a project again whenever one of its files is saved."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -20,18 +20,35 @@ SECONDS_BETWEEN_LOOKS = 0.05
 _Stamps = dict[Path, tuple[int, ...] | None]
 
 
-class Watcher:
+class Changes:
     """It looks at the files between frames, which needs no thread and works on every kind of disk."""
 
+    def __init__(self) -> None:
+        self.loaded: _Stamps = {}
+        self._seen: _Stamps = {}
+        self._next_look = 0.0
+
+    def watch(self, paths: Iterable[Path]) -> None:
+        """Takes these as they are now."""
+        self.loaded |= {each: _stamp(each) for each in paths}
+
+    def have_settled(self) -> bool:
+        """Only once two looks in a row agree, since an editor may save in several steps."""
+        if (now := time.perf_counter()) < self._next_look:
+            return False
+        self._next_look = now + SECONDS_BETWEEN_LOOKS
+        before, self._seen = self._seen, {path: _stamp(path) for path in self.loaded}
+        return self._seen == before != self.loaded
+
+
+class Watcher:
     def __init__(
         self, path: Path, start: Callable[[Project], Player], report: Report, show: Callable[[str | None], None]
     ) -> None:
         """`show` puts a message on the stage, or takes it away."""
         self._path, self._start, self._report, self._show = path, start, report, show
         self._memory = Memory()
-        self._loaded: _Stamps = {}
-        self._seen: _Stamps = {}
-        self._next_look = 0.0
+        self._changes = Changes()
         self._player: Player | None = None
 
     def first_player(self) -> Player:
@@ -41,26 +58,18 @@ class Watcher:
 
     def after_frame(self, player: Player) -> Player:
         # A file that was dropped on the window has taken over, and is not watched.
-        if player is not self._player or not self._has_changed() or not (project := self._load()):
+        if player is not self._player or not self._changes.have_settled() or not (project := self._load()):
             return player
         self._player = hand_over(player, project, self._start)
         return self._player
-
-    def _has_changed(self) -> bool:
-        """Only once two looks in a row agree, since an editor may save in several steps."""
-        if (now := time.perf_counter()) < self._next_look:
-            return False
-        self._next_look = now + SECONDS_BETWEEN_LOOKS
-        before, self._seen = self._seen, {path: _stamp(path) for path in self._loaded}
-        return self._seen == before != self._loaded
 
     def _load(self) -> Project | None:
         path, project, text = self._path, None, None
         folder = path if path.is_dir() else path.parent
         is_text = is_text_project(path)
         # Stamps are taken first, so that a save during the loading is noticed. A folder's changes with its listing.
-        watched = {path, *self._loaded, *((folder, folder / MANIFEST) if is_text else ())}
-        self._loaded = {each: _stamp(each) for each in watched}
+        watched = {path, *self._changes.loaded, *((folder, folder / MANIFEST) if is_text else ())}
+        self._changes.watch(watched)
         try:
             text = TextProject(path, self._report, read_list=self._memory.parse_items) if is_text else None
             project = text.load(self._memory.lines) if text else load_project(path, self._report)
@@ -71,18 +80,21 @@ class Watcher:
             self._refuse(Diagnostic(f"{path}: {error.strerror}"))
         if text:
             used = {*text.files.used, *(file.parent for file in text.files.used), *folder.glob("*/")}
-            self._loaded |= {each: _stamp(each) for each in used - watched if not each.name.startswith(".")}
+            self._changes.watch(each for each in used - watched if not each.name.startswith("."))
         return project
 
     def _refuse(self, *problems: Diagnostic) -> None:
         for problem in problems:
             self._report(problem)
-        self._show("\n\n".join(_shortened(problem).render() for problem in problems))
+        self._show(stage_message(problems))
 
 
-def _shortened(problem: Diagnostic) -> Diagnostic:
+def stage_message(problems: Iterable[Diagnostic]) -> str:
     """The stage has no room for a whole path."""
-    return replace(problem, place=problem.place and problem.place._replace(file=Path(problem.place.file).name))
+    return "\n\n".join(
+        replace(each, place=each.place and each.place._replace(file=Path(each.place.file).name)).render()
+        for each in problems
+    )
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

@@ -4,30 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from blockvm.interpreter.blocks import events
+from blockvm.interpreter.blocks import BLOCKS, events
 from blockvm.interpreter.compiler import ir
+from blockvm.tools.api.hats import DECORATORS
+from blockvm.tools.api.menus import Menus
 from blockvm.tools.teach.exporter.code import Code
-from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.layout import Line, verbatim
 from blockvm.tools.teach.exporter.members import LOCALS, Members
-from blockvm.tools.teach.exporter.pacing import Pacing
 from blockvm.tools.teach.exporter.statements import Statements, remark_on
 from blockvm.tools.teach.exporter.text import Namespace, docstring, identifier, quoted
 
 if TYPE_CHECKING:
     from blockvm.tools.teach.exporter.export import Export
-
-HATS = {
-    "event_whenflagclicked": "when_flag_clicked",
-    "event_whenthisspriteclicked": "when_clicked",
-    "event_whenstageclicked": "when_clicked",
-    "control_start_as_clone": "when_i_start_as_a_clone",
-}
-HATS_WITH_OPTION = {
-    "event_whenkeypressed": "when_key_pressed",
-    "event_whenbroadcastreceived": "when_i_receive",
-    "event_whenbackdropswitchesto": "when_backdrop_switches_to",
-}
 
 
 class Method(NamedTuple):
@@ -41,7 +29,9 @@ class ClassWriter:
     def __init__(self, export: Export, target: ir.Target) -> None:
         self.export, self.target = export, target
         self.members = export.shared if target.source.is_stage else Members(target)
-        self.pacing = Pacing(target)
+        self.pacing = export.effects.pacings[target]
+        self.menus = Menus(export.project, target.source, (), lambda problem: None)
+        self.uses_math = False
         self.imports: set[str] = set()
         self.helpers: list[Line] = []
         scripts = {script.procedure: script for script in target.scripts}
@@ -68,12 +58,10 @@ class ClassWriter:
         self.helpers.clear()
         return Method(procedure, name, [*(Line(f"@{mark.text}", [source]) for mark in marks), head, *helpers])
 
-    def _hat(self, script: ir.Script, writer: Expressions) -> Code:
+    def _hat(self, script: ir.Script, writer: Statements) -> Code:
         opcode, condition = script.procedure.source.opcode, script.condition
-        if opcode in HATS:
-            return writer.imported(HATS[opcode])
         if condition is None:
-            return writer.imported(HATS_WITH_OPTION[opcode], Code(quoted(script.option)))
+            return writer.imported(DECORATORS[opcode], *[Code(quoted(script.option))] * bool(BLOCKS[opcode].slots))
         if condition.behaviour.function is events.when_touching:
             return writer.imported("when_touching", Code(f"lambda self: {writer.value(condition.arguments[0]).text}"))
         return writer.imported("when", Code(f"lambda self: {writer.value(condition).text}"))

@@ -27,6 +27,16 @@ class Code:
 TRUE, FALSE = Code("True"), Code("False")
 
 
+def called(name: str, *arguments: Code) -> Code:
+    return Code(f"{name}({', '.join(argument.text for argument in arguments)})")
+
+
+def contained(part: Code, whole: Code) -> Code:
+    inside, outside = (f"{part.within(Binding.BITS)} {word} {whole.within(Binding.BITS)}" for word in ("in", "not in"))
+    absent = Code(outside, Binding.COMPARISON, opposite=Code(inside, Binding.COMPARISON))
+    return Code(inside, Binding.COMPARISON, opposite=absent)
+
+
 def compared(left: str, sign: str, right: str) -> Code:
     return Code(f"{left} {sign} {right}", Binding.COMPARISON, (left, sign, right))
 

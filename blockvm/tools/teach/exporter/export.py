@@ -4,33 +4,47 @@ from pathlib import Path
 
 from blockvm import limits, model
 from blockvm.diagnostics import Report
+from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
 from blockvm.interpreter.compiler.lowering import lower
 from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.tools.api.binding import NAMES
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import is_text_project
 from blockvm.tools.formats.folder.loader import TextProject
 from blockvm.tools.language.document import Document
+from blockvm.tools.teach.exporter.bounds import Bounds
 from blockvm.tools.teach.exporter.classes import ClassWriter
+from blockvm.tools.teach.exporter.effects import Effects, parts_of
 from blockvm.tools.teach.exporter.facts import Inference
+from blockvm.tools.teach.exporter.idioms import Idioms
+from blockvm.tools.teach.exporter.loops import counted_loops
 from blockvm.tools.teach.exporter.members import Members
 from blockvm.tools.teach.exporter.remarks import Remarks
 from blockvm.tools.teach.exporter.uses import Uses
 
 
 class Export:
-    def __init__(self, project: Path | model.Project, report: Report) -> None:
+    """It does just what the project does, unless it is `plain`: then numbers are assumed to be numbers."""
+
+    def __init__(self, project: Path | model.Project, report: Report, plain: bool = False) -> None:
         self.project, documents = _read(project, report) if isinstance(project, Path) else (project, [])
+        self.plain = plain
         self.remarks = Remarks(self.project, documents)
         targets = lower(self.project, report)
         for target in targets:
             self._drop_idle_library_blocks(target)
+            _undo_choices(target)
         self.mentioned: set[ir.Variable | ir.List] = set()
-        self.shared = Members(targets[0])
         with recursion_limit(limits.CALL_DEPTH):
-            self.uses = Uses(targets)
-            self.facts = Inference(targets, self.project, self.uses)
+            self.uses = Uses(targets, plain)
+            self.effects = Effects(targets, self.project)
+            self.loops = counted_loops(self.effects, plain)
+            self.bounds = Bounds(targets, self.effects, self.loops)
+            self.idioms = Idioms(self.project, self.effects, self.uses, self.loops)
+            self.facts = Inference(targets, self.project, self.uses, self.bounds, self.idioms.locals)
+            self.shared = Members(targets[0])
             self.classes = [ClassWriter(self, target) for target in targets]
             """The stage's, and then the sprites'."""
 
@@ -39,6 +53,21 @@ class Export:
         needed |= {each for each in target.procedures.values() if not self.remarks.library_of(each.source)}
         needed.update(CallGraph().reach_of_all(needed))
         target.procedures = {code: each for code, each in target.procedures.items() if each in needed}
+
+
+def _undo_choices(target: ir.Target) -> None:
+    """The compiler has a function for each option of some menus, where a sprite may have one method for them all."""
+    options = {each: (block, option) for block in BLOCKS.values() for option, each in block.choices.items()}
+    used = [part for procedure in target.all_procedures() for part in ir.expressions_in(procedure.body)]
+    used += [part for script in target.scripts if script.condition for part in parts_of(script.condition)]
+    for each in used:
+        if isinstance(each, ir.Apply) and each.behaviour.takes_sprite and each.behaviour.function not in NAMES:
+            block, option = options.get(each.behaviour.function, (None, ""))
+            if block and block.behaviour:
+                each.behaviour, each.arguments = (
+                    ir.Behaviour.of(block.behaviour),
+                    [ir.Constant(option), *each.arguments],
+                )
 
 
 def _read(path: Path, report: Report) -> tuple[model.Project, list[Document]]:

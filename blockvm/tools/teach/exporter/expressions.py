@@ -6,39 +6,60 @@ from collections.abc import Callable
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from blockvm.interpreter.blocks import control, data, events, looks, operators, sensing, sound
+from blockvm.interpreter.blocks import control, data, events, looks, motion, operators, sensing, sound
+from blockvm.interpreter.blocks.slots import Menu
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.values import Numeral, from_units, to_boolean, to_number, to_text
 from blockvm.tools.api import operators as functions
 from blockvm.tools.api import sprites
-from blockvm.tools.api.values import BLANK, ORDINARY
+from blockvm.tools.api.binding import NAMES
+from blockvm.tools.api.menus import COLORS, menu_of, slots_of
+from blockvm.tools.api.values import BLANK, ORDINARY, ORDINARY_BITS
 from blockvm.tools.formats.conventions import plain_number
-from blockvm.tools.teach.exporter.code import FALSE, TRUE, Binding, Code, both, compared, eagerly, either, negated
-from blockvm.tools.teach.exporter.facts import Facts, Kind
+from blockvm.tools.teach.exporter import lists, strings
+from blockvm.tools.teach.exporter.code import (
+    FALSE,
+    TRUE,
+    Binding,
+    Code,
+    both,
+    called,
+    compared,
+    eagerly,
+    either,
+    negated,
+)
+from blockvm.tools.teach.exporter.effects import list_in
+from blockvm.tools.teach.exporter.facts import ROUNDING, Facts, Kind, equal_alike
+from blockvm.tools.teach.exporter.idioms import DEEPEST_FORMULA
 from blockvm.tools.teach.exporter.layout import Line
-from blockvm.tools.teach.exporter.text import escaped, quoted
+from blockvm.tools.teach.exporter.text import quoted, without_stray_decimals
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use
 
 if TYPE_CHECKING:
     from blockvm.tools.teach.exporter.classes import ClassWriter
 
-DEEPEST = 40
-"""A deeper expression gets a method of its own, to stay within the limits of Python's parser."""
-
-
 COMPARISONS = {operators.less_than: "<", operators.greater_than: ">", operators.equals: "=="}
-LIST_METHODS: dict[Callable[..., Any], str] = {
-    data.item_of: "item",
-    data.add_to: "add",
-    data.delete_of: "delete",
-    data.delete_all_of: "delete_all",
-}
-"""The others have the name of their behaviour."""
 FUNCTION_NAMES: dict[Callable[..., Any], str] = {operators.divide: "divide", operators.rounded: "rounded"}
 MENU_CHOICES = {getattr(sprites, name): name for name in ("MOUSE", "EDGE", "RANDOM", "MYSELF", "STAGE")}
 STOPS = {"all": "stop_all", "other scripts in sprite": "stop_other_scripts"}
 STOPS["other scripts in stage"] = "stop_other_scripts"
 IGNORING_CASE = (looks.set_effect, looks.change_effect, sound.set_sound_effect, sound.change_sound_effect)
+PLACING = (motion.go_to_xy, motion.glide_to_xy, motion.set_x, motion.set_y, motion.point_in_direction, looks.set_size)
+"""Scratch's editor fills their slots with wherever the sprite was dragged to."""
+MATHS: dict[Callable[..., Any], str] = {
+    **{operators.FUNCTIONS[name]: f"math.{name}(math.radians({{}}))" for name in ("sin", "cos", "tan")},
+    **{operators.FUNCTIONS[name]: f"math.degrees(math.{name}({{}}))" for name in ("asin", "acos", "atan")},
+    **{operators.FUNCTIONS[name]: f"math.{name}({{}})" for name in ("floor", "sqrt")},
+    operators.FUNCTIONS["ceiling"]: "math.ceil({})",
+    operators.ln: "math.log({})",
+    operators.log: "math.log10({})",
+    operators.e_to_the: "math.exp({})",
+    operators.ten_to_the: "math.pow(10, {})",
+    # Python's `round` takes halves to the even number.
+    operators.rounded: "math.floor({} + 0.5)",
+}
+"""For a plain export."""
 
 
 class Expressions:
@@ -47,8 +68,13 @@ class Expressions:
     def __init__(self, owner: ClassWriter, parameters: dict[ir.Parameter, str]) -> None:
         self.owner = owner
         self.parameters = parameters
-        self.uses, self.facts = owner.export.uses, owner.export.facts
+        self.locals: dict[ir.Expression, str] = {}
+        """Variables, and readings of the item that a `for` has reached."""
+        export = owner.export
+        self.uses, self.facts, self.plain, self.sure = export.uses, export.facts, export.plain, export.bounds.sure
         self._depth = 0
+        self._written: dict[ir.Apply, Code] = {}
+        """A writer may try one way and then another, at each level of a formula."""
 
     def helper(self, name: str, body: Callable[[], list[Line]]) -> Code:
         """Moves code that is nested too deeply to a method of its own, and gives the call of that."""
@@ -58,7 +84,7 @@ class Expressions:
 
     def imported(self, name: str, *arguments: Code) -> Code:
         self.owner.imports.add(name)
-        return Code(f"{name}({_listed(*arguments)})" if arguments else name)
+        return called(name, *arguments) if arguments else Code(name)
 
     def literal(self, value: Any) -> Code:
         if value is BLANK or type(value) is Numeral:
@@ -72,6 +98,8 @@ class Expressions:
         return code if abs(value) < ORDINARY else self.imported("to_number", code)
 
     def value(self, expression: ir.Expression) -> Code:
+        if expression in self.locals:
+            return Code(self.locals[expression])
         match expression:
             case ir.Constant():
                 return self.literal(self.uses.literal(expression.value, self.uses.of[expression]))
@@ -80,27 +108,39 @@ class Expressions:
             case ir.Variable() | ir.List():
                 return Code(self.owner.path_to(expression))
         assert isinstance(expression, ir.Apply)
-        if self._depth == DEEPEST:
-            inner = Expressions(self.owner, self.parameters)
-            return self.helper("_formula", lambda: [Line(f"return {inner.value(expression).text}")])
-        self._depth += 1
-        code = self._application(expression)
-        self._depth -= 1
-        return code
+        if expression not in self._written:
+            self._depth += 1
+            is_deep = self._depth > DEEPEST_FORMULA
+            self._written[expression] = self._moved_formula(expression) if is_deep else self._application(expression)
+            self._depth -= 1
+        return self._written[expression]
+
+    def _moved_formula(self, formula: ir.Apply) -> Code:
+        inner = Expressions(self.owner, self.parameters)
+        return self.helper("_formula", lambda: [Line(f"return {inner.value(formula).text}")])
 
     def number(self, expression: ir.Expression, as_float: bool = False) -> Code:
         if isinstance(expression, ir.Constant):
             number = to_number(expression.value)
             return self.literal(number if as_float else plain_number(number))
-        code = self.value(expression)
-        is_ready = self.facts.of(expression).only(Kind.COUNTABLE) and not as_float
-        return code if is_ready else self.imported("to_number", code)
+        code, facts = self.value(expression), self.facts.of(expression)
+        if self.plain:
+            return called("float", code) if Kind.TEXT in facts.kinds else code
+        if as_float and facts.only(Kind.WHOLE) and facts.bits <= ORDINARY_BITS:
+            return called("float", code)
+        return code if facts.only(Kind.COUNTABLE) and not as_float else self.imported("to_number", code)
 
     def condition(self, expression: ir.Expression) -> Code:
         if isinstance(expression, ir.Constant):
             return TRUE if to_boolean(expression.value) else FALSE
         code = self.value(expression)
         return code if self.facts.of(expression).only(Kind.BOOL) else self.imported("to_boolean", code)
+
+    def text(self, expression: ir.Expression) -> Code:
+        """For a slot that casts it to text."""
+        if isinstance(expression, ir.Constant):
+            return Code(quoted(from_units(to_text(expression.value))))
+        return self.value(expression)
 
     def draws_at_random(self, expression: ir.Expression) -> bool:
         if not isinstance(expression, ir.Apply):
@@ -126,15 +166,32 @@ class Expressions:
             return (both if function is operators.both else either)(left, right)
         if function is operators.opposite:
             return negated(self.condition(arguments[0]))
-        if function is operators.absolute:
-            return Code(f"abs({self.number(arguments[0]).text})")
-        if function is operators.join:
-            return self._join(application)
         if function is events.when_greater_than:
             return self._sensor(*arguments)
-        if lists := [each for each in arguments if isinstance(each, ir.List)]:
-            return self._on_list(application, self.value(lists[0]).text)
-        return self._call(application)
+        if items := list_in(application):
+            return lists.write(self, application, items)
+        return self._maths(application) or strings.write(self, application) or self._call(application)
+
+    def _maths(self, application: ir.Apply) -> Code | None:
+        function = application.behaviour.function
+        if function is sensing.answer and self.facts.is_number(application):
+            return Code("float(self.answer)")
+        if function is not operators.absolute and function not in MATHS:
+            return None
+        [argument] = application.arguments
+        is_quotient = isinstance(argument, ir.Apply) and argument.behaviour.function is operators.divide
+        if isinstance(argument, ir.Apply) and function in ROUNDING and self.facts.is_floor_division(application):
+            left, right = map(self.number, argument.arguments)
+            return Code(f"{left.within(Binding.PRODUCT)} // {right.within(Binding.SIGN)}", Binding.PRODUCT)
+        if not self.plain:
+            return called("abs", self.number(argument)) if function is operators.absolute else None
+        # Projects count on Infinity when they find a direction or a slope in these ways.
+        if isinstance(argument, ir.Apply) and is_quotient and function in (operators.atan, operators.absolute):
+            number = self.number(argument) if self.facts.of(argument.arguments[1]).nonzero else self._call(argument)
+        else:
+            number = self.number(argument)
+        self.owner.uses_math |= function in MATHS
+        return Code(MATHS.get(function, "abs({})").format(number.within(Binding.SUM)))
 
     def _call(self, application: ir.Apply) -> Code:
         behaviour = application.behaviour
@@ -144,20 +201,39 @@ class Expressions:
             return Code(f"self.{STOPS[choice]}()")
         if function in (looks.costume, looks.backdrop) and choice:
             return Code(f"self.{function.__name__}_{'number' if choice == 'number' else 'name'}")
-        arguments = [
-            self._argument(function, *pair) for pair in zip(application.arguments, behaviour.casts, strict=True)
-        ]
+        menus = [menu_of(slot) for slot in slots_of(function)] or [None] * len(behaviour.casts)
+        slots = zip(application.arguments, behaviour.casts, menus, strict=True)
+        arguments = [self._choice(each, menu) or self._argument(function, each, cast) for each, cast, menu in slots]
         if not behaviour.takes_sprite:
             name = FUNCTION_NAMES.get(function, function.__name__)
             assert hasattr(functions, name), f"blockvm.tools.api.operators lacks {name}"
             return self.imported(name, *arguments)
-        name = f"self.{sprites.RENAMED.get(function, function.__name__)}"
-        return Code(name if sprites.is_property(behaviour) else f"{name}({_listed(*arguments)})")
+        name = f"self.{NAMES[function]}"
+        return Code(name) if sprites.is_property(behaviour) else called(name, *arguments)
+
+    def _choice(self, argument: ir.Expression, menu: Menu | None) -> Code | None:
+        """For a word that means something to a sprite's methods and not to Scratch, such as "red" or "left"."""
+        if menu is None or menu.name == "function":
+            return None
+        if isinstance(argument, ir.Constant) and type(argument.value) is str:
+            meant = self.owner.menus.meant(menu, text := from_units(argument.value))
+            if menu.name == "key" and meant != text:
+                # Scratch reads only the first letter. No key types an arrow or 左, so those are never down.
+                return Code(quoted(text[0] if text[0].isascii() else ""))
+            return None if meant in (None, text) else self.literal(0 if menu is COLORS else "")
+        if menu is COLORS and not self.plain and not isinstance(argument, ir.Constant):
+            words = self.facts.of(argument).words
+            may_be_name = words is None or any(self.owner.menus.meant(menu, word) not in (None, word) for word in words)
+            if may_be_name and not strings.starts_with(argument, ("#", "0x")):
+                return self.imported("to_color", self.value(argument))
+        return None
 
     def _argument(self, function: Callable[..., Any], argument: ir.Expression, cast: ir.Cast | None) -> Code:
         """The method casts it, so only a constant is worth casting here."""
         if not isinstance(argument, ir.Constant):
             return self.value(argument)
+        if cast is to_number and self.plain and function in PLACING:
+            return self.literal(plain_number(without_stray_decimals(to_number(argument.value))))
         if cast is to_number:
             return self.number(argument)
         if cast is not to_text and not (function is sensing.key_pressed and type(argument.value) is Numeral):
@@ -166,21 +242,6 @@ class Expressions:
         if text in MENU_CHOICES:
             return self.imported(MENU_CHOICES[text])
         return Code(quoted(text.lower() if function in (*IGNORING_CASE, sensing.current) and text.isascii() else text))
-
-    def _on_list(self, application: ir.Apply, items: str) -> Code:
-        function = application.behaviour.function
-        others = [self.value(each) for each in application.arguments if not isinstance(each, ir.List)]
-        if function is data.length_of_list:
-            return Code(f"len({items})")
-        if function is data.delete_of and others[0].text == '"all"':
-            return Code(f"{items}.delete_all()")
-        if function is data.list_contains:
-            item = others[0].within(Binding.BITS)
-            absent = Code(
-                f"{item} not in {items}", Binding.COMPARISON, opposite=Code(f"{item} in {items}", Binding.COMPARISON)
-            )
-            return Code(f"{item} in {items}", Binding.COMPARISON, opposite=absent)
-        return Code(f"{items}.{LIST_METHODS.get(function, function.__name__)}({_listed(*others)})")
 
     def _arithmetic(self, application: ir.Apply) -> Code:
         function, (first, second) = application.behaviour.function, application.arguments
@@ -209,12 +270,18 @@ class Expressions:
         return is_plain and isinstance(zero, ir.Constant) and to_number(zero.value) == 0
 
     def _comparison(self, function: Callable[..., Any], first: ir.Expression, second: ir.Expression) -> Code:
+        if self.plain and (code := lists.membership(self, function, first, second)):
+            return code
         sides = [self._compared_side(function, first, second), self._compared_side(function, second, first)]
         (left, left_facts), (right, right_facts) = sides
         if function is operators.equals:
-            is_plain = _equal_alike(left_facts, right_facts) or _equal_alike(right_facts, left_facts)
+            is_plain = equal_alike(left_facts, right_facts)
         else:
             is_plain = (left_facts | right_facts).only(Kind.COUNTABLE)
+        if not is_plain and function is operators.equals and (texts := strings.comparable(self, first, second)):
+            (left, right), is_plain = texts, True
+        elif not is_plain and self.plain and Kind.WORD not in (left_facts.kinds, right_facts.kinds):
+            left, right, is_plain = self.number(first), self.number(second), True
         if not is_plain or left == right or (isinstance(first, ir.Constant) and isinstance(second, ir.Constant)):
             return self.imported(function.__name__, left, right)
         return compared(left.within(Binding.BITS), COMPARISONS[function], right.within(Binding.BITS))
@@ -228,47 +295,7 @@ class Expressions:
             return self.number(side), self.facts.operand(side)
         return self.value(side), self.facts.of(side)
 
-    def _join(self, application: ir.Apply) -> Code:
-        parts, pending = list[ir.Expression](), list[ir.Expression]([application])
-        while pending:
-            if isinstance(part := pending.pop(), ir.Apply) and part.behaviour.function is operators.join:
-                pending += reversed(part.arguments)
-            else:
-                parts.append(part)
-        codes = [self._argument(operators.join, part, to_text) for part in parts]
-        holes = {part: code for part, code in zip(parts, codes, strict=True) if not isinstance(part, ir.Constant)}
-        texts = [part for part in holes if not self.facts.of(part).only(Kind.COUNTABLE)]
-        is_simple = all(self.facts.of(part).only(Kind.INT | Kind.BLANK | Kind.WORD | Kind.TEXT) for part in holes)
-        # Only `join` notices a text that keeps doubling.
-        if not holes or not is_simple or len(texts) > 1 or any('"' in code.text for code in holes.values()):
-            return self.imported("join", *codes)
-        pieces = (
-            escaped(from_units(to_text(part.value))).replace("{", "{{").replace("}", "}}")
-            if isinstance(part, ir.Constant)
-            else f"{{{holes[part].text}}}"
-            for part in parts
-        )
-        return Code(f'f"{"".join(pieces)}"')
-
     def _sensor(self, sensor: ir.Expression, threshold: ir.Expression) -> Code:
         name = (ir.constant_text(sensor) or "").lower()
         limit = self.number(threshold, as_float=not isinstance(threshold, ir.Constant)).within(Binding.BITS)
         return compared(f"self.{name}", ">", limit) if name in ("timer", "loudness") else FALSE
-
-
-def _listed(*arguments: Code) -> str:
-    return ", ".join(argument.text for argument in arguments)
-
-
-def _equal_alike(one: Facts, other: Facts) -> bool:
-    """Whether == agrees with Scratch, which reads text as a number if it can, and ignores letter case."""
-    if one.only(Kind.COUNTABLE):
-        return Kind.TEXT not in other.kinds and not (Kind.BOOL in one.kinds and Kind.WORD in other.kinds)
-    if one.kinds != Kind.WORD or one.words is None or any(max(word, default="") > "\ud7ff" for word in one.words):
-        return False
-    cased = {word.lower(): word for word in one.words if word.lower() != word.upper()}
-    if not cased:
-        return True
-    if other.words is None or (Kind.BOOL in other.kinds and cased.keys() & {"true", "false"}):
-        return False
-    return all(cased.get(word.lower(), word) == word for word in one.words | other.words)

@@ -1,34 +1,41 @@
-"""Finds which Python values each expression can have, and so where a cast is needed.
+"""The kinds of Python value that each expression can have, and so where a cast is needed.
 
-The compiler's own inference cannot serve: there a typed 3 is text, and here it is an int wherever `uses` allows. This
-one also follows what only plain Python cares about: int or float, how large, and which words.
+The compiler's inference finds them. They are finer than its own kinds, in the ways that only Python cares about: int
+or float, how large, and which words.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections.abc import Iterator
 from enum import IntFlag, auto
 from functools import reduce
 from math import ceil, log2
 from operator import or_
 from typing import Any, NamedTuple
 
-from blockvm import model
-from blockvm.interpreter.blocks import data, looks, operators, sensing
+from blockvm import limits, model
+from blockvm.interpreter.blocks import data, looks, music, operators, sensing
 from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.inference import Flow, Holder, solve
 from blockvm.interpreter.values import Numeral, parse_number, to_number, to_value
-from blockvm.tools.api.values import BLANK, ORDINARY, ORDINARY_BITS
+from blockvm.tools.api.binding import WHOLE
+from blockvm.tools.api.values import BLANK, ORDINARY, ORDINARY_BITS, READING_BITS, SMALL_BITS
 from blockvm.tools.formats.conventions import plain_number
-from blockvm.tools.teach.exporter.uses import ARITHMETIC, Holder, Use, Uses
+from blockvm.tools.teach.exporter.bounds import Bounds
+from blockvm.tools.teach.exporter.effects import parts_of
+from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use, Uses
 
 OVERFLOW_BITS = 1000
 ARGUMENT_BITS = 450
 """A larger argument is cast, or a recursion could make it grow without end."""
+VARIABLE_BITS = 200
+"""What can be larger goes in a `ScratchVariable` or `ScratchList`."""
 EXACT_BITS = 53
-STEP_BITS = 20
-COUNTER_BITS = 48
-"""No run is long enough to count past this in steps below 2**STEP_BITS."""
+RUN_BITS = 36
+"""No run is long enough to change one variable 2**RUN_BITS times."""
+LENGTH_BITS = log2(limits.TEXT_LENGTH)
 MOST_WORDS = 100
+ROUNDING = (operators.FUNCTIONS["floor"], operators.FUNCTIONS["ceiling"], operators.rounded)
 
 
 class Kind(IntFlag):
@@ -44,6 +51,7 @@ class Kind(IntFlag):
     WHOLE = INT | BOOL
     COUNTABLE = INT | FLOAT | BOOL | BLANK
     """Python's arithmetic and comparisons treat it as Scratch does."""
+    STRING = BLANK | WORD | TEXT
 
 
 class Facts(NamedTuple):
@@ -56,6 +64,8 @@ class Facts(NamedTuple):
     """Every text that it can be, if those are known."""
     nonzero: bool = True
     """It is an ordinary number, which Python can divide by."""
+    positive: bool = True
+    """It says something only beside `nonzero`."""
 
     def __or__(self, other: Facts) -> Facts:
         words = None if self.words is None or other.words is None else self.words | other.words
@@ -65,6 +75,7 @@ class Facts(NamedTuple):
             max(self.int_bits, other.int_bits),
             words if words is None or len(words) <= MOST_WORDS else None,
             self.nonzero and other.nonzero,
+            self.positive and other.positive,
         )
 
     def only(self, kinds: Kind) -> bool:
@@ -72,7 +83,8 @@ class Facts(NamedTuple):
 
 
 NUMBER = Facts(Kind.FLOAT, ORDINARY_BITS, nonzero=False)
-SMALL_COUNT = Facts(Kind.INT, 24, 24, nonzero=False)
+SMALL_COUNT = Facts(Kind.INT, SMALL_BITS, SMALL_BITS, nonzero=False)
+SMALL_READING = Facts(Kind.INT, READING_BITS, READING_BITS, nonzero=False)
 TRUTH = Facts(Kind.BOOL, nonzero=False)
 NOTHING = Facts(Kind.BLANK, nonzero=False)
 TEXT = Facts(Kind.TEXT, words=None, nonzero=False)
@@ -88,7 +100,9 @@ def facts_of_literal(value: Any) -> Facts:
     if type(value) is Numeral or not abs(value) < ORDINARY:
         return NUMBER
     bits, is_int = log2(max(abs(value), 1)), type(value) is int
-    return Facts(Kind.INT if is_int else Kind.FLOAT, bits, bits * is_int, nonzero=abs(value) > 1 / ORDINARY)
+    return Facts(
+        Kind.INT if is_int else Kind.FLOAT, bits, bits * is_int, frozenset(), abs(value) > 1 / ORDINARY, value > 0
+    )
 
 
 class Sum(NamedTuple):
@@ -104,14 +118,21 @@ class Sum(NamedTuple):
 
 
 class Inference:
-    def __init__(self, targets: list[ir.Target], project: model.Project, uses: Uses) -> None:
-        self._uses = uses
-        self._costumes = frozenset(costume.name for target in project.targets for costume in target.costumes)
+    def __init__(
+        self, targets: list[ir.Target], project: model.Project, uses: Uses, bounds: Bounds, locals_: set[ir.Variable]
+    ) -> None:
+        self._uses, self._plain, self._sure = uses, uses.plain, bounds.sure
+        names = (costume.name for target in project.targets for costume in target.costumes)
+        self._costumes = reduce(or_, map(facts_of_literal, names), Facts())
         self._cache: dict[ir.Expression, Facts] = {}
-        starts = self._starting_facts(targets, project)
-        self._solve(starts)
-        # Parameters still bear the trace of variables that only seemed whole at first.
-        self._solve(starts | {each: self.held(each) for each in starts if isinstance(each, ir.Variable)})
+        self.scratch_like: set[Holder] = set() if self._plain else {*bounds.endless}
+        """Those that must be a `ScratchVariable` or `ScratchList`."""
+        starts = {each: facts for each, facts in self._starting_facts(targets, project).items() if each not in locals_}
+        # After the first round, the others still bear the trace of values that those never hold.
+        for _ in range(1 if self._plain else 2):
+            self._facts = dict(starts)
+            solve(uses.flows, self._holders_in, self._absorb)
+        self._cache.clear()
 
     def of(self, expression: ir.Expression) -> Facts:
         if isinstance(expression, ir.Constant):
@@ -120,59 +141,84 @@ class Inference:
             return self.held(expression)
         assert isinstance(expression, ir.Apply)
         if expression not in self._cache:
-            self._cache[expression] = self._result(expression)
+            facts = self._result(expression)
+            self._cache[expression] = facts._replace(bits=0, int_bits=0) if self._plain else facts
         return self._cache[expression]
 
     def held(self, holder: Holder) -> Facts:
-        """A variable or list makes floats of ints, unless it is a variable that only ever holds small ones."""
-        self._read.add(holder)
         facts = self._facts.get(holder, Facts())
-        if isinstance(holder, ir.Parameter):
+        if holder not in self.scratch_like:
             return facts
-        most_bits = STEP_BITS if Use.MULTIPLIED in self._uses.of[holder] else COUNTER_BITS
-        if isinstance(holder, ir.Variable) and facts.kinds == Kind.INT and facts.int_bits <= most_bits:
-            return facts
-        kinds = facts.kinds & ~Kind.INT | Kind.FLOAT if Kind.INT in facts.kinds else facts.kinds
-        return Facts(kinds, ORDINARY_BITS, 0, facts.words, facts.nonzero)
+        kinds = facts.kinds | Kind.FLOAT if facts.int_bits > SMALL_BITS else facts.kinds
+        return facts._replace(
+            kinds=kinds, bits=min(facts.bits, ORDINARY_BITS), int_bits=min(facts.int_bits, SMALL_BITS)
+        )
 
     def operand(self, expression: ir.Expression) -> Facts:
         """Once it is cast to a number, if it has to be."""
         if isinstance(expression, ir.Constant):
             return facts_of_literal(plain_number(to_number(expression.value)))
         facts = self.of(expression)
+        if self._plain and Kind.TEXT not in facts.kinds:
+            return facts._replace(kinds=facts.kinds & Kind.COUNTABLE, words=frozenset())
         return facts if facts.only(Kind.COUNTABLE) else NUMBER
 
     def is_too_large(self, argument: ir.Expression) -> bool:
         return isinstance(argument, ir.Apply) and self.of(argument).bits > ARGUMENT_BITS
 
     def sum(self, application: ir.Apply) -> Sum:
-        function, divisor = application.behaviour.function, application.arguments[1]
+        function, second = application.behaviour.function, application.arguments[1]
         left, right = map(self.operand, application.arguments)
+        if self._plain:
+            return Sum(NUMBER if function is operators.divide else Facts(_kinds(left, right), nonzero=False))
         signed = Use.DIVISOR in self._uses.of[application]
         if function is operators.mod:
-            is_positive = right.nonzero and isinstance(divisor, ir.Constant) and to_number(divisor.value) > 0
-            if signed or not is_positive:
+            if signed or not (right.nonzero and right.positive):
                 return Sum(NUMBER, is_operator=False)
             return Sum(Facts(_kinds(left, right), right.bits, right.int_bits, nonzero=False))
         if function is operators.divide:
-            bits = left.bits + ORDINARY_BITS
+            shrinks = isinstance(second, ir.Constant) and abs(to_number(second.value)) >= 1
+            bits = left.bits + (0 if shrinks else ORDINARY_BITS)
             is_operator = right.nonzero and bits <= OVERFLOW_BITS
             return Sum(NUMBER._replace(bits=bits)) if is_operator else Sum(NUMBER, is_operator=False)
+        destination = self._uses.destinations.get(application)
         if function is operators.multiply:
             bits, int_bits = left.bits + right.bits, left.int_bits + right.int_bits
-        elif any(
-            isinstance(each, ir.Constant) and self.operand(each).bits < STEP_BITS for each in application.arguments
-        ):
-            bits, int_bits = max(left.bits, right.bits, ORDINARY_BITS), max(left.int_bits, right.int_bits, COUNTER_BITS)
+        elif destination in application.arguments:
+            total, step = (left, right) if destination is application.arguments[0] else (right, left)
+            bits, int_bits = max(total.bits, step.bits + RUN_BITS), max(total.int_bits, step.int_bits + RUN_BITS)
         else:
             bits, int_bits = max(left.bits, right.bits) + 1, max(left.int_bits, right.int_bits) + 1
         if bits > OVERFLOW_BITS:
             return Sum(NUMBER._replace(bits=2 * ORDINARY_BITS), tame=True)
         kinds = _kinds(left, right)
         loses_sign = signed and function is operators.multiply and not (left.nonzero and right.nonzero)
-        if Kind.INT in kinds and (int_bits > EXACT_BITS or loses_sign):
-            return Sum(NUMBER._replace(bits=max(bits, ORDINARY_BITS)), widen=True)
-        return Sum(Facts(kinds, bits, int_bits * (Kind.INT in kinds), nonzero=False))
+        # One step in ints, made a float straight afterwards, gives what it would in floats.
+        is_rounded = isinstance(destination, ir.Variable | ir.List) or application in self._uses.slotted
+        if Kind.INT in kinds and ((int_bits > EXACT_BITS and not is_rounded) or loses_sign):
+            return Sum(NUMBER._replace(bits=bits), widen=True)
+        grows = function is operators.add and (left | right).nonzero and (left | right).positive
+        return Sum(Facts(kinds, bits, int_bits * (Kind.INT in kinds), nonzero=grows))
+
+    def is_floor_division(self, application: ir.Apply) -> bool:
+        """Whether it is floor(a / b), and a // b is the same."""
+        match application.arguments:
+            case [ir.Apply(behaviour=ir.Behaviour(function=operators.divide), arguments=[first, second])]:
+                left, right = self.operand(first), self.operand(second)
+                is_exact = right.nonzero and right.positive and left.int_bits < EXACT_BITS
+                is_floor = application.behaviour.function is ROUNDING[0]
+                return is_floor and (left | right).only(Kind.WHOLE) and (self._plain or is_exact)
+        return False
+
+    def is_number(self, reading: ir.Apply) -> bool:
+        """Whether a plain export makes a number of this answer or letter."""
+        use = self._uses.of[reading]
+        if not self._plain or Use.COUNTED in use:
+            return self._plain and (Use.LETTERS not in use or reading.behaviour.function is operators.letter_of)
+        if reading.behaviour.function is sensing.answer or use & (Use.LETTERS | Use.CHOSEN | Use.KEY | Use.LISTED):
+            return False
+        whole = self.of(reading.arguments[1])
+        return whole.only(Kind.INT | Kind.TEXT) and whole.words is not None and all(map(str.isdecimal, whole.words))
 
     def _result(self, application: ir.Apply) -> Facts:
         function, arguments = application.behaviour.function, application.arguments
@@ -181,22 +227,37 @@ class Inference:
         if function is operators.absolute:
             facts = self.operand(arguments[0])
             return facts._replace(kinds=_kinds(facts, facts))
+        if function in ROUNDING and (self._plain or self.is_floor_division(application)):
+            bits = 0 if self._plain else self.operand(arguments[0]).bits
+            return Facts(Kind.INT, bits, bits, nonzero=False)
         if function is operators.pick_random:
             start, end = map(self.of, arguments)
-            whole = Facts(Kind.INT & start.kinds & end.kinds, 0, max(start.int_bits, end.int_bits), nonzero=False)
-            return whole._replace(bits=EXACT_BITS) if start.only(Kind.INT) and end.only(Kind.INT) else whole | NUMBER
+            bits = max(start.int_bits, end.int_bits)
+            whole = Facts(Kind.INT & start.kinds & end.kinds, bits, bits, nonzero=False)
+            return whole if start.only(Kind.INT) and end.only(Kind.INT) else whole | NUMBER
         if function is data.item_of:
-            return self.of(arguments[1]) | NOTHING
-        if function is data.length_of_list:
+            items = self.of(arguments[1])
+            # `item` gives BLANK for empty text.
+            is_there = application in self._sure and items.words is not None and "" not in items.words
+            return items if self._plain or is_there else items | NOTHING
+        if function in (data.length_of_list, data.item_number, sensing.current):
             return SMALL_COUNT
+        if function is operators.length_of:
+            return SMALL_COUNT._replace(bits=LENGTH_BITS, int_bits=LENGTH_BITS)
         if function is operators.letter_of:
-            return NUMBER | NOTHING | LETTER
+            return (SMALL_COUNT if self.is_number(application) else TEXT) if self._plain else NUMBER | NOTHING | LETTER
+        if function is sensing.answer:
+            return NUMBER if self.is_number(application) else TEXT
         choice = arguments[0].value if arguments and isinstance(arguments[0], ir.Constant) else None
         if function in (looks.costume, looks.backdrop) and choice:
-            return SMALL_COUNT if choice == "number" else TEXT._replace(words=self._costumes)
+            return SMALL_COUNT if choice == "number" else self._costumes
         if function is sensing.property_of and choice not in (None, "costume name", "backdrop name"):
             facts = reduce(or_, map(self.held, self._uses.variables_read_by(application)), NUMBER)
-            return facts._replace(kinds=facts.kinds & ~Kind.INT, int_bits=0)
+            return facts._replace(kinds=facts.kinds & ~Kind.INT, bits=ORDINARY_BITS, int_bits=0)
+        if function is music.tempo:
+            return (NUMBER | SMALL_READING)._replace(nonzero=True)
+        if function in WHOLE:
+            return NUMBER | (SMALL_READING if application.behaviour.takes_sprite else SMALL_COUNT)
         results = {ir.Type.BOOLEAN: TRUTH, ir.Type.NUMBER: NUMBER, ir.Type.FLOAT: NUMBER, ir.Type.TEXT: TEXT}
         return results.get(application.behaviour.result, NUMBER | TRUTH | TEXT)
 
@@ -206,39 +267,62 @@ class Inference:
         for target in targets:
             for name, variable in target.variables.items():
                 facts = facts_of_literal(uses.literal(to_value(target.source.variables[name]), uses.of[variable]))
-                starts[variable] = facts | NUMBER if name in sliders else facts
+                starts[variable] = facts | NUMBER | SMALL_COUNT if name in sliders else facts
             for name, items in target.lists.items():
                 distinct = {(type(item), item) for item in target.source.lists[name]}
-                literals = (uses.starting_item(item, items) for _, item in distinct)
+                literals = [uses.starting_item(item, items) for _, item in distinct]
+                blank = "" if self._plain else BLANK
                 starts[items] = reduce(
-                    or_, (facts_of_literal(BLANK if each == "" else each) for each in literals), Facts()
+                    or_, (facts_of_literal(blank if each == "" else each) for each in literals), Facts()
                 )
+                if not self._plain and any(type(each) is float and not abs(each) < ORDINARY for each in literals):
+                    self.scratch_like.add(items)
         for statement in (each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)):
             if isinstance(statement, ir.ForEach):
-                starts[statement.variable] |= NUMBER
+                starts[statement.variable] |= Facts(Kind.INT, RUN_BITS, RUN_BITS)
         return starts
 
-    def _solve(self, starts: dict[Holder, Facts]) -> None:
-        self._facts = dict(starts)
-        readers: dict[Holder, dict[tuple[ir.Expression, Holder], None]] = defaultdict(dict)
-        pending = {(source, holder): None for holder, sources in self._uses.inflows.items() for source in sources}
-        self._read: set[Holder] = set()
-        while pending:
-            flows, pending = pending, {}
-            for source, holder in flows:
-                self._cache.clear()
-                self._read.clear()
-                facts = NUMBER if isinstance(holder, ir.Parameter) and self.is_too_large(source) else self.of(source)
-                for read in self._read:
-                    readers[read][source, holder] = None
-                # Coarse steps bring the search to an end sooner.
-                before = self._facts.get(holder, Facts())
-                facts = before | facts._replace(bits=ceil(facts.bits / 50) * 50, int_bits=ceil(facts.int_bits / 4) * 4)
-                if facts != before:
-                    seen = self.held(holder)
-                    self._facts[holder] = facts
-                    pending |= readers[holder] if self.held(holder) != seen else {}
+    def _holders_in(self, value: ir.Expression) -> Iterator[ir.Expression]:
+        for part in parts_of(value):
+            if isinstance(part, Holder):
+                yield part
+            elif isinstance(part, ir.Apply) and part.behaviour.function is sensing.property_of:
+                yield from self._uses.variables_read_by(part)
+
+    def _absorb(self, flow: Flow) -> bool:
+        value, holder = flow
         self._cache.clear()
+        facts = NUMBER if isinstance(holder, ir.Parameter) and self.is_too_large(value) else self.of(value)
+        before = self.held(holder)
+        self._facts[holder] = facts = self._facts.get(holder, Facts()) | _coarse(facts)
+        is_large = facts.bits > VARIABLE_BITS or facts.int_bits > EXACT_BITS
+        if is_large and not self._plain and not isinstance(holder, ir.Parameter):
+            self.scratch_like.add(holder)
+        return self.held(holder) != before
+
+
+def equal_alike(one: Facts, other: Facts) -> bool:
+    """Whether == agrees with Scratch, which reads text as a number if it can, and ignores letter case."""
+    return _matches_alike(one, other) or _matches_alike(other, one)
+
+
+def _matches_alike(one: Facts, other: Facts) -> bool:
+    if one.only(Kind.COUNTABLE):
+        return Kind.TEXT not in other.kinds and not (Kind.BOOL in one.kinds and Kind.WORD in other.kinds)
+    if one.kinds != Kind.WORD or one.words is None or any(max(word, default="") > "\ud7ff" for word in one.words):
+        return False
+    cased = {word.lower(): word for word in one.words if word.lower() != word.upper()}
+    if not cased:
+        return True
+    if other.words is None or (Kind.BOOL in other.kinds and cased.keys() & {"true", "false"}):
+        return False
+    return all(cased.get(word.lower(), word) == word for word in one.words | other.words)
+
+
+def _coarse(facts: Facts) -> Facts:
+    """Large steps bring the search to an end sooner."""
+    bits = ceil(facts.bits / 4) * 4 if facts.bits <= EXACT_BITS else ceil(facts.bits / 50) * 50
+    return facts._replace(bits=bits, int_bits=ceil(facts.int_bits / 2) * 2)
 
 
 def _kinds(left: Facts, right: Facts) -> Kind:

@@ -16,9 +16,9 @@ WIDTH = 100
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _BREAKS = [
     re.compile(each)
-    for each in (" (?=or )", " (?=and )", " (?=(?:[<>]=?|[=!]=) )", " (?=[&|] )", " (?=[+-] )", " (?=[*/%] )")
+    for each in (" (?=or )", " (?=and )", " (?=(?:[<>]=?|[=!]=) )", " (?=[&|] )", " (?=[+-] )", " (?=(?:[*/%]|//) )")
 ]
-_HEAD = re.compile(r"(if |elif |while |return |[\w.]+ [-+*]?= )(.*?)(:?)")
+_HEAD = re.compile(r"(if |elif |while |return |\S+ [-+*]?= )(.*?)(:?)")
 
 
 @dataclass(eq=False)
@@ -67,8 +67,8 @@ def same_code(first: list[Line], second: list[Line]) -> bool:
 def _wrapped(text: str, width: int) -> list[str]:
     if len(text) <= width:
         return [text]
-    if (head := _HEAD.fullmatch(text)) and len(_operands(head[2])) > 1:
-        return [f"{head[1]}(", *_indented(_broken(head[2], width - len(INDENT))), f"){head[3]}"]
+    if (head := _HEAD.fullmatch(_outline(text))) and len(_operands(value := text[head.end(1) : head.end(2)])) > 1:
+        return [f"{text[: head.end(1)]}(", *_indented(_broken(value, width - len(INDENT))), f"){head[3]}"]
     return _broken(text, width) if head is None else _opened(text, width)
 
 

@@ -5,13 +5,15 @@ from keyword import iskeyword
 
 import blockvm
 from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.calls import CallGraph
 from blockvm.tools.api.sprites import RESERVED
 from blockvm.tools.teach.exporter.text import Namespace, identifier
 
 IMPORTED = frozenset(blockvm.__all__)
 # Linters take the last of these for unittest's.
 TAKEN = RESERVED | IMPORTED | {"assert_", "assertEquals", "assertNotEquals", "failIf", "failUnless"}
-LOCALS = IMPORTED | {"self", "abs", "len", "max", "min", "range", "outcome", "_"}
+LOCALS = IMPORTED | {"self", "math", "outcome", "_"}
+LOCALS |= {"abs", "enumerate", "float", "int", "len", "map", "max", "min", "range", "round", "str"}
 LINKING_WORDS = frozenset(["a", "along", "and", "as", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"])
 HAT_WORDS = {
     "event_whenflagclicked": "start",
@@ -37,10 +39,14 @@ class Members:
         for holder in sorted(holders, key=lambda holder: not holder.name.isidentifier()):
             noun = "variable" if isinstance(holder, ir.Variable) else "list"
             self.of[holder] = self._claim(noun, holder.name, f"{holder.name} {noun}")
+        called = CallGraph().reach_of_all(target.all_procedures())
         for code, procedure in target.procedures.items():
             first, *others = _SLOT.split(code)
             telling = [label for label in others if label.strip(" :,").lower() not in LINKING_WORDS]
-            self.of[procedure] = self._claim("block", " ".join([first, *telling]), " ".join([first, *others]))
+            self.of[procedure] = name = self._claim("block", " ".join([first, *telling]), " ".join([first, *others]))
+            if procedure not in called and not procedure.parameters and name[0] != "_":
+                # Otherwise it would be taken for a script that has lost its hat.
+                self.of[procedure] = self.namespace.claim(f"_unused_{name}")
         for script in target.scripts:
             words = f"{HAT_WORDS.get(script.procedure.source.opcode, 'script')} {script.option}"
             self.of[script.procedure] = self.namespace.claim(identifier(words, "script"))

@@ -18,10 +18,9 @@ from blockvm.tools.teach.exporter.classes import ClassWriter
 from blockvm.tools.teach.exporter.code import Code
 from blockvm.tools.teach.exporter.export import Export
 from blockvm.tools.teach.exporter.expressions import Expressions
-from blockvm.tools.teach.exporter.facts import Kind
 from blockvm.tools.teach.exporter.layout import INDENT, Line, source_of, verbatim
 from blockvm.tools.teach.exporter.members import IMPORTED
-from blockvm.tools.teach.exporter.text import Namespace, comment, docstring, identifier, quoted
+from blockvm.tools.teach.exporter.text import Namespace, comment, docstring, identifier, quoted, without_stray_decimals
 
 PACKAGE = "my_sprites"
 LONGEST_INLINE_LIST = 200
@@ -57,7 +56,8 @@ class Module:
         source, remarks = self.source, self.writer.export.remarks
         shares = self.stage and self.stage.writer.members.of
         target, mentioned = self.writer.target, self.writer.export.mentioned
-        idle = [self._variable(each) for each in target.variables.values() if each not in mentioned]
+        gone = mentioned | self.writer.export.idioms.locals
+        idle = [self._variable(each) for each in target.variables.values() if each not in gone]
         idle += [self._list(each) for each in target.lists.values() if each not in mentioned]
         groups = [
             [Line(f"stage: {self.stage.name}")] if self.stage and shares else [],
@@ -75,21 +75,33 @@ class Module:
             groups.append(method.lines)
         head = Line(f"class {self.name}({self._bases()}):", body=_spaced(groups) or [Line("pass")])
         title = "The stage, and what all sprites share." if source.is_stage else f"The sprite {source.name}."
+        # A way of writing something may have been tried, and then dropped.
+        words = set(re.findall(r"(?<![.\w])\w+", source_of([head])))
         preface = [
             verbatim(docstring("\n\n".join([title, *filter(str.strip, remarks.on_sprites[id(source)])]))),
-            _import("blockvm", self.writer.imports),
+            verbatim(["import math"] * (self.writer.uses_math and "math" in words)),
+            _import("blockvm", self.writer.imports & words),
             _import(f".{self.stage.stem}", [self.stage.name]) if self.stage and shares else [],
         ]
         return [*_spaced(preface), *BLANK_LINE, *BLANK_LINE, head]
+
+    def locals(self) -> list[tuple[str | None, str]]:
+        """The variables that it does not declare, as a monitor names them."""
+        variables = self.writer.export.idioms.locals.intersection(self.writer.target.variables.values())
+        return [(None if each.shared else self.source.name, each.name) for each in variables]
 
     def _bases(self) -> str:
         source = self.source
         settings = {} if source.is_stage or source.name == self.name else {"name": source.name}
         keys = model.STAGE_SETTINGS if source.is_stage else model.SPRITE_SETTINGS
         changed = model.changed_settings(source, model.Target(""), keys)
+        changed = {key: self._tidy(value) for key, value in changed.items()}
         worn = {"costume_number": source.costume + 1} if source.costume else {}
         base = self._spell.imported("Stage" if source.is_stage else "Sprite").text
         return ", ".join([base, *_keywords(settings | changed | worn)])
+
+    def _tidy(self, value: object) -> object:
+        return without_stray_decimals(value) if self.writer.export.plain and type(value) is float else value
 
     def _save(self, folder: str, name: str, extension: str, data: bytes) -> tuple[str, dict[str, object]]:
         """Gives the quoted path, and the name if the path does not tell it."""
@@ -105,7 +117,7 @@ class Module:
 
     def _costume(self, costume: model.Costume) -> str:
         path, settings = self._save("costumes", costume.name, costume.extension, costume.data)
-        settings |= {"center": costume.center} if costume.center else {}
+        settings |= {"center": tuple(map(self._tidy, costume.center))} if costume.center else {}
         settings |= {"resolution": costume.resolution} if costume.resolution != 1 else {}
         return self._spell.imported("Costume", *map(Code, (path, *_keywords(settings)))).text
 
@@ -119,7 +131,8 @@ class Module:
     def _variable(self, variable: ir.Variable) -> Line:
         export = self.writer.export
         start = export.uses.literal(to_value(self.source.variables[variable.name]), export.uses.of[variable])
-        start = float(start) if type(start) is int and export.facts.held(variable).kinds != Kind.INT else start
+        # If scripts set it, a long fraction is only what the last run left there.
+        start = self._tidy(start) if export.uses.inflows.get(variable) and len(str(start)) > 12 else start
         return self._declaration("Variable", variable, [self._spell.literal(start)])
 
     def _list(self, items: ir.List) -> Line:
@@ -139,12 +152,15 @@ class Module:
             [] if attribute == holder.name else _keywords({"name": holder.name})
         )
         remark = self.writer.export.remarks.on_names.get((id(self.source), kind.lower(), holder.name), "")
+        kind = f"Scratch{kind}" if holder in self.writer.export.facts.scratch_like else kind
         return Line(f"{attribute} = {self._spell.imported(kind).text}({', '.join(arguments)})", remark=remark)
 
 
 def _main(project: model.Project, modules: list[Module]) -> list[Line]:
     stage, *sprites = modules
-    monitors = [_monitor(monitor) for monitor in project.monitors if _has_subject(monitor, project)]
+    lost = {key for module in modules for key in module.locals()}
+    kept = (each for each in project.monitors if (each.sprite, each.fields.get("VARIABLE")) not in lost)
+    monitors = [_monitor(monitor) for monitor in kept if _has_subject(monitor, project)]
     settings = model.changed_settings(project, model.Project(), model.PROJECT_SETTINGS)
     arguments = [Line(f"{stage.name},")]
     arguments += [Line(f"{each.name},") for each in sorted(sprites, key=lambda module: module.source.layer)]

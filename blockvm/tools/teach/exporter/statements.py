@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -9,20 +10,18 @@ from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.support import RECURSION_SIGHT, countdown
 from blockvm.interpreter.values import to_number
 from blockvm.model import Block
+from blockvm.tools.teach.exporter import lists
 from blockvm.tools.teach.exporter.code import TRUE, Binding, Code, both, either, negated
 from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.facts import Kind
+from blockvm.tools.teach.exporter.idioms import LONGEST_CHAIN, MOST_LEVELS, MOST_LOOPS
 from blockvm.tools.teach.exporter.layout import Line, same_code
+from blockvm.tools.teach.exporter.loops import CountedLoop
 from blockvm.tools.teach.exporter.text import Namespace, identifier
 from blockvm.tools.teach.exporter.uses import ARITHMETIC
 
 if TYPE_CHECKING:
     from blockvm.tools.teach.exporter.classes import ClassWriter
-
-MOST_LOOPS = 18
-MOST_LEVELS = 60
-LONGEST_CHAIN = 150
-"""Past these, code gets a method of its own, to stay within the limits of Python's compiler."""
 
 
 @dataclass(frozen=True)
@@ -65,10 +64,22 @@ class Statements(Expressions):
         self.refreshes = procedure in self.pacing.refreshing
         self._names = names
         self._held: dict[ir.Parameter, str] = {}
+        self._idioms, self._loops = owner.export.idioms, owner.export.loops
+        self._result, self._returning = self._idioms.results.get(procedure), self._idioms.returning(procedure)
+        self._implied: set[ir.Statement] = set()
+        """The statements that a `for` stands for."""
+        for statement in ir.walk(procedure.body):
+            variable, counted = self._idioms.assigned_by(statement), self._loops.get(statement)
+            if variable in self._idioms.locals and variable and variable not in self.locals:
+                self.locals[variable] = names.claim(identifier(variable.name.rpartition("._")[2], "value"))
+            if counted and counted.counter in self._idioms.locals:
+                self._implied |= {counted.start, counted.step}
 
     def whole_body(self) -> list[Line]:
         if_slept = "return True" if self.procedure in self.pacing.reporting else None
         lines = self.body(self.procedure.body, Context(if_slept))
+        if self._result and not self._idioms.always_returns(self.procedure) and not _ends(lines):
+            lines.append(Line(f"return {self.value(self._result).text}"))
         while lines and lines[-1].text == "return":
             lines.pop()
         return lines
@@ -78,18 +89,21 @@ class Statements(Expressions):
             context.loops >= MOST_LOOPS or context.levels >= MOST_LEVELS or context.links > LONGEST_CHAIN
         ):
             return self._moved_out(statements, context)
-        lines, earlier = [], replace(context, if_slept=None)
+        lines, earlier = list[Line](), replace(context, if_slept=None)
         for statement in statements:
             here = context if statement is statements[-1] else earlier
             if statement in self.pacing.resuming:
                 here = replace(context, if_slept="self.resume_screen_refresh()")
-            lines += self._statement(statement, here)
+            if statement not in self._implied and not (isinstance(statement, ir.Return) and _ends(lines)):
+                lines += self._statement(statement, here)
         return lines
 
     def _statement(self, statement: ir.Statement, context: Context) -> list[Line]:
         match statement:
             case ir.If():
                 return self._branches(statement, context)
+            case ir.Assign() if statement in self._returning:
+                lines = [Line(f"return {self.value(statement.value).text}")]
             case ir.Assign():
                 lines = [self._assignment(statement)]
             case ir.Loop():
@@ -102,7 +116,7 @@ class Statements(Expressions):
             case ir.Call():
                 lines = self._call_block(statement, context)
             case _:
-                lines = [Line(context.leave)]
+                lines = [Line(f"return {self.value(self._result).text}" if self._result else context.leave)]
         for line in lines:
             line.blocks = [statement.source]
         lines[0].remark = remark_on(statement.source)
@@ -112,7 +126,8 @@ class Statements(Expressions):
         target, value = self.value(assign.variable).text, assign.value
         if isinstance(value, ir.Apply) and (sign := ARITHMETIC.get(value.behaviour.function)) in ("+", "-", "*"):
             (first, amount), plan = value.arguments, self.facts.sum(value)
-            if first is assign.variable and self.facts.of(first).only(Kind.COUNTABLE) and not (plan.widen or plan.tame):
+            is_number = first is assign.variable and self.number(first) == self.value(first)
+            if is_number and not (plan.widen or plan.tame):
                 if sign == "+" and isinstance(amount, ir.Apply) and self.is_negation(amount):
                     sign, amount = "-", amount.arguments[1]
                 change = self.number(amount).text
@@ -151,6 +166,8 @@ class Statements(Expressions):
 
     def _loop(self, loop: ir.Loop, context: Context) -> list[Line]:
         refreshes = self.refreshes and not self.pacing.always_ends_asleep(loop.body)
+        counted = self._loops.get(loop) if self.procedure in self._idioms.in_one_piece else None
+        counting = self._counting(counted) if counted else None
         body = self.body(loop.body, context.inside("continue" if refreshes else None, loops=1))
         body += [Line("self.refresh()", [loop.source])] if refreshes else []
         if isinstance(loop, ir.ForEach):
@@ -160,7 +177,9 @@ class Statements(Expressions):
                 Line(f"{self.value(loop.variable).text} = {count}", [loop.source]),
             ]
             return [Line(f"{count} = 0"), Line(f"while {count} < {limit}:", body=start + body)]
-        if isinstance(loop, ir.While):
+        if counted and counting:
+            head = f"for {counting}:"
+        elif isinstance(loop, ir.While):
             head = f"while {self.condition(loop.condition).text}:"
         else:
             assert isinstance(loop, ir.Repeat)
@@ -171,7 +190,30 @@ class Statements(Expressions):
         if isinstance(times, ir.Constant):
             return f"range({len(countdown(to_number(times.value)))})"
         count = self.value(times)
-        return f"range({count.text})" if self.facts.of(times).only(Kind.WHOLE) else self.imported("times", count).text
+        if self.facts.of(times).only(Kind.WHOLE):
+            return f"range({count.text})"
+        return f"range(round({self.number(times).text}))" if self.plain else self.imported("times", count).text
+
+    def _counting(self, counted: CountedLoop) -> str | None:
+        """What follows `for`, if it can name the counter or the item."""
+        counter = self.locals.get(counted.counter)
+        readings = counted.readings() if counted.items and lists.holds_python_values(self, counted.items) else []
+        if counted.items and readings:
+            items, item = self.value(counted.items).text, self._names.claim(_singular(counted.items.name))
+            self.locals |= dict.fromkeys(readings, item)
+            if counter and sum(each is counted.counter for each in ir.expressions_in(counted.rest)) > len(readings):
+                return f"{counter}, {item} in enumerate({items}, 1)"
+            return f"{item} in {items}"
+        if not counter:
+            return None
+        rounds, first = self._rounds(counted.loop.times), counted.first
+        if first == 0:
+            return f"{counter} in {rounds}"
+        count = rounds.removeprefix("range(").removesuffix(")")
+        if count.isdecimal():
+            return f"{counter} in range({first}, {first + int(count)})"
+        count = f"({count})" if self.facts.of(counted.loop.times).kinds & Kind.BOOL else count
+        return f"{counter} in range({first}, {count} {'+' if first > 0 else '-'} {abs(first)})"
 
     def _call_block(self, call: ir.Call, context: Context) -> list[Line]:
         callee = call.procedure
@@ -180,8 +222,12 @@ class Statements(Expressions):
             self.number(each, True) if self.facts.is_too_large(each) else self.value(each) for each in call.arguments
         ]
         arguments = [code.text for code in codes]
+        if result := self._idioms.results.get(callee):
+            lead = "return " if call in self._returning else f"{self.value(result).text} = "
+        else:
+            lead = ""
         if not (pause := self._pause_before(callee, name, context.c_blocks)):
-            return self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)
+            return self._perhaps_asleep(f"{lead}{name}({', '.join(arguments)})", call, context)
         # Scratch works out the arguments first, and other scripts may change what they read.
         keeping = []
         for index, (parameter, argument) in enumerate(zip(callee.parameters, call.arguments, strict=True)):
@@ -190,7 +236,7 @@ class Statements(Expressions):
                     self._held[parameter] = self._names.claim(identifier(f"next {parameter.name}", "value"))
                 keeping.append(Line(f"{self._held[parameter]} = {arguments[index]}"))
                 arguments[index] = self._held[parameter]
-        return [*keeping, Line(pause), *self._perhaps_asleep(f"{name}({', '.join(arguments)})", call, context)]
+        return [*keeping, Line(pause), *self._perhaps_asleep(f"{lead}{name}({', '.join(arguments)})", call, context)]
 
     def _pause_before(self, callee: ir.Procedure, name: str, depth: int) -> str | None:
         calls, own = self.pacing.calls, self.procedure
@@ -222,6 +268,17 @@ def remark_on(block: Block) -> str:
     """Its own comment, and those on the reporters in its slots."""
     inner = [each for value in block.inputs.values() if isinstance(value, Block) for each in value.walk()]
     return "\n".join(each.comment for each in (block, *inner) if each.comment)
+
+
+def _ends(lines: list[Line]) -> bool:
+    return bool(lines) and lines[-1].text.startswith("return ")
+
+
+def _singular(name: str) -> str:
+    word = identifier(name, "items")
+    if not word.isascii() or len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+        return "item"
+    return re.sub("ies$", "y", word) if word.endswith("ies") else re.sub("((?<=[xh])e|(?<=ss)e)?s$", "", word)
 
 
 def _is_steady(expression: ir.Expression) -> bool:

@@ -59,6 +59,11 @@ def quoted(text: str) -> str:
     return f'"{escaped(text)}"'
 
 
+def without_stray_decimals(number: float) -> float:
+    """Dragging a sprite leaves it at a place such as 188.23236515, which nobody typed."""
+    return round(number, 2) + 0.0 if abs(number) >= 0.1 and round(number, 4) != number else number
+
+
 def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in text.strip().expandtabs(4).splitlines()]
 

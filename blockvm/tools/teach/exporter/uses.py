@@ -11,18 +11,16 @@ from typing import Any
 
 from blockvm.interpreter.blocks import data, looks, operators, sensing, sound
 from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.inference import Flow, Holder, flows_in
 from blockvm.interpreter.values import Numeral, Value, from_units, to_boolean, to_number, to_text, to_value
 from blockvm.tools.api.values import BLANK
 from blockvm.tools.formats.conventions import plain_number
-
-Holder = ir.Variable | ir.Parameter | ir.List
 
 
 class Use(IntFlag):
     NONE = 0
     COUNTED = auto()
     """By one of Python's operators."""
-    MULTIPLIED = auto()
     DIVISOR = auto()
     """So the sign of a zero matters."""
     TESTED = auto()
@@ -36,6 +34,7 @@ class Use(IntFlag):
     KEY = auto()
     LISTED = auto()
     """A whole list of single letters is joined without spaces."""
+    COMPARED = auto()
 
 
 ARITHMETIC = {operators.add: "+", operators.subtract: "-", operators.multiply: "*", operators.divide: "/"}
@@ -48,7 +47,8 @@ LIST_STORES: dict[Callable[..., Any], tuple[int, int]] = {
 """Which arguments are the item and the list."""
 _CHOOSERS = (looks.switch_costume, looks.switch_backdrop, looks.switch_backdrop_and_wait)
 _SPECIAL_USES: dict[Callable[..., Any], Use] = {
-    **dict.fromkeys((operators.less_than, operators.greater_than), Use.COUNTED),
+    **dict.fromkeys((operators.less_than, operators.greater_than), Use.COUNTED | Use.COMPARED),
+    operators.equals: Use.COMPARED,
     **dict.fromkeys((operators.letter_of, operators.length_of, operators.text_contains), Use.LETTERS),
     **dict.fromkeys((looks.say, looks.say_for, looks.think, looks.think_for), Use.SAID),
     **dict.fromkeys((*_CHOOSERS, sound.start_sound, sound.play_sound_until_done), Use.CHOSEN),
@@ -58,37 +58,46 @@ _SPECIAL_USES: dict[Callable[..., Any], Use] = {
 
 
 class Uses:
-    def __init__(self, targets: list[ir.Target]) -> None:
+    def __init__(self, targets: list[ir.Target], plain: bool) -> None:
+        self.plain = plain
         self.of: dict[ir.Expression, Use] = defaultdict(lambda: Use.NONE)
-        self.inflows: dict[Holder, list[ir.Expression]] = defaultdict(list)
+        self.slotted: set[ir.Expression] = set()
+        """Those that go straight into a number slot of a sprite's block."""
         self._targets = targets
         self._asset_names = {each.name for target in targets for each in target.source.costumes}
         self._asset_names |= {each.name for target in targets for each in target.source.sounds}
-        self._pending: list[tuple[ir.Expression, Use]] = []
+        statements = [each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)]
+        self.flows = [*flows_in(targets), *filter(None, map(_flow_into_list, statements))]
+        self.destinations: dict[ir.Expression, Holder] = dict(self.flows)
+        self.inflows: dict[Holder, list[ir.Expression]] = defaultdict(list)
+        for value, holder in self.flows:
+            self.inflows[holder].append(value)
+        pending = [(value, Use.NONE) for value, _ in self.flows]
+        pending += filter(None, map(_use_by, statements))
         for target in targets:
-            self._pending += [(variable, Use.SPELT) for variable in target.variables.values()]
-            self._pending += [(items, Use.SPELT) for items in target.lists.values()]
-            self._pending += [(script.condition, Use.NONE) for script in target.scripts if script.condition]
-            for procedure in target.all_procedures():
-                for statement in ir.walk(procedure.body):
-                    self._start_from(statement)
-        while self._pending:
-            expression, use = self._pending.pop()
+            holders: list[Holder] = [*target.variables.values(), *target.lists.values()]
+            pending += [(holder, Use.NONE if plain else Use.SPELT) for holder in holders]
+            pending += [(script.condition, Use.NONE) for script in target.scripts if script.condition]
+        while pending:
+            expression, use = pending.pop()
             if expression not in self.of or use & ~self.of[expression]:
                 self.of[expression] |= use
-                self._pending += self._passed_on(expression, self.of[expression])
+                pending += self._passed_on(expression, self.of[expression])
 
     def literal(self, value: Value, use: Use) -> Any:
         """The Python value to write for it: an int, float, bool, str, `Numeral` or `BLANK`."""
         if use == Use.TESTED:
             return to_boolean(value)
         if type(value) is Numeral and self._must_stay_text(value, use):
-            return value if Use.COUNTED in use else value.text
+            return value if Use.COUNTED in use and not self.plain else value.text
         if isinstance(value, str):
-            return BLANK if not value and Use.COUNTED in use else from_units(value)
+            return (0 if self.plain else BLANK) if not value and Use.COUNTED in use else from_units(value)
         return value if type(value) is bool else plain_number(value)
 
     def starting_item(self, item: Value, items: ir.List) -> Any:
+        """It may go in a JSON file, so it is no `Numeral` or `BLANK`."""
+        if self.plain:
+            return self.literal(to_value(item), self.of[items])
         return self.literal(to_value(item), self.of[items] & ~Use.COUNTED & ~self._letters_if_counted(items))
 
     def variables_read_by(self, reading: ir.Apply) -> list[ir.Variable]:
@@ -108,6 +117,8 @@ class Uses:
 
     def _must_stay_text(self, numeral: Numeral, use: Use) -> bool:
         text, number = numeral.text, float(numeral)
+        if self.plain and Use.COUNTED in use:
+            return Use.LETTERS in use and text != to_text(number)
         if text != to_text(number) or not text[-1].isdigit() or "e" in text:
             return bool(use & (Use.SPELT | Use.TESTED))
         return (
@@ -117,27 +128,6 @@ class Uses:
             or (Use.KEY in use and 32 <= number <= 90)
             or (Use.LISTED in use and len(text) == 1)
         )
-
-    def _start_from(self, statement: ir.Statement) -> None:
-        flows: list[tuple[ir.Expression, Holder]] = []
-        match statement:
-            case ir.Assign():
-                flows = [(statement.value, statement.variable)]
-            case ir.Call():
-                flows = list(zip(statement.arguments, statement.procedure.parameters, strict=True))
-            case ir.Do(action=action):
-                self._pending.append((action, Use.NONE))
-                if places := LIST_STORES.get(action.behaviour.function):
-                    item, items = (action.arguments[place] for place in places)
-                    assert isinstance(items, ir.List)
-                    flows = [(item, items)]
-            case ir.If(condition=condition) | ir.While(condition=condition) | ir.WaitUntil(condition=condition):
-                self._pending.append((condition, Use.TESTED))
-            case ir.Repeat(times=count) | ir.ForEach(limit=count):
-                self._pending.append((count, Use.NONE))
-        for expression, holder in flows:
-            self.inflows[holder].append(expression)
-            self._pending.append((expression, Use.NONE))
 
     def _passed_on(self, expression: ir.Expression, use: Use) -> Iterator[tuple[ir.Expression, Use]]:
         if not isinstance(expression, ir.Apply):
@@ -152,21 +142,37 @@ class Uses:
             yield from ((variable, use) for variable in self.variables_read_by(expression))
         for index, (argument, cast) in enumerate(zip(arguments, expression.behaviour.casts, strict=True)):
             if cast is to_number:
+                self.slotted.update([argument] * expression.behaviour.takes_sprite)
                 yield argument, _use_of_number(expression, index, use)
             else:
                 yield argument, Use.TESTED if cast is to_boolean else Use.SPELT | _SPECIAL_USES.get(function, Use.NONE)
 
 
+def _flow_into_list(statement: ir.Statement) -> Flow | None:
+    if isinstance(statement, ir.Do) and (places := LIST_STORES.get(statement.action.behaviour.function)):
+        item, items = (statement.action.arguments[place] for place in places)
+        assert isinstance(items, ir.List)
+        return item, items
+    return None
+
+
+def _use_by(statement: ir.Statement) -> tuple[ir.Expression, Use] | None:
+    match statement:
+        case ir.If(condition=condition) | ir.While(condition=condition) | ir.WaitUntil(condition=condition):
+            return condition, Use.TESTED
+        case ir.Do(action=value) | ir.Repeat(times=value) | ir.ForEach(limit=value):
+            return value, Use.NONE
+    return None
+
+
 def _use_of_number(application: ir.Apply, index: int, use: Use) -> Use:
     function = application.behaviour.function
     if function is operators.absolute:
-        return Use.COUNTED | use & Use.MULTIPLIED
+        return Use.COUNTED
     if function not in ARITHMETIC:
         return Use.NONE if application.behaviour.takes_sprite else use & Use.DIVISOR
-    use = Use.COUNTED | use & (Use.DIVISOR | Use.MULTIPLIED)
+    use = Use.COUNTED | use & Use.DIVISOR
     other = application.arguments[1 - index]
     if function in (operators.add, operators.subtract):
         return use & ~Use.DIVISOR if isinstance(other, ir.Constant) and to_number(other.value) else use
-    if function is operators.multiply:
-        return use | Use.MULTIPLIED
-    return use & ~Use.MULTIPLIED | (Use.DIVISOR if index and function is operators.divide else Use.NONE)
+    return use | (Use.DIVISOR if index and function is operators.divide else Use.NONE)

@@ -98,5 +98,5 @@ class Stepper:
             self.stopped, self._resume = (thread, place), getcurrent()
             self._window.switch()
             if isinstance(self.player, Director):
-                self.player.begin_turn(self.player.hurried)
+                self.player.begin_turn(self.player.no_refresh)
         return self._line

@@ -1,0 +1,97 @@
+"""Turns Python's errors into messages that a child can act on."""
+
+import re
+
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.tools.api.mistakes import place_in, place_of_error, similar
+
+_WORDS_AND_NUMBERS = "An answer is text, even if it is 12. int(text) makes a number of it, and str(number) makes text."
+_HINTS = {
+    r"division|modulo by zero": "Python cannot divide by 0. divide(a, b) gives Infinity instead, as Scratch does.",
+    r"'Variable'": 'Declare a Variable in a class, above its scripts. Then use it with "self." before its name.',
+    r"'property' (and|object)|and 'property'": "This has a value only while the game runs. Move this into a script.",
+    r"can only concatenate str": 'Put values into text like this: f"Score: {score}". ' + _WORDS_AND_NUMBERS,
+    r"'str' and '(int|float)'|'(int|float)' and 'str'|'str' object cannot be interpreted": _WORDS_AND_NUMBERS,
+    r"multiply sequence by non-int|indices must be integers.*not str": _WORDS_AND_NUMBERS,
+    r"invalid literal for int|could not convert string": "That text is no number. Check it with text.isdigit() first.",
+    r"not float$|'float' object cannot be interpreted": "A whole number is needed here. Put int(...) around it.",
+    r"index out of range|pop from empty": "Python counts from 0, so a list of 3 has the positions 0, 1 and 2.",
+    r"'(bool|int|float|str)' object is not callable": "This is a value, like self.mouse_down. Take out its brackets.",
+    r"'method'": "A block runs only if brackets follow its name, as in self.next_costume().",
+    r"takes 0 positional arguments but 1": 'Give the method "self" in its brackets: def jump(self):',
+    r"argument: 'self'|Blocks\.\w+\(\) missing": 'See what goes in its brackets. Use it in a script, after "self.".',
+    r"invalid character": "Python needs English punctuation. Switch your keyboard to English, and type it again.",
+    r"indent": "Push in the lines of a class, def, if or loop by four spaces each, and line them up.",
+    r"\(unicode error\) 'utf-8'|Non-UTF-8|encoding problem": 'Save the file again with the encoding "UTF-8".',
+    r"EOF when reading": "Nobody can type here. Move input() into a script, where it asks on the stage.",
+}
+
+
+def explain_error(error: BaseException, sprite: object = None) -> Diagnostic:
+    """`sprite` is the one whose script went wrong, if a script did."""
+    if isinstance(error, ProjectError):
+        first = error.diagnostics[0]
+        return Diagnostic(first.title, first.place or place_of_error(error), first.hint)
+    place, message = place_of_error(error), str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        place, message = _place_of_syntax(error, error.filename), error.msg
+    if isinstance(error, NameError) and (found := re.search(r"'(\w+)'", message)):
+        return Diagnostic(f'there is nothing called "{found[1]}" here', place, _hint_on_name(found[1], error, sprite))
+    if isinstance(error, AttributeError) and error.name:
+        hint = _hint_on_attribute(error.name, error.obj, sprite)
+    else:
+        hint = next((hint for pattern, hint in _HINTS.items() if re.search(pattern, message)), "")
+    return Diagnostic(f"{type(error).__name__}: {message}", place, hint)
+
+
+def _place_of_syntax(error: SyntaxError, file: str) -> Place:
+    place = place_in(file, error.lineno or 0)
+    return place._replace(column=max(error.offset or 1, 1), width=1, text=place.text or (error.text or "").rstrip())
+
+
+def _hint_on_name(name: str, error: NameError, sprite: object) -> str:
+    import blockvm
+
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    known = [*trace.tb_frame.f_locals, *trace.tb_frame.f_globals] if trace else []
+    if name in (paths := _paths_from(sprite)):
+        return f'Did you mean "{paths[name]}"?'
+    if name in known:
+        return f'To change it inside a method, put "global {name}" on the method\'s first line.'
+    if name in blockvm.__all__:
+        return f"Add this at the top of the file: from blockvm import {name}"
+    if name in ("random", "time", "math"):
+        return f"Add this at the top of the file: import {name}"
+    paths |= {each: each for each in (*known, "True", "False") if each[0] != "_"}
+    close = similar(name, paths)
+    return f'Did you mean "{paths[close]}"?' if close else f'If it is meant as text, put it in quotes: "{name}"'
+
+
+def _hint_on_attribute(name: str, owner: object, sprite: object) -> str:
+    paths = _paths_from(sprite)
+    if sprite is not None and owner is sprite:
+        if name in paths:
+            return f'It is the stage\'s: write "{paths[name]}".'
+        if close := similar(name, paths):
+            return f'Did you mean "{paths[close] if "stage." in paths[close] else close}"?'
+    elif owner is getattr(sprite, "stage", ...) and name in paths:
+        return f'It is this sprite\'s own: write "self.{name}".'
+    elif close := similar(name, _public_names(owner)):
+        return f'Did you mean "{close}"?'
+    if hasattr(owner, "stage"):
+        return f"If it is a new variable, declare it in the class: {name} = Variable(0)"
+    return ""
+
+
+def _paths_from(sprite: object) -> dict[str, str]:
+    """How a script of this sprite writes each name that it can reach."""
+    if sprite is None:
+        return {}
+    shared = {name: f"self.stage.{name}" for name in _public_names(getattr(sprite, "stage", None))}
+    return shared | {name: f"self.{name}" for name in _public_names(sprite)}
+
+
+def _public_names(owner: object) -> list[str]:
+    return [name for name in dir(owner) if name[0] != "_"]

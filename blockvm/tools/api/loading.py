@@ -1,0 +1,91 @@
+"""Reads a program from a .py file. Only a file that the user has named may be given to it."""
+
+import linecache
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.tools.api.classes import no_play
+from blockvm.tools.api.hints import explain_error
+from blockvm.tools.api.program import Program, actors_in
+
+_READING: ContextVar[bool] = ContextVar("a file is being read", default=False)
+
+
+class _Played(BaseException):
+    """Ends the reading of a file at its `play`. It is no `Exception`, so that the file does not catch it."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+
+def hand_to_reader(program: Program) -> None:
+    """Does not return if a file is being read, since then the reader plays the program."""
+    if _READING.get():
+        raise _Played(program)
+
+
+class PythonFile:
+    """Runs a file as Python would, as far as its `play`. What goes wrong is raised as a `ProjectError`."""
+
+    def __init__(self, path: Path, name: str = "__main__") -> None:
+        self.path = path
+        self._module = ModuleType(name)
+        self._module.__file__ = str(path.absolute())
+        self.names: dict[str, Any] = vars(self._module)
+        self.files = {path}
+        """This one, and the modules beside it that it imported."""
+        self._played: Program | None = None
+
+    def run(self) -> "PythonFile":
+        source, reading = self.path.read_bytes(), _READING.set(True)
+        linecache.checkcache()
+        try:
+            with self._importing_neighbours():
+                exec(compile(source, self.names["__file__"], "exec", dont_inherit=True), self.names)
+        except _Played as played:
+            self._played = played.program
+        except (Exception, SystemExit) as error:
+            raise ProjectError(explain_error(error)) from None
+        finally:
+            _READING.reset(reading)
+        return self
+
+    @property
+    def has_program(self) -> bool:
+        return bool(self._played or actors_in(self.names))
+
+    def program(self) -> Program:
+        place = Place(str(self.path))
+        if not self.has_program:
+            hint = 'A program has a class such as "class Cat(Sprite):", and ends with play(Cat).'
+            raise ProjectError(Diagnostic("this file has no sprites", place, hint))
+        if not (program := self._played):
+            program = Program(classes := actors_in(self.names))
+            program.warnings.append(no_play(", ".join(each.__name__ for each in classes), place))
+        program.project.name = program.project.name or self.path.stem
+        return program
+
+    @contextmanager
+    def _importing_neighbours(self) -> Iterator[None]:
+        """They are forgotten afterwards, so that an edit is seen, and two programs can each have a `my_sprites`."""
+        folder, known, writes = self.path.absolute().parent, set(sys.modules), sys.dont_write_bytecode
+        sys.path.insert(0, str(folder))
+        sys.path_importer_cache.pop(str(folder), None)
+        sys.dont_write_bytecode = True
+        try:
+            yield
+        finally:
+            for name in sys.modules.keys() - known:
+                root = folder / name.partition(".")[0]
+                file = getattr(sys.modules[name], "__file__", None)
+                if Path(file).is_relative_to(root) or file == f"{root}.py" if file else root.is_dir():
+                    self.files |= {Path(file)} if file else set()
+                    del sys.modules[name]
+            sys.path.remove(str(folder))
+            sys.dont_write_bytecode = writes

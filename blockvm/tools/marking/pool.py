@@ -1,0 +1,128 @@
+"""Keeps a worker on each core, and replaces one whose project takes too long or too much memory.
+
+The standard library's pools cannot end one task without losing the others.
+"""
+
+import multiprocessing
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from pathlib import Path
+
+import psutil
+
+from blockvm.diagnostics import Diagnostic, counted, megabytes
+from blockvm.tools.marking.submissions import Row
+from blockvm.tools.marking.worker import serve
+from blockvm.tools.testing.checks import is_python
+from blockvm.tools.testing.trial import Conditions
+
+MOST_BYTES = 1_200_000_000
+"""For a worker, with all that it starts."""
+RETIRING_BYTES = 600_000_000
+"""A worker that is left this large is replaced, so that the next pupil does not pay for the last."""
+SECONDS_BETWEEN_LOOKS = 0.05
+WAITING_ALLOWANCE = 3
+"""The limit is on CPU time, so that a busy computer fails nobody. By the clock, it is this many times longer."""
+
+
+@dataclass(frozen=True)
+class Job:
+    checks: Path
+    conditions: Conditions
+    seconds: float
+    """Of CPU time, for each project."""
+
+
+def mark_all(rows: list[Row], job: Job, cores: int) -> Iterator[Row]:
+    """Fills in the rows, and gives each as it is finished."""
+    waiting, idle, busy = deque(rows), list[_Worker](), list[_Worker]()
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < cores:
+                row = waiting.popleft()
+                # A pupil's Python can change anything in its process, so it gets a new one that nobody else will use.
+                busy.append(idle.pop() if idle and not is_python(row.path) else _Worker(job))
+                busy[-1].begin(row)
+            wait([worker.connection for worker in busy], SECONDS_BETWEEN_LOOKS)
+            for worker in [each for each in busy if each.has_finished()]:
+                busy.remove(worker)
+                if worker.is_reusable:
+                    idle.append(worker)
+                else:
+                    worker.end()
+                yield worker.row
+    finally:
+        for worker in idle + busy:
+            worker.end()
+
+
+class _Worker:
+    row: Row
+
+    def __init__(self, job: Job) -> None:
+        self._seconds = job.seconds
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=serve, args=(theirs, job.checks.absolute(), job.conditions), daemon=True)
+        self._process.start()
+        theirs.close()
+        self._watched = psutil.Process(self._process.pid)
+        self._family = [self._watched]
+        self.is_reusable = False
+
+    def begin(self, row: Row) -> None:
+        self.row, self.is_reusable = row, False
+        self._began, self._next_census = time.monotonic(), 0.0
+        self._seconds_before, _ = self._usage()
+        with suppress(OSError):
+            self.connection.send(row.path.absolute())
+
+    def has_finished(self) -> bool:
+        try:
+            while self.connection.poll():
+                if (message := self.connection.recv()) is None:
+                    self.is_reusable = not is_python(self.row.path) and self._usage()[1] < RETIRING_BYTES
+                    return True
+                field, value = message
+                setattr(self.row, field, getattr(self.row, field) + value)
+        except (EOFError, OSError):
+            return self._give_up("this project ended the process that was playing it")
+        seconds, size = self._usage()
+        if size > MOST_BYTES:
+            return self._give_up(f"this project used more than {megabytes(MOST_BYTES)} of memory")
+        if max(seconds - self._seconds_before, (time.monotonic() - self._began) / WAITING_ALLOWANCE) > self._seconds:
+            title = f"this project took more than {counted(self._seconds, 'second')}"
+            return self._give_up(title, "If it is only slow, allow more with --timeout.")
+        return False
+
+    def _give_up(self, title: str, hint: str = "") -> bool:
+        self.row.problem = Diagnostic(title, hint=hint).render()
+        return True
+
+    def _usage(self) -> tuple[float, int]:
+        """Its CPU seconds and its bytes."""
+        if (now := time.monotonic()) > self._next_census:
+            self._next_census = now + 1
+            self._find_family()
+        seconds, size = 0.0, 0
+        for process in self._family:
+            with suppress(psutil.Error):
+                seconds, size = seconds + sum(process.cpu_times()[:2]), size + process.memory_info().rss
+        return seconds, size
+
+    def _find_family(self) -> None:
+        """It is slow, since it looks at every process on the computer."""
+        with suppress(psutil.Error):
+            self._family = [self._watched, *self._watched.children(recursive=True)]
+
+    def end(self) -> None:
+        self._find_family()
+        for process in self._family:
+            with suppress(psutil.Error):
+                process.kill()
+        self._process.join()
+        self.connection.close()

@@ -1,0 +1,85 @@
+"""Runs in a process of its own, and marks the projects that it is sent."""
+
+import os
+import signal
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from io import BytesIO
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.tools.api.game import Game
+from blockvm.tools.editor.memory import Memory
+from blockvm.tools.testing.checks import Subject, checks_of, is_python
+from blockvm.tools.testing.trial import Conditions
+
+PICTURE_FRAME = 30
+PICTURE_SECONDS = 1.0
+"""Of CPU time. A slow project has its picture taken sooner."""
+MOST_MESSAGES = 5
+
+Message = tuple[str, Any]
+"""A field of the `Row`, and what to put in it or add to it."""
+
+
+def serve(connection: Connection, checks: Path, conditions: Conditions) -> None:
+    """Answers each path with messages, and then None."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What a pupil prints would spoil the progress bar.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    memory = Memory()
+    with suppress(EOFError, BrokenPipeError):
+        while path := connection.recv():
+            try:
+                for message in _mark(path, checks, conditions, memory):
+                    connection.send(message)
+            except ProjectError as error:
+                connection.send(("problem", "\n\n".join(_rendered(error.diagnostics))))
+            except Exception as error:
+                reason = error.strerror if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
+                connection.send(("problem", Diagnostic(f"this project could not be played: {reason}").render()))
+            connection.send(None)
+
+
+def _mark(path: Path, checks: Path, conditions: Conditions, memory: Memory) -> Iterator[Message]:
+    if is_python(path):
+        os.chdir(path.parent)
+    subject = Subject(path)
+    with subject.game(conditions) as game:
+        problems = _play_opening(game)
+        yield "notes", _rendered([*problems, *game.problems, *subject.warnings])
+        yield "picture", _jpeg(game.picture().png)
+    for check in checks_of(checks, subject, conditions, memory):
+        yield "failures", [_rendered(check.run())]
+
+
+def _play_opening(game: Game) -> Iterable[Diagnostic]:
+    """No check could get past a first frame that fails, so that ends the marking."""
+    game.step()
+    deadline = time.process_time() + PICTURE_SECONDS
+    try:
+        game.step_until(lambda: time.process_time() > deadline, PICTURE_FRAME - 1)
+    except ProjectError as error:
+        return error.diagnostics
+    return ()
+
+
+def _rendered(problems: Iterable[Diagnostic]) -> list[str]:
+    """The page may be shared, so it holds no whole paths."""
+    shortened = (
+        replace(each, place=each.place and each.place._replace(file=Path(each.place.file).name)) for each in problems
+    )
+    return list(dict.fromkeys(problem.render() for problem in shortened))[:MOST_MESSAGES]
+
+
+def _jpeg(png: bytes) -> bytes:
+    from PIL import Image
+
+    Image.open(BytesIO(png)).convert("RGB").save(jpeg := BytesIO(), "JPEG", quality=80)
+    return jpeg.getvalue()

@@ -1,0 +1,110 @@
+"""Finds which variables and lists a stretch of a script can change, or see changed by other scripts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from blockvm import model
+from blockvm.interpreter.blocks import data
+from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.calls import CallGraph
+from blockvm.tools.teach.exporter.pacing import Pacing
+
+
+class Shrinking(NamedTuple):
+    """The change to a list that can take positions away."""
+
+    items: ir.List
+
+    @property
+    def shared(self) -> bool:
+        return self.items.shared
+
+
+Data = ir.Variable | ir.List | Shrinking
+
+GROWING = (data.add_to, data.insert_at)
+SHRINKING = (data.delete_of, data.delete_all_of)
+
+
+def parts_of(expression: ir.Expression) -> list[ir.Expression]:
+    parts = [expression]
+    for part in parts:
+        parts += part.arguments if isinstance(part, ir.Apply) else ()
+    return parts
+
+
+def list_in(application: ir.Apply) -> ir.List | None:
+    return next((each for each in application.arguments if isinstance(each, ir.List)), None)
+
+
+def stacks_of(statement: ir.Statement) -> list[list[ir.Statement]]:
+    if isinstance(statement, ir.If):
+        return [statement.then, statement.otherwise]
+    return [statement.body] if isinstance(statement, ir.Loop) else []
+
+
+def stacks_in(body: list[ir.Statement]) -> Iterator[list[ir.Statement]]:
+    yield body
+    for statement in ir.walk(body):
+        yield from stacks_of(statement)
+
+
+def changes_in(body: list[ir.Statement]) -> Iterator[Data]:
+    for statement in ir.walk(body):
+        if isinstance(statement, ir.Assign | ir.ForEach):
+            yield statement.variable
+        elif isinstance(statement, ir.Do) and not statement.action.type and (items := list_in(statement.action)):
+            yield items
+            if statement.action.behaviour.function in SHRINKING:
+                yield Shrinking(items)
+
+
+class Effects:
+    def __init__(self, targets: list[ir.Target], project: model.Project) -> None:
+        self.calls = CallGraph()
+        self.pacings = {target: Pacing(target) for target in targets}
+        self.procedures = [procedure for target in targets for procedure in target.all_procedures()]
+        self._changes = {each: set(changes_in(each.body)) for each in self.procedures}
+        self._waiting = {each for each in self.procedures if any(map(_waits, ir.walk(each.body)))}
+        self._runners: dict[ir.Procedure, set[ir.Procedure]] = defaultdict(set)
+        self._writers: dict[Data, set[ir.Procedure | None]] = defaultdict(set)
+        """The scripts that can change each. None is a slider."""
+        for script in (script.procedure for target in targets for script in target.scripts):
+            for procedure in (script, *self.calls.reach(script)):
+                self._runners[procedure].add(script)
+                for holder in self._changes[procedure]:
+                    self._writers[holder].add(script)
+        sliders = {monitor.fields.get("VARIABLE") for monitor in project.monitors if monitor.mode == "slider"}
+        for variable in (each for target in targets for each in target.variables.values() if each.name in sliders):
+            self._writers[variable].add(None)
+
+    def changes(self, body: list[ir.Statement]) -> set[Data]:
+        """With those of the blocks that it calls."""
+        own = set(changes_in(body))
+        return own.union(*(self._changes[callee] for callee in self.callees(body)))
+
+    def callees(self, body: list[ir.Statement]) -> set[ir.Procedure]:
+        called = {each.procedure for each in ir.walk(body) if isinstance(each, ir.Call)}
+        return called.union(*map(self.calls.reach, called))
+
+    def pauses(self, statement: ir.Statement, procedure: ir.Procedure) -> bool:
+        """Whether other scripts can run in the middle of it."""
+        if procedure in self.pacings[procedure.owner].refreshing:
+            return not self.calls.never_pauses(statement)
+        return any(map(_waits, ir.walk([statement]))) or not self._waiting.isdisjoint(self.callees([statement]))
+
+    def disturbed(self, holders: Iterable[Data], statement: ir.Statement, procedure: ir.Procedure) -> set[Data]:
+        """Those that another script can change while this statement runs."""
+        runners = self._runners[procedure]
+        shared = {
+            holder
+            for holder in holders
+            if (writers := self._writers[holder])
+            and (len(runners) > 1 or writers != runners or (holder.shared and procedure.owner.cloned))
+        }
+        return shared if shared and self.pauses(statement, procedure) else set()
+
+
+def _waits(statement: ir.Statement) -> bool:
+    return isinstance(statement, ir.WaitUntil) or (isinstance(statement, ir.Do) and statement.action.behaviour.waits)

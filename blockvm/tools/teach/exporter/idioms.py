@@ -1,0 +1,175 @@
+"""Finds the custom blocks that are really functions, and the variables that are really locals.
+
+Scratch has neither, so a block leaves its result in a variable, and every variable lasts for ever. An exact export
+keeps every variable, since its last value can be seen. A plain one keeps only those that carry something.
+"""
+
+from itertools import pairwise
+
+from blockvm import model
+from blockvm.interpreter.blocks import data, sensing
+from blockvm.interpreter.compiler import ir
+from blockvm.tools.teach.exporter.effects import Effects, parts_of, stacks_in, stacks_of
+from blockvm.tools.teach.exporter.loops import CountedLoop
+from blockvm.tools.teach.exporter.uses import Uses
+
+MOST_LOOPS = 18
+MOST_LEVELS = 60
+LONGEST_CHAIN = 150
+DEEPEST_FORMULA = 40
+"""Past these, code gets a method of its own, to stay within the limits of Python's compiler."""
+
+
+class Idioms:
+    def __init__(
+        self, project: model.Project, effects: Effects, uses: Uses, loops: dict[ir.Statement, CountedLoop]
+    ) -> None:
+        self._effects, self._loops = effects, loops
+        self.in_one_piece = {each for each in effects.procedures if _fits_one_method(each.body, 0, 0)}
+        """Only these can have locals or a result."""
+        self.results: dict[ir.Procedure, ir.Variable] = {}
+        """The variable that takes what each function returns."""
+        self.locals: set[ir.Variable] = set()
+        self._find_results()
+        if uses.plain:
+            self._find_locals(project, uses)
+        self.results = {
+            procedure: variable
+            for procedure, variable in self.results.items()
+            if variable in self.locals or self.always_returns(procedure)
+        }
+
+    def assigned_by(self, statement: ir.Statement) -> ir.Variable | None:
+        if isinstance(statement, ir.Call):
+            return self.results.get(statement.procedure)
+        return statement.variable if isinstance(statement, ir.Assign) else None
+
+    def returning(self, procedure: ir.Procedure) -> set[ir.Statement]:
+        """The statements that set a function's result as the last thing that it does."""
+        if not (result := self.results.get(procedure)):
+            return set()
+        last = [each for each in self._last_statements(procedure) if each]
+        return {statement for statement in last if self.assigned_by(statement) is result}
+
+    def always_returns(self, procedure: ir.Procedure) -> bool:
+        return self.returning(procedure).issuperset(self._last_statements(procedure))
+
+    def _last_statements(self, procedure: ir.Procedure) -> list[ir.Statement | None]:
+        """Before each way out. None stands for a way that has no statement of its own."""
+        stacks = stacks_in(procedure.body)
+        ends = [stack[:index] for stack in stacks for index, each in enumerate(stack) if isinstance(each, ir.Return)]
+        found: list[ir.Statement | None] = [stack[-1] if stack else None for stack in ends]
+        pending = [procedure.body]
+        for stack in pending:
+            if stack and isinstance(stack[-1], ir.If):
+                pending += stacks_of(stack[-1])
+            elif not stack or not isinstance(stack[-1], ir.Return):
+                found.append(stack[-1] if stack else None)
+        return found
+
+    def _find_results(self) -> None:
+        """A block is a function of the one variable that it sets and that is read straight after every call."""
+        read_after: dict[ir.Procedure, set[ir.Expression]] = {}
+        for caller in self._effects.procedures:
+            loops = {id(each.body): each for each in ir.walk(caller.body) if isinstance(each, ir.While)}
+            for stack in stacks_in(caller.body):
+                for call, sequel in pairwise([*stack, loops.get(id(stack))]):
+                    if isinstance(call, ir.Call) and (sequel or call.procedure is not caller):
+                        read = set(ir.expressions_of(sequel)) if sequel and caller in self.in_one_piece else set()
+                        read_after[call.procedure] = read_after.get(call.procedure, read) & read
+        for procedure, read in read_after.items():
+            results = [variable for variable in dict.fromkeys(ir.assigned_in(procedure.body)) if variable in read]
+            reach = (procedure, *self._effects.calls.reach(procedure))
+            actions = (each.action for callee in reach for each in ir.walk(callee.body) if isinstance(each, ir.Do))
+            # What a block that sleeps returns is needed for the script's timing.
+            if len(results) == 1 and procedure in self.in_one_piece and not any(a.behaviour.sleeps for a in actions):
+                self.results[procedure] = results[0]
+
+    def _find_locals(self, project: model.Project, uses: Uses) -> None:
+        """A variable is local if no method reads a value that it did not set itself since it last paused."""
+        self._kept: set[ir.Expression] = set()
+        shown = {monitor.fields.get("VARIABLE") for monitor in project.monitors if monitor.visible}
+        assigned: set[ir.Variable] = set()
+        for procedure in self._effects.procedures:
+            read = set(ir.expressions_in(procedure.body))
+            own = set(filter(None, map(self.assigned_by, ir.walk(procedure.body))))
+            assigned |= own
+            # A value that this method never reads is meant for somebody else.
+            self._kept |= own - read - {self.results.get(procedure)}
+            self._kept |= {each.variable for each in ir.walk(procedure.body) if isinstance(each, ir.ForEach)}
+            for each in read:
+                if isinstance(each, ir.Apply) and each.behaviour.function is sensing.property_of:
+                    self._kept.update(uses.variables_read_by(each))
+                elif isinstance(each, ir.Apply) and each.behaviour.function in (data.show_variable, data.hide_variable):
+                    shown.add(ir.constant_text(each.arguments[0]))
+            if procedure in self.in_one_piece:
+                self._leave(procedure, self._follow(procedure.body, set(), set(), procedure))
+            else:
+                self._kept |= read
+        conditions = (script.condition for target in self._effects.pacings for script in target.scripts)
+        self._kept.update(part for condition in conditions if condition for part in parts_of(condition))
+        self.locals = {each for each in assigned if each not in self._kept and each.name not in shown}
+
+    def _follow(
+        self, body: list[ir.Statement], ready: set[ir.Variable], counters: set[ir.Variable], procedure: ir.Procedure
+    ) -> set[ir.Variable] | None:
+        """Gives the variables that are certainly set after it, or None if it never gets that far."""
+        for statement in body:
+            counted = self._loops.get(statement)
+            inner = counters | {counted.counter} if counted else counters
+            surviving = self._surviving(statement, ready, inner, procedure)
+            is_repeated = isinstance(statement, ir.While | ir.ForEach | ir.WaitUntil)
+            self._kept |= set(ir.expressions_of(statement)) - (surviving if is_repeated else ready)
+            if isinstance(statement, ir.Return):
+                self._leave(procedure, ready)
+                return None
+            if isinstance(statement, ir.If):
+                ends = [self._follow(stack, ready, counters, procedure) for stack in stacks_of(statement)]
+                if not (reached := [end for end in ends if end is not None]):
+                    return None
+                ready = set.intersection(*reached)
+            elif isinstance(statement, ir.Loop):
+                self._follow(statement.body, surviving, inner, procedure)
+                # After `for i in range(...)`, i is not what Scratch leaves in it.
+                loops = filter(None, map(self._loops.get, ir.walk([statement])))
+                ready = surviving - {each.counter for each in loops}
+            else:
+                ready = surviving | set(filter(None, [self.assigned_by(statement)]))
+        return ready
+
+    def _surviving(
+        self, statement: ir.Statement, ready: set[ir.Variable], counters: set[ir.Variable], procedure: ir.Procedure
+    ) -> set[ir.Variable]:
+        """Those that neither a pause nor a call in the statement can have changed."""
+        if ready and not isinstance(statement, ir.Assign | ir.If):
+            if self._effects.pauses(statement, procedure):
+                # What a script keeps from frame to frame, such as a score, is the state of the game.
+                ready = ready if procedure in self.results else ready & counters
+            for callee in self._effects.callees([statement]):
+                ready = ready.difference(ir.assigned_in(callee.body))
+        return ready
+
+    def _leave(self, procedure: ir.Procedure, ready: set[ir.Variable] | None) -> None:
+        if ready is not None and (result := self.results.get(procedure)) and result not in ready:
+            self._kept.add(result)
+
+
+def _fits_one_method(body: list[ir.Statement], loops: int, levels: int) -> bool:
+    return (
+        loops < MOST_LOOPS
+        and levels < MOST_LEVELS
+        and all(
+            all(_is_shallow(each, DEEPEST_FORMULA) for each in ir.expressions_of(statement))
+            and all(
+                _fits_one_method(stack, loops + isinstance(statement, ir.Loop), levels + 1)
+                for stack in stacks_of(statement)
+            )
+            for statement in body
+        )
+    )
+
+
+def _is_shallow(expression: ir.Expression, room: int) -> bool:
+    if not isinstance(expression, ir.Apply):
+        return True
+    return room > 1 and all(_is_shallow(each, room - 1) for each in expression.arguments)

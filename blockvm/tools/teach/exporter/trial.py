@@ -1,0 +1,136 @@
+"""Plays a plain export beside its project, with the same keys, clicks and answers, and says where they first differ."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from itertools import zip_longest
+from math import isclose
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from blockvm import model
+from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
+from blockvm.interpreter.player import Player
+from blockvm.interpreter.runtime.devices import is_key
+from blockvm.interpreter.runtime.runtime import Runtime
+from blockvm.interpreter.runtime.sprite import Sprite
+from blockvm.interpreter.values import Value, from_units, to_text
+from blockvm.tools.api.director import Director
+from blockvm.tools.api.loading import PythonFile
+from blockvm.tools.formats.saving import save_folder
+
+FRAMES = 600
+SECONDS = 5
+FRAMES_A_MOVE = 15
+ANSWERS = ("3", "12", "1", "50")
+LONG_LIST = 1_000
+"""Longer ones are compared only as often as the player moves."""
+NUMBER_SLACK, PLACE_SLACK = 0.05, 0.5
+"""Stray decimals have been rounded."""
+REMEDY = "Mend that in the Python, or export without --plain for a program that does just what the project does."
+_NUMBER = re.compile(r"(-?[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?)")
+
+
+def try_out(project: model.Project, files: Mapping[str, bytes], folder: Path) -> str:
+    """It plays a copy of the files, so that nothing else in their `folder` can be run."""
+    with TemporaryDirectory() as temporary:
+        save_folder(copy := Path(temporary, "program"), files)
+        program = PythonFile(copy / "main.py").run().program()
+        problems: list[Diagnostic] = []
+        with (
+            closing(Player(project, lambda problem: None, seed=1)) as blocks,
+            closing(Director(program, problems.append, seed=1)) as python,
+        ):
+            frames, difference = _play(blocks, python, problems)
+    if difference is None:
+        return f"In a trial of {counted(frames, 'frame')}, with keys, clicks and answers, it did what the project does."
+    if place := difference.place:
+        difference = replace(difference, place=place._replace(file=place.file.replace(str(copy), str(folder))))
+    text = difference.render().partition(": ")[2]
+    return f"In a trial, it first differs from the project in frame {frames}: {text}\n{REMEDY}"
+
+
+def _play(blocks: Player, python: Player, problems: list[Diagnostic]) -> tuple[int, Diagnostic | None]:
+    runtimes, keys, deadline = (blocks.runtime, python.runtime), _keys_of(blocks.project), time.process_time() + SECONDS
+    for runtime in runtimes:
+        runtime.scheduler.timeout = SECONDS
+        runtime.green_flag()
+    for frame in range(1, FRAMES + 1):
+        if frame % FRAMES_A_MOVE in (0, 2, FRAMES_A_MOVE - 1) and frame >= FRAMES_A_MOVE:
+            _make_a_move(runtimes, frame, keys)
+        try:
+            blocks.step()
+            python.step()
+        except ProjectError:
+            # A frame that is too slow to finish is no difference.
+            return frame - 1, None
+        if error := next((problem for problem in problems if problem.severity == "error"), None):
+            return frame, error
+        if difference := next(_differences(*runtimes, long_lists=frame % FRAMES_A_MOVE == 1), None):
+            return frame, Diagnostic(difference)
+        if time.process_time() > deadline:
+            break
+    return frame, None
+
+
+def _keys_of(project: model.Project) -> list[str]:
+    blocks = (block for target in project.targets for block in target.blocks())
+    keys = ((block.fields | block.inputs).get("KEY_OPTION") for block in blocks)
+    return list(dict.fromkeys(key for key in keys if isinstance(key, str) and is_key(key))) or ["space"]
+
+
+def _make_a_move(runtimes: tuple[Runtime, Runtime], frame: int, keys: list[str]) -> None:
+    """Each move answers any question, clicks one sprite in turn, and holds one of the project's keys in turn."""
+    move, moment = divmod(frame, FRAMES_A_MOVE)
+    visible = [sprite for sprite in runtimes[0].layers if sprite.visible]
+    aim = visible[move % len(visible)]
+    x, y = aim.x, aim.y
+    for runtime in runtimes:
+        if moment == 0:
+            runtime.questions.answer(ANSWERS[move % len(ANSWERS)])
+            runtime.mouse.move_to(x, y)
+            runtime.mouse.set_button(True)
+            runtime.keyboard.press(keys[move % len(keys)])
+        elif moment == 2:
+            runtime.mouse.set_button(False)
+        else:
+            runtime.keyboard.release(keys[move % len(keys)])
+
+
+def _differences(blocks: Runtime, python: Runtime, long_lists: bool) -> Iterator[str]:
+    if [each.family.name for each in blocks.layers] != [each.family.name for each in python.layers]:
+        yield f"the sprites and clones are not the same: {len(blocks.layers) - 1} there, {len(python.layers) - 1} here"
+    for wanted, got in zip(blocks.layers, python.layers, strict=False):
+        for what, there, here, slack in _readings(wanted, got, long_lists):
+            if there != here and not _nearly_equal(_text(there), _text(here), slack):
+                owner = f'a clone of "{wanted.family.name}"' if wanted.is_clone else f'"{wanted.family.name}"'
+                yield harmless(f'{what} of {owner} is "{_text(here)[:60]}", but should be "{_text(there)[:60]}"')
+
+
+def _readings(wanted: Sprite, got: Sprite, long_lists: bool) -> Iterator[tuple[str, Value, Value, float]]:
+    """A variable that has become a local is not there to compare."""
+    for name, variable in got.variables.items():
+        yield f'the variable "{name}"', wanted.variables[name].value, variable.value, NUMBER_SLACK
+    for name, items in got.lists.items():
+        if long_lists or len(items) < LONG_LIST:
+            for position, (there, here) in enumerate(zip_longest(wanted.lists[name], items, fillvalue="missing"), 1):
+                if there != here:
+                    yield f'item {position} in the list "{name}"', there, here, NUMBER_SLACK
+    for setting in ("x", "y", "direction", "size", "visible", "costume_name"):
+        yield f"the {setting.replace('_', ' ')}", getattr(wanted, setting), getattr(got, setting), PLACE_SLACK
+    there, here = (each.bubble.text if each.bubble else "" for each in (wanted, got))
+    yield "the speech bubble", there, here, NUMBER_SLACK
+
+
+def _text(value: Value) -> str:
+    return from_units(to_text(value))
+
+
+def _nearly_equal(first: str, second: str, slack: float) -> bool:
+    """Their words are the same, and their numbers close."""
+    one, other = _NUMBER.split(first), _NUMBER.split(second)
+    return one[::2] == other[::2] and all(
+        isclose(float(a), float(b), abs_tol=slack) for a, b in zip(one[1::2], other[1::2], strict=True)
+    )

@@ -1,0 +1,99 @@
+"""Puts a file of tests, in blocks or Python, together with what it tests, in blocks or Python."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
+from blockvm.interpreter.player import Player
+from blockvm.model import Project
+from blockvm.tools.api.director import Director
+from blockvm.tools.api.game import Game
+from blockvm.tools.api.loading import PythonFile
+from blockvm.tools.api.program import Program
+from blockvm.tools.editor.memory import Memory
+from blockvm.tools.editor.reading import home_of
+from blockvm.tools.formats import load_project
+from blockvm.tools.testing.functions import run_function, test_functions
+from blockvm.tools.testing.suite import suite_at_home, suite_visiting
+from blockvm.tools.testing.trial import Conditions, run_test
+
+
+class Check(NamedTuple):
+    name: str
+    run: Callable[[], list[Diagnostic]]
+    """Gives why it failed, or nothing if it passed."""
+
+
+def is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and path.is_file()
+
+
+class Subject:
+    """A project or a .py program that is to be tested. It is read when it is first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.warnings: list[Diagnostic] = []
+
+    @staticmethod
+    def is_program(path: Path) -> bool:
+        """As opposed to a .py file that has only tests."""
+        return PythonFile(path).run().has_program
+
+    @cached_property
+    def project(self) -> Project:
+        if is_python(self.path):
+            return PythonFile(self.path).run().program().project
+        return load_project(self.path, self.warnings.append)
+
+    def start(self, conditions: Conditions, project: Project, report: Report) -> Player:
+        """`project` is its own, perhaps with a file of tests added."""
+        if not is_python(self.path):
+            return _start_blocks(conditions, project, report)
+        # A program is read afresh each time, since its modules may keep things from one test to the next.
+        random.seed(conditions.seed)
+        program: Program = PythonFile(self.path).run().program()
+        program.project = project
+        return Director(program, report, seed=conditions.seed, engine=conditions.engine)
+
+    def game(self, conditions: Conditions) -> Game:
+        return Game(partial(self.start, conditions, self.project), conditions.timeout, conditions.most_frames)
+
+
+def checks_of(file: Path, subject: Subject | None, conditions: Conditions, memory: Memory) -> list[Check]:
+    """With no subject, they test the project around the file. Raises `ProjectError` if that cannot be read."""
+    if is_python(file):
+        home = home_of(file)
+        new_game = partial(_game_for, file, subject or (Subject(home) if home else None), conditions)
+        return [
+            Check(name, partial(run_function, function, new_game, conditions.strict))
+            for name, function in test_functions(file)
+        ]
+    if subject is None:
+        suite, start = suite_at_home(file, memory), partial(_start_blocks, conditions)
+    else:
+        suite, start = suite_visiting(file, _copy(subject.project), memory), partial(subject.start, conditions)
+    if suite.errors and (conditions.strict or not suite.tests):
+        raise ProjectError(*suite.errors)
+    return [Check(test.name, partial(run_test, suite, test, start, conditions)) for test in suite.tests]
+
+
+def _start_blocks(conditions: Conditions, project: Project, report: Report) -> Player:
+    return Player(project, report, seed=conditions.seed, engine=conditions.engine, editable=True)
+
+
+def _game_for(file: Path, subject: Subject | None, conditions: Conditions) -> Game:
+    if subject is None:
+        hint = f"Name the program first: blockvm test main.py {file.name}"
+        raise ProjectError(Diagnostic("there is no project for these tests to play", Place(str(file)), hint))
+    return subject.game(conditions)
+
+
+def _copy(project: Project) -> Project:
+    """Of the parts that a file of tests adds to."""
+    stage = replace(project.stage, variables=dict(project.stage.variables), lists=dict(project.stage.lists))
+    return replace(project, stage=stage, sprites=list(project.sprites), broadcasts=list(project.broadcasts))

@@ -1,0 +1,68 @@
+"""Finds and plays the tests of a .py file: functions such as `def test_jumping(game):`."""
+
+import ast
+import inspect
+import re
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from traceback import walk_tb
+
+from blockvm.diagnostics import Diagnostic
+from blockvm.tools.api.finding import NotFound
+from blockvm.tools.api.game import Game
+from blockvm.tools.api.hints import explain_error
+from blockvm.tools.api.loading import PythonFile
+from blockvm.tools.api.mistakes import place_of_error
+
+_TEST = re.compile(r"(?:test_|check_|测试_?|检查_?)(.+)")
+_HARMLESS_CALLS = ("sprite", "variable", "len", "abs")
+
+Test = Callable[..., object]
+
+
+def test_functions(file: Path) -> list[tuple[str, Test]]:
+    """With their names, in the order of the file."""
+    names = PythonFile(file, "tests").run().names
+    matches = ((_TEST.fullmatch(name), each) for name, each in names.items() if inspect.isfunction(each))
+    return [(found[1].replace("_", " "), function) for found, function in matches if found]
+
+
+def run_function(test: Test, new_game: Callable[[], Game], strict: bool) -> list[Diagnostic]:
+    """Why it failed. As in blocks, it starts one frame after the green flag. It need not take a game."""
+    games: list[Game] = []
+    failures: list[Diagnostic] = []
+    with ExitStack() as stack:
+        try:
+            if inspect.signature(test).parameters:
+                games.append(stack.enter_context(new_game()))
+                games[0].step()
+            if test(*games) is False:
+                failures.append(Diagnostic("the test returned False"))
+        except AssertionError as error:
+            failures.append(Diagnostic(str(error) or "this is not true", place_of_error(error), _values_in(error)))
+        except NotFound as error:
+            title, _, hint = str(error).partition(". ")
+            failures.append(Diagnostic(title, place_of_error(error), hint))
+        except Exception as error:
+            failures.append(explain_error(error))
+    errors = [problem for game in games for problem in game.problems if problem.severity == "error"]
+    return errors + failures if failures or strict else []
+
+
+def _values_in(error: AssertionError) -> str:
+    """What the sides of a comparison are, where working them out again can change nothing."""
+    frame, _ = list(walk_tb(error.__traceback__))[-1]
+    place, shown = place_of_error(error), []
+    with suppress(Exception):
+        match ast.parse(place.text.strip() if place else "").body:
+            case [ast.Assert(test=ast.Compare(left=left, comparators=others))]:
+                for side in (each for each in (left, *others) if _is_harmless(each)):
+                    value = eval(source := ast.unparse(side), frame.f_globals, frame.f_locals)
+                    shown += [f"{source} is {value!r:.200}"] * (source != repr(value))
+    return "\n".join(shown)
+
+
+def _is_harmless(expression: ast.expr) -> bool:
+    calls = (ast.unparse(node.func) for node in ast.walk(expression) if isinstance(node, ast.Call))
+    return all(call.rpartition(".")[2] in _HARMLESS_CALLS for call in calls)
