@@ -213,6 +213,13 @@ def test_a_variable_outlives_the_last_block_that_set_it(game, theirs, merge):
     assert (game / "Stage.blk").read_text() == "shared variable [score v] = 0\n"
 
 
+def test_a_variable_named_like_a_block_is_declared_once_that_is_needed(game, merge):
+    edit(game / "Cat.blk", "say [bye]", "timer = 5")
+    theirs = exported(game)
+    retype(theirs, "Dog", "(4)", "(timer)")
+    assert merge(theirs) == ["-  移动 (4) 步", "+  移动 (timer) 步", "Stage.blk"]
+
+
 def test_long_lists_change_in_their_files(game, theirs, merge):
     sprite(theirs, "Cat").lists["map"][1] = "two"
     theirs.stage.lists["scores"] = [1.0] * 60

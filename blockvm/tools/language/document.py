@@ -31,6 +31,7 @@ class Document:
     scope: Scope
     entries: list[Entry]
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
     scripts: list[Script] = field(default_factory=list)
     """Those of its target's scripts that it holds."""
 
@@ -46,6 +47,9 @@ class Document:
             self.diagnostics.append(Diagnostic(problem.title, self.place(entry, problem), problem.hint))
         if len(self.diagnostics) > limits.ERRORS:
             raise TooManyErrors
+
+    def warn(self, entry: Entry, problem: Problem) -> None:
+        self.warnings.append(Diagnostic(problem.title, self.place(entry, problem), problem.hint, "warning"))
 
 
 class TooManyErrors(ProjectError):

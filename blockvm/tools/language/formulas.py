@@ -7,7 +7,7 @@ from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Part, 
 from blockvm.tools.language.wording import Operator, Precedence, vocabulary
 
 _MINUS_SIGN = Operator("operator_subtract", Precedence.SIGN, "prefix")
-_FOREIGN_OPERATORS = {"&": "and", "|": "or"}
+_FOREIGN_OPERATORS = {"&": 'Write "and". To put texts together, use "join (a) (b)".', "|": 'Write "or".'}
 
 
 def phrase_of(parts: Sequence[Part], line: str, at: int = 0) -> Phrase:
@@ -39,7 +39,7 @@ def formula_of(parts: Sequence[Part], line: str, whole: Phrase) -> Node:
     words = [part.plain.lower() for part in parts if isinstance(part, Word)]
     if foreign := _FOREIGN_OPERATORS.keys() & words:
         sign = min(foreign)
-        return Problem(whole.start, whole.end, f'Scratch has no "{sign}"', f'Write "{_FOREIGN_OPERATORS[sign]}".')
+        return Problem(whole.start, whole.end, f'Scratch has no "{sign}"', _FOREIGN_OPERATORS[sign])
     if vocabulary().operators.keys().isdisjoint(words):
         return _operand(whole)
     try:
@@ -115,6 +115,8 @@ class _Formula:
             hint = 'Put a number or a name before it. To add one to a variable, write "x += 1".'
             if self.waiting and self.waiting[-1][1].plain + word.plain == "**":
                 hint = 'Scratch has no powers. For a square, write "x * x".'
+            elif self.waiting and self.waiting[-1][1].plain + word.plain in ("===", "!=="):
+                hint = 'To compare, write "a = b" or "a != b".'
             raise Mistake(word, f'"{word.plain}" has nothing before it', hint)
 
     def _apply_down_to(self, precedence: Precedence) -> None:

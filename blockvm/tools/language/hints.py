@@ -5,53 +5,15 @@ import re
 from blockvm import limits
 from blockvm.diagnostics import closest, counted
 from blockvm.interpreter.blocks.slots import Menu
+from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.tools.language.characters import plain, spell_name, spell_text
+from blockvm.tools.language.habits import FORMULAS, STATEMENTS, habit
 from blockvm.tools.language.nodes import Group, Mistake, Phrase, Piece, Problem, Text
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.signatures import key_of
 from blockvm.tools.language.suggestions import custom_example, likeliest_block
 from blockvm.tools.language.syntax import Line, unclosed
 from blockvm.tools.language.wording import Wording, vocabulary
-
-# Habits from other languages, and near misses of the lines that are not blocks.
-_STATEMENT_HABITS = {
-    r"#|/\*|--": 'A comment starts with "//".',
-    r"print\b": 'Use "say [Hello!]" to show something.',
-    r"(def|function|func)\b": 'A custom block starts with "define", as in "define jump (height)".',
-    r"return\b": 'Leave the answer in a variable. "stop [this script v]" leaves a custom block.',
-    r"for\b(?! each)": 'Use "repeat (10)", and count with a variable.',
-    r"turn *\((.*)\)": r'Say which way: "turn right (\1) degrees" or "turn left (\1) degrees".',
-    r"break\b": 'Scratch has no "break". Use "repeat until <>", or "stop [this script v]".',
-    r"[{}]": 'Close a block with "end".',
-    r"(use|import|include) +(\w+)$": r'Write it as "use [\2]".',
-    r"(var|let|variable|shared variable) +(\w+)( *=.*)?": r'Write it as "variable [\2 v]\3".',
-    r"(list|shared list) +(\w+)$": r'Write it as "\1 [\2 v]".',
-    r"(\w+) *\+\+": r'Write it as "\1 += 1".',
-    r"(\w+) *== *(.*)": r'To set a variable, use one sign: "\1 = \2".',
-    r"(?!if |when |while |wait |repeat |else |set )(\w[\w -]*\w) *([-+]?=) *(.*)": (
-        r'A name of several words needs brackets: "(\1) \2 \3".'
-    ),
-    r"(else ?if|elif)\b": 'Write it as "else if <> then", with the condition in the angle brackets.',
-}
-_FORMULA_HABITS = {
-    "[\"'“‘](.*)[\"'”’]$": r'Text goes in square brackets, not quotes: "[\1]".',
-    r".*%": 'The remainder is "mod", as in "x mod 2".',
-    r".*\^": 'Scratch has no powers. For a square, write "x * x".',
-    r"!": 'Write "not".',
-    r"(true|false)$": r'Scratch has no such block. Use the text "[\1]", or 1 and 0.',
-    r"pi$": "Scratch has no such block. Write 3.141592653589793.",
-    r"([0-9.]+) *([a-z_]\w*|\(.*\))$": r'To multiply, write "\1 * \2".',
-    r"(\w+) *\[(\w+)\]$": r'An item of a list is "item (\2) of [\1 v]".',
-    r"(min|max) *\(": r'Put "use [maths]" at the top. Then "\1 of (a) and (b)" leaves its answer in "result".',
-    r"(random|randint)\b": 'Write "pick random (1) to (10)".',
-}
-
-
-def _habit(habits: dict[str, str], typed: str) -> str | None:
-    for pattern, hint in habits.items():
-        if found := re.match(pattern, plain(typed[:200]), re.IGNORECASE):
-            return found.expand(hint)
-    return None
 
 
 def unknown_block(line: Line, scope: Scope) -> Mistake:
@@ -66,20 +28,48 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
         ):
             return Mistake.of(unclosed("<", slot.start))
     if phrase.bare and phrase.slots:
-        return Mistake.of(reporter_alone(phrase))
+        is_tag = re.fullmatch(r"\[/?(scratchblocks|sb|code)]", typed, re.IGNORECASE)
+        return Mistake.of(forum_tag(phrase) if is_tag else reporter_alone(phrase))
     title = f'there is no block called "{typed}"'
     for code in (code for codes in scope.definitions.values() for code in codes):
         if (count := len(key_of(code)) - 1) != len(phrase.slots) and "".join(key_of(code)) == "".join(phrase.key):
             title = f"this custom block takes {counted(count, 'input')}, not {len(phrase.slots)}"
             return Mistake(phrase, title, f'Write it as "{custom_example(code)}".')
-    if hint := _habit(_STATEMENT_HABITS, typed) or _private(phrase.labels[0], scope):
+    if hint := habit(STATEMENTS, typed.rstrip(";； ")) or _private(phrase.labels[0], scope):
         return Mistake(phrase, title, hint)
+    if _is_several_blocks(phrase):
+        return several_blocks(phrase)
     guess = likeliest_block(phrase, line.text, scope, reports=False)
     meant = closest(typed, _keywords("end", "else", "loose"), cutoff=0.65) or (guess and guess.text)
     if closest(typed.partition(" ")[0], ["define"], cutoff=0.8):
         meant = f"define {typed.partition(' ')[2]}"
     hint = f'Did you mean "{meant}"?' if meant else f'Check the spelling, or make the block with "define {typed}".'
     return Mistake(phrase, title, hint)
+
+
+def _is_several_blocks(phrase: Phrase) -> bool:
+    """Whether it starts with one whole block, and goes on with the first words of another."""
+    blocks = vocabulary().blocks
+    commands = [words for words, rivals in blocks.items() if words[0] and rivals[0].block.shape not in REPORTS]
+    for words in commands:
+        last = len(words) - 1
+        if last < len(phrase.key) and phrase.key[:last] == words[:last] and phrase.key[last].startswith(words[last]):
+            rest = (phrase.key[last].removeprefix(words[last]).strip(), *phrase.key[last + 1 :])
+            if any(
+                rest[: len(other) - 1] == other[:-1] and _starts(rest[len(other) - 1 :], other[-1])
+                for other in commands
+            ):
+                return True
+    return False
+
+
+def _starts(labels: tuple[str, ...], words: str) -> bool:
+    return bool(labels) and labels[0].startswith(words)
+
+
+def several_blocks(piece: Piece) -> Mistake:
+    hint = "Put each block on a line of its own. Line breaks are often lost when a script is copied and pasted."
+    return Mistake(piece, "this line holds several blocks", hint)
 
 
 def _keywords(*names: str) -> dict[str, str]:
@@ -111,8 +101,8 @@ def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope:
     if phrase.name is None and (wording or scope.codes(phrase.labels)):
         hint = "Put it on a line of its own. A custom block can leave its answer in a variable."
         return Mistake(phrase, f'"{typed}" does something, but gives no value for this slot', hint)
-    if habit := _habit(_FORMULA_HABITS, typed):
-        return Mistake(phrase, f'I cannot work out "{typed}"', habit)
+    if advice := habit(FORMULAS, typed):
+        return Mistake(phrase, f'I cannot work out "{typed}"', advice)
     guess = likeliest_block(phrase, line.text, scope, reports=True)
     if phrase.name is None or (guess and not phrase.bare and not closest(typed, scope.names("variable"), 0.75)):
         hint = f'Did you mean "{guess.text}"?' if guess else 'Is an operator such as "+" or "and" missing?'
@@ -134,7 +124,7 @@ def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | 
         return Mistake(piece, "")
     other = "list" if kind == "variable" else "variable"
     names = [*scope.names(kind), *(scope.parameters if kind == "variable" else ())]
-    meant = closest(name, names, cutoff=0.75) or block or closest(name, names)
+    meant = closest(name, names, cutoff=0.75) or block or closest(name, names) or _one_character_off(name, names)
     if private := _private(name, scope):
         hint = private
     elif scope.has(other, name):
@@ -154,6 +144,12 @@ def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | 
             f'Make it with "variable [{name} v] = 0" at the top of the file. If it is text, write {spell_text(name)}.'
         )
     return Mistake(piece, f'there is no {kind} called "{name}"', hint)
+
+
+def _one_character_off(name: str, names: list[str]) -> str | None:
+    """An input method easily gives a character that sounds the same, and Chinese names are short."""
+    alike = (each for each in names if len(each) == len(name) > 1 and sum(map(str.__ne__, each, name)) == 1)
+    return None if name.isascii() else next(alike, None)
 
 
 def _private(name: str, scope: Scope) -> str | None:
@@ -194,6 +190,17 @@ def menu_for_value(text: Text) -> Mistake:
 def no_hat(piece: Piece) -> Problem:
     hint = 'Put a hat such as "when flag clicked" above it, or "loose blocks" to keep it without running it.'
     return Problem(piece.start, piece.end, "nothing starts this script, so it would never run", hint)
+
+
+def declaration_inside(declaration: Line) -> Problem:
+    title = "this line ends the script above it, so the blocks below it would never run"
+    hint = "Move it to the top of the file. If those blocks are a new script, start it with a hat."
+    return Problem(declaration.body.start, declaration.body.end, title, hint)
+
+
+def forum_tag(piece: Piece) -> Problem:
+    hint = "Take this line out. Only the lines between the two tags are blocks."
+    return Problem(piece.start, piece.end, "this is a tag for the Scratch forums, and not a block", hint)
 
 
 def reporter_alone(piece: Piece) -> Problem:

@@ -1,6 +1,7 @@
 """Finds the variables, lists and custom blocks of a whole project, before any script is read."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from blockvm.diagnostics import Place
 from blockvm.interpreter.blocks.table import Shape
@@ -9,6 +10,7 @@ from blockvm.tools.language.blocks import built_in, marked_text, statement_wordi
 from blockvm.tools.language.characters import plain
 from blockvm.tools.language.declarations import items_of, read_declaration, starting_values, typed_values
 from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.hints import several_blocks
 from blockvm.tools.language.nodes import Group, Mistake, Piece, Problem, Text
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
@@ -21,6 +23,14 @@ _SETTERS = {
     **dict.fromkeys(("data_addtolist", "data_insertatlist", "data_replaceitemoflist"), "list"),
     **dict.fromkeys(("data_deleteoflist", "data_deletealloflist"), "list"),
 }
+
+
+class Setting(NamedTuple):
+    """A line that sets a variable, and the name in it."""
+
+    document: Document
+    entry: Entry
+    piece: Piece
 
 
 class NameFinder:
@@ -80,6 +90,9 @@ class NameFinder:
             booleans = [isinstance(slot, Group) and slot.bracket == "<" for slot in body.phrase.slots]
             if not (code := code_of([scope.full_name(first[keyword.end() :].strip()), *labels], booleans)):
                 raise Mistake(body, "this custom block has no name", 'Give it one, as in "define jump (height)".')
+        if any(isinstance(slot, Text) and slot.choice is not None for slot in body.phrase.slots):
+            # An input's name is never a menu, so a script has been run into this line.
+            document.report(entry, several_blocks(body).problem)
         parameters = [_parameter(slot, entry.line) for slot in body.phrase.slots]
         defaults = usual_defaults(code, len(parameters))
         if "defaults" in body.marks:
@@ -97,8 +110,9 @@ class NameFinder:
             raise Mistake(body, title, f"The other definition is at {there}. Rename one of them, or take it out.")
 
 
-def declare_what_is_set(documents: list[Document]) -> None:
-    """Makes a shared variable or list of each undeclared name that a script sets."""
+def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:
+    """Makes a shared variable or list of each undeclared name that a script sets, and gives those variables."""
+    made: dict[str, list[Setting]] = {}
     owners = {id(owner): owner for each in documents for owner in (each.scope.target, each.scope.stage)}
     declared = {(key, kind, name) for key, owner in owners.items() for kind in _OTHER for name in owner.declared(kind)}
     by_case = {(key, kind, name.casefold()): name for key, kind, name in sorted(declared)}
@@ -109,7 +123,11 @@ def declare_what_is_set(documents: list[Document]) -> None:
             name = scope.full_name(typed)
             if scope.library:
                 scope.library_names.add(name)
-            if scope.has(kind, name):
+            is_known = scope.has(kind, name)
+            is_own = name in scope.target.variables and not scope.target.is_stage
+            if kind == "variable" and (not is_known or (name in made and not is_own)):
+                made.setdefault(name, []).append(Setting(document, entry, piece))
+            if is_known:
                 continue
             scope.stage.declared(kind)[name] = _empty(kind)
             folded = name.casefold()
@@ -118,10 +136,13 @@ def declare_what_is_set(documents: list[Document]) -> None:
                 hint = f'Did you mean "{alike}"? Capital letters count.'
             elif declared & {(own, _OTHER[kind], name), (shared, _OTHER[kind], name)}:
                 hint = f'"{typed}" is a {_OTHER[kind]}, and this block changes a {kind}.'
+                if entry.line.assignment:
+                    hint += f' Use "delete all of [{typed} v]" and "add (1) to [{typed} v]".'
             else:
                 continue
             hint += f' To have both, write "{kind} [{typed} v]".'
             document.report(entry, Problem(piece.start, piece.end, f'there is no {kind} called "{typed}"', hint))
+    return made
 
 
 def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:

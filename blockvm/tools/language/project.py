@@ -10,6 +10,7 @@ from blockvm.interpreter.blocks import BLOCKS
 from blockvm.model import Project, Target
 from blockvm.tools import bundled
 from blockvm.tools.language.document import Document, Entry, TooManyErrors
+from blockvm.tools.language.doubts import raise_doubts
 from blockvm.tools.language.names import NameFinder, declare_what_is_set
 from blockvm.tools.language.nodes import Problem, Text
 from blockvm.tools.language.scope import Scope
@@ -66,9 +67,11 @@ def read_documents(
         # What a sprite declares wins over what a library does, even another sprite's library.
         for document in sorted(documents, key=lambda document: document.scope.library is not None):
             finder.declare(document)
-        declare_what_is_set(documents)
+        undeclared = declare_what_is_set(documents)
         for document in documents:
             ScriptReader(document).read()
+        if not any(document.diagnostics for document in documents):
+            raise_doubts(documents, undeclared)
     except TooManyErrors:
         worst = max(documents, key=lambda document: len(document.diagnostics))
         title = f"I stopped reading after {limits.ERRORS} errors"

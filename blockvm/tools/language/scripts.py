@@ -33,6 +33,8 @@ class ScriptReader:
         self.garbled = False
         """The script has a line that could not be read, which may have been a hat, a C block or an `end`."""
         self.loose = False
+        self.interruption: Entry | None = None
+        """The declaration that ended the last script."""
 
     def read(self) -> None:
         for entry in self.document.entries:
@@ -70,6 +72,7 @@ class ScriptReader:
         if kind == "blank":
             return
         if entry.declaration or kind == "use":
+            self.interruption = entry if self.script else self.interruption
             self._close_script()
         elif kind in ("define", "loose"):
             self._open_script(entry.block)
@@ -131,7 +134,10 @@ class ScriptReader:
         is_hat = shape is Shape.HAT or (generic and "hat" in body.marks)
         if is_hat or self.script is None:
             self._open_script(block)
-            if not is_hat and entry.block:
+            if not is_hat and entry.block and self.interruption:
+                self.document.report(self.interruption, hints.declaration_inside(self.interruption.line))
+                self.garbled = True
+            elif not is_hat and entry.block:
                 self.document.report(entry, hints.no_hat(body))
         else:
             self._stack().append(block)

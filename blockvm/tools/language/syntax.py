@@ -1,7 +1,7 @@
 """Reads each line of a file by itself, without the project's names, so that an editor can keep what did not change."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +16,11 @@ from blockvm.tools.language.nodes import Group, Node, Operation, Part, Problem, 
 from blockvm.tools.language.wording import vocabulary
 
 DECLARATIONS = ("use", "variable", "shared variable", "list", "shared list")
+CONFLICT_MARKER = re.compile(r"(<{7}|\|{7}|>{7}) [^][<>]*$|(<{7}|={7}|>{7}) *$")
+UNFINISHED_MERGE = (
+    "git left this mark where two people changed the same lines",
+    'Keep the lines that you want, and take out the other version and the lines of "<", "=" and ">".',
+)
 _ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=")
 _PARTNERS = dict(zip("([<【［)]>】］", ")]>】］([<【［", strict=True))
 
@@ -66,6 +71,8 @@ def parse_lines(text: str, cache: dict[str, Line]) -> list[Line]:
 
 
 def parse_line(text: str) -> Line:
+    if CONFLICT_MARKER.match(text):
+        return replace(_LineReader("").read(), text=text, problem=Problem(0, len(text), *UNFINISHED_MERGE))
     return _LineReader(text).read()
 
 

@@ -6,6 +6,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.model import Project, Target
 from blockvm.tools.formats.folder.loader import TextProject
 from blockvm.tools.formats.sb3.stock import stock_script
+from blockvm.tools.language.doubts import reporter_called
 from blockvm.tools.merging.data import KINDS, same_value, spelt_values
 from blockvm.tools.merging.declarations import Declarations
 from blockvm.tools.merging.outlines import Outline, outlines_of
@@ -35,7 +36,7 @@ class Trial:
                 self._work.load(self.text)
             except ProjectError as error:
                 errors = error.diagnostics
-            if not (self._declare_missing() or self._mend_scripts()):
+            if not (self._declare_missing(has_errors=bool(errors)) or self._mend_scripts()):
                 if errors:
                     raise _failure(*errors)
                 self._report_values()
@@ -72,9 +73,16 @@ class Trial:
                 wrong += [(part, kind, name) for name in values if not same_value(read.get(name), values[name])]
         return wrong
 
-    def _declare_missing(self) -> bool:
+    def _declare_missing(self, has_errors: bool) -> bool:
         """A variable can vanish with the block that set it, or with the sprite that declared it."""
-        missing = [each for each in self._wrong_values() if each not in self._declared]
+        missing, stage = self._wrong_values(), self._stage
+        if has_errors:
+            # One that is named like a block needs a declaration once another sprite reads it.
+            names = filter(reporter_called, stage.wanted.variables.keys() & stage.ours.variables.keys())
+            missing += [
+                (stage, "variable", name) for name in sorted(names) if not self._parts[stage].has("variable", name)
+            ]
+        missing = [each for each in dict.fromkeys(missing) if each not in self._declared]
         for part, kind, name in missing:
             self._parts[part].add(kind, name, part.wanted.declared(kind)[name])
         self._declared.update(missing)

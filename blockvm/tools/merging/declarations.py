@@ -43,6 +43,9 @@ class Declarations:
                     sites.setdefault((declaration.kind, declaration.name.name), []).append((document, entries))
         return sites
 
+    def has(self, kind: str, name: str) -> bool:
+        return (kind, name) in self._sites
+
     def add(self, kind: str, name: str, value: Any) -> None:
         work, part = self._work, self._part
         if kind == "list" and len(value) > LONGEST_INLINE_LIST:

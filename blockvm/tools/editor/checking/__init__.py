@@ -40,14 +40,11 @@ def problems_of(reading: Reading) -> list[Diagnostic]:
     # What a broken line, or the sprite that would use a lone library, reads and receives is not known.
     if not reading.errors and _starts_by_itself(sites):
         findings += [each for each in unconnected(sites, reading.project) if _file_of(each) not in libraries]
-    broken = {error.place[:2] for error in reading.errors if error.place}
+    told = {problem.place[:2] for problem in reading.problems if problem.place}
     warnings = [
         Diagnostic(title, place, hint, "warning")
         for site, title, hint in findings
-        if (place := site.block.place)
-        and place.file not in standard
-        and place[:2] not in broken
-        and can_run(site.script)
+        if (place := site.block.place) and place.file not in standard and place[:2] not in told and can_run(site.script)
     ]
     return reading.problems + sorted(set(warnings), key=lambda warning: (warning.place or Place(""), warning.title))
 

@@ -65,6 +65,8 @@ class TextProject:
         self.documents = read_documents(self.project, self.sources, self.find_library, cache)
         if errors := errors_of(self.documents):
             raise ProjectError(*_in_order(self._errors), *errors)
+        for warning in dict.fromkeys(warning for document in self.documents for warning in document.warnings):
+            self._report(warning)
         if self.manifest:
             # A variable may seem to be missing only because its script is.
             if len(self.sources) >= sum(script is not None for _, script in self.manifest.scripts):

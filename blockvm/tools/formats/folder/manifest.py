@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 import yaml
 
-from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, suggestion
 from blockvm.model import (
     DATA_FIELDS,
     MONITOR_MODES,
@@ -118,7 +118,15 @@ class Manifest:
         if node := settings.get("script"):
             return self._file(node)
         # A sprite's name is free text, which must not be taken for a path.
-        return None if re.search(r"[/\\:]", target.name) else self._files.find(f"{target.name}.blk")
+        if re.search(r"[/\\:]", target.name):
+            return None
+        name = f"{target.name}.blk"
+        if not (path := self._files.find(name)):
+            for misnamed in filter(None, (self._files.find(name + ending) for ending in (".txt", ".blk"))):
+                title = f'this file\'s name has an ending too many, so "{target.name}" has no script'
+                hint = f'Rename it to "{name}". In Notepad, choose "All files" as the type when you save.'
+                raise ProjectError(Diagnostic(title, Place(str(misnamed)), hint))
+        return path
 
     def _file(self, node: yaml.Node) -> Path | None:
         name = self.document.text(node, "a file's name")

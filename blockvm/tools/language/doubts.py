@@ -1,0 +1,167 @@
+"""Lines that can be read, but most likely do not mean what they say. They show only once all scripts are read."""
+
+from collections.abc import Iterator
+
+from blockvm.diagnostics import LONGEST_GUESSED
+from blockvm.interpreter.blocks.table import REPORTS
+from blockvm.model import Block
+from blockvm.tools.language.characters import UNSIGNED_NUMBER, key, plain, spell_menu
+from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.names import Setting
+from blockvm.tools.language.nodes import Piece, Problem
+from blockvm.tools.language.suggestions import example
+from blockvm.tools.language.wording import Wording, vocabulary
+
+_SETTERS = {
+    "motion_xposition": ("motion_setx", "motion_changexby"),
+    "motion_yposition": ("motion_sety", "motion_changeyby"),
+    "motion_direction": ("motion_pointindirection", "motion_turnright"),
+    "looks_size": ("looks_setsizeto", "looks_changesizeby"),
+    "sound_volume": ("sound_setvolumeto", "sound_changevolumeby"),
+    "music_getTempo": ("music_setTempo", "music_changeTempo"),
+}
+"""The reporters that a block can set, and that another can change."""
+_SHORTEST_MISSPELT = 4
+
+
+def raise_doubts(documents: list[Document], undeclared: dict[str, list[Setting]]) -> None:
+    """`undeclared` has the lines that set each variable which nothing declares."""
+    spellings = _Spellings(documents, undeclared)
+    for name, settings in undeclared.items():
+        if reporter := reporter_called(name):
+            _check_hidden_reporter(name, reporter, settings, documents)
+        elif meant := spellings.meant_by(name, settings):
+            document, entry, piece = settings[0]
+            hint = f'Did you mean "{meant}"? If you want both, declare this one: "shared variable {spell_menu(name)}".'
+            document.warn(entry, _problem(piece, f'"{name}" makes a new variable, spelt almost like "{meant}"', hint))
+    for document in documents:
+        for entry in document.entries:
+            if entry.block and entry.block.opcode == "control_for_each":
+                _check_for_each(document, entry)
+            elif entry.line.comment and entry.line.assignment:
+                _check_division(document, entry)
+
+
+def _problem(piece: Piece, title: str, hint: str) -> Problem:
+    return Problem(piece.start, piece.end, title, hint)
+
+
+def reporter_called(name: str) -> Wording | None:
+    wording = vocabulary().choose((key(name),), [], None)
+    return wording if wording and wording.block.shape in REPORTS else None
+
+
+def _check_hidden_reporter(name: str, reporter: Wording, settings: list[Setting], documents: list[Document]) -> None:
+    """A sprite that sets a variable and reads it means the variable. Anywhere else the name could be either."""
+    setters = {id(setting.document.scope.target) for setting in settings}
+    reads = [(id(each.scope.target), block) for each in documents for block in _reads(each, name)]
+    elsewhere = next((block.place for owner, block in reads if owner not in setters and not _is_marked(block)), None)
+    blocks = _SETTERS.get(reporter.block.opcode)
+    is_ordinary = bool(reads) and not all(_builds_on_itself(each, name) for each in settings) and name.isidentifier()
+    if not elsewhere and (is_ordinary or not blocks):
+        return
+    document, entry, piece = settings[0]
+    if blocks:
+        is_change = entry.block is not None and entry.block.opcode == "data_changevariableby"
+        instead = example(vocabulary().languages[reporter.language].blocks[blocks[is_change]][0])
+        first = f'To change what Scratch\'s block reports, write "{instead}".'
+    else:
+        first = "To keep Scratch's block, give the variable another name."
+    second = f'For a variable, declare it: "variable {spell_menu(name)}", or "shared variable {spell_menu(name)}".'
+    also = f"\nIt would take the place of that block at {elsewhere}." if elsewhere else ""
+    title = f'"{name}" is one of Scratch\'s blocks, and this would make a variable of that name'
+    document.report(entry, _problem(piece, title, f"{first}\n{second}{also}"))
+
+
+def _reads(document: Document, name: str) -> Iterator[Block]:
+    if name not in document.scope.target.variables or document.scope.target.is_stage:
+        blocks = (block for script in document.scripts for top in script.blocks for block in top.walk())
+        yield from (block for block in blocks if _is_read_of(block, name))
+
+
+def _is_read_of(block: Block, name: str) -> bool:
+    return block.opcode in ("data_variable", "data_showvariable") and block.fields.get("VARIABLE") == name
+
+
+def _is_marked(block: Block) -> bool:
+    """Whether its words say that it is a variable."""
+    place = block.place
+    typed = plain(place.text[place.column - 1 :][: place.width]) if place else ""
+    return block.opcode != "data_variable" or "::" in typed
+
+
+def _builds_on_itself(setting: Setting, name: str) -> bool:
+    block = setting.entry.block
+    is_change = block is not None and block.opcode == "data_changevariableby"
+    return is_change or (block is not None and any(_is_read_of(inner, name) for inner in block.walk()))
+
+
+class _Spellings:
+    """The project's variables, by what is left of each name when any one letter is taken out."""
+
+    def __init__(self, documents: list[Document], undeclared: dict[str, list[Setting]]) -> None:
+        self._undeclared = undeclared
+        self._names: dict[str, dict[str, None]] = {}
+        owners = {id(owner): owner for each in documents for owner in (each.scope.target, each.scope.stage)}
+        for name in {name: None for owner in owners.values() for name in owner.variables} if undeclared else ():
+            for rest in _shortenings(name):
+                self._names.setdefault(rest, {})[name] = None
+
+    def meant_by(self, name: str, settings: list[Setting]) -> str | None:
+        """A declared name that is one slip away, or any such name if this one is never given a value of its own."""
+        scope, is_unstarted = settings[0].document.scope, all(_builds_on_itself(each, name) for each in settings)
+        if scope.library or (len(name) < _SHORTEST_MISSPELT and (name.isascii() or not is_unstarted)):
+            return None
+        for other in (other for rest in _shortenings(name) for other in self._names.get(rest, ())):
+            if other == name or not scope.has("variable", other) or other in scope.library_names:
+                continue
+            is_started = not all(_builds_on_itself(each, other) for each in self._undeclared.get(other, ()))
+            if (other not in self._undeclared or (is_unstarted and is_started)) and _is_slip(name, other):
+                return other
+        return None
+
+
+def _shortenings(name: str) -> list[str]:
+    return (
+        [name, *(name[:index] + name[index + 1 :] for index in range(len(name)))]
+        if len(name) <= LONGEST_GUESSED
+        else []
+    )
+
+
+def _is_slip(name: str, other: str) -> bool:
+    """Names such as posX and posY, or key and keys, are alike on purpose."""
+    start = _common_start(name, other)
+    end = _common_start(name[start:][::-1], other[start:][::-1])
+    typed, meant = name[start : len(name) - end], other[start : len(other) - end]
+    if len(typed) == len(meant) == 2:
+        return typed == meant[::-1]
+    letters = typed + meant
+    is_deliberate = any(each.isdigit() or each.isupper() or each in "xyz" for each in letters) or (
+        letters == "s" and not end
+    )
+    return max(len(typed), len(meant)) == 1 and not is_deliberate
+
+
+def _common_start(a: str, b: str) -> int:
+    return next((index for index, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+
+
+def _check_for_each(document: Document, entry: Entry) -> None:
+    assert entry.block
+    count, counter = entry.block.inputs.get("VALUE"), entry.block.fields.get("VARIABLE", "i")
+    if isinstance(count, Block) and count.opcode == "data_listcontents":
+        items = spell_menu(count.fields.get("LIST", ""))
+        title = '"for each" counts from 1 to a number, and does not go through the items of a list'
+        hint = f'Put "length of {items}" in this slot, and read "item ({counter}) of {items}" inside.'
+        document.warn(entry, _problem(entry.line.body, title, hint))
+
+
+def _check_division(document: Document, entry: Entry) -> None:
+    line = entry.line
+    code = line.text[: line.comment_start].rstrip()
+    if UNSIGNED_NUMBER.fullmatch(line.comment or "") and not code[-1].isdigit() and code[-1] != "]":
+        hint = f'To divide and round down, write "floor(a / {line.comment})". If it is a comment, add a word to it.'
+        document.warn(
+            entry, Problem(line.comment_start, len(line.text), '"//" starts a comment, and does not divide', hint)
+        )
