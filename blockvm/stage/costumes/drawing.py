@@ -15,7 +15,7 @@ from blockvm.stage.costumes.geometry import Box, length
 from blockvm.stage.costumes.lettering import set_typefaces
 from blockvm.stage.costumes.rasterising import rasterise
 from blockvm.stage.costumes.repetition import limit_layers, limit_repetition
-from blockvm.stage.costumes.silhouettes import Silhouette
+from blockvm.stage.costumes.sampling import SIMPLE_SHAPES, Silhouette, multisampled
 from blockvm.stage.costumes.styles import apply_styles
 from blockvm.stage.costumes.svg import read_svg
 
@@ -23,6 +23,9 @@ NUDGE = 0.004
 """Where a point lies between two pixels of an embedded bitmap, a browser takes the first. This shift does the same."""
 MOST_PIXELS_SAMPLED = 200_000
 """A larger costume's silhouette is taken from its picture."""
+MOST_LETTERS_SAMPLED = 50_000
+PIXELS = {"image", "pattern", "text"}
+"""A graphics card does not sample the edges of these."""
 
 
 class Drawing:
@@ -32,14 +35,20 @@ class Drawing:
         _check_images(root)
         limit_layers(root)
         limit_repetition(root)
+        self._tags = {element.tag for element in root.iter()}
         self._font_files = set_typefaces(root)
 
     def picture(self, detail: float) -> Image.Image:
-        return rasterise(self._markup, self._size(detail), detail, self._font_files)
+        size, markup = self._size(detail), self._markup
+        # Sampling takes four times as long, so it is kept for the flat drawings whose colours games sense.
+        is_quick = 0 < size[0] * size[1] <= MOST_PIXELS_SAMPLED and len(markup) <= MOST_LETTERS_SAMPLED
+        if detail <= 1 and is_quick and not self._tags & (PIXELS | SIMPLE_SHAPES) and "url(" not in markup:
+            return multisampled(markup, size, detail)
+        return rasterise(markup, size, detail, self._font_files)
 
     def silhouette(self, detail: float) -> Image.Image | None:
         width, height = self._size(detail)
-        if not 0 < width * height <= MOST_PIXELS_SAMPLED or self._silhouette is None:
+        if not 0 < width * height <= MOST_PIXELS_SAMPLED or self._tags & PIXELS:
             return None
         return self._silhouette.picture((width, height), detail)
 
@@ -52,9 +61,8 @@ class Drawing:
         return tostring(self._root, encoding="unicode")
 
     @cached_property
-    def _silhouette(self) -> Silhouette | None:
-        has_pixels = any(element.tag in ("image", "pattern", "text") for element in self._root.iter())
-        return None if has_pixels else Silhouette(self._root)
+    def _silhouette(self) -> Silhouette:
+        return Silhouette(self._root)
 
 
 def _frame(root: Element, view: Box) -> None:

@@ -1,4 +1,4 @@
-"""Finds the pixels of an SVG that a browser's graphics card inks at all. Smooth edges would reach into many more."""
+"""Draws the edges of an SVG as a browser's graphics card does, since they decide what sprites sense."""
 
 from xml.etree.ElementTree import Element, tostring
 
@@ -14,7 +14,18 @@ SIMPLE_SHAPES = {"circle", "ellipse", "rect"}
 """It works out the edges of these exactly."""
 
 
+def multisampled(markup: str, size: tuple[int, int], detail: float) -> Image.Image:
+    """The picture of an SVG that has only paths. Each pixel is the mean of its samples."""
+    first, second, third, fourth = (
+        rasterise(f'<g shape-rendering="crispEdges" transform="{shift}">{markup}</g>', size, detail).convert("RGBa")
+        for shift in _shifts(detail)
+    )
+    return Image.blend(Image.blend(first, second, 0.5), Image.blend(third, fourth, 0.5), 0.5).convert("RGBA")
+
+
 class Silhouette:
+    """The pixels that are inked at all. Smooth edges would reach into many more."""
+
     def __init__(self, root: Element) -> None:
         self._solid_gradients = {
             gradient.get("id")
@@ -27,8 +38,7 @@ class Silhouette:
     def picture(self, size: tuple[int, int], detail: float) -> Image.Image:
         reach = Image.new("L", size)
         if self._paths:
-            shifts = (f"translate({(0.5 - x) / detail} {(0.5 - y) / detail})" for x, y in SAMPLES)
-            uses = "".join(f'<use href="#all-paths" transform="{shift}"/>' for shift in shifts)
+            uses = "".join(f'<use href="#all-paths" transform="{shift}"/>' for shift in _shifts(detail))
             markup = f'<defs><g id="all-paths" shape-rendering="crispEdges">{self._paths}</g></defs>{uses}'
             reach = rasterise(markup, size, detail).getchannel("A")
         if self._simple_shapes:
@@ -56,6 +66,11 @@ class Silhouette:
 
         copy = copied(root)
         return tostring(copy, encoding="unicode") if found else ""
+
+
+def _shifts(detail: float) -> list[str]:
+    """Each brings one sample to the middle of its pixel."""
+    return [f"translate({(0.5 - x) / detail} {(0.5 - y) / detail})" for x, y in SAMPLES]
 
 
 def _is_solid(stop: Element) -> bool:
