@@ -7,6 +7,7 @@ import pygame
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.model import Sound
+from blockvm.stage.audio.adpcm import mend
 from blockvm.stage.audio.clip import RATE
 from blockvm.stage.cache import Cache
 
@@ -58,6 +59,8 @@ def _decode(data: bytes) -> pygame.Sound | None:
         return None
     if data[4:8] == b"ftyp":
         raise Unplayable("is an MP4 (AAC) file, which blockvm cannot play")
+    if mended := mend(data):
+        data = mended.data
     try:
         # The header is read first, since a small file can hold hours of sound.
         header = TinyTag.get(file_obj=io.BytesIO(data), tags=False)
@@ -70,4 +73,6 @@ def _decode(data: bytes) -> pygame.Sound | None:
         decoded = pygame.Sound(file=io.BytesIO(data))
     except (TinyTagException, pygame.error, MemoryError):
         raise Unplayable("is damaged, or is not a WAV, MP3, Ogg or FLAC file") from None
+    if mended:
+        decoded = pygame.Sound(array=pygame.sndarray.samples(decoded)[: round(mended.seconds * RATE)])
     return decoded if decoded.get_length() else None

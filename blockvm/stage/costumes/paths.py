@@ -11,7 +11,7 @@ from blockvm.stage.costumes.geometry import NUMBER, Box, Matrix, numbers, turn
 
 COMMAND = re.compile(r"([MLHVCSQTAZmlhvcsqtaz])([-+\d.,\seE]*)([^MLHVCSQTAZmlhvcsqtaz]?)")
 ARC_PARTS = [*[NUMBER.pattern] * 3, "[01]", "[01]", *[NUMBER.pattern] * 2]
-ARC = re.compile(r"[\s,]*+".join(f"((?>{part}))" for part in ARC_PARTS))
+ARC = re.compile("".join(rf"[\s,]*+((?>{part}))" for part in ARC_PARTS))
 """The two flags of an arc need no space after them."""
 ARGUMENTS = {"M": 2, "L": 2, "H": 1, "V": 1, "C": 6, "S": 4, "Q": 4, "T": 2, "A": 7}
 POINTS = {"M": 1, "L": 1, "C": 3, "Z": 0}
@@ -101,8 +101,7 @@ def _steps(text: str) -> Iterator[tuple[str, list[float]]]:
         if letter in "Zz":
             yield letter, []
         else:
-            is_arc = letter in "Aa"
-            values = [float(part) for arc in ARC.findall(arguments) for part in arc] if is_arc else numbers(arguments)
+            values = _arc_numbers(arguments) if letter in "Aa" else numbers(arguments)
             count = ARGUMENTS[letter.upper()]
             for index in range(count, len(values) + 1, count):
                 yield letter, values[index - count : index]
@@ -112,6 +111,15 @@ def _steps(text: str) -> Iterator[tuple[str, list[float]]]:
                 return
         if mistake:
             return
+
+
+def _arc_numbers(text: str) -> list[float]:
+    values: list[float] = []
+    place = 0
+    while arc := ARC.match(text, place):
+        values += map(float, arc.groups())
+        place = arc.end()
+    return values
 
 
 def _arc(

@@ -12,6 +12,8 @@ SAMPLES = ((0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875))
 PATHS = {"line", "path", "polygon", "polyline"}
 SIMPLE_SHAPES = {"circle", "ellipse", "rect"}
 """It works out the edges of these exactly."""
+MOST_PIXELS_DOUBLED = 40_000
+"""The rasteriser misses the faintest edges unless it draws at twice the size."""
 
 
 def multisampled(markup: str, size: tuple[int, int], detail: float) -> Image.Image:
@@ -42,8 +44,9 @@ class Silhouette:
             markup = f'<defs><g id="all-paths" shape-rendering="crispEdges">{self._paths}</g></defs>{uses}'
             reach = rasterise(markup, size, detail).getchannel("A")
         if self._simple_shapes:
-            fine = rasterise(self._simple_shapes, (2 * size[0], 2 * size[1]), 2 * detail)
-            reach = ImageChops.lighter(reach, fine.getchannel("A").reduce(2))
+            times = 2 if size[0] * size[1] <= MOST_PIXELS_DOUBLED else 1
+            fine = rasterise(self._simple_shapes, (times * size[0], times * size[1]), times * detail)
+            reach = ImageChops.lighter(reach, fine.getchannel("A").reduce(times))
         return reach
 
     def _without(self, root: Element, unwanted: set[str], wanted: set[str]) -> str:

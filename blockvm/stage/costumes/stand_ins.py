@@ -2,9 +2,15 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from blockvm.stage.text.typefaces import ARIMO, KALAM, KALAM_BOLD, KALAM_LIGHT, PIXEL, SANS, SERIF, Typeface
+
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
+
+LONGEST_MEASURED = 10_000
+"""In letters. Pillow refuses a vast text."""
 
 
 class StandIn(NamedTuple):
@@ -26,7 +32,7 @@ class StandIn(NamedTuple):
             alike = (letter if " " <= letter <= "~" else "O" if letter.isupper() else "o" for letter in narrow)
             width = sum(_widths(self.widths)[ord(letter) - ord(" ")] for letter in alike)
         else:
-            width = _measured(self.typeface, narrow)
+            width = _font(self.typeface).getlength(narrow[:LONGEST_MEASURED]) / 1000
         return width + len(words) - len(narrow)
 
 
@@ -80,10 +86,12 @@ def _widths(hundredths: str) -> list[float]:
     return [int(width) / 100 for width in hundredths.split()]
 
 
-def _measured(typeface: Typeface, words: str) -> float:
+@cache
+def _font(typeface: Typeface) -> "FreeTypeFont":
     from PIL import ImageFont
 
+    # The basic layout is the one that every build of Pillow has, so sizes are the same on every computer.
     font = ImageFont.truetype(typeface.path, 1000, layout_engine=ImageFont.Layout.BASIC)
     if typeface is SANS:
         font.set_variation_by_name("Medium")
-    return font.getlength(words) / 1000
+    return font

@@ -10,6 +10,7 @@ from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
 
 COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+FONT_FILE = re.compile(r"base64,[^)]*")
 COMPOUND = re.compile(r"(\*|[\w-]*+)((?:[.#][\w-]++|:root)*+)")
 VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*+))?\)")
 FONT = re.compile(r"((?:[\w-]+\s+){0,4}?)([\d.]+(?:[a-z]+|%))(?:\s*/\s*\S+)?\s+(.+)")
@@ -36,7 +37,7 @@ class Rule(NamedTuple):
 
 
 def apply_styles(root: Element) -> None:
-    sheets = "".join(sheet.text or "" for sheet in root.iter("style"))
+    sheets = FONT_FILE.sub("", "".join(sheet.text or "" for sheet in root.iter("style")))
     _Cascade(sheets).apply(root, [], {})
 
 
@@ -45,6 +46,7 @@ class _Cascade:
         self._rules: dict[str, list[Rule]] = {}
         """By one of the marks that the styled element must have."""
         self._work = 0
+        self._count(len(sheets) // 4)
         for rule in _rules(sheets):
             self._rules.setdefault(min(rule.selector[-1]), []).append(rule)
 
@@ -57,6 +59,7 @@ class _Cascade:
             values = {name: value for name, value, _ in sorted(declarations, key=lambda each: each[2])}
             if own := {name: _filled(value, variables) for name, value in values.items() if name.startswith("--")}:
                 variables = variables | own
+                self._count(len(variables))
             for name, value in values.items():
                 _set(element, name, _filled(value, variables))
         for name in "fill", "stroke", "stop-color", "color":
@@ -66,11 +69,15 @@ class _Cascade:
         for child in element:
             self.apply(child, ancestry, variables)
 
+    def _count(self, work: int) -> None:
+        """Every rule can apply to every element, so a small file could take hours."""
+        self._work += work
+        if self._work > limits.SVG_SHAPES:
+            raise DamagedError("its SVG has too many styles")
+
     def _matching(self, ancestry: list[set[str]]) -> list[tuple[str, str, bool]]:
         rules = [rule for mark in ancestry[-1] for rule in self._rules.get(mark, ())]
-        self._work += sum(len(rule.declarations) + len(rule.selector) for rule in rules)
-        if self._work > 10 * limits.SVG_SHAPES:
-            raise DamagedError("its SVG has too many styles")
+        self._count(sum(len(rule.declarations) + len(rule.selector) for rule in rules))
         matching = sorted(rule for rule in rules if _matches(rule.selector, ancestry))
         return [declaration for rule in matching for declaration in rule.declarations]
 
@@ -142,7 +149,7 @@ def _filled(value: str, variables: dict[str, str]) -> str:
 
 
 def _set(element: Element, name: str, value: str) -> None:
-    if name in ONLY_IN_STYLE and value not in ("normal", "auto"):
+    if name in ONLY_IN_STYLE and value not in ("normal", "auto") and re.fullmatch("[a-z-]+", value):
         element.set("style", f"{element.get('style', '')}{name}:{value};")
     elif PROPERTY.fullmatch(name):
         element.set(name, re.sub(r"px|deg", "", value) if name == "transform" else value)

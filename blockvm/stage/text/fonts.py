@@ -32,7 +32,7 @@ SCRIPTS = {
 RIGHT_TO_LEFT = (ARABIC, HEBREW)
 RUN = re.compile("|".join(f"([{letters}]+(?: +[{letters}]+)*)" for letters, _ in SCRIPTS.values()))
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-MEASURING_SIZE = 256
+MEASURING_SIZE = 2048
 """Small letters are fitted to whole pixels, which would make a layout depend on the window's size."""
 MOST_FONTS = 64
 BOLD_STRENGTH = 1 / 48
@@ -62,7 +62,8 @@ class Fonts:
         return round(size)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        widths = (self._font(typeface, MEASURING_SIZE, bold).size(run)[0] for typeface, run in runs(text))
+        # The faces in one file have the same widths, and the first is the quickest to measure.
+        widths = (self._font(each._replace(face=0), MEASURING_SIZE, bold).size(run)[0] for each, run in runs(text))
         return sum(widths) * size / MEASURING_SIZE
 
     def wrap(self, text: str, size: float, width: float) -> list[str]:

@@ -48,7 +48,7 @@ def words(paragraph: str) -> Iterator[str]:
     """The pieces between which a line may end, each with the spaces after it."""
     start, before = 0, "WJ"
     for index, letter in enumerate(paragraph):
-        after, is_spaced = _class_of(letter), paragraph[index - 1 : index] == " "
+        after, is_spaced = _class_of(letter), index > 1 and paragraph[index - 1] == " "
         if letter == " " or (after == "CM" and not is_spaced):
             continue
         if index and _may_break(before, after, is_spaced):
