@@ -44,6 +44,17 @@ def test_compressed_formats(speaker, problems, data, seconds):
     assert not problems
 
 
+@pytest.mark.parametrize(("cut", "samples"), [(0, 1010), (100, 810), (252, 506), (254, 505)])
+def test_the_short_last_block_of_an_adpcm_sound_is_played(speaker, cut, samples):
+    data = adpcm(2)
+    assert speaker.seconds(Sound("a", data[: len(data) - cut], "wav")) == pytest.approx(samples / 22050, abs=1e-4)
+
+
+def test_the_block_size_that_an_adpcm_sound_states_does_not_count(speaker, problems):
+    data = adpcm(4).replace(struct.pack("<HH", 256, 4), struct.pack("<HH", 7, 4))
+    assert (speaker.seconds(Sound("a", data, "wav")), problems) == (pytest.approx(2020 / 22050, abs=1e-4), [])
+
+
 @pytest.mark.parametrize(("pitch", "speed"), [(120, 2), (-120, 0.5), (70, 1.4983)])
 def test_pitch_changes_speed_with_no_break_between_pieces(speaker, listen, beep, pitch, speed):
     speaker.play(beep(1.5), Tone(pitch=pitch))

@@ -2,7 +2,7 @@ import pygame
 import pytest
 
 from blockvm.stage.drawable import Bubble
-from blockvm.stage.text.fonts import Fonts
+from blockvm.stage.text.fonts import Fonts, runs
 
 HELLO = Bubble("Hello!", thought=False)
 
@@ -67,10 +67,26 @@ def test_any_text_stays_text(studio):
         ("w" * 10, ["w" * 7, "w" * 3]),
         ("一二三四五。六七", ["一二三四", "五。六七"]),
         ("", [""]),
+        ("go to a.org/one/two", ["go to a.org/", "one/two"]),
+        ("so it is -55555", ["so it is ", "-55555"]),
+        ("what?really", ["what?really"]),
+        ("what?honestly", ["what?", "honestly"]),
+        ("one two thr !", ["one two ", "thr !"]),
+        ("一二三四（五）", ["一二三四", "（五）"]),
+        ("w" * 7 + "\u0331w", ["w" * 7 + "\u0331", "w"]),
     ],
 )
 def test_lines_break_between_words_and_ideographs(text, lines):
     assert Fonts().wrap(text, 14, 72) == lines
+
+
+def test_chinese_characters_have_the_forms_of_the_text_around_them():
+    def first_letter(text):
+        return pygame.image.tobytes(Fonts().render(text, 40, "black").subsurface(0, 0, 38, 50), "RGBA")
+
+    assert first_letter("门") == first_letter("门口") != first_letter("门の")
+    assert [runs(text)[0][0].family[-2:] for text in ("直", "直す", "直한")] == ["SC", "JP", "KR"]
+    assert runs("直", whole_text="直\nす")[0][0].family.endswith("JP")
 
 
 def test_widths_are_helveticas():

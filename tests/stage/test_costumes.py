@@ -4,9 +4,10 @@ import sys
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFont
 
 from blockvm import limits
+from blockvm.stage.text import typefaces
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
 LARGE = '<svg viewBox="0 0 128 128">'
@@ -128,6 +129,8 @@ def masks_of_masks():
         ("<svg>" + "<g>" * 1000, "nests more than"),
         (LARGE + '<g opacity="0.9">' * 30 + "</g>" * 30 + "</svg>", "translucent"),
         (masks_of_masks(), "shapes"),
+        (f"{LARGE}<style>{'*{fill:red}' * 1000}</style>{'<g/>' * 1000}</svg>", "styles"),
+        (f"{LARGE}<text>{'a' * 40_000}</text></svg>", "letters"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -178,3 +181,22 @@ def test_other_scripts_have_their_own_letters(studio, family, pair):
     first, second = (np.asarray(lettered(studio, family, letter).picture(1)) for letter in pair)
     assert first.any()
     assert (first != second).any()
+
+
+@pytest.mark.parametrize("family", ["Sans Serif", "Marker"])
+@pytest.mark.parametrize("letter", "直骨门关复画海")
+def test_chinese_characters_have_simplified_forms_unless_the_text_is_japanese(studio, family, letter):
+    chinese, japanese = (np.asarray(lettered(studio, family, letter + end).picture(1))[:, :38] for end in "，の")
+    assert (chinese != japanese).any()
+    assert (chinese == np.asarray(lettered(studio, family, letter).picture(1))[:, :38]).all()
+
+
+def test_every_font_is_installed():
+    faces = [face for face in vars(typefaces).values() if isinstance(face, typefaces.Typeface)]
+    for face in faces + [face.italic for face in faces]:
+        assert ImageFont.truetype(face.path, 10, face.face).getname()[0].startswith(face.family)
+
+
+def test_a_size_is_found_without_reading_the_rest_of_the_file(studio):
+    assert measures(studio.costume(b'<svg viewBox="0 0 30 40"><g></svg>')) == (30, 40, 15, 20)
+    assert not studio.warnings
