@@ -82,7 +82,9 @@ def set_typefaces(root: Element) -> list[str]:
         return []
     if len(words) > MOST_LETTERS:
         raise DamagedError(f"its SVG has more than {MOST_LETTERS:,} letters")
-    lettering = _Lettering(root, cjk_typeface(words))
+    # The paint editor's Japanese font has kana in its name, which tells the language of a text that has none.
+    families = "".join({element.get("font-family", "") for element in root.iter()})
+    lettering = _Lettering(root, cjk_typeface(words + families))
     lettering.visit(root, {})
     return font_files(words, *lettering.typefaces)
 
