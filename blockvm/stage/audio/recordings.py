@@ -74,5 +74,5 @@ def _decode(data: bytes) -> pygame.Sound | None:
     except (TinyTagException, pygame.error, MemoryError):
         raise Unplayable("is damaged, or is not a WAV, MP3, Ogg or FLAC file") from None
     if mended:
-        decoded = pygame.Sound(array=pygame.sndarray.samples(decoded)[: round(mended.seconds * RATE)])
+        decoded = pygame.sndarray.make_sound(pygame.sndarray.samples(decoded)[: round(mended.seconds * RATE)])
     return decoded if decoded.get_length() else None
