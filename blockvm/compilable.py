@@ -27,7 +27,8 @@ def outlined(function: Function) -> Function:
 def replaces(original: Callable[..., Any]) -> Callable[[Function], Function]:
     """Machine code calls the marked function in place of the original, and must get the same result from it.
 
-    It is for a loop where Python uses numpy or a regular expression. It may call the original for the rare cases.
+    It is for a loop where Python uses numpy or a regular expression, or for a quicker way through the common case.
+    Within the replacement's module, the original's name still means the original.
     """
 
     def mark(function: Function) -> Function:

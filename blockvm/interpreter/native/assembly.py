@@ -6,7 +6,11 @@ would take longer than LLVM takes to compile the result.
 
 import struct
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import nan
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 LIKELY = '!prof !{!"branch_weights", i32 2000, i32 1}'
 UNLIKELY = '!prof !{!"branch_weights", i32 1, i32 2000}'
@@ -33,6 +37,8 @@ class Function:
         self._stack: list[str] = []
         self._blocks: dict[str, list[str]] = {}
         self._count = 0
+        self.is_rare = False
+        """What is being written seldom runs."""
         self.begin("start")
 
     def text(self, header: str) -> str:
@@ -91,11 +97,17 @@ class Function:
         self.fork(condition, onward, otherwise, weights)
         self.begin(onward)
 
+    def rarely(self, write: Callable[[], Result]) -> Result:
+        outer, self.is_rare = self.is_rare, True
+        result = write()
+        self.is_rare = outer
+        return result
+
     def unless(self, usual: str, rare: Callable[[], object]) -> None:
         other, end = self.label(), self.label()
         self.fork(usual, end, other, LIKELY)
         self.begin(other)
-        rare()
+        self.rarely(rare)
         self.jump(end)
         self.begin(end)
 
@@ -105,7 +117,7 @@ class Function:
         """Two ways of getting values of these types."""
         other, end, ways = self.label(), self.label(), []
         self.go_on_if(usual, other)
-        for way, following in (then, other), (rare, end):
+        for way, following in (then, other), (partial(self.rarely, rare), end):
             ways.append([f"[{register}, %{self.block}]" for register in way()])
             self.jump(end)
             self.begin(following)

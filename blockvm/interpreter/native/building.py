@@ -14,10 +14,10 @@ from blockvm.compilable import REPLACEMENTS, is_compilable
 from blockvm.interpreter import values
 from blockvm.interpreter.blocks import data, looks, motion, operators, pen, sensing
 from blockvm.interpreter.native import loading, machine
-from blockvm.interpreter.native.library import numbers, objects, texts, variables  # noqa: F401
+from blockvm.interpreter.native.library import numbers, objects, shortcuts, texts, variables  # noqa: F401
 from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, Cell, List, State, Table
 from blockvm.interpreter.native.translator.kinds import fields_of, types_of
-from blockvm.interpreter.native.translator.module import Module
+from blockvm.interpreter.native.translator.module import Module, Translated
 from blockvm.interpreter.native.translator.statements import translate
 from blockvm.interpreter.native.translator.wrappers import wrap
 from blockvm.stage.drawing import bands, painting
@@ -32,7 +32,10 @@ CASTS = (values.to_number, values.to_text, values.to_color)
 FOR_THE_STAGE = (painting.paint, bands.fetch_textures, Queue.add_stamp)
 MOST_LINES_COPIED = 45
 """A function of no more instructions and labels than this is copied into scripts that are being optimised."""
-ALWAYS_COPIED = (operators.letter_of, data.add_to, values.equals_word)
+ALWAYS_COPIED = (
+    *(operators.letter_of, data.add_to, values.equals_word, objects.store, objects.store_object),
+    *(variables.hold_value, variables.release_value),
+)
 
 _DEFINITION = re.compile(r"^define (.*?@([\w.]+)\(.*) \{\n(?:.*\n)*?\}$", re.MULTILINE)
 
@@ -62,10 +65,7 @@ def build(
     tuning.loop_unrolling = False
     passes = llvm.create_pass_builder(target, tuning)
     passes.getModulePassManager().run(compiled, passes)
-    text, always_copied = (
-        str(compiled),
-        {exported[function].symbol for function in ALWAYS_COPIED if function in exported},
-    )
+    text = str(compiled)
     return loading.Build(
         code=bytes(target.emit_object(compiled)),
         constants=module.constants,
@@ -75,12 +75,7 @@ def build(
         },
         wrappers=wrappers,
         declarations=_declarations(text),
-        copies={
-            match[2]: _copy(match[0])
-            for match in _DEFINITION.finditer(text)
-            if "noinline" not in _attributes_before(text, match.start())
-            and (_lines(match[0]) <= MOST_LINES_COPIED or match[2] in always_copied)
-        },
+        copies=dict(_copies(text, exported)),
         notes="\n".join(re.findall(r"^(?:attributes #|!\d).*", text, re.MULTILINE)),
         offsets={
             f"{each.__name__}.{name}": offset
@@ -106,18 +101,16 @@ def _declarations(text: str) -> dict[str, str]:
     return {symbol: f"declare {header}" for header, symbol in headers}
 
 
-def _attributes_before(text: str, start: int) -> str:
-    return text[text.rindex("\n", 0, start - 1) : start]
-
-
-def _lines(definition: str) -> int:
-    return sum(1 for line in definition.splitlines() if line.strip())
-
-
-def _copy(definition: str) -> str:
-    return re.sub(
-        r" *; preds.*", "", definition.replace("define", "define private", 1).replace(" {\n", " alwaysinline {\n", 1)
-    )
+def _copies(text: str, exported: dict[Function, Translated]) -> Iterator[tuple[str, str]]:
+    """A command gains too little from being copied to pay for compiling it again."""
+    definitions = {match[2]: re.sub(r" *; preds.*|\n(?=\n)", "", match[0]) for match in _DEFINITION.finditer(text)}
+    for function, translated in exported.items():
+        symbol, definition = translated.symbol, definitions[translated.symbol]
+        is_small = definition.count("\n") <= MOST_LINES_COPIED and not translated.header.endswith("noinline")
+        if function in ALWAYS_COPIED or (is_small and translated.result is not None):
+            header, _, body = definition.removeprefix("define").partition(" {\n")
+            header = header.replace("@", f"@{loading.COPY}")
+            yield loading.COPY + symbol, f"define private {header} alwaysinline {{\n{body}"
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ from platformdirs import user_cache_path
 from blockvm.interpreter.native import machine
 from blockvm.interpreter.native.cpython import make_immortal
 
+COPY = "copy."
 DIGEST_BYTES = 32
 BUILDS_KEPT = 8
 SECONDS_BETWEEN_LOOKS = 0.02
@@ -43,7 +44,7 @@ class Build(NamedTuple):
     """The symbols by which Python can call functions."""
     declarations: dict[str, str]
     copies: dict[str, str]
-    """The definitions of small functions."""
+    """The definitions of small functions, by symbols that begin with `COPY`."""
     notes: str
     """The attributes and metadata that both refer to."""
     offsets: dict[str, int]
@@ -158,7 +159,9 @@ def _built_now(is_wanted: Callable[[], bool]) -> Build | None:
         with suppress(OSError):
             _cache_file().unlink()
         errors.seek(0)
-        raise BuildError(errors.read().decode(errors="replace").strip() or f"exit status {builder.returncode}")
+        raise BuildError(
+            errors.read().decode(errors="replace").strip().rpartition("\n")[2] or f"exit status {builder.returncode}"
+        )
 
 
 @cache

@@ -13,6 +13,7 @@ from functools import partial
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
+from blockvm.diagnostics import Diagnostic
 from blockvm.interpreter.compiler import ir, support
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native.level import Level
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from blockvm.interpreter.native.scripts.units import Unit
 
 # Each of these is a number of blocks run, which take about as long as the compiler would hold up the project.
-BEFORE_LOADING = 300_000
+BEFORE_LOADING = 200_000
 BEFORE_COMPILING, FOR_EACH_BLOCK = 20_000, 150
 BEFORE_OPTIMISING, FOR_EACH_BLOCK_OPTIMISED = 1_000_000, 10_000
 COST_OF_DRAWING = 2_000
@@ -32,6 +33,8 @@ LARGEST_TAKEN_ALONG = 200
 """A callee of more blocks than this is compiled only once Python has been seen running it."""
 LARGEST_OPTIMISED = 1000
 """Only a unit with one enormous formula is larger."""
+LONGEST_IMPORT = 0.15
+"""Seconds."""
 FIRST, SECOND = range(2)
 
 
@@ -143,15 +146,25 @@ class Tiering:
         if None not in self._chosen:
             self._chosen.add(None)
             self._add(FIRST, None, self._make_backend)
+            # Importing holds the interpreter lock, so on the fixed clock going on beside it would only slow both.
+            self._worker.wait(0.0 if self._linker.runtime.clock.real else LONGEST_IMPORT)
 
     def _add(self, priority: int, subject: ir.Procedure | None, job: Callable[[], Callable[[], None]]) -> None:
         def attempt() -> Callable[[], None]:
             try:
                 return job()
             except Exception as error:
-                return partial(self.failures.__setitem__, subject and subject.whole, error)
+                return partial(self._fail, subject, error)
 
         self._worker.add(priority, attempt)
+
+    def _fail(self, subject: ir.Procedure | None, error: Exception) -> None:
+        self.failures[subject and subject.whole] = error
+        if subject is None:
+            title = f"machine code could not be made on this computer: {type(error).__name__}: {error}"
+            self._linker.runtime.report(
+                Diagnostic(title, hint="The project runs in Python, more slowly.", severity="warning")
+            )
 
     # These two run on the compiler's thread.
 

@@ -44,9 +44,9 @@ class Worker:
                 finally:
                     threading.stack_size(usual)
 
-    def wait(self) -> None:
+    def wait(self, seconds: float | None = None) -> None:
         if thread := self._thread:
-            thread.join()
+            thread.join(seconds)
 
     def _work(self) -> None:
         while True:

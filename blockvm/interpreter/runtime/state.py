@@ -1,13 +1,15 @@
 """A running project's state as plain data, with every value as the text that Scratch would show."""
 
 import json
+from functools import cache
+from math import isfinite
 from typing import Any
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Sprite
-from blockvm.interpreter.values import from_units, to_text
+from blockvm.interpreter.values import Numeral, Value, from_units, spell_number, to_text
 
 
 def state_file(runtime: Runtime, said: list[tuple[str, str]]) -> bytes:
@@ -15,7 +17,7 @@ def state_file(runtime: Runtime, said: list[tuple[str, str]]) -> bytes:
     lists = [items for sprite in runtime.layers for items in sprite.lists.values()]
     lists += [[variable.value for variable in sprite.variables.values()] for sprite in runtime.layers]
     lists.append([text for _, text in said])
-    if sum(len(value) if type(value) is str else 1 for items in lists for value in items) > limits.STATE_LETTERS:
+    if sum(map(_letters_in, lists)) > limits.STATE_LETTERS:
         raise ProjectError(Diagnostic(f"the state has more than {limits.STATE_LETTERS:,} letters, which is the limit"))
     return json.dumps(state_of(runtime) | {"said": said}).encode()
 
@@ -24,11 +26,26 @@ def state_of(runtime: Runtime) -> dict[str, Any]:
     return {"frame": runtime.clock.frame, "targets": [_sprite_state(sprite) for sprite in runtime.layers]}
 
 
+def _letters_in(items: list[Value]) -> int:
+    return sum(len(item) if type(item) is str else 1 for item in items) if str in map(type, items) else len(items)
+
+
+def _texts_of(items: list[Value]) -> list[str]:
+    """Long lists repeat themselves, so each number is spelt once."""
+    spell = cache(spell_number)
+    return [
+        item.text if type(item) is Numeral else spell(item) if type(item) is float else from_units(to_text(item))
+        for item in items
+    ]
+
+
 def _sprite_state(sprite: Sprite) -> dict[str, Any]:
     state: dict[str, Any] = {"name": sprite.family.name, "costume": sprite.costume_index + 1}
     if not sprite.is_stage:
-        state |= {"clone": sprite.is_clone, "x": sprite.x, "y": sprite.y}
-        state |= {"direction": sprite.direction, "size": sprite.size, "visible": sprite.visible}
+        pose = {"x": sprite.x, "y": sprite.y, "direction": sprite.direction, "size": sprite.size}
+        # JSON has no number for Infinity.
+        pose_in_json = {name: number if isfinite(number) else None for name, number in pose.items()}
+        state |= {"clone": sprite.is_clone, **pose_in_json, "visible": sprite.visible}
     state["variables"] = {name: from_units(to_text(variable.value)) for name, variable in sprite.variables.items()}
-    state["lists"] = {name: [from_units(to_text(item)) for item in items] for name, items in sprite.lists.items()}
+    state["lists"] = {name: _texts_of(items) for name, items in sprite.lists.items()}
     return state

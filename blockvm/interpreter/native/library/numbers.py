@@ -109,15 +109,20 @@ def _parse_color(text: str) -> float:
 @outlined
 def _spell_number(number: float) -> str:
     """Scripts spell the same numbers again and again, so the latest are kept."""
-    slot = cast(int, number) * MIXER >> 64 - SPELT_BITS & (1 << SPELT_BITS) - 1
-    slot = int(number) if 0 <= number < 1 << SPELT_BITS - 2 and int(number) == number else slot
-    place = state().spelt_texts.items + slot
-    if state().spelt_numbers[slot] != number:
-        text = _spell(number)
-        store_object(place, text)
-        state().spelt_numbers[slot] = number if len(text) else nan
-    spelt: str = place[0]
-    return spelt
+    is_small = (int(number) == number) & (int(number) >> SPELT_BITS - 2 == 0)
+    slot = int(number) if likely(is_small) else cast(int, number) * MIXER >> 64 - SPELT_BITS & (1 << SPELT_BITS) - 1
+    if likely(state().spelt_numbers[slot] == number):
+        spelt: str = state().spelt_texts.items[slot]
+        return spelt
+    return _spell_into(slot, number)
+
+
+@outlined
+def _spell_into(slot: int, number: float) -> str:
+    text = _spell(number)
+    store_object(state().spelt_texts.items + slot, text)
+    state().spelt_numbers[slot] = number if len(text) else nan
+    return text
 
 
 @compilable

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from blockvm.interpreter.native.loading import Build, name_of
+from blockvm.interpreter.native.loading import COPY, Build, name_of
 
 _SYMBOL = re.compile(r"@([\w.]+)")
 
@@ -19,18 +19,24 @@ class Batch:
     def has(self, function: Callable[..., Any]) -> bool:
         return name_of(function) in self._library.signatures
 
-    def use(self, function: Callable[..., Any]) -> tuple[str, list[tuple[str, ...]], tuple[str, ...]]:
-        """A function of the library: its symbol, and the types of each parameter and of its result."""
-        signature = self._library.signatures[name_of(function)]
-        self._needed.add(signature[0])
-        return signature
+    def parameters(self, function: Callable[..., Any]) -> list[tuple[str, ...]]:
+        """The LLVM types of each."""
+        return self._library.signatures[name_of(function)][1]
+
+    def use(self, function: Callable[..., Any], is_rare: bool) -> tuple[str, tuple[str, ...]]:
+        """The symbol to call for a function of the library, and the types of its result."""
+        symbol, _, results = self._library.signatures[name_of(function)]
+        if self.is_optimised and not is_rare and COPY + symbol in self._library.copies:
+            symbol = COPY + symbol
+        self._needed.add(symbol)
+        return symbol, results
 
     def text(self) -> str:
         """LLVM knows its own intrinsics without being told."""
         library, found, pending = self._library, dict[str, str](), list(self._needed)
         while pending:
             if (symbol := pending.pop()) not in found and not symbol.startswith("llvm."):
-                copy = library.copies.get(symbol) if self.is_optimised else None
+                copy = library.copies.get(symbol)
                 found[symbol] = copy or library.declarations[symbol]
                 pending += _SYMBOL.findall(copy or "")
         return "\n".join([*self.functions, *found.values(), library.notes])

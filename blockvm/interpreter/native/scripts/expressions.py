@@ -107,7 +107,7 @@ class Expressions:
             return self._apply_in_python(application)
         arguments: list[object] = ["ptr %sprite"] * behaviour.takes_sprite
         for argument, cast, types in zip(
-            application.arguments, behaviour.casts, code.batch.use(function)[1][len(arguments) :], strict=True
+            application.arguments, behaviour.casts, code.batch.parameters(function)[len(arguments) :], strict=True
         ):
             if types == ("i64",):
                 assert isinstance(argument, ir.Known)
@@ -262,4 +262,6 @@ class Expressions:
         code.begin(not_plainly)
         code.fork(code.get(f"fcmp {opposite} {sides}"), no, unknown, LIKELY)
         code.begin(unknown)
-        code.fork(code.library(block.behaviour.function, left.redone(), right.redone())[0], yes, no)
+        code.fork(
+            code.rarely(lambda: code.library(block.behaviour.function, left.redone(), right.redone()))[0], yes, no
+        )

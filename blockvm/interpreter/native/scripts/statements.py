@@ -10,9 +10,12 @@ from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler import ir, support
 from blockvm.interpreter.compiler.ir import Type
 from blockvm.interpreter.compiler.linker import Linker
-from blockvm.interpreter.native.assembly import NAN
+from blockvm.interpreter.native.assembly import NAN, pointer
 from blockvm.interpreter.native.library import objects, variables
+from blockvm.interpreter.native.library.layout import MOST_CONSTANTS
+from blockvm.interpreter.native.memory import start_of
 from blockvm.interpreter.native.scripts.expressions import Expressions
+from blockvm.interpreter.native.scripts.inlining import choose_inlined
 from blockvm.interpreter.native.scripts.units import Unit, Units
 from blockvm.interpreter.native.scripts.writer import Pair, Writer
 from blockvm.interpreter.values import to_number
@@ -20,9 +23,10 @@ from blockvm.interpreter.values import to_number
 # How a function ends. Only a part of a procedure says that it returned.
 FAILED, FINISHED, RETURNED = 0, 1, 2
 CONTEXT = "ptr %state, ptr %cells, ptr %sprite"
-# These three are in blocks.
+STATE = f"ptr dereferenceable({8 * MOST_CONSTANTS}) align 8 %state"
+"""Told so, LLVM can load the constants once, before a loop."""
+# These two are in blocks.
 MOST_UNROLLED = 200
-LARGEST_INLINED, MOST_INLINED = 60, 400
 LARGEST_ARM_LOADED = 80
 """A larger arm of an `if` loads its own variables, when it is first taken."""
 MOST_IN_REGISTERS = 20
@@ -59,7 +63,9 @@ class Statements(Expressions):
         super().__init__(code, parameters_of(unit.procedure))
         self.project, self.unit, self.symbol = project, unit, symbol
         self.callees: list[Unit] = []
-        self._inlined: set[ir.Procedure] = set()
+        self._inlined: dict[ir.Procedure, list[ir.Statement]] = {}
+        self._held: list[str] = []
+        """The texts that it holds for the inlined blocks that are being written."""
         self._end_of_inlined: str | None = None
         self._loops = 0
         self._in_registers = False
@@ -67,9 +73,12 @@ class Statements(Expressions):
 
     def write(self) -> None:
         unit, body = self.unit, self.project.units.body_of(self.unit)
-        if self.code.is_optimised and not self.project.is_profiled:
-            self._inlined = self._choose_inlined(body)
-        if any(map(self._is_real_call, ir.walk(body))):
+        if self.code.is_optimised:
+            body = self.project.units.busy_body_of(unit)
+            self._inlined = (
+                {} if self.project.is_profiled else choose_inlined(body, self.project.units, self.project.linker.calls)
+            )
+        if any(map(self._is_real_call, self._walk(body))):
             self._guard_stack()
         with self.storage.scope():
             if (not self.code.is_optimised or self.project.is_profiled) and not unit.round_of:
@@ -88,7 +97,7 @@ class Statements(Expressions):
         code.do("unreachable")
         listed = operands(procedure, [*parameters_of(procedure).values()])
         code.batch.functions.append(
-            code.text(f"i32 @{self.symbol}(ptr %state, ptr noalias %cells, ptr %sprite{listed}) nounwind")
+            code.text(f"i32 @{self.symbol}({STATE}, ptr noalias %cells, ptr %sprite{listed}) nounwind")
         )
         for symbol, parameters, expression in self.cut_out:
             pairs = {parameter: Pair(f"%number{at}", f"%object{at}") for at, parameter in enumerate(parameters)}
@@ -101,16 +110,12 @@ class Statements(Expressions):
             header = f"private {{double, ptr}} {symbol}({', '.join([CONTEXT, *map(str, pairs.values())])}) nounwind"
             code.batch.functions.append(part.code.text(header))
 
-    def _choose_inlined(self, body: list[ir.Statement]) -> set[ir.Procedure]:
-        """The smallest of the blocks that it calls, if they neither call nor loop."""
-        units, calls = self.project.units, self.project.linker.calls
-        callees = [each.procedure for each in ir.walk(body) if isinstance(each, ir.Call) and not each.procedure.part_of]
-        sizes = {each: units.size_of(each.body) for each in callees if calls.is_brief(each) and not calls.callees(each)}
-        chosen, room = set(), MOST_INLINED
-        for callee in sorted(sizes, key=sizes.__getitem__):
-            if sizes[callee] <= LARGEST_INLINED and (room := room - sizes[callee] * callees.count(callee)) >= 0:
-                chosen.add(callee)
-        return chosen
+    def _walk(self, body: list[ir.Statement]) -> Iterator[ir.Statement]:
+        """Into inlined blocks too."""
+        for statement in ir.walk(body):
+            yield statement
+            if isinstance(statement, ir.Call):
+                yield from self._walk(self._inlined.get(statement.procedure, []))
 
     def _is_real_call(self, statement: ir.Statement) -> bool:
         return isinstance(statement, ir.Call) and statement.procedure not in self._inlined
@@ -135,12 +140,17 @@ class Statements(Expressions):
         return Pair(*result)
 
     def _resume_if(self, has_not_failed: str) -> None:
-        self.code.unless(has_not_failed, lambda: self.code.finish(f"ret i32 {FAILED}"))
+        self.code.unless(has_not_failed, lambda: self._leave(FAILED))
         self.storage.fill()
 
     def fail(self) -> None:
         self.storage.spill()
-        self.code.finish(f"ret i32 {FAILED}")
+        self._leave(FAILED)
+
+    def _leave(self, outcome: object) -> None:
+        for text in self._held:
+            self.code.library(variables.release_value, text)
+        self.code.finish(f"ret i32 {outcome}")
 
     def _burn(self, body: list[ir.Statement], site: Unit | None = None) -> None:
         def refuel() -> None:
@@ -224,6 +234,8 @@ class Statements(Expressions):
             with ExitStack() as scopes:
                 if not (self._loops or self._in_registers) and self.project.units.size_of(arm) > LARGEST_ARM_LOADED:
                     scopes.enter_context(self.storage.scope())
+                if not self.code.is_optimised and (flag := self.project.units.flag_of(branch, arm)):
+                    self.code.do(f"store i64 1, ptr {pointer(start_of(flag))}")
                 self.body(arm)
             self.code.jump(end)
             self.code.begin(following)
@@ -265,21 +277,24 @@ class Statements(Expressions):
     def _call(self, call: ir.Call) -> None:
         code, callee, values = self.code, call.procedure, [self.value(argument) for argument in call.arguments]
         self.check()
-        if callee in self._inlined:
-            self._inline(callee, values)
-            return
-        # The callee may pause, and then text that only a register points to would be freed.
+        inlined = self._inlined.get(callee)
+        # If the callee pauses, text that only a register points to would be freed.
+        may_pause = inlined is None or any(map(self._is_real_call, self._walk(inlined)))
         held = [
             f"ptr {value.object}"
             for argument, value in zip(call.arguments, values, strict=True)
-            if value.object != "null" and not isinstance(argument, ir.Constant | ir.Parameter)
+            if may_pause and value.object != "null" and not isinstance(argument, ir.Constant | ir.Parameter)
         ]
         for text in held:
             code.library(variables.hold_value, text)
-        outcome = self._call_unit(self.project.units.of(callee), values)
+        outer, self._held = self._held, self._held + held
+        if inlined is None:
+            self._take(self._call_unit(self.project.units.of(callee), values), callee)
+        else:
+            self._inline(callee, values)
+        self._held = outer
         for text in held:
             code.library(variables.release_value, text)
-        self._take(outcome, callee)
 
     def _call_unit(self, callee: Unit, values: Sequence[Pair]) -> str:
         self.callees.append(callee)
@@ -289,19 +304,21 @@ class Statements(Expressions):
 
     def _take(self, outcome: str, callee: ir.Procedure) -> None:
         def end() -> None:
-            passed_on = outcome if self.unit.procedure.part_of else code.get(f"lshr i32 {outcome}, 1")
-            code.finish(f"ret i32 {passed_on if callee.part_of else FAILED}")
+            if callee.part_of and self._end_of_inlined:
+                code.go_on_if(code.get(f"icmp eq i32 {outcome}, {FAILED}"), self._end_of_inlined, "")
+            # Shifted, `RETURNED` becomes `FINISHED`.
+            self._leave(outcome if self.unit.procedure.part_of else code.get(f"lshr i32 {outcome}, 1"))
 
         code = self.code
         code.unless(code.get(f"icmp eq i32 {outcome}, {FINISHED}"), end)
 
     def _inline(self, callee: ir.Procedure, values: list[Pair]) -> None:
-        outer, self.parameters = self.parameters, dict(zip(callee.parameters, values, strict=True))
-        self._end_of_inlined = end = self.code.label()
-        self.body(callee.body)
+        outer, end = (self.parameters, self._end_of_inlined), self.code.label()
+        self.parameters, self._end_of_inlined = dict(zip(callee.parameters, values, strict=True)), end
+        self.body(self._inlined[callee])
         self.code.jump(end)
         self.code.begin(end)
-        self.parameters, self._end_of_inlined = outer, None
+        self.parameters, self._end_of_inlined = outer
 
     def _loop(self, loop: ir.Loop) -> None:
         code = self.code
@@ -332,12 +349,15 @@ class Statements(Expressions):
     @contextmanager
     def _registers_for(self, loop: ir.Loop) -> Iterator[None]:
         """Moves a loop's variables into registers, if it calls nothing and no outer loop has done so."""
-        code, statements = self.code, list(ir.walk([loop])) if self.code.is_optimised and not self._in_registers else []
-        whole = [loop, *(inner for each in statements if isinstance(each, ir.Call) for inner in each.procedure.body)]
+        code, statements = (
+            self.code,
+            list(self._walk([loop])) if self.code.is_optimised and not self._in_registers else [],
+        )
         if not statements or any(map(self._is_real_call, statements)):
             yield
             return
-        parts, assigned = list(ir.expressions_in(whole)), dict.fromkeys(ir.assigned_in(whole))
+        parts = [part for statement in statements for part in ir.expressions_of(statement)]
+        assigned = dict.fromkeys(each.variable for each in statements if isinstance(each, ir.Assign | ir.ForEach))
         used = [
             each
             for each in dict.fromkeys([*parts, *assigned])

@@ -11,6 +11,9 @@ LARGEST = 400
 """In blocks. LLVM takes more than twice as long over a function that is twice as large."""
 DEEPEST = 32
 SMALLEST_CUT = 12
+SMALLEST_LEFT_QUICK = 16
+LARGEST_TIGHT_LOOP = 150
+"""A call in such a loop would cost it its registers."""
 
 
 @dataclass(eq=False)
@@ -37,6 +40,8 @@ class Unit:
 class Units:
     def __init__(self) -> None:
         self._units: dict[object, Unit] = {}
+        self._flags: dict[tuple[int, bool], array[int]] = {}
+        self._untaken: dict[int, list[ir.Statement]] = {}
         self._sizes: dict[ir.Statement, int] = {}
 
     def of(self, procedure: ir.Procedure) -> Unit:
@@ -62,6 +67,36 @@ class Units:
         if unit.body is None:
             unit.body = self._fit(unit, unit.procedure.body, 0)
         return unit.body
+
+    def flag_of(self, branch: ir.If, arm: list[ir.Statement]) -> "array[int] | None":
+        """Quick code sets it when it takes this arm. A small arm has none."""
+        if self.size_of(arm) < SMALLEST_LEFT_QUICK:
+            return None
+        return self._flags.setdefault((id(branch.source), arm is branch.then), array("q", [0]))
+
+    def busy_body_of(self, unit: Unit) -> list[ir.Statement]:
+        """With calls in place of the arms that have never been taken, which are not worth optimising."""
+        return self._busy_part(unit, self.body_of(unit))
+
+    def _busy_part(self, unit: Unit, body: list[ir.Statement]) -> list[ir.Statement]:
+        def arm_of(branch: ir.If, arm: list[ir.Statement]) -> list[ir.Statement]:
+            flag = self.flag_of(branch, arm)
+            if not flag or flag[0]:
+                return self._busy_part(unit, arm)
+            if id(flag) not in self._untaken:
+                self._untaken[id(flag)] = self._calls_of(unit, arm)
+            return self._untaken[id(flag)]
+
+        kept: list[ir.Statement] = []
+        for statement in body:
+            if isinstance(statement, ir.If):
+                statement = replace(
+                    statement, then=arm_of(statement, statement.then), otherwise=arm_of(statement, statement.otherwise)
+                )
+            elif isinstance(statement, ir.Loop) and self.size_of([statement]) > LARGEST_TIGHT_LOOP:
+                statement = replace(statement, body=self._busy_part(unit, statement.body))
+            kept.append(statement)
+        return kept
 
     def _fit(self, unit: Unit, body: list[ir.Statement], depth: int) -> list[ir.Statement]:
         kept: list[ir.Statement] = []

@@ -28,8 +28,8 @@ class Writer(Function):
 
     def library(self, function: Callable[..., Any], *arguments: object) -> list[str]:
         """Each argument has its type before it."""
-        symbol, _, results = self.batch.use(function)
-        return self.call(f"@{symbol}", ", ".join(["ptr %state", *map(str, arguments)]), results)
+        symbol, results = self.batch.use(function, self.is_rare)
+        return self.call(f"@{symbol}", ", ".join(["ptr %state", *map(str, arguments)]), results, " cold" * self.is_rare)
 
     def on_numbers(self, function: Callable[..., Any], *numbers: str) -> str:
         return self.library(function, *(f"double {number}" for number in numbers))[0]

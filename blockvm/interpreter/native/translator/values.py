@@ -157,8 +157,8 @@ class Values:
         self, function: Callable[..., Any], arguments: Sequence[Typed], as_object: Callable[[], Typed] | None = None
     ) -> Typed:
         """`as_object` gives what Python is to call, if the function is not compilable."""
-        if REPLACEMENTS.get(function, function) is not self.function and not self._is_fallback(function):
-            function = REPLACEMENTS.get(function, function)
+        is_fallback = getattr(REPLACEMENTS.get(function), "__module__", None) == self.function.__module__
+        function = function if is_fallback else REPLACEMENTS.get(function, function)
         if hasattr(function, "external"):
             return self._call_external(function, arguments)
         if not is_compilable(function):
@@ -167,20 +167,14 @@ class Values:
             return self.call_python(as_object(), arguments, result_kind(function))
         callee = self.module.function(function, [argument.kind for argument in arguments])
         listed = ", ".join(["ptr %state", *(str(each) for each in map(self.convert, arguments, callee.parameters))])
-        result = Typed(callee.result, tuple(self.code.call(f"@{callee.symbol}", listed, types_of(callee.result))))
+        result = Typed(
+            callee.result,
+            tuple(self.code.call(f"@{callee.symbol}", listed, types_of(callee.result), " cold noinline" * is_fallback)),
+        )
         self.translated.calls_python |= callee.calls_python
         if callee.may_fail:
             self.stop_if_failed(result.kind)
         return result
-
-    def _is_fallback(self, function: Callable[..., Any]) -> bool:
-        """Within the module of its replacement, a function that is not compilable means the original."""
-        replacement = REPLACEMENTS.get(function)
-        return (
-            replacement is not None
-            and replacement.__module__ == self.function.__module__
-            and not is_compilable(function)
-        )
 
     def _call_external(self, function: Callable[..., Any], arguments: Sequence[Typed]) -> Typed:
         (symbol, attributes), kind = function.external, result_kind(function)  # type: ignore[attr-defined]
