@@ -25,11 +25,9 @@ class Linker:
         self.originals = dict(zip(targets, runtime.originals, strict=True))
         self.procedures: dict[int, ir.Procedure] = {}
         """What each compiled function came from, by the identity of its code."""
-        self.stretches: set[ir.Procedure] = set()
-        """The parts of scripts with screen refresh that machine code may take over by themselves."""
         self._names: dict[tuple[str, int], str] = {}
         self._named: list[object] = []
-        self._defined: set[ir.Procedure] = set()
+        self._defined: set[str] = set()
         self._faster: Callable[[Callable[..., Any]], Callable[..., Any] | None] = lambda function: None
         self._namespace: dict[str, Any] = {
             "__builtins__": {each.__name__: each for each in (abs, float, isinstance, len, type)},
@@ -72,7 +70,8 @@ class Linker:
         return (self._faster(thing) if isinstance(thing, FunctionType) else None) or thing
 
     def has_run(self, procedure: ir.Procedure) -> bool:
-        return procedure in self._defined
+        """As a plain function."""
+        return self._names.get(("plain", id(procedure))) in self._defined
 
     def storage_name(self, owner: ir.Target, holder: ir.Variable | ir.List) -> str:
         return self.name_of(storage(self.runtime.stage if holder.shared else self.originals[owner], holder))
@@ -127,7 +126,7 @@ class Linker:
         exec(compile(ast.Module([function], []), f"<{file}>", "exec"), self._namespace)
         self.procedures[id(self._namespace[name].__code__)] = procedure
         self._named.append(self._namespace[name])
-        self._defined.add(procedure)
+        self._defined.add(name)
 
 
 def storage(sprite: Sprite, holder: ir.Variable | ir.List) -> object:

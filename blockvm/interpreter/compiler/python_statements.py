@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from abc import ABC, abstractmethod
 from functools import partial, reduce
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from blockvm.interpreter.blocks import operators
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 DEEPEST = 16
 """Deeper statements are cut into several functions: Python's own compiler takes only 20 loops inside one another."""
+LONGEST_ARM = 5
+"""An arm of an `if` with more statements may become a function of its own, which is compiled only if it runs."""
 LEAST_TAKEN_OVER = 8
 """Fewer blocks than this take Python less time than a call of machine code."""
 
@@ -32,6 +34,8 @@ class Statements(Expressions, ABC):
     def __init__(self, linker: Linker, procedure: ir.Procedure) -> None:
         super().__init__(linker, procedure)
         self.nesting = 0
+        self.signal: str | None = None
+        """The local that the loop being written yields, while nothing but branches lie between."""
 
     def whole_body(self) -> list[ast.stmt]:
         if not self.linker.calls.may_end_asleep(self.procedure.body):
@@ -84,9 +88,17 @@ class Statements(Expressions, ABC):
     def branch(self, branch: ir.If, last: bool) -> list[ast.stmt]:
         [head] = self.emit("if a: pass", a=self.condition(branch.condition))
         assert isinstance(head, ast.If)
-        head.body = self.body(branch.then, last)
-        head.orelse = self.body(branch.otherwise, last) if branch.otherwise else []
+        head.body = self.arm(branch.then, last)
+        head.orelse = self.arm(branch.otherwise, last) if branch.otherwise else []
         return [head]
+
+    def arm(self, statements: list[ir.Statement], last: bool) -> list[ast.stmt]:
+        """Where busy code moves on to machine code, Python's compile time matters more than a call does."""
+        is_else_if = len(statements) == 1 and isinstance(statements[0], ir.If)
+        is_long = any(islice(ir.walk(statements), LONGEST_ARM, None))
+        if is_long and self.linker.meter.listener and not (is_else_if or self.signal):
+            return self.finish_part(self.call_part(self.procedure.part(statements)), last)
+        return self.body(statements, last)
 
     def loop_head(self, loop: ir.Loop, body: list[ast.stmt]) -> list[ast.stmt]:
         count = f"count{self.nesting}"
@@ -182,8 +194,6 @@ class PlainFunction(Statements):
 class GeneratorFunction(Statements):
     """With screen refresh. If it is part of a recursion, its last parameter is the `trail` of what encloses it."""
 
-    signal: str | None = None
-    """The local that the loop being written yields, while nothing but branches lie between."""
     is_in_stretch = False
 
     def write(self) -> ast.FunctionDef:
@@ -244,7 +254,6 @@ class GeneratorFunction(Statements):
 
     def replaceable(self, stretch: list[ir.Statement]) -> list[ast.stmt]:
         site = self.procedure.part(stretch)
-        self.linker.stretches.add(site)
         faster = self.linker.replacement_slot(site)
         call = self.finish_part(self.build("a(b)", a=faster, b=self.own_arguments()), last=False)
         self.is_in_stretch = True

@@ -60,7 +60,7 @@ def build(
     assert len(module.constants) <= MOST_CONSTANTS
 
     target = machine.target_machine(effort=2)
-    compiled = machine.parse(module.text(), target)
+    compiled = machine.parse(module.text())
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_unrolling = False
     passes = llvm.create_pass_builder(target, tuning)

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -31,10 +32,15 @@ def target_machine(effort: int) -> Any:
     )
 
 
-def parse(text: str, machine: Any) -> Any:
+@cache
+def _heading() -> str:
+    machine = target_machine(0)
+    return f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
+
+
+def parse(text: str) -> Any:
     """In a context of its own, which is freed with it."""
-    heading = f'target triple = "{machine.triple}"\ntarget datalayout = "{machine.target_data}"\n'
-    module = llvm.parse_assembly(heading + text, llvm.create_context())
+    module = llvm.parse_assembly(_heading() + text, llvm.create_context())
     module.verify()
     return module
 
@@ -47,7 +53,7 @@ class Compiler:
 
     def compile(self, text: str, is_optimised: bool) -> bytes:
         target = self._careful if is_optimised else self._quick
-        with parse(text, target) as module:
+        with parse(text) as module:
             if is_optimised:
                 passes = llvm.create_new_module_pass_manager()
                 for name in PASSES:

@@ -103,7 +103,7 @@ class Tiering:
         self._total_heat += int(support.FUEL)
         self.poll()
         # If Python goes on running a loop of a compiled procedure, that call began earlier, and is a long one.
-        is_apart = site in self._linker.stretches or site.whole in self.compiled
+        is_apart = not self._linker.has_run(site.whole) or site.whole in self.compiled
         candidate = site if is_apart or self._linker.calls.may_end_asleep(site.whole.body) else site.whole
         self._heat[candidate] += int(support.FUEL)
         if self.backend:

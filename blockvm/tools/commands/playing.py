@@ -1,9 +1,10 @@
 """The flags of `blockvm run`, and what they do. A program written by `blockvm python` takes the same ones."""
 
 import argparse
+import gc
 import math
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
@@ -83,11 +84,19 @@ def play(start: Start, options: argparse.Namespace, show: Report, watched: Path 
     if options.inspect:
         options.engine = "python"
     run = Run(options, show)
-    with run.outputs.saving():
+    with run.outputs.saving(), _collector_as_it_was():
         player = run.headless(start) if options.headless else run.in_window(start, watched)
         run.show_profile()
     player.close()
     return int(any(problem.severity == "error" for problem in run.problems))
+
+
+@contextmanager
+def _collector_as_it_was() -> Iterator[None]:
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def read_project(path: Path, options: argparse.Namespace, report: Report) -> Project:
@@ -122,6 +131,9 @@ class Run:
         scheduler.turbo = self.options.turbo
         scheduler.timeout = self.options.timeout or (HEADLESS_TIMEOUT if self.options.headless else None)
         self.outputs.follow(player)
+        if not gc.get_freeze_count():
+            # A large project is millions of objects, and each full collection would spend a frame or two on them.
+            gc.freeze()
         if self.options.profile:
             from blockvm.tools.profiler import Profiler
 
