@@ -216,12 +216,12 @@ ALIASES = {
 
 
 @pytest.mark.parametrize("engine", NATIVE_LEVELS)
-@pytest.mark.parametrize("letter", ["x", "好"])
+@pytest.mark.parametrize(("letter", "join"), [("x", "(a) [x]"), ("x", "[x] (a)"), ("好", "(a) [好]")])
 @pytest.mark.parametrize("alias", ALIASES)
-def test_text_that_grows_in_place_changes_no_copy_of_it(alias, letter, engine):
+def test_text_that_grows_in_place_changes_no_copy_of_it(alias, letter, join, engine):
     script = "list [l v]\nwhen flag clicked\ngo\ndefine go :: without screen refresh\na = []\n"
     script += "GROW\n" * 3 + ALIASES[alias]
-    play = Play(script.replace("GROW", f"a = join (a) [{letter}]"), engine=engine)
+    play = Play(script.replace("GROW", f"a = join {join}"), engine=engine)
     assert (play.said, play["a"]) == ([letter * 3], letter * 4)
 
 

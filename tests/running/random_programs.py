@@ -95,7 +95,7 @@ CONDITIONS += [
 CONDITIONS += ["<touching (edge v)?>", "<key (space v) pressed?>"]
 COMMANDS = [
     *["{x} = {v}", "{n} += {v}", "{n} = {v} * {v}", "add {v} to [log v]"] * 3,
-    *["a = join (a) {v}", "c = join (join (c) {v}) [é]", "b = a"],
+    *["a = join (a) {v}", "c = join (join (c) {v}) [é]", "b = a", "a = join (join {v} [-]) (a)"],
     *["add {v} to [{l} v]", "replace item {v} of [{l} v] with {v}"] * 2,
     *["insert {v} at {v} of [{l} v]", "delete {v} of [{l} v]", "add (length of ({l})) to [log v]"],
     *["go to x: {v} y: {v}", "change x by {v}", "move {v} steps", "turn right {v} degrees", "pen down", "pen up"],

@@ -1,8 +1,16 @@
 """What follows from which custom blocks call which."""
 
 from collections.abc import Iterable, Iterator
+from enum import IntEnum
 
 from blockvm.interpreter.compiler import ir
+
+
+class Pausing(IntEnum):
+    NEVER = 0
+    IF_TOO_LONG = 1
+    """It calls a block that loops without screen refresh."""
+    USUALLY = 2
 
 
 class CallGraph:
@@ -11,7 +19,8 @@ class CallGraph:
         self._reach: dict[ir.Procedure, dict[ir.Procedure, None]] = {}
         self._cycles: dict[ir.Procedure, frozenset[ir.Procedure]] = {}
         self._brief: dict[ir.Procedure, bool] = {}
-        self._never_pauses: dict[ir.Statement, bool] = {}
+        self._waits: dict[ir.Procedure, bool] = {}
+        self._pausing: dict[ir.Statement, Pausing] = {}
 
     def callees(self, procedure: ir.Procedure) -> list[ir.Procedure]:
         if procedure not in self._callees:
@@ -57,7 +66,12 @@ class CallGraph:
             if lowest[procedure] == place:
                 members, unfinished[place:] = unfinished[place:], []
                 cycle = frozenset(members if len(members) > 1 or procedure in self.callees(procedure) else ())
-                is_brief = not cycle and all(map(self.never_pauses, procedure.body))
+                statements = [statement for member in members for statement in ir.walk(member.body)]
+                outside = [each for member in members for each in self.callees(member) if each not in cycle]
+                waits = any(map(_waits, statements)) or any(self._waits[each] for each in outside)
+                loops = any(isinstance(each, ir.Loop) for each in statements)
+                is_brief = not (cycle or waits or loops) and all(self._brief[each] for each in outside)
+                self._waits |= dict.fromkeys(members, waits)
                 self._brief |= dict.fromkeys(members, is_brief)
                 self._cycles |= dict.fromkeys(members, cycle)
 
@@ -69,12 +83,19 @@ class CallGraph:
         self.cycle(procedure)
         return self._brief[procedure]
 
-    def never_pauses(self, statement: ir.Statement) -> bool:
-        known = self._never_pauses
+    def pausing(self, statement: ir.Statement) -> Pausing:
+        """In a script with screen refresh."""
+        known = self._pausing
         for each in () if statement in known else reversed(list(ir.walk([statement]))):
-            calls_long_block = isinstance(each, ir.Call) and not self.is_brief(each.procedure)
-            known[each] = not (_takes_time(each) or calls_long_block) and all(known[inner] for inner in ir.inside(each))
+            known[each] = max([self._own_pausing(each), *(known[inner] for inner in ir.inside(each))])
         return known[statement]
+
+    def _own_pausing(self, statement: ir.Statement) -> Pausing:
+        if not isinstance(statement, ir.Call):
+            return Pausing.USUALLY if isinstance(statement, ir.Loop) or _waits(statement) else Pausing.NEVER
+        if self.is_brief(callee := statement.procedure):
+            return Pausing.NEVER
+        return Pausing.IF_TOO_LONG if callee.no_refresh and not self._waits[callee] else Pausing.USUALLY
 
     def may_end_asleep(self, body: list[ir.Statement]) -> bool:
         """Whether the last block that it runs can be one such as `say for` or `set volume`."""
@@ -94,10 +115,8 @@ class CallGraph:
         return [count for count in range(1, len(body)) if self.may_end_asleep(body[count - 1 : count])]
 
 
-def _takes_time(statement: ir.Statement) -> bool:
-    return isinstance(statement, ir.Loop | ir.WaitUntil) or (
-        isinstance(statement, ir.Do) and statement.action.behaviour.waits
-    )
+def _waits(statement: ir.Statement) -> bool:
+    return isinstance(statement, ir.WaitUntil) or (isinstance(statement, ir.Do) and statement.action.behaviour.waits)
 
 
 def _last_statements(body: list[ir.Statement]) -> Iterator[ir.Statement]:

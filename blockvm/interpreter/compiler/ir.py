@@ -305,14 +305,23 @@ def cost_of(body: list[Statement], weights: Mapping[object, int] | None = None) 
 
 def appended(statement: Assign) -> list[Expression]:
     """What a statement joins to the end of its own variable, if that is all that it does with the variable."""
-    pieces, pending = [], [statement.value]
+    first, *rest = _joined(statement.value)
+    return rest if first is statement.variable and first not in rest else []
+
+
+def prepended(statement: Assign) -> list[Expression]:
+    *rest, last = _joined(statement.value)
+    return rest if last is statement.variable and last not in rest else []
+
+
+def _joined(expression: Expression) -> list[Expression]:
+    pieces, pending = [], [expression]
     while pending:
         if isinstance(piece := pending.pop(), Apply) and piece.behaviour.function is operators.join:
             pending += reversed(piece.arguments)
         else:
             pieces.append(piece)
-    is_appending = pieces[0] is statement.variable and statement.variable not in pieces[1:]
-    return pieces[1:] if is_appending else []
+    return pieces
 
 
 def compared_word(comparison: Apply) -> tuple[Expression, str] | None:

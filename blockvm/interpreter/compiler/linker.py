@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from functools import partial
 from math import trunc
 from types import FunctionType
 from typing import Any
@@ -12,7 +13,7 @@ from blockvm.interpreter.compiler.python_expressions import Expressions
 from blockvm.interpreter.compiler.python_statements import GeneratorFunction, PlainFunction
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Sprite
-from blockvm.interpreter.runtime.thread import IDLE, Handler
+from blockvm.interpreter.runtime.thread import IDLE, STOPPED, Handler
 from blockvm.interpreter.values import to_boolean, to_number
 
 
@@ -36,7 +37,9 @@ class Linker:
                 for each in (support.countdown, support.enclosed, support.recursion, to_number, trunc)
             },
             "IDLE": IDLE,
-            "STOPPED": support.STOPPED,
+            "STOPPED": STOPPED,
+            "partial": partial,
+            "scheduler": runtime.scheduler,
             "meter": self.meter,
             "no_refresh": runtime.no_refresh,
         }

@@ -89,7 +89,7 @@ class _Lowering:
         match block.opcode:
             case "data_setvariableto":
                 assignment = ir.Assign(block, self.variable(block), self.slot(block, "VALUE"))
-                assignment.variable.is_extended |= bool(ir.appended(assignment))
+                assignment.variable.is_extended |= bool(ir.appended(assignment) or ir.prepended(assignment))
                 return assignment
             case "data_changevariableby":
                 variable = self.variable(block)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler import ir, templates
+from blockvm.interpreter.compiler.calls import Pausing
 from blockvm.interpreter.compiler.python_expressions import Expressions
 from blockvm.interpreter.compiler.support import LONG_TEXT, WEIGHTS
 from blockvm.interpreter.values import to_number, to_text
@@ -21,6 +22,8 @@ DEEPEST = 16
 """Deeper statements are cut into several functions: Python's own compiler takes only 20 loops inside one another."""
 LONGEST_ARM = 5
 """An arm of an `if` with more statements may become a function of its own, which is compiled only if it runs."""
+COST_OF_A_SWITCH = 25
+"""In blocks: running a block on a greenlet of its own."""
 LEAST_TAKEN_OVER = 8
 """Fewer blocks than this take Python less time than a call of machine code."""
 
@@ -116,9 +119,12 @@ class Statements(Expressions, ABC):
         """What ends a round belongs to the loop's own line, and not to a block that may not have run."""
         self.line = loop.source.place.line if loop.source.place else self.line
 
+    def cost_of(self, body: list[ir.Statement]) -> int:
+        return ir.cost_of(body, WEIGHTS)
+
     def burn(self, body: list[ir.Statement], site: ir.Procedure) -> list[ast.stmt]:
         template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
-        return self.emit(template, cost=self.constant(float(ir.cost_of(body, WEIGHTS))), site=self.linker.name_of(site))
+        return self.emit(template, cost=self.constant(float(self.cost_of(body))), site=self.linker.name_of(site))
 
     def keep(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
         return self.emit("slept = a" if last else "_ = a", a=outcome)
@@ -220,7 +226,10 @@ class GeneratorFunction(Statements):
         watches = isinstance(loop, ir.While) and _only_branches(loop.body)
         signal = f"signal{self.nesting}"
         outer, self.signal = self.signal, signal if watches else None
-        body = self.body(loop.body, last=sleeps)
+        if isinstance(loop, ir.While) and not watches and self.is_one_stretch(loop):
+            body = self.replaceable_round(loop)
+        else:
+            body = self.body(loop.body, last=sleeps)
         self.signal = outer
         self.return_to(loop)
         pause = self.emit("yield signal\nsignal = IDLE" if watches else "yield", signal=signal)
@@ -244,22 +253,46 @@ class GeneratorFunction(Statements):
         if not (self.linker.meter.listener and statements) or self.is_in_stretch or self.nesting == DEEPEST:
             return super().body(statements, last)
         written = []
-        for is_brief, group in groupby(statements, self.linker.calls.never_pauses):
+        for is_stretch, group in groupby(statements, self.fits_a_stretch):
             stretch = list(group)
-            if is_brief and ir.cost_of(stretch, WEIGHTS) >= LEAST_TAKEN_OVER:
-                written += self.replaceable(stretch)
+            if is_stretch and self.cost_of(stretch) >= LEAST_TAKEN_OVER:
+                site = self.procedure.part(stretch)
+                written += self.replaceable(site, stretch, self.finish_part(self.call_slot(site), last=False))
             else:
                 written += super().body(stretch, last and stretch[-1] is statements[-1])
         return written
 
-    def replaceable(self, stretch: list[ir.Statement]) -> list[ast.stmt]:
-        site = self.procedure.part(stretch)
-        faster = self.linker.replacement_slot(site)
-        call = self.finish_part(self.build("a(b)", a=faster, b=self.own_arguments()), last=False)
+    def fits_a_stretch(self, statement: ir.Statement) -> bool:
+        return self.linker.calls.pausing(statement) is not Pausing.USUALLY
+
+    def cost_of(self, body: list[ir.Statement]) -> int:
+        switches = sum(self.linker.calls.pausing(statement) is Pausing.IF_TOO_LONG for statement in body)
+        return super().cost_of(body) + COST_OF_A_SWITCH * switches
+
+    def replaceable(self, site: ir.Procedure, stretch: list[ir.Statement], instead: list[ast.stmt]) -> list[ast.stmt]:
         self.is_in_stretch = True
         body = self.burn(stretch, site) + self.body(stretch)
         self.is_in_stretch = False
-        return self.emit("if a: call\nelse: body", a=faster, call=call, body=body)
+        return self.emit("if a: instead\nelse: body", a=self.linker.replacement_slot(site), instead=instead, body=body)
+
+    def call_slot(self, site: ir.Procedure) -> ast.expr:
+        return self.build("a(b)", a=self.linker.replacement_slot(site), b=self.own_arguments())
+
+    def is_one_stretch(self, loop: ir.While) -> bool:
+        """Its condition is worked out once more than in Scratch, so that must change nothing."""
+        is_plain = not ir.may_draw_at_random(loop.condition) and all(map(self.fits_a_stretch, loop.body))
+        is_plain = is_plain and not any(isinstance(statement, ir.Return) for statement in ir.walk(loop.body))
+        return is_plain and self.linker.meter.listener is not None and self.nesting < DEEPEST - 1
+
+    def replaceable_round(self, loop: ir.While) -> list[ast.stmt]:
+        """The scheduler calls machine code for the rounds that follow, and the generator rests until the loop ends."""
+        ending = ir.If(loop.source, loop.condition, [], [ir.Return(loop.source)])
+        site = self.procedure.part([ending, *loop.body])
+        template = "_ = call\nscheduler.current.round = partial(a, b)"
+        instead = self.emit(
+            template, call=self.call_slot(site), a=self.linker.replacement_slot(site), b=self.own_arguments()
+        )
+        return self.replaceable(site, loop.body, instead)
 
     def wait(self, steps: ast.expr) -> ast.expr:
         return self.build("(yield from a)", a=steps)
@@ -289,7 +322,7 @@ class GeneratorFunction(Statements):
 
     def call_part(self, part: ir.Procedure) -> ast.expr:
         arguments = self.own_arguments()
-        if self.is_in_stretch:
+        if self.is_in_stretch and all(self.linker.calls.pausing(each) is Pausing.NEVER for each in part.body):
             return self.build("a(b)", a=self.linker.plain_name(part), b=arguments)
         if self.linker.calls.is_recursive(part.whole):
             arguments.append(self.build("enclosed(trail, depth)", depth=self.depth(0)))

@@ -10,7 +10,7 @@ from blockvm.interpreter.blocks import data, motion, pen, sensing
 from blockvm.interpreter.blocks.operators import check_length
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.runtime.footprint import Footprint
-from blockvm.interpreter.runtime.no_refresh import NoRefresh, give_way
+from blockvm.interpreter.runtime.no_refresh import NoRefresh
 from blockvm.interpreter.runtime.thread import Steps
 
 FUEL = 20_000.0
@@ -30,9 +30,6 @@ MOST_ROUNDS = 2.0**53
 
 Searched = TypeVar("Searched", bound=Sized)
 
-STOPPED = object()
-"""What a part of a procedure returns when the whole procedure must return."""
-
 
 class Meter:
     """Lets a long block give way, keeps an eye on long texts, and tells a listener where the time goes."""
@@ -49,8 +46,7 @@ class Meter:
         self.fuel = FUEL
         if self.listener:
             self.listener(site)
-        if self.no_refresh.must_give_way():
-            give_way()
+        self.no_refresh.look_in()
 
     def weigh(self, length: float, new_letters: float) -> None:
         """Goes with the making of a `LONG_TEXT`."""

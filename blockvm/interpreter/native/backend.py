@@ -7,7 +7,7 @@ from itertools import count
 from threading import get_ident
 from typing import Any, NamedTuple
 
-from blockvm.interpreter.compiler import ir, support
+from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native import machine
 from blockvm.interpreter.native.cpython import stack_limits
@@ -19,6 +19,7 @@ from blockvm.interpreter.native.scripts.batch import Batch
 from blockvm.interpreter.native.scripts.statements import RETURNED, Statements, operands, parameters_of
 from blockvm.interpreter.native.scripts.units import Unit, Units
 from blockvm.interpreter.native.scripts.writer import Pair, Writer
+from blockvm.interpreter.runtime.thread import STOPPED
 
 FUEL = 1_000_000
 """How many blocks machine code runs between two looks at the clock: about a millisecond."""
@@ -136,7 +137,7 @@ class Backend:
             f"call i32 {target}(ptr %state, ptr {memory.cells}, ptr {sprite}{operands(procedure, values)})"
         )
         returned = code.get(f"icmp eq i32 {outcome}, {RETURNED}")
-        result = code.get(f"select i1 {returned}, ptr {memory.address(support.STOPPED)}, ptr {memory.address(None)}")
+        result = code.get(f"select i1 {returned}, ptr {memory.address(STOPPED)}, ptr {memory.address(None)}")
         code.do(f"ret ptr {code.library(variables.leave, f'ptr {memory.cells}', f'ptr {result}')[0]}")
         batch.functions.append(code.text(f"ptr @{symbol}(ptr %owner, ptr %given, i64 %count) nounwind"))
         return symbol

@@ -20,6 +20,7 @@ from blockvm.interpreter.native.translator.kinds import fields_of, types_of
 from blockvm.interpreter.native.translator.module import Module, Translated
 from blockvm.interpreter.native.translator.statements import translate
 from blockvm.interpreter.native.translator.wrappers import wrap
+from blockvm.interpreter.runtime.scheduler import Scheduler
 from blockvm.stage.drawing import bands, painting
 from blockvm.stage.pen.queue import Queue
 
@@ -43,7 +44,7 @@ _DEFINITION = re.compile(r"^define (.*?@([\w.]+)\(.*) \{\n(?:.*\n)*?\}$", re.MUL
 def build_library() -> loading.Build:
     for_scripts = [function for each in FOR_SCRIPTS for function in _public(each)]
     blocks = [function for each in BLOCKS for function in _public(each)]
-    return build(for_scripts, [*blocks, *CASTS, *FOR_THE_STAGE], [bands.draw_bands])
+    return build(for_scripts, [*blocks, *CASTS, *FOR_THE_STAGE, Scheduler.take_turns], [bands.draw_bands])
 
 
 def build(

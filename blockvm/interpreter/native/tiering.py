@@ -18,7 +18,7 @@ from blockvm.interpreter.compiler import ir, support
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native.level import Level
 from blockvm.interpreter.native.worker import Worker
-from blockvm.interpreter.runtime.no_refresh import give_way
+from blockvm.interpreter.runtime.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from blockvm.interpreter.native.backend import Backend, Compiled
@@ -51,6 +51,7 @@ class Tiering:
         self._total_heat = 0
         self._sizes: dict[ir.Procedure, int] = {}
         linker.meter.listener = self._note_python
+        linker.runtime.no_refresh.drive(Scheduler.take_turns)
         linker.runtime.scene.kernels.source = self._kernel
 
     def compile_everything(self) -> None:
@@ -134,8 +135,7 @@ class Tiering:
             assert self.backend
             if unit.samples * self.backend.fuel >= BEFORE_OPTIMISING + FOR_EACH_BLOCK_OPTIMISED * unit.size:
                 self.optimise(unit)
-        if self._linker.runtime.no_refresh.must_give_way():
-            give_way()
+        self._linker.runtime.no_refresh.look_in()
 
     def _choose(self, procedure: ir.Procedure, takes_along: Callable[[Unit], bool]) -> None:
         assert self.backend
@@ -184,6 +184,7 @@ class Tiering:
         if backend:
             self.backend = backend
             self._linker.speed_up(backend.memory.kernel)
+            self._linker.runtime.no_refresh.drive(self._linker.runtime.scene.kernels.fastest(Scheduler.take_turns))
             for procedure, _ in self._heat.most_common():
                 self._consider(procedure)
 

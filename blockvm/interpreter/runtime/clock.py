@@ -6,6 +6,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import count
 
+from blockvm.compilable import compilable
+
 PASSES_A_FRAME = 100
 """On the fixed clock these stand for Scratch's 25 ms."""
 WORK_SHARE = 0.75
@@ -35,8 +37,12 @@ class Clock:
     def unix_time(self) -> float:
         return START_DATE + self.read()
 
-    def allows_another_pass(self, passes: int) -> bool:
-        return passes < PASSES_A_FRAME
+    @compilable
+    def allows_another_pass(self, passes: float) -> bool:
+        return self._has_time_left() if self.real else passes < PASSES_A_FRAME
+
+    def _has_time_left(self) -> bool:
+        return self.read() - self.now < WORK_SHARE * 1000 / self.frame_rate
 
     def begin_frame(self) -> None:
         self.frame += 1
@@ -63,9 +69,6 @@ class RealClock(Clock):
 
     def unix_time(self) -> float:
         return time.time() * 1000 // 1
-
-    def allows_another_pass(self, passes: int) -> bool:
-        return self.read() - self.now < WORK_SHARE * 1000 / self.frame_rate
 
     def skip(self, milliseconds: float) -> None:
         """Leaves out time in which the project was paused."""

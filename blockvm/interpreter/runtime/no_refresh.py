@@ -2,6 +2,10 @@
 
 Such a block is a plain function, in Python or machine code, and not a generator, which makes it fast. To let it
 pause all the same, for a `wait` or when it has run too long, it is called on a greenlet: a stack of its own.
+
+Switching stacks costs more than many blocks do. So where machine code calls a block that has no `wait`, it calls it
+directly, and all the passes of a frame share one greenlet, their driver. If such a block does run too long, it keeps
+that driver for itself, and the frame goes on with a new one.
 """
 
 import time
@@ -11,10 +15,12 @@ from typing import Any
 from greenlet import getcurrent, greenlet
 
 from blockvm.interpreter.runtime.scheduler import Scheduler
-from blockvm.interpreter.runtime.thread import DONE, IDLE, Signal, Steps, carry_out
+from blockvm.interpreter.runtime.thread import DONE, IDLE, Signal, Steps, Thread, carry_out
 
 LONGEST_HOLD = 500.0
 """For how many milliseconds of the real clock it may keep the other threads waiting."""
+SHORTEST_HOLD = 20.0
+"""A part of a script with screen refresh takes less than this, and must not be interrupted."""
 
 
 class NoRefresh:
@@ -25,6 +31,7 @@ class NoRefresh:
         self._clock = scheduler.clock
         self._spare: list[_Stack] = []
         self._held_since = 0.0
+        self._moment: object = None
 
     def run(self, block: Callable[..., Any], *arguments: object) -> Steps:
         stack = self._spare.pop() if self._spare else _Stack(_serve)
@@ -61,6 +68,47 @@ class NoRefresh:
         if not self._clock.real or type(getcurrent()) is not _Stack:
             return False
         return self._clock.read() - self._held_since > LONGEST_HOLD or self.while_busy()
+
+    def look_in(self) -> None:
+        """Compiled scripts call this about once a millisecond."""
+        if self.must_give_way():
+            give_way()
+        elif type(driver := getcurrent()) is _Driver:
+            if self._moment != self._scheduler.moment:
+                self._moment, driver.held_since = self._scheduler.moment, self._clock.read()
+            held = self._clock.read() - driver.held_since
+            if held > LONGEST_HOLD or (held > SHORTEST_HOLD and self.while_busy()):
+                driver.leave_to(self._scheduler.current)
+
+    def drive(self, take_turns: Callable[[Scheduler, object], object]) -> None:
+        """From now on frames are run by this version of `Scheduler.take_turns`, and may call long blocks directly."""
+
+        def on_a_driver(scheduler: Scheduler, _: object) -> object:
+            scheduler.driver = driver = _Driver(take_turns)
+            outcome = driver.switch(scheduler, driver)
+            if not driver.dead:
+                scheduler.note(scheduler.current, None)
+            return outcome
+
+        self._scheduler.run_passes = on_a_driver if self._clock.real else take_turns
+
+
+class _Driver(greenlet):
+    held_since = 0.0
+
+    def leave_to(self, thread: Thread) -> None:
+        """The thread's next turn goes on from here."""
+        usual, thread.round = thread.round, self
+        give_way()
+        thread.round = usual
+
+    def __call__(self) -> object:
+        self.parent = getcurrent()
+        return self.switch()
+
+    def close(self) -> None:
+        self.parent = getcurrent()
+        self.throw()
 
 
 class _Stack(greenlet):

@@ -191,13 +191,13 @@ class Runtime:
 
     @compilable
     def random(self) -> float:
-        self.scheduler.stirred = True
+        self.scheduler.made_progress = True
         return self._next_random()
 
     @compilable
     def unix_time(self) -> float:
         if self.clock.real:
-            self.scheduler.stirred = True
+            self.scheduler.made_progress = True
         return self.clock.unix_time()
 
     @compilable

@@ -1,9 +1,11 @@
 """Runs threads in Scratch's order: pass after pass over all of them, until the frame is over."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import cast
 
 from blockvm import limits
+from blockvm.compilable import compilable
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, counted, megabytes
 from blockvm.interpreter.runtime.clock import Clock
 from blockvm.interpreter.runtime.footprint import Footprint
@@ -13,49 +15,56 @@ from blockvm.interpreter.runtime.thread import (
     DONE,
     IDLE,
     NEXT_FRAME,
+    STOPPED,
     EndOfScript,
     RunawayScript,
+    Signal,
     Sleep,
     Steps,
     Thread,
 )
 
+PASSES_BETWEEN_CHECKS = 16
+
 
 class Scheduler:
     __slots__ = (
-        "_finished",
-        "_frame_began",
-        "_woken",
-        "clock",
-        "current",
-        "footprint",
-        "redraw",
-        "report",
-        "stirred",
-        "threads",
-        "timeout",
-        "turbo",
+        *("clock", "footprint", "report", "timeout", "turbo", "run_passes"),
+        *("threads", "current", "made_progress", "redraw", "driver"),
+        *("_passing", "_turn", "_passes", "_is_runnable", "_finished", "_woken", "_frame_began"),
     )
 
+    clock: Clock
+    turbo: bool
+    threads: list[Thread]
     current: Thread
-    stirred: bool
+    made_progress: bool
+    """Something happened in this pass, so the next one may go differently."""
     redraw: bool
     """Something visible has changed, so this pass is the frame's last."""
+    driver: object
+    """What is running the passes. `no_refresh.py` says why it can change."""
+    _passing: list[Thread]
+    _turn: float
+    _passes: float
+    """These three say how far the frame has come."""
+    _is_runnable: bool
+    _finished: list[Thread]
+    _woken: list[Thread]
 
     def __init__(self, clock: Clock, report: Report) -> None:
         self.clock = clock
         self.report = report
         self.footprint = Footprint()
-        self.threads: list[Thread] = []
-        self.redraw = False
-        self.stirred = False
-        """Something happened in this pass, so the next one may go differently."""
-        self.turbo = False
+        self.run_passes: Callable[[Scheduler, object], object] = Scheduler.take_turns
+        self.threads, self._woken, self._finished = [], [], []
+        self.redraw = self.made_progress = self.turbo = False
+        self.driver = None
+        self._passes = 0.0
+        self._begin_pass()
         self.timeout: float | None = None
         """The real seconds that a frame may take."""
         self._frame_began = 0.0
-        self._woken: list[Thread] = []
-        self._finished: list[Thread] = []
 
     def run_frame(self) -> None:
         for thread in self._woken:
@@ -65,54 +74,90 @@ class Scheduler:
         self.redraw = False
         self.clock.now = self.clock.read()
         self._frame_began = time.perf_counter()
+        self._passes = 0.0
+        self._begin_pass()
         try:
             with recursion_limit(limits.CALL_DEPTH):
-                passes = 1
-                while self._run_pass() and (self.turbo or not self.redraw) and self.clock.allows_another_pass(passes):
-                    passes += 1
+                while not self._finish_frame():
+                    self.check_limits()
+            if self._is_runnable:
+                self.check_limits()
         except MemoryError:
             raise self.out_of_memory() from None
 
-    def _run_pass(self) -> bool:
-        """Gives every thread a turn, new ones too, and tells whether another pass could do anything."""
-        self.stirred = runnable = False
-        for thread in self.threads:
-            if thread.paused is not None:
-                continue
-            self.current = thread
-            try:
-                signal = next(thread.steps, DONE)
-            except EndOfScript:
-                signal = DONE
-            except (RunawayScript, RecursionError) as error:
-                self.report(runaway(thread.handler.description, error, thread.handler.place))
-                signal = DONE
-            if signal is IDLE:
-                runnable = True
-            elif signal is None:
-                self.stirred = runnable = True
-            elif signal is DONE:
-                self.stop(thread)
-            else:
-                self.stirred = True
-                thread.paused = signal
-                if signal is NEXT_FRAME:
-                    self._woken.append(thread)
-        if self._finished:
-            self.clear_away_finished()
-        if runnable:
-            self.check_limits()
-        return runnable and self.stirred
+    def _finish_frame(self) -> bool:
+        """False if a thread has interrupted it."""
+        try:
+            return self.run_passes(self, self.driver) is STOPPED
+        except EndOfScript:
+            pass
+        except (RunawayScript, RecursionError) as error:
+            self.report(runaway(self.current.handler.description, error, self.current.handler.place))
+        self.stop(self.current)
+        return False
+
+    @compilable
+    def _begin_pass(self) -> None:
+        self._passing, self._turn, self._passes = self.threads, 0.0, self._passes + 1
+        self.made_progress = self._is_runnable = False
+
+    @compilable
+    def take_turns(self, driver: object) -> object:
+        """Gives every thread a turn, new ones too, until no further pass could do anything. It returns `STOPPED`."""
+        while True:
+            threads, turn = self._passing, int(self._turn)
+            while turn < len(threads):
+                thread = threads[turn]
+                turn += 1
+                if thread.paused is not None:
+                    continue
+                self.current, self._turn = thread, turn + 0.0
+                signal = STOPPED if thread.round is None else thread.round()
+                if signal is STOPPED:
+                    thread.round = None
+                    signal = next(thread.steps, DONE)
+                if self.driver is not driver:
+                    return signal
+                if signal is IDLE:
+                    self._is_runnable = True
+                else:
+                    self.note(thread, signal)
+            if self._finished:
+                self.clear_away_finished()
+            is_worthwhile = self._is_runnable and self.made_progress and (self.turbo or not self.redraw)
+            if not (is_worthwhile and self.clock.allows_another_pass(self._passes)):
+                return STOPPED
+            if int(self._passes) % PASSES_BETWEEN_CHECKS == 0:
+                self.check_limits()
+            self._begin_pass()
+
+    @compilable
+    def note(self, thread: Thread, signal: object) -> None:
+        """What a thread has yielded, if it has done more than look."""
+        if signal is None:
+            self.made_progress = self._is_runnable = True
+        elif signal is DONE:
+            self.stop(thread)
+        else:
+            self.made_progress, thread.paused = True, cast(Signal, signal)
+            if signal is NEXT_FRAME:
+                self._woken.append(thread)
+
+    @property
+    def moment(self) -> tuple[float, float, float]:
+        """It is different in each turn."""
+        return self.clock.frame, self._passes, self._turn
 
     def clear_away_finished(self) -> None:
         self.threads = [thread for thread in self.threads if thread.paused is not DONE]
         for thread in self._finished:
             thread.listed = False
             thread.paused = DONE
-            thread.steps.close()
+            thread.close()
         self._finished.clear()
-        self.stirred = True
+        self.made_progress = True
 
+    @compilable
     def stop(self, thread: Thread) -> None:
         if thread.paused is not DONE:
             thread.paused = DONE

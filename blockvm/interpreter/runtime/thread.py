@@ -21,6 +21,9 @@ class Signal(Enum):
 
 IDLE, NEXT_FRAME, ASLEEP, DONE = Signal
 
+STOPPED = object()
+"""What a part of a script returns when it ends more than itself: its procedure, or the loop that it is a round of."""
+
 Steps = Generator[Signal | None, None, Any]
 Sleep = Annotated[Steps, "may end asleep"]
 """It returns True if its last act was to sleep, for then a loop round it does not yield again."""
@@ -60,13 +63,23 @@ class Handler:
 
 
 class Thread:
-    __slots__ = ("handler", "listed", "paused", "steps", "turn")
+    __slots__ = ("handler", "listed", "paused", "round", "steps", "turn")
+
+    steps: Steps
+    round: Callable[[], object] | None
+    """If it has one, this takes its turns in place of the steps, until it returns `STOPPED`."""
+    paused: Signal | None
 
     def __init__(self, handler: Handler, steps: Steps) -> None:
         self.handler = handler
         self.steps = steps
-        self.paused: Signal | None = None
+        self.round = self.paused = None
         self.turn = 0
         """Where it was in the scheduler's list when that was last numbered."""
         self.listed = True
         """It is in the scheduler's list, where a finished thread stays until the end of the pass."""
+
+    def close(self) -> None:
+        if close_round := getattr(self.round, "close", None):
+            close_round()
+        self.steps.close()

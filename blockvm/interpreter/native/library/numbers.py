@@ -16,7 +16,7 @@ from blockvm.interpreter.native.library.objects import store_object
 
 EXACT = 2.0**52
 MIXER = 0x1E3779B97F4A7C15
-MOST_EXACT_DIGITS = 15
+MOST_EXACT_DIGITS, MOST_WHOLE_DIGITS = 15, 18
 ZERO, POINT, MINUS, PLUS, SMALL_A = map(ord, "0.-+a")
 POWERS_OF_TEN: list[float] = [10.0**power for power in range(23)]
 STARTS_NUMBER: list[bool] = [chr(code) in values.NUMBER_STARTS for code in range(128)]
@@ -82,7 +82,7 @@ def _parse_ascii(text: str) -> float:
             return nan
         else:
             is_plain = False
-    if not is_plain or not 0 < digits <= MOST_EXACT_DIGITS:
+    if not is_plain or not 0 < digits <= (MOST_WHOLE_DIGITS if point < 0 else MOST_EXACT_DIGITS):
         return values.parse_number(text) if len(text) > 1 else nan
     number = float(whole) if point < 0 else whole / POWERS_OF_TEN[digits - point]
     return -number if letters[0] == MINUS else number
@@ -106,7 +106,6 @@ def _parse_color(text: str) -> float:
 
 
 @replaces(values.spell_number)
-@outlined
 def _spell_number(number: float) -> str:
     """Scripts spell the same numbers again and again, so the latest are kept."""
     is_small = (int(number) == number) & (int(number) >> SPELT_BITS - 2 == 0)

@@ -218,6 +218,27 @@ def call_for_float(function: Any) -> float:
     return number
 
 
+@primitive
+def call_for_object(function: Any) -> Any:
+    """For a function that takes nothing."""
+    return _borrowed_or(c.PyObject_Vectorcall(function, NULL, 0, NULL), None)
+
+
+@primitive
+def next_of(iterator: Any, default: Any) -> Any:
+    return _borrowed_or(c.PyIter_Next(iterator), default)
+
+
+@primitive
+def _borrowed_or(new: Any, default: Any) -> Any:
+    if likely(new is not NULL):
+        release(new)
+        return new
+    if c.PyErr_Occurred() is not NULL:
+        fail()
+    return default
+
+
 @outlined
 @primitive
 def finish(value: Value, kept: int) -> Any:

@@ -147,33 +147,36 @@ def release_value(thing: Any) -> None:
 
 @outlined
 @primitive
-def extend(cell: Cell, more: str) -> None:
-    """Joins more to a variable, in a time that does not depend on how long its text is."""
+def extend(cell: Cell, more: str, at_start: bool) -> None:
+    """Joins more to a variable's text. At its end, that takes no longer for a long text than for a short one."""
     text: str = cell.owned
     is_owned = (text is not NULL) & (text is cast(Pair, cell.value).object)
     if likely(is_owned and (length := len(text) + len(more)) <= cell.room and texts.is_ascii(more)):
-        texts.copy_letters(texts.ascii_of(text) + len(text), texts.ascii_of(more), len(more))
+        if at_start:
+            c.memmove(texts.ascii_of(text) + len(more), texts.ascii_of(text), len(text))
+            objects.burn(length >> 5)
+        texts.copy_letters(texts.ascii_of(text) + (0 if at_start else len(text)), texts.ascii_of(more), len(more))
         cast(Text, text).size, texts.ascii_of(text)[length] = length, 0
     else:
-        _extend_elsewhere(cell, to_text(cell.value), more, is_owned)
+        _extend_elsewhere(cell, to_text(cell.value), more, is_owned, at_start)
 
 
 @outlined
 @primitive
-def _extend_elsewhere(cell: Cell, text: str, more: str, is_owned: bool) -> None:
+def _extend_elsewhere(cell: Cell, text: str, more: str, is_owned: bool, at_start: bool) -> None:
     """ASCII text gets room to spare, which its length hides from Python. Python itself extends any other."""
     length, place = len(text) + len(more), _value_slot(cell)
     is_ascii = texts.is_ascii(text) and texts.is_ascii(more)
     room = max(min(max(length + (length >> 1), LEAST_ROOM), TEXT_LENGTH), length) if is_ascii and length else length
     if not texts.may_make(length, room - len(text) if is_owned else room):
         return
-    if is_owned and not is_ascii:
+    if is_owned and not (is_ascii or at_start):
         c.PyUnicode_Append(place, more)
         made = place[0]
         if made is NULL:
             objects.hold("")
             place[0] = ""
-    elif (made := texts.concatenated(text, more, room)) is not NULL:
+    elif (made := texts.concatenated(more if at_start else text, text if at_start else more, room)) is not NULL:
         old, place[0] = place[0], made
         objects.release(old)
         objects.burn(objects.COST_OF_AN_OBJECT + (length >> 3))

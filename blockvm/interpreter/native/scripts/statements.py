@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from blockvm.arithmetic import round_half_up
 from blockvm.interpreter.blocks import data, operators
-from blockvm.interpreter.compiler import ir, support
+from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.ir import Type
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native.assembly import NAN, pointer
@@ -18,11 +18,12 @@ from blockvm.interpreter.native.scripts.expressions import Expressions
 from blockvm.interpreter.native.scripts.inlining import choose_inlined
 from blockvm.interpreter.native.scripts.units import Unit, Units
 from blockvm.interpreter.native.scripts.writer import Pair, Writer
+from blockvm.interpreter.runtime.thread import STOPPED
 from blockvm.interpreter.values import to_number
 
 # How a function ends. Only a part of a procedure says that it returned.
 FAILED, FINISHED, RETURNED = 0, 1, 2
-CONTEXT = "ptr %state, ptr %cells, ptr %sprite"
+CONTEXT = "ptr %state, ptr nocapture %cells, ptr %sprite"
 STATE = f"ptr dereferenceable({8 * MOST_CONSTANTS}) align 8 %state"
 """Told so, LLVM can load the constants once, before a loop."""
 # These two are in blocks.
@@ -97,7 +98,7 @@ class Statements(Expressions):
         code.do("unreachable")
         listed = operands(procedure, [*parameters_of(procedure).values()])
         code.batch.functions.append(
-            code.text(f"i32 @{self.symbol}({STATE}, ptr noalias %cells, ptr %sprite{listed}) nounwind")
+            code.text(f"i32 @{self.symbol}({STATE}, ptr noalias nocapture %cells, ptr %sprite{listed}) nounwind")
         )
         for symbol, parameters, expression in self.cut_out:
             pairs = {parameter: Pair(f"%number{at}", f"%object{at}") for at, parameter in enumerate(parameters)}
@@ -129,7 +130,7 @@ class Statements(Expressions):
     def _go_on_in_python(self, is_out_of_stack: bool) -> None:
         code, values = self.code, [Pair(NAN, "%sprite"), *self.parameters.values()]
         result = self._pause(self.project.in_python(self.unit, is_out_of_stack), values)
-        returned = code.get(f"icmp eq ptr {result.object}, {code.memory.address(support.STOPPED)}")
+        returned = code.get(f"icmp eq ptr {result.object}, {code.memory.address(STOPPED)}")
         code.finish(f"ret i32 {code.get(f'select i1 {returned}, i32 {RETURNED}, i32 {FINISHED}')}")
 
     def _pause(self, function: Callable[..., Any], values: list[Pair]) -> Pair:
@@ -204,11 +205,16 @@ class Statements(Expressions):
         self.code.finish(f"ret i32 {RETURNED if self.unit.procedure.part_of else FINISHED}")
 
     def _assign(self, statement: ir.Assign) -> None:
-        if pieces := ir.appended(statement):
+        if pieces := (at_start := ir.prepended(statement)) or ir.appended(statement):
             texts = [self.text(piece, may_be_kept=False) for piece in pieces]
             self.check()
-            for text in texts:
-                self.code.library(variables.extend, f"ptr {self.storage.cell(statement.variable)}", f"ptr {text}")
+            for text in reversed(texts) if at_start else texts:
+                self.code.library(
+                    variables.extend,
+                    f"ptr {self.storage.cell(statement.variable)}",
+                    f"ptr {text}",
+                    f"i1 {int(bool(at_start))}",
+                )
             self.may_have_failed = True
             self.check()
         else:

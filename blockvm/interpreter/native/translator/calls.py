@@ -62,6 +62,10 @@ class Calls(Operators):
                 return self.select(
                     self.comparison(second, ast.Lt() if function is min else ast.Gt(), first), second, first
                 )
+            case [_, _] if function is next:
+                item = self.call(objects.next_of, arguments)
+                self.stop_if_failed(object)
+                return item
             case [_, _, _] if function is np.where:
                 return self.select(*arguments)
         return None

@@ -288,9 +288,11 @@ class Expressions(Calls):
         method = getattr(owner.kind, name, None)
         if isinstance(method, MemberDescriptorType):
             held = self._attribute(owner, name)
-            if held.kind != Container(Callable, float) or arguments:  # type: ignore[arg-type]
-                raise Untranslatable("a function in a slot must take nothing and give a float")
-            return self.call(objects.call_for_float, [held])
+            if getattr(held.kind, "origin", None) is not Callable or held.kind.item not in (float, object) or arguments:
+                raise Untranslatable("a function in a slot must take nothing, and give a float or any object")
+            result = self.call(objects.call_for_float if held.kind.item is float else objects.call_for_object, [held])
+            self.stop_if_failed(result.kind)
+            return result
         if not inspect.isfunction(method):
             raise Untranslatable(f"{name} is not a method of {owner.kind}")
         if is_compilable(method) and any(getattr(each, name) is not method for each in _subclasses(owner.kind)):

@@ -210,6 +210,8 @@ def _always_leaves(body: list[ast.stmt]) -> bool:
     match body:
         case [*_, ast.Return() | ast.Continue() | ast.Break()]:
             return True
+        case [*_, ast.While(ast.Constant(True)) as loop]:
+            return not any(isinstance(node, ast.Break) for node in ast.walk(loop))
         case [*_, ast.If(_, then, otherwise)]:
             return _always_leaves(then) and _always_leaves(otherwise)
     return False
