@@ -205,6 +205,31 @@ def test_entering_machine_code_loads_only_the_variables_of_what_runs():
     assert play["n"] == 1
 
 
+COUNTING = """
+list [l v] = 5, 6, 7, 8, 9
+when flag clicked
+go [START] [OFFSET]
+define go (start) (offset) :: without screen refresh
+i = start
+j = offset
+repeat (length of [l v] + 2)
+  add (join (item (i) of [l v]) (item (i + j - 1) of [l v])) to [log v]
+  replace item (i + 1) of [l v] with (i)
+  k = i mod j
+  add (1 / k) to [log v]
+  add (item (k) of [l v]) to [log v]
+  i += 1
+end
+"""
+
+
+def test_counters_that_are_kept_as_whole_numbers_may_hold_anything():
+    awkward = ["1", "-2", "0.5", "-0", "", "last", "3", "2147483647", "-2147483649", "1e300", "0.9999999999999999"]
+    calls = "\n".join(f"go [{start}] [{offset}]" for start in awkward for offset in awkward)
+    script = COUNTING.replace("go [START] [OFFSET]", calls)
+    assert outcome(script, "optimised") == outcome(script, "python")
+
+
 ALIASES = {
     "another variable": "b = a\nGROW\nsay (b)",
     "a list": "add (a) to [l v]\nb = item (1) of [l v]\ndelete all of [l v]\nGROW\nsay (b)",

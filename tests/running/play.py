@@ -1,5 +1,7 @@
 """Plays a script given as text, on the fixed clock."""
 
+from random import Random
+
 import pytest
 
 from blockvm import model
@@ -14,10 +16,12 @@ LEVELS = ["python", *NATIVE_LEVELS]
 
 
 def optimise_everything(tiering):
-    """Only busy code is optimised by itself."""
-    done = set()
+    """Only busy code is optimised by itself, and only the arms that have been taken. Here most count as taken."""
+    done, random = set(), Random(1)
     while units := [unit for unit in tiering.backend.units.all() if unit.installed and unit not in done]:
         done.update(units)
+        for flag in tiering.backend.units._flags.values():
+            flag[0] = flag[0] or random.random() < 0.85
         for unit in units:
             tiering.optimise(unit)
         tiering.finish()

@@ -99,7 +99,7 @@ class Backend:
         unit.slot[0], unit.installed = address, level
         if level is not Level.QUICK or unit.is_cut or self.linker.calls.may_end_asleep(unit.procedure.body):
             return None
-        return self.memory.builtin(self._entrances[_shape(unit)], unit.slot)
+        return machine.builtin(self._entrances[_shape(unit)], unit.slot)
 
     def follow_thread(self) -> None:
         """A project may be played on one thread after another."""

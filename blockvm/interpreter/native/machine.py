@@ -1,6 +1,7 @@
 """Has LLVM turn assembly language into machine code for this computer."""
 
 import ctypes
+import struct
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -10,10 +11,7 @@ import llvmlite.binding as llvm
 PASSES = ("always_inliner", "sroa", "simplify_cfg", "instruction_combine", "new_gvn", "simplify_cfg")
 FASTCALL = 0x80
 """The calling convention of a built-in function that takes an array of arguments."""
-
-
-class MethodDefinition(ctypes.Structure):
-    _fields_ = (("name", ctypes.c_char_p), ("code", ctypes.c_void_p), ("flags", ctypes.c_int), ("doc", ctypes.c_char_p))
+_NAME = ctypes.create_string_buffer(b"machine code")
 
 
 def description() -> str:
@@ -76,11 +74,10 @@ class Linker:
         return int(self._engine.get_function_address(symbol))
 
 
-def builtin(address: int, owner: object, kept: list[object]) -> Callable[..., Any]:
-    """Machine code as one of Python's own functions. It must not outlive `kept`."""
-    kept.append(definition := MethodDefinition(b"machine code", address, FASTCALL))
-    make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)
-    function: Callable[..., Any] = make(("PyCFunction_NewEx", ctypes.pythonapi))(
-        ctypes.addressof(definition), owner, None
-    )
+def builtin(address: int, owner: object) -> Callable[..., Any]:
+    """Machine code as one of Python's own functions."""
+    definition = struct.pack("PPiP", ctypes.addressof(_NAME), address, FASTCALL, 0)
+    make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_char_p, ctypes.py_object, ctypes.py_object)
+    # The function does not copy its definition, but it keeps what it is given as its module.
+    function: Callable[..., Any] = make(("PyCFunction_NewEx", ctypes.pythonapi))(definition, owner, definition)
     return function

@@ -36,7 +36,6 @@ class Memory:
         self.offsets = library.build.offsets
         self._linker, self._library = linker, library
         self._kept: dict[int, object] = {}
-        self._definitions: list[object] = []
         self._kernels: dict[object, Callable[..., Any] | None] = {}
         self._owners: dict[Holder, ir.Target] = {
             holder: each for each in linker.targets for holder in _holders_of(each)
@@ -90,12 +89,9 @@ class Memory:
         self._keep((rows, table))
         return pointer(start_of(table))
 
-    def builtin(self, address: int, owner: object) -> Callable[..., Any]:
-        return machine.builtin(address, owner, self._definitions)
-
     def kernel(self, function: Callable[..., Any]) -> Callable[..., Any] | None:
         """The library's version of a compilable function, for Python to call."""
         if function not in self._kernels:
             address = self._library.wrappers.get(name_of(function))
-            self._kernels[function] = self.builtin(address, self._state) if address else None
+            self._kernels[function] = machine.builtin(address, self._state) if address else None
         return self._kernels[function]

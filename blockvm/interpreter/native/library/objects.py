@@ -164,6 +164,14 @@ def store_object(place: Pointer[Any], thing: Any) -> None:
     release(old)
 
 
+@primitive
+def store_in_slot(place: Pointer[Any], thing: Any) -> None:
+    """The slot may never have been set."""
+    if unlikely(place[0] is NULL):
+        place[0] = False
+    store_object(place, thing)
+
+
 @outlined
 @primitive
 def call(function: Any, values: Pointer[Pair], count: int) -> Value:

@@ -8,6 +8,7 @@ from blockvm.interpreter.compiler.ir import Type
 from blockvm.interpreter.native.assembly import LIKELY, NAN, double
 from blockvm.interpreter.native.library import objects, variables
 from blockvm.interpreter.native.scripts.formulas import Formulas, Speculation
+from blockvm.interpreter.native.scripts.loops import terms_of
 from blockvm.interpreter.native.scripts.storage import Storage
 from blockvm.interpreter.native.scripts.writer import Pair, Writer
 from blockvm.interpreter.values import equals_word, number_or_nan, to_boolean, to_color, to_number, to_text
@@ -162,26 +163,25 @@ class Expressions:
     def fail(self) -> None:
         """Only a statement has anything to leave undone."""
 
-    def _item(self, index: ir.Expression, target: ir.Expression) -> Pair:
-        code, position, items = self.code, self.speculate(index), self.value(target).object
-        inside, place = self.find(position, items)
+    def _item(self, index: ir.Expression, items: ir.Expression) -> Pair:
+        code, position = self.code, self.speculate(index)
+        inside, place = self.find(index, position, items)
 
         def quickly() -> list[str]:
             return code.library(objects.unbox, f"ptr {code.load('ptr', place())}")
 
         def slowly() -> list[str]:
-            return code.library(data.item_of, "ptr %sprite", position.redone(), f"ptr {items}")
+            return code.library(data.item_of, "ptr %sprite", position.redone(), f"ptr {self.value(items).object}")
 
         return Pair(*code.choose(["double", "ptr"], inside, quickly, slowly))
 
-    def find(self, index: Speculation, items: str) -> tuple[str, Callable[[], str]]:
+    def find(self, index: ir.Expression, position: Speculation, items: ir.Expression) -> tuple[str, Callable[[], str]]:
         """Whether a position is plainly within a list, and how to get its place if so. NaN never is."""
-        code = self.code
-        from_zero = code.get(f"sub i64 {code.whole(index.guess.number)}, 1")
-        inside = code.get(f"icmp ult i64 {from_zero}, {code.load('i64', code.field(items, 'List.size'))}")
-        return inside, lambda: code.get(
-            f"getelementptr ptr, ptr {code.load('ptr', code.field(items, 'List.items'))}, i64 {from_zero}"
-        )
+        assert isinstance(items, ir.List)
+        code, storage, terms = self.code, self.storage, terms_of(index, self.storage.counters)
+        from_zero = code.get(f"sub i64 {storage.sum_of(*terms) if terms else code.whole(position.guess.number)}, 1")
+        inside = code.get(f"icmp ult i64 {from_zero}, {storage.length_of(items)}")
+        return inside, lambda: code.get(f"getelementptr ptr, ptr {storage.items_of(items)}, i64 {from_zero}")
 
     def truth(self, condition: ir.Expression) -> str:
         code = self.code

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from math import inf
 from typing import Any, Protocol
 
-from blockvm.arithmetic import round_half_up
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.ir import Type
@@ -14,24 +12,20 @@ from blockvm.interpreter.native.assembly import NAN, pointer
 from blockvm.interpreter.native.library import objects, variables
 from blockvm.interpreter.native.library.layout import MOST_CONSTANTS
 from blockvm.interpreter.native.memory import start_of
+from blockvm.interpreter.native.scripts import loops
 from blockvm.interpreter.native.scripts.expressions import Expressions
 from blockvm.interpreter.native.scripts.inlining import choose_inlined
 from blockvm.interpreter.native.scripts.units import Unit, Units
 from blockvm.interpreter.native.scripts.writer import Pair, Writer
 from blockvm.interpreter.runtime.thread import STOPPED
-from blockvm.interpreter.values import to_number
 
 # How a function ends. Only a part of a procedure says that it returned.
 FAILED, FINISHED, RETURNED = 0, 1, 2
 CONTEXT = "ptr %state, ptr nocapture %cells, ptr %sprite"
 STATE = f"ptr dereferenceable({8 * MOST_CONSTANTS}) align 8 %state"
 """Told so, LLVM can load the constants once, before a loop."""
-# These two are in blocks.
-MOST_UNROLLED = 200
 LARGEST_ARM_LOADED = 80
-"""A larger arm of an `if` loads its own variables, when it is first taken."""
-MOST_IN_REGISTERS = 20
-"""With more variables than this, a loop would run out of registers, and only compile more slowly."""
+"""An arm of an `if` with more blocks loads its own variables, when it is first taken."""
 ALLOWANCE = 2000
 """The fuel that a loop in registers takes from the tank at a time."""
 
@@ -79,7 +73,7 @@ class Statements(Expressions):
             self._inlined = (
                 {} if self.project.is_profiled else choose_inlined(body, self.project.units, self.project.linker.calls)
             )
-        if any(map(self._is_real_call, self._walk(body))):
+        if loops.makes_calls(body, self._inlined):
             self._guard_stack()
         with self.storage.scope():
             if (not self.code.is_optimised or self.project.is_profiled) and not unit.round_of:
@@ -110,16 +104,6 @@ class Statements(Expressions):
             part.code.do(f"ret {{double, ptr}} {part.code.get(f'insertvalue {{double, ptr}} {half}, ptr {thing}, 1')}")
             header = f"private {{double, ptr}} {symbol}({', '.join([CONTEXT, *map(str, pairs.values())])}) nounwind"
             code.batch.functions.append(part.code.text(header))
-
-    def _walk(self, body: list[ir.Statement]) -> Iterator[ir.Statement]:
-        """Into inlined blocks too."""
-        for statement in ir.walk(body):
-            yield statement
-            if isinstance(statement, ir.Call):
-                yield from self._walk(self._inlined.get(statement.procedure, []))
-
-    def _is_real_call(self, statement: ir.Statement) -> bool:
-        return isinstance(statement, ir.Call) and statement.procedure not in self._inlined
 
     def _guard_stack(self) -> None:
         code = self.code
@@ -176,7 +160,8 @@ class Statements(Expressions):
         return self.code.get(f"icmp sge i64 {left}, 0")
 
     def body(self, statements: list[ir.Statement]) -> None:
-        if self.code.is_optimised and not self._loops and any(map(self._is_real_call, statements)):
+        callees = (statement.procedure for statement in statements if isinstance(statement, ir.Call))
+        if self.code.is_optimised and not self._loops and not self._inlined.keys() >= set(callees):
             self._burn(statements)
         for statement in statements:
             match statement:
@@ -186,9 +171,11 @@ class Statements(Expressions):
                     self._act(statement.action)
                 case ir.If():
                     self._branch(statement)
-                case ir.Repeat() if self.code.is_optimised and _unrolled_size([statement]) <= MOST_UNROLLED:
+                case ir.Repeat() if (
+                    self.code.is_optimised and (rounds := loops.rounds_to_unroll(statement)) is not None
+                ):
                     with self._registers_for(statement):
-                        self.body(statement.body * int(_rounds(statement)))
+                        self.body(statement.body * rounds)
                 case ir.Loop():
                     self._loop(statement)
                 case ir.WaitUntil():
@@ -217,10 +204,34 @@ class Statements(Expressions):
                 )
             self.may_have_failed = True
             self.check()
+        elif statement.variable in self.storage.counters:
+            self._assign_counter(statement.variable, statement.value)
         else:
             value = self.value(statement.value)
             self.check()
             self.storage.write(statement.variable, value)
+
+    def _assign_counter(self, variable: ir.Variable, source: ir.Expression) -> None:
+        def quickly() -> list[str]:
+            narrow = [code.get(f"trunc i64 {side} to i32") for side in sides]
+            rest = code.get(f"urem i32 {', '.join(narrow)}")
+            return [code.get(f"uitofp i32 {rest} to double"), code.get(f"zext i32 {rest} to i64")]
+
+        def slowly() -> list[str]:
+            number = self.value(source).number
+            return [number, storage.as_whole(number)]
+
+        code, storage = self.code, self.storage
+        if operands := loops.remainder_of(source, storage.counters):
+            sides = [storage.sum_of([operand], 0) for operand in operands]
+            from_zero = [code.get(f"sub i64 {side}, 1") for side in sides]
+            both_fit = code.get(f"icmp ult i64 {code.get('or i64 ' + ', '.join(from_zero))}, {1 << 31}")
+            number, whole = code.choose(["double", "i64"], both_fit, quickly, slowly)
+            storage.write(variable, Pair(number), whole)
+        else:
+            value, terms = self.value(source), loops.terms_of(source, storage.counters)
+            self.check()
+            storage.write(variable, value, storage.sum_of(*terms) if terms and len(terms[0]) <= 1 else None)
 
     def _go_on_if(self, condition: ir.Expression, otherwise: str) -> None:
         yes, no = self.code.label(), self.code.label()
@@ -257,18 +268,20 @@ class Statements(Expressions):
             self.apply(action)
         self.check()
 
-    def _replace_item(self, index: ir.Expression, target: ir.Expression, item: ir.Expression) -> None:
+    def _replace_item(self, index: ir.Expression, items: ir.Expression, item: ir.Expression) -> None:
         def quickly() -> list[str]:
             if isinstance(item, ir.Constant) and value.object != "null":
                 return code.library(objects.store_object, f"ptr {place()}", f"ptr {value.object}")
             return code.library(objects.store, f"ptr {place()}", value)
 
         def slowly() -> list[str]:
-            return code.library(data.replace_item, "ptr %sprite", position.redone(), f"ptr {items}", value)
+            return code.library(
+                data.replace_item, "ptr %sprite", position.redone(), f"ptr {self.value(items).object}", value
+            )
 
-        code, position, value, items = self.code, self.speculate(index), self.value(item), self.value(target).object
+        code, position, value = self.code, self.speculate(index), self.value(item)
         self.check()
-        inside, place = self.find(position, items)
+        inside, place = self.find(index, position, items)
         code.choose([], inside, quickly, slowly)
 
     def _wait_until(self, condition: ir.Expression) -> None:
@@ -285,7 +298,7 @@ class Statements(Expressions):
         self.check()
         inlined = self._inlined.get(callee)
         # If the callee pauses, text that only a register points to would be freed.
-        may_pause = inlined is None or any(map(self._is_real_call, self._walk(inlined)))
+        may_pause = inlined is None or loops.makes_calls(inlined, self._inlined)
         held = [
             f"ptr {value.object}"
             for argument, value in zip(call.arguments, values, strict=True)
@@ -355,28 +368,16 @@ class Statements(Expressions):
     @contextmanager
     def _registers_for(self, loop: ir.Loop) -> Iterator[None]:
         """Moves a loop's variables into registers, if it calls nothing and no outer loop has done so."""
-        code, statements = (
-            self.code,
-            list(self._walk([loop])) if self.code.is_optimised and not self._in_registers else [],
-        )
-        if not statements or any(map(self._is_real_call, statements)):
-            yield
-            return
-        parts = [part for statement in statements for part in ir.expressions_of(statement)]
-        assigned = dict.fromkeys(each.variable for each in statements if isinstance(each, ir.Assign | ir.ForEach))
-        used = [
-            each
-            for each in dict.fromkeys([*parts, *assigned])
-            if isinstance(each, ir.Variable) and not each.is_extended
-        ]
-        if len(used) > MOST_IN_REGISTERS:
+        code = self.code
+        plan = loops.plan_for(loop, self._inlined) if code.is_optimised and not self._in_registers else None
+        if plan is None:
             yield
             return
         self._in_registers = True
-        if all(_is_quick(part) for part in parts if isinstance(part, ir.Apply)):
+        if plan.is_quick:
             self._allowance = code.local("i64")
             code.do(f"store i64 {ALLOWANCE}, ptr {self._allowance}")
-        with self.storage.in_registers(used, assigned):
+        with self.storage.in_registers(plan):
             yield
         if self._allowance:
             self._lasts(
@@ -396,36 +397,8 @@ class Statements(Expressions):
             self.check()
             code.go_on_if(code.get(f"fcmp olt double {code.get(f'sitofp i64 {so_far} to double')}, {limit}"), done, "")
             reached = code.get(f"add i64 {so_far}, 1")
-            self.storage.write(loop.variable, Pair(code.get(f"sitofp i64 {reached} to double")))
+            self.storage.write(loop.variable, Pair(code.get(f"sitofp i64 {reached} to double")), reached)
         else:
             code.go_on_if(code.get(f"icmp sgt i64 {so_far}, 0"), done, "")
             reached = code.get(f"sub i64 {so_far}, 1")
         code.do(f"store i64 {reached}, ptr {count}")
-
-
-def _is_quick(application: ir.Apply) -> bool:
-    """It takes no longer on a long list or a large sprite, so a loop of it need not look at the tank in each round."""
-    function = application.behaviour.function
-    is_operator = function.__module__ != data.__name__ and not application.behaviour.takes_sprite
-    if function in (operators.join, operators.text_contains):
-        return False
-    return is_operator or function in (data.item_of, data.replace_item, data.add_to, data.length_of_list)
-
-
-def _rounds(loop: ir.Loop) -> float:
-    if isinstance(loop, ir.Repeat) and isinstance(loop.times, ir.Constant):
-        return max(round_half_up(to_number(loop.times.value)), 0.0)
-    return inf
-
-
-def _unrolled_size(body: list[ir.Statement]) -> float:
-    size = 1.0
-    for statement in body:
-        size += ir.own_size(statement)
-        if isinstance(statement, ir.If):
-            size += _unrolled_size(statement.then + statement.otherwise)
-        elif isinstance(statement, ir.Loop):
-            size += max(_rounds(statement), 1) * _unrolled_size(statement.body)
-        elif isinstance(statement, ir.Call):
-            return inf
-    return size

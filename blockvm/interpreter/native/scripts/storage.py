@@ -1,13 +1,17 @@
 """Where one function keeps the variables: in their cells, or in registers during a loop."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.ir import Type
 from blockvm.interpreter.native.library import variables
 from blockvm.interpreter.native.memory import Holder
+from blockvm.interpreter.native.scripts.loops import Plan
 from blockvm.interpreter.native.scripts.writer import Pair, Writer
+
+NOT_WHOLE = -(1 << 61)
+"""What a counter holds while its variable is not a whole number of 32 bits. No loop can count back up from there."""
 
 
 class Storage:
@@ -17,6 +21,8 @@ class Storage:
         """All that the innermost `scope` uses."""
         self._held: dict[ir.Variable, Pair] = {}
         self._changed: list[ir.Variable] = []
+        self._lists: dict[ir.List, tuple[str, str]] = {}
+        self.counters: dict[ir.Variable, str] = {}
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -38,8 +44,30 @@ class Storage:
     def read(self, variable: ir.Variable) -> Pair:
         return self._load(self._held.get(variable) or self._in_cell(variable, is_assigned=False))
 
-    def write(self, variable: ir.Variable, value: Pair) -> None:
+    def write(self, variable: ir.Variable, value: Pair, whole: str | None = None) -> None:
         self._store(value, self._held.get(variable) or self._in_cell(variable, is_assigned=True))
+        if variable in self.counters:
+            self._code.do(f"store i64 {whole or self.as_whole(value.number)}, ptr {self.counters[variable]}")
+
+    def as_whole(self, number: str) -> str:
+        code = self._code
+        whole = code.get(f"call i32 @llvm.fptosi.sat.i32.f64(double {number})")
+        is_same = code.get(f"fcmp oeq double {number}, {code.get(f'sitofp i32 {whole} to double')}")
+        return code.get(f"select i1 {is_same}, i64 {code.get(f'sext i32 {whole} to i64')}, i64 {NOT_WHOLE}")
+
+    def sum_of(self, counters: list[ir.Variable], constant: int) -> str:
+        total = str(constant)
+        for counter in counters:
+            total = self._code.get(f"add i64 {self._code.load('i64', self.counters[counter])}, {total}")
+        return total
+
+    def length_of(self, items: ir.List) -> str:
+        place = self._lists[items][0] if items in self._lists else self._code.field(self.list_of(items), "List.size")
+        return self._code.load("i64", place)
+
+    def items_of(self, items: ir.List) -> str:
+        place = self._lists[items][1] if items in self._lists else self._code.field(self.list_of(items), "List.items")
+        return self._code.load("ptr", place)
 
     def list_of(self, items: ir.List) -> str:
         return self._code.load("ptr", self._field(items, "variable", is_assigned=False))
@@ -53,19 +81,28 @@ class Storage:
         self._code.do(f"store ptr null, ptr {self._field(variable, 'owned', is_assigned=False)}")
 
     @contextmanager
-    def in_registers(self, used: Iterable[ir.Variable], assigned: Iterable[ir.Variable]) -> Iterator[None]:
-        for variable in used:
-            text = "null" if variable.type in Type.FLOAT else self._code.local("ptr")
-            self._held[variable] = Pair(self._code.local("double"), text)
-        self._changed = [variable for variable in assigned if variable in self._held]
+    def in_registers(self, plan: Plan) -> Iterator[None]:
+        code = self._code
+        for variable in plan.variables:
+            self._held[variable] = Pair(
+                code.local("double"), "null" if variable.type in Type.FLOAT else code.local("ptr")
+            )
+        self._changed = [variable for variable in plan.assigned if variable in self._held]
+        self._lists = {items: (code.local("i64"), code.local("ptr")) for items in plan.lists}
+        self.counters = {variable: code.local("i64") for variable in plan.counters}
         self.fill()
         yield
         self.spill()
-        self._held, self._changed = {}, []
+        self._held, self._changed, self._lists, self.counters = {}, [], {}, {}
 
     def fill(self) -> None:
-        for variable, register in self._held.items():
-            self._store(self._load(self._in_cell(variable, is_assigned=False)), register)
+        code = self._code
+        for variable in self._held:
+            self.write(variable, self._load(self._in_cell(variable, is_assigned=False)))
+        for items, (length, start) in self._lists.items():
+            held = self.list_of(items)
+            code.do(f"store i64 {code.load('i64', code.field(held, 'List.size'))}, ptr {length}")
+            code.do(f"store ptr {code.load('ptr', code.field(held, 'List.items'))}, ptr {start}")
 
     def spill(self) -> None:
         for variable in self._changed:

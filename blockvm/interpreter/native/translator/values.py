@@ -130,7 +130,7 @@ class Values:
         elif kind in (float, Value):
             self.call(objects.store, [place, self.as_pair(value)])
         else:
-            self.call(objects.store_object, [place, typed(object, self.as_pair(value).registers[1])])
+            self.call(objects.store_in_slot, [place, typed(object, self.as_pair(value).registers[1])])
 
     def field(self, owner: Typed, name: str) -> Typed:
         offset, kind = fields_of(owner.kind)[name]
