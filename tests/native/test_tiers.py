@@ -258,6 +258,7 @@ def test_numbers_are_spelt_and_read_as_in_python():
         n / 7 for n in range(999)
     ]
     texts = ["".join(random.choices("0123456789..--+e xb,", k=random.randrange(7))) for _ in range(8000)]
+    texts += [f"{random.randrange(10 ** random.randrange(20))}{random.choice(['', '.5'])}e{n % 30}" for n in range(999)]
     script = """
     shared list [given v]
     when flag clicked
@@ -269,6 +270,7 @@ def test_numbers_are_spelt_and_read_as_in_python():
       add (text) to [results v]
       add (1 / text) to [results v]
       add <text = 0> to [results v]
+      add <text = item (i - 1) of [given v]> to [results v]
     end
     """
     project = project_of(script)

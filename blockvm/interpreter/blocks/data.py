@@ -39,11 +39,18 @@ def hide_variable(sprite: Sprite, name: str) -> None:
 
 
 @block("data_listcontents", LIST=LIST)
+@compilable
 def contents(items: list[Value]) -> str:
+    for item in items:
+        if not is_text(item) or len(to_text(item)) != 1:
+            return join_all(items, " ")
+    return join_all(items, "")
+
+
+def join_all(items: list[Value], separator: str) -> str:
     texts = [to_text(item) for item in items]
-    check_length(sum(map(len, texts)))
-    all_letters = all(len(text) == 1 for text in texts) and all(map(is_text, items))
-    return ("" if all_letters else " ").join(texts)
+    check_length(sum(map(len, texts)) + len(separator) * (len(texts) - 1))
+    return separator.join(texts)
 
 
 @block("data_addtolist", ITEM=ITEM, LIST=LIST)

@@ -112,10 +112,15 @@ class Function:
         self.begin(end)
 
     def choose(
-        self, types: Sequence[str], usual: str, then: Callable[[], Sequence[str]], rare: Callable[[], Sequence[str]]
+        self,
+        types: Sequence[str],
+        usual: str,
+        then: Callable[[], Sequence[str]],
+        rare: Callable[[], Sequence[str]],
+        other: str = "",
     ) -> list[str]:
-        """Two ways of getting values of these types."""
-        other, end, ways = self.label(), self.label(), []
+        """Two ways of getting values of these types. The first may still jump to the second, at `other`."""
+        other, end, ways = other or self.label(), self.label(), []
         self.go_on_if(usual, other)
         for way, following in (then, other), (partial(self.rarely, rare), end):
             ways.append([f"[{register}, %{self.block}]" for register in way()])

@@ -15,7 +15,7 @@ from blockvm.interpreter import values
 from blockvm.interpreter.blocks import data, looks, motion, operators, pen, sensing
 from blockvm.interpreter.native import loading, machine
 from blockvm.interpreter.native.library import numbers, objects, shortcuts, texts, variables  # noqa: F401
-from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, Cell, List, State, Table
+from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, Cell, Float, List, State, Table
 from blockvm.interpreter.native.translator.kinds import fields_of, types_of
 from blockvm.interpreter.native.translator.module import Module, Translated
 from blockvm.interpreter.native.translator.statements import translate
@@ -80,7 +80,7 @@ def build(
         notes="\n".join(re.findall(r"^(?:attributes #|!\d).*", text, re.MULTILINE)),
         offsets={
             f"{each.__name__}.{name}": offset
-            for each in (Cell, List, State, Table)
+            for each in (Cell, Float, List, State, Table)
             for name, (offset, _) in fields_of(each).items()
         },
     )

@@ -15,6 +15,7 @@ from blockvm.interpreter.native.loading import Library, name_of
 from blockvm.interpreter.values import Numeral, Value, to_value
 
 Holder = ir.Variable | ir.List
+SAMPLE = 100
 IMMORTAL_NUMERALS = {text: to_value(text) for text in map(str, range(-1, 256))}
 """Filling a list with one of these counts no references, which is several times as fast."""
 for _numeral in IMMORTAL_NUMERALS.values():
@@ -71,6 +72,11 @@ class Memory:
 
     def needs_loading(self, holder: Holder) -> bool:
         return isinstance(holder, ir.Variable) or self._owners[holder].cloned
+
+    def holds_only_floats(self, items: ir.List) -> bool:
+        """Just now, and going by a sample."""
+        held = self._linker.originals[self._owners[items]].lists[items.name]
+        return {type(item) for item in held[:: len(held) // SAMPLE | 1]} == {float}
 
     def table(self, is_assigned: Mapping[Holder, bool]) -> str:
         rows = array("q")

@@ -17,7 +17,7 @@ from blockvm.interpreter.native.library.objects import store_object
 EXACT = 2.0**52
 MIXER = 0x1E3779B97F4A7C15
 MOST_EXACT_DIGITS, MOST_WHOLE_DIGITS = 15, 18
-ZERO, POINT, MINUS, PLUS, SMALL_A = map(ord, "0.-+a")
+ZERO, POINT, MINUS, PLUS, SMALL_A, SMALL_E = map(ord, "0.-+ae")
 POWERS_OF_TEN: list[float] = [10.0**power for power in range(23)]
 STARTS_NUMBER: list[bool] = [chr(code) in values.NUMBER_STARTS for code in range(128)]
 IN_NUMBER: list[bool] = [chr(code) in values.NUMBER_LETTERS for code in range(128)]
@@ -56,36 +56,56 @@ def _quotient(dividend: float, divisor: float) -> float:
     return dividend / divisor
 
 
+@primitive
+def may_be_number(text: str) -> bool:
+    if len(text) == 0:
+        return False
+    first = texts.code_at(text, 0)
+    return STARTS_NUMBER[first] if likely(first < 128) else chr(first) in BLANK_STARTS
+
+
 @replaces(values.parse_number)
 def _parse_number(text: str) -> float:
-    if len(text) == 0:
-        return nan
-    first = texts.code_at(text, 0)
-    if first < 128:
-        return _parse_ascii(text) if STARTS_NUMBER[first] else nan
-    return values.parse_number(text) if chr(first) in BLANK_STARTS else nan
+    return _parse(text) if may_be_number(text) else nan
 
 
 @outlined
-def _parse_ascii(text: str) -> float:
-    """Up to 15 digits and their power of ten are both exact, so one division rounds as it should."""
+def _parse(text: str) -> float:
+    """Up to 15 digits and a small power of ten are both exact, so one product or quotient rounds as it should."""
     if not texts.is_ascii(text):
         return values.parse_number(text)
-    letters, whole, digits, point, is_plain = texts.ascii_of(text), 0, 0, -1, True
-    for index in range(int(letters[0] in (MINUS, PLUS)), len(text)):
-        code = letters[index]
-        if 0 <= code - ZERO < 10:
-            whole, digits = whole * 10 + code - ZERO, digits + 1
-        elif code == POINT and point < 0:
-            point = digits
-        elif not IN_NUMBER[code] or (is_plain and code in (MINUS, PLUS, POINT)):
-            return nan
-        else:
-            is_plain = False
-    if not is_plain or not 0 < digits <= (MOST_WHOLE_DIGITS if point < 0 else MOST_EXACT_DIGITS):
+    letters = texts.ascii_of(text)
+    whole, digits, at = _read_digits(letters, int(letters[0] in (MINUS, PLUS)), 0)
+    places = 0
+    if letters[at] == POINT:
+        whole, places, at = _read_digits(letters, at + 1, whole)
+    power = -places
+    if letters[at] | texts.CAPITAL_STEP == SMALL_E and 0 <= letters[at + 1] - ZERO < 10 and len(text) - at <= 3:
+        exponent, _, at = _read_digits(letters, at + 1, 0)
+        power += exponent
+    if at < len(text):
+        return nan if letters[at] in (MINUS, PLUS, POINT) or _has_other_letters(text) else values.parse_number(text)
+    if not 0 < digits + places <= (MOST_EXACT_DIGITS if power else MOST_WHOLE_DIGITS) or power >= len(POWERS_OF_TEN):
         return values.parse_number(text) if len(text) > 1 else nan
-    number = float(whole) if point < 0 else whole / POWERS_OF_TEN[digits - point]
+    number = whole / POWERS_OF_TEN[-power] if power < 0 else whole * POWERS_OF_TEN[power]
     return -number if letters[0] == MINUS else number
+
+
+@primitive
+def _read_digits(letters: Pointer[Byte], start: int, whole: int) -> tuple[int, int, int]:
+    """Adds them to a whole number, and gives how many there were and where they end. A text ends in a zero."""
+    at = start
+    while 0 <= letters[at] - ZERO < 10:
+        whole, at = whole * 10 + letters[at] - ZERO, at + 1
+    return whole, at - start, at
+
+
+@compilable
+def _has_other_letters(text: str) -> bool:
+    for index in range(len(text)):  # noqa: SIM110
+        if not IN_NUMBER[texts.ascii_of(text)[index]]:
+            return True
+    return False
 
 
 @replaces(values.parse_color)

@@ -1,10 +1,12 @@
-"""The common case of the busiest functions: a value whose number is already known. All else goes to their own rules."""
+"""The common case of the busiest functions. All else goes to their own rules."""
 
+from math import isfinite
 from typing import cast
 
-from blockvm.compilable import replaces
+from blockvm.compilable import compilable, outlined, replaces
 from blockvm.interpreter import values
-from blockvm.interpreter.blocks import data
+from blockvm.interpreter.blocks import data, operators
+from blockvm.interpreter.native.library import numbers, texts
 from blockvm.interpreter.native.library.externals import likely, primitive
 from blockvm.interpreter.native.library.layout import Pair
 from blockvm.interpreter.runtime.sprite import Sprite
@@ -25,6 +27,35 @@ def _compare(left: Value, right: Value) -> float:
     if likely((a == a) & (b == b)):
         return -1.0 if a < b else 1.0 if a > b else 0.0
     return values.compare(left, right)
+
+
+@replaces(operators.equals)
+@primitive
+def _equals(left: Value, right: Value) -> bool:
+    a, b = cast(Pair, left).number, cast(Pair, right).number
+    return a == b if likely((a == a) & (b == b)) else _equal_words(left, right)
+
+
+@outlined
+def _equal_words(left: Value, right: Value) -> bool:
+    if type(left) is str and type(right) is str:
+        if left is right:
+            return True
+        if texts.plainly_differ(left, right) and not numbers.may_be_number(right):
+            return False
+    elif _is_number_beside_a_word(left, right) or _is_number_beside_a_word(right, left):
+        return False
+    return operators.equals(left, right)
+
+
+@compilable
+def _is_number_beside_a_word(number: Value, word: Value) -> bool:
+    return (
+        type(word) is str
+        and isfinite(cast(Pair, number).number)
+        and type(number) is not bool
+        and not numbers.may_be_number(word)
+    )
 
 
 @replaces(data.position_in)

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from blockvm.compilable import compilable, outlined, replaces
 from blockvm.interpreter import values
-from blockvm.interpreter.blocks import operators
+from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler.support import LONG_TEXT
 from blockvm.interpreter.native.cpython import ASCII_BITS, ASCII_OFFSET, WIDE_OFFSET
 from blockvm.interpreter.native.library import externals as c
@@ -106,16 +106,20 @@ def lower(text: str) -> str:
     return text
 
 
+@primitive
+def plainly_differ(left: str, right: str) -> bool:
+    """Whatever their case. Most words in a search or a chain of `if` do."""
+    if unlikely(cast(Text, left).traits & cast(Text, right).traits & ASCII_BITS != ASCII_BITS):
+        return False
+    # Empty text has no last letter, so its closing zero stands in.
+    last = len(right) - (len(right) > 0)
+    return len(left) != len(right) or (ascii_of(left)[last] ^ ascii_of(right)[last]) & ~CAPITAL_STEP != 0
+
+
 @compilable
 def lower_equals(text: str, word: str) -> bool:
-    """`text.lower() == word`. Most words in a search or a chain of `if` are plainly different."""
-    if likely(cast(Text, text).traits & cast(Text, word).traits & ASCII_BITS == ASCII_BITS):
-        length = len(word)
-        # Before the first letter of empty text lies a byte of its header, so the closing zero stands in.
-        last = length - (length > 0)
-        if len(text) != length or (ascii_of(text)[last] ^ ascii_of(word)[last]) & ~CAPITAL_STEP:
-            return False
-    return _lower_equals(text, word)
+    """`text.lower() == word`."""
+    return not plainly_differ(text, word) and _lower_equals(text, word)
 
 
 @outlined
@@ -226,3 +230,27 @@ def _join(left: str, right: str) -> str:
     burn(length >> 3)
     text: str = borrow(concatenated(left, right, length))
     return text
+
+
+@replaces(data.join_all)
+@outlined
+def _join_all(items: list[values.Value], separator: str) -> str:
+    length, all_ascii = -len(separator), True
+    for item in items:
+        length, all_ascii = length + len(separator) + len(text := values.to_text(item)), all_ascii and is_ascii(text)
+    if length <= 0 or not may_make(length, length):
+        return ""
+    if not all_ascii:
+        return data.join_all(items, separator)
+    joined: str = borrow(c.PyUnicode_New(length, 127))
+    done = 0
+    for position, item in enumerate(items, 0):
+        text = values.to_text(item)
+        if state().failed:
+            return ""
+        if position:
+            copy_letters(ascii_of(joined) + done, ascii_of(separator), len(separator))
+            done += len(separator)
+        copy_letters(ascii_of(joined) + done, ascii_of(text), len(text))
+        done += len(text)
+    return joined

@@ -126,7 +126,7 @@ class Expressions:
                 )
         if not application.type:
             self.check()
-        self.may_have_failed |= function is operators.join
+        self.may_have_failed |= function in (operators.join, data.contents)
         return code.library(function, *arguments)
 
     def _apply_in_python(self, application: ir.Apply) -> list[str]:
@@ -167,13 +167,21 @@ class Expressions:
         code, position = self.code, self.speculate(index)
         inside, place = self.find(index, position, items)
 
-        def quickly() -> list[str]:
-            return code.library(objects.unbox, f"ptr {code.load('ptr', place())}")
-
         def slowly() -> list[str]:
             return code.library(data.item_of, "ptr %sprite", position.redone(), f"ptr {self.value(items).object}")
 
-        return Pair(*code.choose(["double", "ptr"], inside, quickly, slowly))
+        def quickly() -> list[str]:
+            item = code.load("ptr", place())
+            if not (isinstance(items, ir.List) and code.memory.holds_only_floats(items)):
+                return code.library(objects.unbox, f"ptr {item}")
+            is_float = code.get(
+                f"icmp eq ptr {code.load('ptr', code.field(item, 'Float.type'))}, {self.storage.float_type}"
+            )
+            code.go_on_if(is_float, unusual)
+            return [code.load("double", code.field(item, "Float.number")), "null"]
+
+        unusual = code.label()
+        return Pair(*code.choose(["double", "ptr"], inside, quickly, slowly, unusual))
 
     def find(self, index: ir.Expression, position: Speculation, items: ir.Expression) -> tuple[str, Callable[[], str]]:
         """Whether a position is plainly within a list, and how to get its place if so. NaN never is."""

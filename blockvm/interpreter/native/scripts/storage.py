@@ -23,6 +23,7 @@ class Storage:
         self._changed: list[ir.Variable] = []
         self._lists: dict[ir.List, tuple[str, str]] = {}
         self.counters: dict[ir.Variable, str] = {}
+        self.float_type = code.memory.address(float)
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -90,8 +91,14 @@ class Storage:
         self._changed = [variable for variable in plan.assigned if variable in self._held]
         self._lists = {items: (code.local("i64"), code.local("ptr")) for items in plan.lists}
         self.counters = {variable: code.local("i64") for variable in plan.counters}
+        # LLVM would make a constant again at each use, but keeps what it has loaded in a register.
+        constant, self.float_type = (
+            self.float_type,
+            code.load("ptr", code.field(code.memory.address(1.0), "Float.type")),
+        )
         self.fill()
         yield
+        self.float_type = constant
         self.spill()
         self._held, self._changed, self._lists, self.counters = {}, [], {}, {}
 

@@ -249,8 +249,8 @@ class Expressions(Calls):
             case ast.UnaryOp(ast.Not(), operand):
                 yes, no = self.narrowed_by(operand)
                 return no, yes
-            case ast.BoolOp(ast.And(), [first, *_]):
-                return self.narrowed_by(first)[0], {}
+            case ast.BoolOp(ast.And(), operands):
+                return {name: types for each in operands for name, types in self.narrowed_by(each)[0].items()}, {}
         return {}, {}
 
     def _call(self, call: ast.Call) -> Typed:
