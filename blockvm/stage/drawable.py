@@ -4,7 +4,7 @@ Within the stage package y points down, as it does in pictures. Only a drawable'
 """
 
 from math import copysign, cos, pi, sin
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from blockvm.arithmetic import clamp
 from blockvm.compilable import compilable, outlined
@@ -142,14 +142,20 @@ class Drawable(Position):
 
     @compilable
     def look(self) -> Look:
+        return Look(*self.look_as_numbers())
+
+    @compilable
+    def look_as_numbers(self) -> Any:
+        """A plain tuple takes Python half as long to make."""
         if not self.is_posed:
             self.pose()
         x, y = self.rounded_position()
         color, fisheye, whirl, pixelate, mosaic, brightness, ghost = self.effects
-        return Look(
-            *(x, y, self.left, self.top, self.right, self.bottom, self.cos, self.sin, self.across, self.down),
-            *(color, fisheye, whirl, pixelate, mosaic, brightness, ghost),
-        )
+        left, top, right, bottom, across, down = self.left, self.top, self.right, self.bottom, self.across, self.down
+        return (
+            x, y, left, top, right, bottom, self.cos, self.sin, across, down,
+            color, fisheye, whirl, pixelate, mosaic, brightness, ghost,
+        )  # fmt: skip
 
 
 @compilable

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from running.play import needs_native
+from running.play import LEVELS, Play, needs_native
 
 from blockvm.stage.pen import queue
 
@@ -112,3 +112,14 @@ def test_a_full_queue_is_drawn_and_not_lost(studio, monkeypatch):
     for step in range(3000):
         studio.scene.pen.queue.add_stroke(step % 100, step // 100, step % 100, step // 100, 1, 0, 1)
     assert np.count_nonzero(studio.pixels()[:, :, 0] == 0) == 3000
+
+
+@pytest.mark.parametrize("engine", LEVELS)
+@pytest.mark.parametrize(
+    ("change", "color"),
+    [("set pen color to [#20406a]", (31, 64, 106)), ("change pen (brightness v) by (100)", (85, 170, 255))],
+)
+def test_a_colour_goes_through_hue_saturation_and_brightness_as_in_scratch(change, color, engine):
+    script = "when flag clicked\ngo\ndefine go :: without screen refresh\nhide\nset pen size to (9)\n"
+    play = Play(f"{script}set pen color to [#102030]\n{change}\npen down", frames=1, engine=engine)
+    assert play.runtime.scene.picture().get_at((240, 180))[:3] == color

@@ -6,10 +6,10 @@ from blockvm.arithmetic import clamp, remainder, wrap
 from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.slots import Menu, color, menu, number
 from blockvm.interpreter.blocks.table import block
-from blockvm.interpreter.colors import color_bits, to_hsb, to_rgb
 from blockvm.interpreter.runtime.pen import Pen
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Color
+from blockvm.stage.pen.colors import UNCONVERTED, color_bits, to_hsb, to_rgb
 
 LARGEST_PEN = 1200.0
 
@@ -44,51 +44,49 @@ def pen_up(sprite: Sprite) -> None:
 @block("pen_setPenColorToColor", COLOR=color())
 @compilable
 def set_pen_color(sprite: Sprite, color: Color) -> None:
-    pen, bits = sprite.pen, color_bits(color)
-    pen.hue, pen.saturation, pen.brightness = to_hsb(bits >> 16 & 255, bits >> 8 & 255, bits & 255)
-    pen.transparency = 100 * (1 - (bits >> 24) / 255) if bits > 0xFFFFFF else 0.0
-    pen.shade = pen.brightness / 2.0
-    pen.mix()
+    bits = color_bits(color)
+    sprite.pen.color = float(bits & 0xFFFFFF | UNCONVERTED)
+    sprite.pen.transparency = 100 * (1 - (bits >> 24) / 255) if bits > 0xFFFFFF else 0.0
 
 
 @compilable
 def set_pen_hue(sprite: Sprite, amount: float) -> None:
     # Scratch's hue goes round after 101, although the colours repeat after 100.
-    sprite.pen.hue = wrap(amount, 0.0, 101.0)
+    sprite.pen.converted().hue = wrap(amount, 0.0, 101.0)
     sprite.pen.mix()
 
 
 @compilable
 def set_pen_saturation(sprite: Sprite, amount: float) -> None:
-    sprite.pen.saturation = clamp(amount, 0.0, 100.0)
+    sprite.pen.converted().saturation = clamp(amount, 0.0, 100.0)
     sprite.pen.mix()
 
 
 @compilable
 def set_pen_brightness(sprite: Sprite, amount: float) -> None:
-    sprite.pen.brightness = clamp(amount, 0.0, 100.0)
+    sprite.pen.converted().brightness = clamp(amount, 0.0, 100.0)
     sprite.pen.mix()
 
 
 @compilable
 def set_pen_transparency(sprite: Sprite, amount: float) -> None:
-    sprite.pen.transparency = clamp(amount, 0.0, 100.0)
+    sprite.pen.converted().transparency = clamp(amount, 0.0, 100.0)
     sprite.pen.mix()
 
 
 @compilable
 def change_pen_hue(sprite: Sprite, amount: float) -> None:
-    set_pen_hue(sprite, sprite.pen.hue + amount)
+    set_pen_hue(sprite, sprite.pen.converted().hue + amount)
 
 
 @compilable
 def change_pen_saturation(sprite: Sprite, amount: float) -> None:
-    set_pen_saturation(sprite, sprite.pen.saturation + amount)
+    set_pen_saturation(sprite, sprite.pen.converted().saturation + amount)
 
 
 @compilable
 def change_pen_brightness(sprite: Sprite, amount: float) -> None:
-    set_pen_brightness(sprite, sprite.pen.brightness + amount)
+    set_pen_brightness(sprite, sprite.pen.converted().brightness + amount)
 
 
 @compilable
@@ -132,7 +130,7 @@ def change_pen_size(sprite: Sprite, amount: float) -> None:
 @block("pen_setPenSizeTo", SIZE=number(1))
 @compilable
 def set_pen_size(sprite: Sprite, size: float) -> None:
-    sprite.pen.size = clamp(size, 1.0, LARGEST_PEN)
+    sprite.pen.size = size if 1.0 <= size <= LARGEST_PEN else clamp(size, 1.0, LARGEST_PEN)
 
 
 # Scratch 2 had a hue and a shade, each from 0 to 200.
@@ -142,14 +140,14 @@ def set_pen_size(sprite: Sprite, size: float) -> None:
 @compilable
 def set_pen_shade(sprite: Sprite, shade: float) -> None:
     shade = remainder(shade, 200.0)
-    sprite.pen.shade = shade + 200 if shade < 0 else shade if shade == shade else 0.0
+    sprite.pen.converted().shade = shade + 200 if shade < 0 else shade if shade == shade else 0.0
     _apply_shade(sprite.pen)
 
 
 @block("pen_changePenShadeBy", hidden=True, SHADE=number(10))
 @compilable
 def change_pen_shade(sprite: Sprite, amount: float) -> None:
-    set_pen_shade(sprite, sprite.pen.shade + amount)
+    set_pen_shade(sprite, sprite.pen.converted().shade + amount)
 
 
 @block("pen_setPenHueToNumber", hidden=True, HUE=number(0))

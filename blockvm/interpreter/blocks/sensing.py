@@ -8,13 +8,13 @@ from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.looks import costume_position
 from blockvm.interpreter.blocks.slots import Menu, color, field, menu, text
 from blockvm.interpreter.blocks.table import Shape, block, declare
-from blockvm.interpreter.colors import color_bits
 from blockvm.interpreter.runtime.devices import key_meant_by
 from blockvm.interpreter.runtime.fence import overhang
 from blockvm.interpreter.runtime.sprite import Sprite, Variable
 from blockvm.interpreter.runtime.thread import Sleep
 from blockvm.interpreter.values import Color, Value
 from blockvm.stage.drawable import Position
+from blockvm.stage.pen.colors import color_bits
 
 ARROWS = ("up arrow", "down arrow", "right arrow", "left arrow")
 KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits))

@@ -87,7 +87,7 @@ class NoRefresh:
             scheduler.driver = driver = _Driver(take_turns)
             outcome = driver.switch(scheduler, driver)
             if not driver.dead:
-                scheduler.note(scheduler.current, None)
+                scheduler.note_unfinished_turn()
             return outcome
 
         self._scheduler.run_passes = on_a_driver if self._clock.real else take_turns

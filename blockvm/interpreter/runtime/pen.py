@@ -1,7 +1,7 @@
 """The state of one sprite's pen."""
 
 from blockvm.compilable import compilable
-from blockvm.interpreter.colors import to_rgb
+from blockvm.stage.pen.colors import UNCONVERTED, hsb_of, to_rgb
 
 
 class Pen:
@@ -16,7 +16,7 @@ class Pen:
     shade: float
     """Scratch 2's mix of brightness and saturation."""
     color: float
-    """As 0xRRGGBB."""
+    """As 0xRRGGBB. While it is `UNCONVERTED`, the hue, saturation, brightness and shade are out of date."""
 
     def __init__(self) -> None:
         self.down = False
@@ -29,3 +29,11 @@ class Pen:
     @compilable
     def mix(self) -> None:
         self.color = to_rgb(self.hue, self.saturation, self.brightness)
+
+    @compilable
+    def converted(self) -> "Pen":
+        if self.color >= UNCONVERTED:
+            self.hue, self.saturation, self.brightness = hsb_of(int(self.color))
+            self.shade = self.brightness / 2
+            self.mix()
+        return self

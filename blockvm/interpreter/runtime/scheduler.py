@@ -118,10 +118,16 @@ class Scheduler:
                     signal = next(thread.steps, DONE)
                 if self.driver is not driver:
                     return signal
-                if signal is IDLE:
+                if signal is None or signal is IDLE:
                     self._is_runnable = True
+                elif signal is DONE:
+                    self.stop(thread)
                 else:
-                    self.note(thread, signal)
+                    thread.paused = cast(Signal, signal)
+                    if signal is NEXT_FRAME:
+                        self._woken.append(thread)
+                if signal is not IDLE:
+                    self.made_progress = True
             if self._finished:
                 self.clear_away_finished()
             is_worthwhile = self._is_runnable and self.made_progress and (self.turbo or not self.redraw)
@@ -131,17 +137,8 @@ class Scheduler:
                 self.check_limits()
             self._begin_pass()
 
-    @compilable
-    def note(self, thread: Thread, signal: object) -> None:
-        """What a thread has yielded, if it has done more than look."""
-        if signal is None:
-            self.made_progress = self._is_runnable = True
-        elif signal is DONE:
-            self.stop(thread)
-        else:
-            self.made_progress, thread.paused = True, cast(Signal, signal)
-            if signal is NEXT_FRAME:
-                self._woken.append(thread)
+    def note_unfinished_turn(self) -> None:
+        self.made_progress = self._is_runnable = True
 
     @property
     def moment(self) -> tuple[float, float, float]:

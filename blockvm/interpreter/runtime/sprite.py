@@ -103,13 +103,22 @@ class Sprite(Drawable):
         if self.is_stage or self.dragging:
             return
         old_x, old_y = self.x, self.y
-        self.place_at(x, y)
+        if self.fence_known and self.least_x <= x <= self.most_x and self.least_y <= y <= self.most_y:
+            self.x, self.y = x, y
+        else:
+            self._fence_at(x, y)
+        if self.visible:
+            self.scheduler.redraw = True
         if self.pen.down:
             self.draw_from(old_x, old_y)
 
-    @compilable
     def place_at(self, x: float, y: float) -> None:
         """Moves it without drawing, as dragging does."""
+        self._fence_at(x, y)
+        self.restyle(False)
+
+    @compilable
+    def _fence_at(self, x: float, y: float) -> None:
         if not self.fence_known and is_within(x, y, MARGIN + self.costume.gap * abs(self.size) / 100):
             self.x, self.y = x, y
         else:
@@ -117,8 +126,6 @@ class Sprite(Drawable):
                 self.find_fence()
             self.x = x if self.least_x <= x <= self.most_x else back_within(x, self.least_x, self.most_x)
             self.y = y if self.least_y <= y <= self.most_y else back_within(y, self.least_y, self.most_y)
-        if self.visible:
-            self.scheduler.redraw = True
 
     @compilable
     def find_fence(self) -> None:
@@ -160,13 +167,16 @@ class Sprite(Drawable):
     @compilable
     def resize(self, percent: float) -> None:
         if not self.is_stage:
-            costume = self.costume
-            if not costume.is_measured:
-                costume.measure()
-            least = min(1.0, quotient(SMALLEST_SIDE, min(costume.width, costume.height)))
-            most = min(quotient(WIDEST, costume.width), quotient(TALLEST, costume.height))
-            before, self.size = self.size, clamp(percent / 100, least, most) * 100
+            if self.costume.most_scale < 0:
+                self._find_size_limits()
+            before, self.size = self.size, clamp(percent / 100, self.costume.least_scale, self.costume.most_scale) * 100
             self.restyle(self.size != before)
+
+    def _find_size_limits(self) -> None:
+        costume = self.costume
+        costume.measure()
+        costume.least_scale = min(1.0, quotient(SMALLEST_SIDE, min(costume.width, costume.height)))
+        costume.most_scale = min(quotient(WIDEST, costume.width), quotient(TALLEST, costume.height))
 
     @compilable
     def wear(self, index: float) -> None:

@@ -29,7 +29,7 @@ stroke-linecap="round"/></svg>"""
 class Costume:
     __slots__ = (
         *("__dict__", "is_measured", "width", "height", "center_x", "center_y", "is_vector", "finest_detail"),
-        *("gap", "radius", "sensed_detail", "textures", "masks"),
+        *("gap", "radius", "least_scale", "most_scale", "sensed_detail", "textures", "masks"),
     )
 
     is_measured: bool
@@ -44,6 +44,9 @@ class Costume:
     gap: float
     radius: float
     """From its centre to the nearest and the furthest point of its rectangle. Both are infinite until measured."""
+    least_scale: float
+    most_scale: float
+    """What `set size` allows. Both are negative until a sprite has found them."""
     sensed_detail: float
     """As in Scratch, sensing reads the most detailed picture of a costume that it has needed so far."""
     textures: list[Texture]
@@ -55,6 +58,7 @@ class Costume:
         self.is_measured = self.is_vector = False
         self.width = self.height = self.center_x = self.center_y = self.finest_detail = self.sensed_detail = 0.0
         self.gap = self.radius = inf
+        self.least_scale = self.most_scale = -1.0
         self.textures, self.masks = [], []
         self._source = source
         self._report = report
@@ -71,6 +75,8 @@ class Costume:
             return self._stand_in(error)
 
     def measure(self) -> None:
+        if self.is_measured:
+            return
         artwork = self.artwork
         self.width, self.height, self.is_vector = float(artwork.width), float(artwork.height), artwork.is_vector
         self.center_x, self.center_y = map(float, artwork.center)

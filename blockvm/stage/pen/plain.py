@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.drawing.blending import FULL, OPAQUE
 from blockvm.stage.pen import shape
+from blockvm.stage.pen.colors import ink_of
 
 Array = NDArray[Any]
 SHORTEST_SLICE = 32
@@ -30,7 +31,8 @@ def draw(pixels: Array, strokes: Array) -> None:
 
 def _draw_batch(pixels: Array, strokes: Array) -> None:
     x0, y0, x1, y1, size, color, opacity = strokes.T
-    inks = color.astype(np.uint32) | OPAQUE
+    colors, which = np.unique(color, return_inverse=True)
+    inks = np.array([*map(ink_of, colors.tolist())], np.uint32)[which] | OPAQUE
     stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity)
     length, line_count, pixel_stride, line_stride = shape.grid(steep)
 

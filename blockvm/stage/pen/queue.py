@@ -10,7 +10,8 @@ from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable, Look
 
 STROKE_SIZE = 7
-"""The numbers in a stroke: x0, y0, x1, y1, the pen's size, its colour as 0xRRGGBB, and its opacity from 0 to 1."""
+"""The numbers in a stroke: x0, y0, x1, y1, the pen's size, its colour as `ink_of` takes it, and its opacity from 0 to 1."""
+STROKE_STEP = float(STROKE_SIZE)
 STROKE = Struct(f"{STROKE_SIZE}d")
 STAMP_SIZE = 1 + len(Look._fields)
 """How many of the strokes' numbers come before it, and its look."""
@@ -53,13 +54,13 @@ class Queue:
         if self.used >= self.room:
             self._make_room_for_strokes()
         STROKE.pack_into(self.strokes, 8 * trunc(self.used), x0, y0, x1, y1, size, color, opacity)
-        self.used += STROKE_SIZE
+        self.used += STROKE_STEP
 
     @compilable
     def add_stamp(self, drawable: Drawable) -> None:
         if STAMP_SIZE * len(self.costumes) >= len(self.stamps):
             self._make_room_for_stamps()
-        look = drawable.look()
+        look = drawable.look_as_numbers()
         STAMP.pack_into(self.stamps, 8 * STAMP_SIZE * len(self.costumes), self.used, *look)
         self.costumes.append(drawable.costume)
 

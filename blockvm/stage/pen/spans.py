@@ -8,6 +8,7 @@ from blockvm.stage.drawing.blending import FULL, OPAQUE
 from blockvm.stage.drawing.painting import Canvas
 from blockvm.stage.drawing.textures import Pixels
 from blockvm.stage.pen import shape
+from blockvm.stage.pen.colors import ink_of
 from blockvm.stage.pen.queue import STROKE, STROKE_SIZE
 
 SHORTEST_FILL = 8
@@ -22,12 +23,14 @@ def draw(canvas: Canvas, numbers: "array[float]", first_number: int, last_number
         float(canvas.box[1] + STAGE_HEIGHT // 2),
         float(canvas.box[3] + STAGE_HEIGHT // 2),
     )
+    last_color, ink = 0.0, OPAQUE
     for at in range(first_number, last_number, STROKE_SIZE):
         x0, y0, x1, y1, size, color, opacity = STROKE.unpack_from(numbers, 8 * at)
         is_outside = -min(y0, y1) + size + 2 < canvas.box[1] or -max(y0, y1) - size - 2 > canvas.box[3]
         if is_outside or not shape.is_drawable(x0, y0, x1, y1, size, opacity):
             continue
-        ink = int(color) | OPAQUE
+        if color != last_color:
+            last_color, ink = color, ink_of(color) | OPAQUE
         stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity)
         length, line_count, stride, line_stride = shape.grid(steep)
         first_line, last_line = shape.lines(stroke, line_count)

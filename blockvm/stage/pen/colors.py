@@ -6,6 +6,11 @@ from blockvm.arithmetic import remainder
 from blockvm.compilable import compilable
 
 RED, GREEN = 0x010000, 0x000100
+UNCONVERTED = 0x1000000
+"""Scratch keeps a pen's colour as hue, saturation and brightness, and the way there and back can lose a level.
+
+That takes longer than the rest of a stroke, so a colour has this added to it until it is needed.
+"""
 
 
 @compilable
@@ -19,21 +24,17 @@ def color_bits(color: float) -> int:
 @compilable
 def to_hsb(red: float, green: float, blue: float) -> tuple[float, float, float]:
     """From channels of 0 to 255."""
-    red, green, blue = red / 255, green / 255, blue / 255
-    least, most = red if red < green else green, red if red > green else green
-    least, most = blue if blue < least else least, blue if blue > most else most
+    # The weakest channel tells the third of the colour wheel, and the other two the place within it.
+    if red <= green and red <= blue:
+        least, most, middle, lean = red / 255, (green if green > blue else blue) / 255, 3.0, green / 255 - blue / 255
+    elif green <= blue:
+        least, most, middle, lean = green / 255, (red if red > blue else blue) / 255, 5.0, blue / 255 - red / 255
+    else:
+        least, most, middle, lean = blue / 255, (red if red > green else green) / 255, 1.0, red / 255 - green / 255
     if least == most:
         return 0.0, 0.0, most * 100.0
-    # The weakest channel tells the third of the colour wheel, and the other two the place within it.
-    if red == least:
-        middle, lean = 3.0, green - blue
-    elif green == least:
-        middle, lean = 5.0, blue - red
-    else:
-        middle, lean = 1.0, red - green
     degrees = (middle - lean / (most - least)) * 60.0
-    hue = degrees / 360.0 * 100.0 if degrees < 360.0 else 0.0
-    return hue, (most - least) / most * 100.0, most * 100.0
+    return degrees / 360.0 * 100.0 if degrees < 360.0 else 0.0, (most - least) / most * 100.0, most * 100.0
 
 
 @compilable
@@ -55,3 +56,14 @@ def to_rgb(hue: float, saturation: float, brightness: float) -> float:
     if sixth == 2:
         return float(weak * RED + strong * GREEN + rising)
     return float(rising * RED + weak * GREEN + strong if sixth == 4 else strong * RED + rising * GREEN + weak)
+
+
+@compilable
+def hsb_of(rgb: int) -> tuple[float, float, float]:
+    return to_hsb(rgb >> 16 & 255, rgb >> 8 & 255, rgb & 255)
+
+
+@compilable
+def ink_of(color: float) -> int:
+    """What a stroke of this colour is drawn in."""
+    return int(to_rgb(*hsb_of(int(color))) if color >= UNCONVERTED else color)
