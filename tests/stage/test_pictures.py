@@ -79,6 +79,7 @@ def test_a_sprite_far_larger_than_the_stage_has_no_seams_and_takes_little_memory
         ("red", {"brightness": -40}, (153, 0, 0)),
         ("red", {"color": 100}, (0, 255, 255)),
         ("red", {"color": -200 / 3}, BLUE),
+        ("#ee3333", {"color": math.inf}, (51, 51, 51)),
         ("black", {"color": 200}, (14, 0, 0)),
         ("white", {"color": 100}, (232, 255, 255)),
     ],

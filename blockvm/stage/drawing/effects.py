@@ -13,10 +13,13 @@ from blockvm.stage.drawing.blending import FULL, mixed, narrowed, widened
 from blockvm.stage.drawing.numbers import Number, bounded, whole
 
 MOST_MOSAIC_TILES = 512.0
+FRACTION_BITS = 10
+ONE = 1 << FRACTION_BITS
+"""Colours are worked out in whole numbers, in which this is one level of a channel, or one sixth of the colour wheel."""
 # The colour effect lifts black and grey to these, so that it shows on them.
-LEAST_VALUE = 0.055
-LEAST_SATURATION = 0.09
-NO_TURN = -1.0
+LEAST_VALUE = round(0.055 * ONE)
+LEAST_SATURATION = round(0.09 * ONE)
+NO_TURN, ENDLESS_TURN = -1, -2
 
 
 class Warp(NamedTuple):
@@ -30,10 +33,10 @@ class Warp(NamedTuple):
 
 
 class Shading(NamedTuple):
-    hue_turn: float
-    """From 0 to 1, or `NO_TURN`. Any turn, even a whole one, also tints grey and black."""
-    brightness: float
-    """From -1 to 1."""
+    hue_turn: int
+    """Up to a whole turn, which still tints grey and black. An endless one leaves only each colour's weakest channel."""
+    brightness: int
+    """From `-ONE` to `ONE`."""
     opacity: int
     """Up to `FULL`."""
     as_sensed: bool
@@ -54,11 +57,12 @@ def warp_of(costume: Costume, look: Look) -> Warp:
 
 @compilable
 def shading_of(look: Look, as_sensed: bool) -> Shading:
-    # Finer steps than these could not show, and would only fill the cache with pictures that are the same.
-    turn = floor((look.color / 200 - floor(look.color / 200)) * 3000 + 0.5) / 3000 if isfinite(look.color) else 0.0
-    brightness = floor(clamp(look.brightness, -100.0, 100.0) * 2.55 + 0.5) / 255
+    turn = ENDLESS_TURN
+    if isfinite(look.color):
+        turn = int((look.color / 200 - floor(look.color / 200)) * (6 * ONE) + 0.5) if look.color else NO_TURN
+    brightness = int(floor(clamp(look.brightness, -100.0, 100.0) * (ONE / 100) + 0.5))
     opacity = int(FULL + 0.5 - clamp(look.ghost, 0.0, 100.0) * (FULL / 100))
-    return Shading(turn if look.color else NO_TURN, brightness, opacity, as_sensed)
+    return Shading(turn, brightness, opacity, as_sensed)
 
 
 @compilable
@@ -107,46 +111,52 @@ def shaded(color: Number, shading: Shading) -> Number:
 @compilable
 def _tinted(color: Number, shading: Shading) -> Number:
     """The channels are multiplied by the alpha, so that is the most that each can be."""
-    alpha, red, green, blue = (
-        (color >> 24) * 1.0,
-        (color >> 16 & 255) * 1.0,
-        (color >> 8 & 255) * 1.0,
-        (color & 255) * 1.0,
-    )
+    color = whole(color)
+    alpha, red, green, blue = color >> 24, (color >> 16 & 255) * ONE, (color >> 8 & 255) * ONE, (color & 255) * ONE
     if shading.hue_turn != NO_TURN:
         red, green, blue = _turn_hue(red, green, blue, alpha, shading.hue_turn)
         if shading.as_sensed:
             red, green, blue = _round_as_sensed(red), _round_as_sensed(green), _round_as_sensed(blue)
-    light = shading.brightness * alpha + 0.5
-    red, green, blue = (
-        bounded(red + light, 0.0, alpha),
-        bounded(green + light, 0.0, alpha),
-        bounded(blue + light, 0.0, alpha),
+    light = shading.brightness * alpha + ONE // 2
+    return (
+        alpha << 24 | _level(red + light, alpha) << 16 | _level(green + light, alpha) << 8 | _level(blue + light, alpha)
     )
-    return whole(alpha) << 24 | whole(red) << 16 | whole(green) << 8 | whole(blue)
+
+
+@compilable
+def _level(channel: Number, alpha: Number) -> Number:
+    return np.minimum(np.maximum(channel >> FRACTION_BITS, 0), alpha)
 
 
 @compilable
 def _round_as_sensed(channel: Number) -> Number:
-    """Scratch's sensing adds a half, and then rounds as well."""
-    return np.rint(np.rint(channel * 1000) / 1000 + 0.5)
+    """Scratch's sensing adds a half, and then rounds to the nearest even number if it has to choose."""
+    return (channel + (ONE - 1) + (channel >> FRACTION_BITS & 1) * (channel & (ONE - 1) == 0)) & -ONE
 
 
 @compilable
-def _turn_hue(red: Number, green: Number, blue: Number, alpha: Number, turn: float) -> tuple[Number, Number, Number]:
-    value = np.fmax(np.fmax(red, green), blue)
-    chroma = value - np.fmin(np.fmin(red, green), blue)
-    # The strongest channel tells the third of the colour wheel, and the other two the place within it.
-    lean = np.where(value == red, green - blue, np.where(value == green, blue - red, red - green))
-    middle = np.where(value == red, 0.0, np.where(value == green, 2.0, 4.0))
-    dark, grey = value < LEAST_VALUE * alpha, chroma < LEAST_SATURATION * value
-    sixths = np.where(dark | grey, 0.0, middle + lean / np.fmax(chroma, 1e-6)) + 6 * turn
-    value = np.fmax(value, LEAST_VALUE * alpha)
-    chroma = np.where(dark, value, np.fmax(chroma, LEAST_SATURATION * value))
-    return value - chroma * _lack(sixths), value - chroma * _lack(sixths - 2), value - chroma * _lack(sixths - 4)
+def _turn_hue(red: Number, green: Number, blue: Number, alpha: Number, turn: int) -> tuple[Number, Number, Number]:
+    """A hue is measured in the colour's own chroma, six of which go round the wheel, so that nothing is divided."""
+    value = np.maximum(np.maximum(red, green), blue)
+    chroma = value - np.minimum(np.minimum(red, green), blue)
+    # The strongest channel tells the third of the wheel, and the other two the place within it.
+    hue = np.where(
+        value == red, green - blue, np.where(value == green, 2 * chroma + blue - red, 4 * chroma + red - green)
+    )
+    darkest, greyest = LEAST_VALUE * alpha, LEAST_SATURATION * value >> FRACTION_BITS
+    hue = np.where((value < darkest) | (chroma < greyest), 0, hue)
+    chroma = np.where(value < darkest, darkest, np.maximum(chroma, greyest))
+    value = np.maximum(value, darkest)
+    if turn == ENDLESS_TURN:
+        return value - chroma, value - chroma, value - chroma
+    hue = hue + (chroma * turn >> FRACTION_BITS)
+    hue = np.where(hue >= 6 * chroma, hue - 6 * chroma, hue)
+    # Each channel is weakest across the wheel from its own hue.
+    red, green = np.abs(hue - 3 * chroma), np.minimum(np.abs(hue - 5 * chroma), hue + chroma)
+    blue = np.minimum(np.abs(hue - chroma), 7 * chroma - hue)
+    return _channel(red, value, chroma), _channel(green, value, chroma), _channel(blue, value, chroma)
 
 
 @compilable
-def _lack(sixths: Number) -> Number:
-    """How much of a channel is missing from a hue that is so far round the wheel from it."""
-    return bounded(np.abs(sixths - 6 * np.rint(sixths * (1 / 6))) - 1, 0.0, 1.0)
+def _channel(from_weakest: Number, value: Number, chroma: Number) -> Number:
+    return value - np.minimum(np.maximum(2 * chroma - from_weakest, 0), chroma)

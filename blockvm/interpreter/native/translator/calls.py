@@ -62,6 +62,12 @@ class Calls(Operators):
                 return self.select(
                     self.comparison(second, ast.Lt() if function is min else ast.Gt(), first), second, first
                 )
+            case [first, second] if function in (np.minimum, np.maximum):
+                name, both = (
+                    "smin" if function is np.minimum else "smax",
+                    (self.convert(each, int) for each in arguments),
+                )
+                return self.get(int, f"call i64 @llvm.{name}.i64({', '.join(map(str, both))})")
             case [_, _] if function is next:
                 item = self.call(objects.next_of, arguments)
                 self.stop_if_failed(object)
