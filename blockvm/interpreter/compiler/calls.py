@@ -83,6 +83,9 @@ class CallGraph:
         self.cycle(procedure)
         return self._brief[procedure]
 
+    def never_pauses(self, statement: ir.Statement) -> bool:
+        return self.pausing(statement) is Pausing.NEVER
+
     def pausing(self, statement: ir.Statement) -> Pausing:
         """In a script with screen refresh."""
         known = self._pausing

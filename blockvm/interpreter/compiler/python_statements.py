@@ -322,7 +322,7 @@ class GeneratorFunction(Statements):
 
     def call_part(self, part: ir.Procedure) -> ast.expr:
         arguments = self.own_arguments()
-        if self.is_in_stretch and all(self.linker.calls.pausing(each) is Pausing.NEVER for each in part.body):
+        if self.is_in_stretch and all(map(self.linker.calls.never_pauses, part.body)):
             return self.build("a(b)", a=self.linker.plain_name(part), b=arguments)
         if self.linker.calls.is_recursive(part.whole):
             arguments.append(self.build("enclosed(trail, depth)", depth=self.depth(0)))

@@ -15,7 +15,7 @@ from blockvm.stage.drawing.numbers import Number, bounded, whole
 MOST_MOSAIC_TILES = 512.0
 FRACTION_BITS = 10
 ONE = 1 << FRACTION_BITS
-"""Colours are worked out in whole numbers, in which this is one level of a channel, or one sixth of the colour wheel."""
+"""Colours are worked out in whole numbers, in which this is a level of a channel, or a sixth of the colour wheel."""
 # The colour effect lifts black and grey to these, so that it shows on them.
 LEAST_VALUE = round(0.055 * ONE)
 LEAST_SATURATION = round(0.09 * ONE)
@@ -34,7 +34,7 @@ class Warp(NamedTuple):
 
 class Shading(NamedTuple):
     hue_turn: int
-    """Up to a whole turn, which still tints grey and black. An endless one leaves only each colour's weakest channel."""
+    """Up to a whole turn, which still tints grey and black. An endless one leaves only the weakest channel."""
     brightness: int
     """From `-ONE` to `ONE`."""
     opacity: int

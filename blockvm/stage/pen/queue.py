@@ -10,7 +10,7 @@ from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable, Look
 
 STROKE_SIZE = 7
-"""The numbers in a stroke: x0, y0, x1, y1, the pen's size, its colour as `ink_of` takes it, and its opacity from 0 to 1."""
+"""The numbers in a stroke: x0, y0, x1, y1, the pen's size, its colour for `ink_of`, and its opacity up to 1."""
 STROKE_STEP = float(STROKE_SIZE)
 STROKE = Struct(f"{STROKE_SIZE}d")
 STAMP_SIZE = 1 + len(Look._fields)
