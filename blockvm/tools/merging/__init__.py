@@ -6,7 +6,6 @@ check that it exports as it should.
 """
 
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from pathlib import Path
 
 from blockvm.diagnostics import Report
@@ -18,7 +17,6 @@ from blockvm.tools.merging.assets import merge_assets
 from blockvm.tools.merging.bases import find_base, read_base
 from blockvm.tools.merging.checking import Trial
 from blockvm.tools.merging.data import merge_data
-from blockvm.tools.merging.declarations import Declarations
 from blockvm.tools.merging.extras import merge_extras
 from blockvm.tools.merging.log import Log
 from blockvm.tools.merging.notes import merge_notes
@@ -33,7 +31,8 @@ from blockvm.tools.merging.settings import (
     take_frame_rate,
 )
 from blockvm.tools.merging.sprites import decide_sprites, pair_sprites, part_of, wanted_copy
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.workspace import Part as Part
+from blockvm.tools.merging.workspace import Workspace
 
 
 @dataclass
@@ -64,7 +63,7 @@ def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) ->
         merge_notes(work, part)
         merge_target_settings(work, part)
         merge_assets(work, part)
-    declarations = _merge_all_data(work, parts, sprites)
+    declarations = merge_data(work, parts, [sprite for versions, sprite in sprites.items() if not versions.ours])
     _add_sprites(work, found, sprites, stage.wanted)
     merge_monitors(work, base, theirs, found, sprites, stage.wanted)
     merge_project_settings(work, base, theirs, stage.wanted)
@@ -77,37 +76,6 @@ def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) ->
     libraries = {Path(each.source.file) for each in work.text.documents if each.scope.library}
     obsolete = sorted(work.text.files.used - trial.text.files.used - libraries)
     return Merge(files, obsolete, work.log, stamp_of(theirs), work.fresh_export)
-
-
-def _merge_all_data(work: Workspace, parts: list[Part], sprites: Sprites) -> dict[Part, Declarations]:
-    @cache
-    def uses() -> set[tuple[Part, str, str]]:
-        """Each variable and list that the merged scripts name, with its owner."""
-        users = [
-            (part, block) for part in parts for edit in part.scripts if edit.wanted for block in edit.wanted.blocks()
-        ]
-        used = set()
-        for part, block in users:
-            for field in block.fields.keys() & {"VARIABLE", "LIST"}:
-                name = block.fields[field]
-                is_own = not block.shared and any(name in side.declared(field) for side in (part.ours, part.theirs))
-                used.add((part if is_own else parts[0], field.lower(), name))
-        for sprite in (sprite for versions, sprite in sprites.items() if not versions.ours):
-            for block in sprite.blocks():
-                for field in block.fields.keys() & {"VARIABLE", "LIST"}:
-                    if block.shared or block.fields[field] not in sprite.declared(field):
-                        used.add((parts[0], field.lower(), block.fields[field]))
-        return used
-
-    def is_used(part: Part, kind: str, name: str) -> bool:
-        return (part, kind, name) in uses()
-
-    declarations = {}
-    for part in parts:
-        documents = [each.document for each in (parts if part.ours.is_stage else [part]) if each.document]
-        declarations[part] = Declarations(work, part, documents)
-        merge_data(work, part, declarations[part], partial(is_used, part))
-    return declarations
 
 
 def _add_sprites(work: Workspace, found: list[Versions[Target]], sprites: Sprites, stage: Target) -> None:

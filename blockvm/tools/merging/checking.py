@@ -45,9 +45,9 @@ class Trial:
 
     def target_of(self, part: Part) -> Target:
         project = self.text.project
-        return (
-            project.stage if part is self._stage else next(each for each in project.sprites if each.name == part.name)
-        )
+        if part is self._stage:
+            return project.stage
+        return next(each for each in project.sprites if each.name == part.name)
 
     def outlines_of(self, part: Part) -> list[Outline]:
         if part not in self._outlines:

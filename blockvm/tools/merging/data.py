@@ -1,13 +1,14 @@
 """Decides what each variable and list is to be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import Any
 
-from blockvm.model import Literal, Target
+from blockvm.model import DATA_FIELDS, Block, Literal, Target
 from blockvm.tools.formats.sb3.records import json_value
 from blockvm.tools.language.declarations import spell_value
 from blockvm.tools.merging.declarations import Declarations
-from blockvm.tools.merging.log import reason_for, verb_for
+from blockvm.tools.merging.log import reason_for
 from blockvm.tools.merging.workspace import Part, Workspace
 
 KINDS = ("variable", "list")
@@ -21,8 +22,40 @@ def same_value(a: Any, b: Any) -> bool:
     return len(left) == len(right) and all(json_value(x) == json_value(y) for x, y in zip(left, right, strict=True))
 
 
-def merge_data(work: Workspace, part: Part, declarations: Declarations, is_used: Callable[[str, str], bool]) -> None:
-    """`is_used` tells whether the merged scripts name a variable or list of this owner."""
+def merge_data(work: Workspace, parts: list[Part], new_sprites: list[Target]) -> dict[Part, Declarations]:
+    """The stage is the first of `parts`, and their scripts have been decided."""
+    uses = cache(lambda: set(_uses(parts, new_sprites)))
+
+    def is_used(part: Part, kind: str, name: str) -> bool:
+        return (part, kind, name) in uses()
+
+    declarations = {}
+    for part in parts:
+        documents = [each.document for each in (parts if part.ours.is_stage else [part]) if each.document]
+        declarations[part] = Declarations(work, part, documents)
+        _merge_part(work, part, declarations[part], partial(is_used, part))
+    return declarations
+
+
+def _uses(parts: list[Part], new_sprites: list[Target]) -> Iterator[tuple[Part, str, str]]:
+    """The owner, kind and name of each variable and list that the merged scripts name."""
+    stage = parts[0]
+    for part in parts:
+        blocks = (block for edit in part.scripts if edit.wanted for block in edit.wanted.blocks())
+        yield from ((part if own else stage, kind, name) for own, kind, name in _named(blocks, part.ours, part.theirs))
+    for sprite in new_sprites:
+        yield from ((stage, kind, name) for own, kind, name in _named(sprite.blocks(), sprite) if not own)
+
+
+def _named(blocks: Iterable[Block], *versions: Target) -> Iterator[tuple[bool, str, str]]:
+    """Each name comes with whether it is the sprite's own in any of its versions."""
+    for block in blocks:
+        for field in block.fields.keys() & DATA_FIELDS.values():
+            name = block.fields[field]
+            yield not block.shared and any(name in each.declared(field) for each in versions), field.lower(), name
+
+
+def _merge_part(work: Workspace, part: Part, declarations: Declarations, is_used: Callable[[str, str], bool]) -> None:
     private = []
     for kind in KINDS:
         base, ours, theirs = (target.declared(kind) for target in (part.base, part.ours, part.theirs))
@@ -73,7 +106,7 @@ def _apply(work: Workspace, part: Part, declarations: Declarations, kind: str, t
     for name, value in added.items():
         wanted[name] = value
         declarations.add(kind, name, value)
-        work.log.done(part.name, verb_for(None, value), kind, name)
+        work.log.done(part.name, "added", kind, name)
 
 
 def _is_private(work: Workspace, name: str) -> bool:

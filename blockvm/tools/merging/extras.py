@@ -8,6 +8,7 @@ from blockvm.model import Block, CommentBox, Note, Project, Target
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder.writer import FolderWriter
 from blockvm.tools.merging.checking import Trial
+from blockvm.tools.merging.outlines import Outline
 from blockvm.tools.merging.pairing import Pairing, Winner, winner
 from blockvm.tools.merging.settings import PROJECT, Sprites, taken_settings
 from blockvm.tools.merging.workspace import Part, Workspace
@@ -64,35 +65,39 @@ def _merge_table(
 
 def _merge_layout(work: Workspace, trial: Trial, part: Part, target: Target) -> bool:
     """Once anything has been moved or added in Scratch, all of the sprite lies as it does there."""
-    boxes_before, boxes_after = (dict(_boxes(side)) for side in (part.base, part.theirs))
-    is_moved = any(
-        _is_apart(edit.base.position, edit.theirs.position) for edit in part.scripts if edit.base and edit.theirs
+    before, after = (dict(_boxes(side)) for side in (part.base, part.theirs))
+    places = [(edit.base.position, edit.theirs.position) for edit in part.scripts if edit.base and edit.theirs]
+    is_moved = any(_is_apart(*pair) for pair in places) or any(
+        _is_apart(before[text], after.get(text)) for text in before
     )
-    is_moved |= any(_is_apart(box, boxes_after.get(text)) for text, box in boxes_before.items())
-    is_grown = len(boxes_after) > len(boxes_before) or any(edit.wanted and not edit.ours for edit in part.scripts)
+    if is_moved:
+        work.log.changes.append(f"{part.name}: noted where its scripts and comments now lie in Scratch")
+    follows = is_moved or len(after) > len(before) or any(edit.wanted and not edit.ours for edit in part.scripts)
+    scripts_were_lost = _place_scripts(part, trial.outlines_of(part), follows)
+    # scratch.json files a comment under its first words, so one that was reworded has lost its place.
+    had_boxes = any(_boxes(part.ours))
+    placed = [holder for holder in _commented(target) if follows or (had_boxes and not _text_and_box(holder)[1])]
+    boxes = [(holder, box) for holder in placed if (box := after.get(_text_and_box(holder)[0]))]
+    for holder, box in boxes:
+        setattr(holder, "box" if isinstance(holder, Note) else "comment_box", box)
+    return follows or scripts_were_lost or bool(boxes)
+
+
+def _place_scripts(part: Part, read: list[Outline], follows_theirs: bool) -> bool:
+    """Tells whether any had lost its place, as scripts do when their number changes or their sprite is renamed."""
     edits = [edit for edit in part.scripts if edit.wanted]
-    read = trial.outlines_of(part)
     pairs = Pairing([edit.wanted for edit in edits], read).by(lambda outline: outline and outline.keys).pairs
-    is_changed = is_moved or is_grown
+    were_lost = False
     for index, edit in enumerate(edits):
         script = read[pairs[index]].script
         assert script and edit.wanted
         if script.defines and edit.wanted.top.signature:
             script.defines.defaults = edit.wanted.top.signature.defaults
-        if edit.theirs and (is_moved or is_grown):
+        if edit.theirs and follows_theirs:
             script.position = edit.theirs.position
         elif script.position is None and edit.ours and edit.ours.position:
-            script.position, is_changed = edit.ours.position, True
-    boxes_here = dict(_boxes(part.ours))
-    for holder in _commented(target):
-        text, box = _text_and_box(holder)
-        if (box is None and (is_changed or boxes_here)) or is_moved or is_grown:
-            box = boxes_after.get(text, box)
-            is_changed |= box is not None
-            setattr(holder, "box" if isinstance(holder, Note) else "comment_box", box)
-    if is_moved:
-        work.log.changes.append(f"{part.name}: noted where its scripts and comments now lie in Scratch")
-    return is_changed
+            script.position, were_lost = edit.ours.position, True
+    return were_lost
 
 
 def _merge_lengths(part: Part, target: Target) -> bool:

@@ -180,7 +180,7 @@ class Splicer:
                 self._remove(number)
         count = max(set(range(len(wanted.rows))) - unwritten) + 1
         # New rows follow the last line that has been passed, and are indented to match their neighbours.
-        cursor, model = numbers[0], None
+        cursor, model, first_kept = numbers[0], None, min(kept, default=count)
         for index, row in enumerate(wanted.rows[:count]):
             if index in kept:
                 if index == 0 or numbers[kept[index]] > cursor:
@@ -191,7 +191,7 @@ class Splicer:
                 model = draft.line(numbers[kept[index + 1]]).indent, row.depth
             indent, depth = model or ("", 0)
             lines = self._printed(edit, index, self._shifted(indent, row.depth - depth))
-            if any(earlier in kept for earlier in range(index)):
+            if index > first_kept:
                 draft.line(cursor).after += lines
             else:
                 draft.line(self._map.comment_lines(cursor).start).before += lines
