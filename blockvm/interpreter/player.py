@@ -22,7 +22,7 @@ SENSING = frozenset(
         *("event_whenthisspriteclicked", "event_whenstageclicked", "event_whentouchingobject"),
     }
 )
-"""A project with one of these blocks loads what they need before it starts, and not in mid-game."""
+"""In a window, or with one of these blocks, a project loads what they need before it starts, and not in mid-game."""
 
 
 def has_native_extra() -> bool:
@@ -59,7 +59,7 @@ class Player:
             open_variables(targets)
         self.linker = Linker(targets, self.runtime)
         self.linker.attach_scripts()
-        if any(block.opcode in SENSING for target in project.targets for block in target.blocks()):
+        if real_time or any(block.opcode in SENSING for target in project.targets for block in target.blocks()):
             self.runtime.scene.prepare()
         self.tiering = Tiering(self.linker, profiled) if native else None
         if self.tiering and engine == "native":

@@ -158,3 +158,48 @@ def test_an_interrupt_gets_out_of_an_endless_block(engine):
     play.runtime.no_refresh.while_busy = interrupt
     with pytest.raises(KeyboardInterrupt):
         play.step()
+
+
+BUSY_ROUNDS = """
+when flag clicked
+forever
+  rounds += 1
+  spin
+end
+
+when flag clicked
+forever
+  others += 1
+  wait (0) seconds
+end
+
+define spin :: without screen refresh
+repeat until <not <key (space v) pressed?>>
+  word = join [a] (rounds)
+end
+"""
+
+
+def test_a_block_that_machine_code_calls_directly_gives_way_and_goes_on_or_stops(engine, monkeypatch):
+    monkeypatch.setattr(no_refresh, "LONGEST_HOLD", 30)
+    play = Play(BUSY_ROUNDS, frames=1, engine=engine, real_time=True)
+    play.runtime.scheduler.turbo = True
+    thread = play.runtime.scheduler.threads[0]
+    while engine != "python" and thread.round is None:
+        play.step()
+
+    def advance():
+        before = play["rounds"], play["others"]
+        play.step(3)
+        return play["rounds"] > before[0], play["others"] > before[1]
+
+    for _ in range(2):
+        play.runtime.keyboard.release("space")
+        assert advance() == (True, True)
+        play.runtime.keyboard.press("space")
+        play.step()
+        assert advance() == (False, True)
+    play.runtime.stop_all()
+    play.runtime.stage.variables["word"].value = "kept"
+    play.step(2)
+    assert (play["word"], play.runtime.scheduler.threads) == ("kept", [])

@@ -116,6 +116,7 @@ class Linker:
             def compile_and_call(*arguments: object) -> Any:
                 if self._namespace[name] is compile_and_call:
                     self.define(name, procedure, write)
+                    self.runtime.no_refresh.while_busy()  # Hundreds may be compiled in one frame.
                 return self._namespace[name](*arguments)
 
             return compile_and_call

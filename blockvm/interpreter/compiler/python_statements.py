@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 DEEPEST = 16
 """Deeper statements are cut into several functions: Python's own compiler takes only 20 loops inside one another."""
+LONGEST = 100
+"""So are more statements than this, so that compiling one function never holds up the window for long."""
 LONGEST_ARM = 5
 """An arm of an `if` with more statements may become a function of its own, which is compiled only if it runs."""
 COST_OF_A_SWITCH = 25
@@ -48,6 +50,12 @@ class Statements(Expressions, ABC):
     def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
         if self.nesting == DEEPEST and statements:
             return self.finish_part(self.call_part(self.procedure.part(statements)), last)
+        if len(statements) > LONGEST:
+            size = max(LONGEST, len(statements) // LONGEST + 1)
+            parts = [self.procedure.part(statements[start : start + size]) for start in range(0, len(statements), size)]
+            return [
+                each for part in parts for each in self.finish_part(self.call_part(part), last and part is parts[-1])
+            ]
         self.nesting += 1
         written = []
         for statement in statements:
@@ -241,7 +249,7 @@ class GeneratorFunction(Statements):
     def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
         if self.signal is None:
             return self.in_stretches(statements, last)
-        if _only_branches(statements) and self.nesting < DEEPEST:
+        if _only_branches(statements) and self.nesting < DEEPEST and len(statements) <= LONGEST:
             return super().body(statements, last)
         signal, self.signal = self.signal, None
         written = self.emit("signal = None", signal=signal) + self.in_stretches(statements, last)
