@@ -81,7 +81,7 @@ class Backend:
                 for callee in writer.callees:
                     if callee not in reached and callee.planned is Level.PYTHON:
                         reached.add(callee)
-                        if callee.is_cut or takes_along(callee):
+                        if not callee.is_rare if callee.is_cut else takes_along(callee):
                             pending.append((callee, Level.QUICK))
                         elif callee not in self._has_code:
                             pending.append((callee, Level.PYTHON))

@@ -131,7 +131,9 @@ class Tiering:
         if unit.round_of and unit.round_of.installed is Level.QUICK:
             unit = unit.round_of
         unit.samples += 1
-        if unit.installed is Level.QUICK and unit not in self._chosen and unit.size <= LARGEST_OPTIMISED:
+        # With no queue, the next to be optimised is always one that is busy now.
+        is_next = unit.installed is Level.QUICK and not self._worker.is_busy
+        if is_next and unit not in self._chosen and unit.size <= LARGEST_OPTIMISED:
             assert self.backend
             if unit.samples * self.backend.fuel >= BEFORE_OPTIMISING + FOR_EACH_BLOCK_OPTIMISED * unit.size:
                 self.optimise(unit)

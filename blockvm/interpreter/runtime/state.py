@@ -1,7 +1,6 @@
 """A running project's state as plain data, with every value as the text that Scratch would show."""
 
 import json
-from functools import cache
 from math import isfinite
 from typing import Any
 
@@ -9,7 +8,7 @@ from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Sprite
-from blockvm.interpreter.values import Numeral, Value, from_units, spell_number, to_text
+from blockvm.interpreter.values import Value, from_units, to_text
 
 
 def state_file(runtime: Runtime, said: list[tuple[str, str]]) -> bytes:
@@ -30,13 +29,9 @@ def _letters_in(items: list[Value]) -> int:
     return sum(len(item) if type(item) is str else 1 for item in items) if str in map(type, items) else len(items)
 
 
-def _texts_of(items: list[Value]) -> list[str]:
-    """Long lists repeat themselves, so each number is spelt once."""
-    spell = cache(spell_number)
-    return [
-        item.text if type(item) is Numeral else spell(item) if type(item) is float else from_units(to_text(item))
-        for item in items
-    ]
+def _texts_of(items: list[Value], runtime: Runtime) -> list[str]:
+    texts = map(runtime.scene.kernels.fastest(to_text), items)
+    return [*map(from_units, texts)] if str in map(type, items) else [*texts]
 
 
 def _sprite_state(sprite: Sprite) -> dict[str, Any]:
@@ -47,5 +42,5 @@ def _sprite_state(sprite: Sprite) -> dict[str, Any]:
         pose_in_json = {name: number if isfinite(number) else None for name, number in pose.items()}
         state |= {"clone": sprite.is_clone, **pose_in_json, "visible": sprite.visible}
     state["variables"] = {name: from_units(to_text(variable.value)) for name, variable in sprite.variables.items()}
-    state["lists"] = {name: _texts_of(items) for name, items in sprite.lists.items()}
+    state["lists"] = {name: _texts_of(items, sprite.runtime) for name, items in sprite.lists.items()}
     return state

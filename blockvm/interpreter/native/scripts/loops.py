@@ -5,8 +5,11 @@ from math import inf
 from typing import NamedTuple
 
 from blockvm.arithmetic import round_half_up
+from blockvm.compilable import is_compilable
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.python_expressions import SEARCHES
+from blockvm.interpreter.compiler.support import WEIGHTS
 from blockvm.interpreter.values import to_number
 
 MOST_UNROLLED = 200
@@ -72,9 +75,7 @@ def plan_for(loop: ir.Loop, inlined: Inlined) -> Plan | None:
 
 def _is_quick(block: ir.Apply) -> bool:
     function = block.behaviour.function
-    if function.__module__ == data.__name__:
-        return function in (*INDEXING, data.add_to, data.length_of_list)
-    return not block.behaviour.takes_sprite and function not in (operators.join, operators.text_contains)
+    return is_compilable(function) and function not in WEIGHTS and function not in SEARCHES
 
 
 def _counters(

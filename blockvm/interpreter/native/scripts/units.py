@@ -11,7 +11,7 @@ LARGEST = 400
 """In blocks. LLVM takes more than twice as long over a function that is twice as large."""
 DEEPEST = 32
 SMALLEST_CUT = 12
-SMALLEST_LEFT_QUICK = 16
+SMALLEST_LEFT_OUT = 16
 LARGEST_TIGHT_LOOP = 150
 """A call in such a loop would cost it its registers."""
 
@@ -23,6 +23,8 @@ class Unit:
     procedure: ir.Procedure
     is_cut: bool = False
     """Only other units call it."""
+    is_rare: bool = False
+    """It is an arm that had never been taken, so it stays in Python until it is seen to be busy."""
     round_of: "Unit | None" = None
     """The unit that has the loop whose body this is."""
     planned: Level = Level.PYTHON
@@ -70,7 +72,7 @@ class Units:
 
     def flag_of(self, branch: ir.If, arm: list[ir.Statement]) -> "array[int] | None":
         """Quick code sets it when it takes this arm. A small arm has none."""
-        if self.size_of(arm) < SMALLEST_LEFT_QUICK:
+        if self.size_of(arm) < SMALLEST_LEFT_OUT:
             return None
         return self._flags.setdefault((id(branch.source), arm is branch.then), array("q", [0]))
 
@@ -84,7 +86,7 @@ class Units:
             if not flag or flag[0]:
                 return self._busy_part(unit, arm)
             if id(flag) not in self._untaken:
-                self._untaken[id(flag)] = self._calls_of(unit, arm)
+                self._untaken[id(flag)] = self._calls_of(unit, arm, is_rare=True)
             return self._untaken[id(flag)]
 
         kept: list[ir.Statement] = []
@@ -115,7 +117,7 @@ class Units:
             kept.append(statement)
         return kept
 
-    def _calls_of(self, unit: Unit, body: list[ir.Statement]) -> list[ir.Statement]:
+    def _calls_of(self, unit: Unit, body: list[ir.Statement], is_rare: bool = False) -> list[ir.Statement]:
         groups: list[list[ir.Statement]] = [[]]
         room = LARGEST
         for statement in body:
@@ -127,6 +129,6 @@ class Units:
         calls: list[ir.Statement] = []
         for group in groups:
             part = unit.procedure.part(group)
-            self._units[part] = Unit(part, is_cut=True)
+            self._units[part] = Unit(part, is_cut=True, is_rare=is_rare)
             calls.append(ir.Call(group[0].source, part, [*part.parameters]))
         return calls
