@@ -137,11 +137,18 @@ total = [finished]
 """
 
 
-@pytest.mark.parametrize("loop", ["repeat (rounds)", "repeat until <i = rounds>"])
+@pytest.mark.parametrize("loop", ["repeat (rounds)", "repeat until <i = rounds>", "for each [k v] in (rounds)"])
 @pytest.mark.parametrize(("rounds", "said"), [("500000", "80000200000"), ("399999", "finished")])
 def test_a_long_loop_is_taken_over_halfway(loop, rounds, said, at_once):
     play = Play(SUM.replace("LOOP", loop).replace("ROUNDS", rounds), frames=1, engine="auto")
     assert play.said == [said]
+    assert any(procedure.part_of for procedure in play.player.tiering.compiled)
+
+
+def test_an_inner_loop_is_taken_over_within_one_round_of_the_outer(at_once):
+    script = SUM.replace("LOOP", "repeat (1)\nfor each [k v] in (rounds)").replace("ROUNDS", "300000")
+    play = Play(script.replace("total = [finished]", "end").replace("total += i", "total += k"), 1, engine="auto")
+    assert play.said == ["45000150000"]
     assert any(procedure.part_of for procedure in play.player.tiering.compiled)
 
 
@@ -235,7 +242,7 @@ ALIASES = {
     "a list": "add (a) to [l v]\nb = item (1) of [l v]\ndelete all of [l v]\nGROW\nsay (b)",
     "an input": "keep (a)\ndefine keep (text)\nGROW\nsay (text)",
     "a join with nothing": "b = join (a) (item (9) of [l v])\nGROW\nsay (b)",
-    "a look from outside": "b = ([a v] of (Stage v))\nGROW\nsay (b)",
+    "a look from outside": "b = ([a v] of (join [_stage_] []))\nGROW\nsay (b)",
     "a pause": "b = a\nwait (0) seconds\nGROW\nsay (b)",
 }
 

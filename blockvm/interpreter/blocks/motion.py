@@ -151,10 +151,11 @@ def _bounce(sprite: Sprite) -> None:
 
 
 @block("motion_setrotationstyle", STYLE=field(Menu("rotation style", ROTATION_STYLES)))
+@compilable
 def set_rotation_style(sprite: Sprite, style: str) -> None:
     if style in ROTATION_STYLES:
         sprite.rotation_style = style
-    sprite.restyle(changed=True)
+    sprite.restyle(True)
 
 
 @block("motion_xposition")

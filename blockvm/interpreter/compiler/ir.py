@@ -172,6 +172,8 @@ class ForEach(Loop):
 
     variable: Variable
     limit: Expression
+    done: Expression = field(default_factory=lambda: Constant(0.0))
+    """The rounds that are over, if a back end takes it up halfway."""
 
 
 @dataclass(eq=False, slots=True)

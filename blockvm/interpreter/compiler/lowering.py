@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from blockvm import limits, model
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
-from blockvm.interpreter.blocks import BLOCKS, control, operators
+from blockvm.interpreter.blocks import BLOCKS, control, operators, sensing
 from blockvm.interpreter.blocks.slots import LIST, Kind
 from blockvm.interpreter.blocks.table import REPORTS, BlockType, Shape
 from blockvm.interpreter.compiler import ir
@@ -145,6 +145,10 @@ class _Lowering:
     def reporter(self, block: model.Block, missing: model.Literal) -> ir.Expression:
         if block.opcode == "data_variable":
             return self.variable(block)
+        if block.opcode == "sensing_of" and self.runtime and block.inputs.get("OBJECT") == "_stage_":
+            name = block.fields.get("PROPERTY", "")
+            if name in self.stage.variables and name not in sensing.STAGE_PROPERTIES and "PROPERTY" not in block.inputs:
+                return self.stage.variables[name]
         if block.opcode in ("argument_reporter_string_number", "argument_reporter_boolean"):
             return self.parameters.get(block.fields.get("VALUE", "")) or ir.Constant(0.0)
         if (block_type := BLOCKS.get(block.opcode)) is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
@@ -117,9 +118,16 @@ class Statements(Expressions, ABC):
         if isinstance(loop, ir.Repeat):
             return self.emit("for n in countdown(a): body", n=count, a=self.cast(loop.times, to_number), body=body)
         if isinstance(loop, ir.ForEach):
-            template = "n = 0.0\nwhile n < limit:\n variable.value = n = n + 1.0\n body"
+            template = "n = done\nwhile n < limit:\n variable.value = n = n + 1.0\n body"
             limit = self.cast(loop.limit, to_number)
-            return self.emit(template, n=count, limit=limit, variable=self.storage(loop.variable), body=body)
+            return self.emit(
+                template,
+                n=count,
+                done=self.value(loop.done),
+                limit=limit,
+                variable=self.storage(loop.variable),
+                body=body,
+            )
         assert isinstance(loop, ir.While)
         return self.emit("while a: body", a=self.condition(loop.condition), body=body)
 
@@ -172,13 +180,13 @@ class PlainFunction(Statements):
         return body + self.burn(loop.body, self.site)
 
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
-        if self.site is not self.procedure or isinstance(loop, ir.ForEach):
+        if not self.linker.meter.listener:
             return self.loop_head(loop, self.round_of(loop))
-        # An outermost loop can be taken over halfway, by machine code for the rounds that are left.
-        arguments = self.own_arguments()
-        if isinstance(loop, ir.Repeat):
-            left = ir.Parameter("rounds left", ir.Type.NUMBER)
-            self.site = self.procedure.part([ir.Repeat(loop.source, loop.body, left)], left)
+        # A loop can be taken over halfway, by machine code for the rounds that are left.
+        outer, arguments, count = self.site, self.own_arguments(), ir.Parameter("count", ir.Type.NUMBER)
+        if isinstance(loop, ir.Repeat | ir.ForEach):
+            rest_of_loop = replace(loop, times=count) if isinstance(loop, ir.Repeat) else replace(loop, done=count)
+            self.site = self.procedure.part([rest_of_loop], count)
             arguments.append(self.build("float(n)", n=f"count{self.nesting}"))
         else:
             self.site = self.procedure.part([loop])
@@ -189,7 +197,7 @@ class PlainFunction(Statements):
             finish=self.finish_part(self.build("a(b)", a=rest, b=arguments), False),
         )
         body = self.round_of(loop)
-        self.site = self.procedure
+        self.site = outer
         return self.loop_head(loop, take_over + body if isinstance(loop, ir.Repeat) else body + take_over)
 
     def wait(self, steps: ast.expr) -> ast.expr:

@@ -102,8 +102,16 @@ def _lower_in_python(text: str) -> str:
 def lower(text: str) -> str:
     for index in range(len(text)):
         if not _is_simple(code := code_at(text, index)) or _small(code) != code:
-            return _lower_in_python(text)
+            return _lower_ascii(text) if is_ascii(text) else _lower_in_python(text)
     return text
+
+
+@compilable
+def _lower_ascii(text: str) -> str:
+    lowered: str = borrow(c.PyUnicode_New(len(text), 127))
+    for index in range(len(lowered)):
+        ascii_of(lowered)[index] = _small(ascii_of(text)[index])
+    return lowered
 
 
 @primitive

@@ -345,6 +345,8 @@ class Statements(Expressions):
         if isinstance(loop, ir.Repeat):
             rounds = code.whole(self.number(ir.apply(operators.rounded, loop.times)))
             self.check()
+        elif isinstance(loop, ir.ForEach):
+            rounds = code.whole(self.number(loop.done))
         code.do(f"store i64 {rounds}, ptr {count}")
         again, done = code.label(), code.label()
         # The body of an outermost loop is a unit of its own, so that optimised code can take over a long one halfway.
