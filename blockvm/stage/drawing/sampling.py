@@ -24,7 +24,7 @@ FRACTION_BITS = 32
 ONE = 1 << FRACTION_BITS
 FARTHEST_TEXEL = 2.0**30
 NUDGE = 1e-4
-"""Tips a point that lies exactly between two texels towards the second, whatever the rounding on the way."""
+"""Tips a point that lies exactly between two texels towards one, whatever the rounding on the way."""
 LEAST_SIDE = 1e-9
 MOST_PIXELS_TURNED_SMOOTHLY = 300_000
 """In an enlarged window, smoothing a turning sprite that is larger would take most of a frame."""
@@ -139,10 +139,16 @@ def _lookup(
     """Scratch's sensing stretches a costume over one texel `fewer` than its picture has."""
     a, b, c, d, e, f = to_fractions
     has_warp = is_warped(look)
-    u = _axis(a, b, c, grid.width, grid.width - fewer, offset + NUDGE, has_warp)
-    v = _axis(d, e, f, grid.height, grid.height - fewer, offset + NUDGE, has_warp)
+    u = _axis(a, b, c, grid.width, grid.width - fewer, offset + _nudge(grid.width, fewer), has_warp)
+    v = _axis(d, e, f, grid.height, grid.height - fewer, offset + _nudge(grid.height, fewer), has_warp)
     warp = warp_of(costume, look) if has_warp else Warp(0.0, 0.0, 0.0, 0.0, 0.0)
     return Lookup(u, v, int(grid.width) + 2, is_smooth, has_warp, warp)
+
+
+@compilable
+def _nudge(texels: float, fewer: float) -> float:
+    """Sensing takes the second. A graphics card takes the first, unless the texture's side is a power of two."""
+    return NUDGE if fewer > 0 or int(texels) & (int(texels) - 1) == 0 else -NUDGE
 
 
 @compilable
