@@ -40,7 +40,9 @@ def python(folder, script, plain=False):
         (NAMES + "say (names)", '" ".join(self.names)'),
         (DOUBLE, "result = self.double(4)\nself.say(self.result)\n\ndef double(self, n):\nreturn n * 2"),
         ("when flag clicked\nn = 7\nsay (floor(n / 2))", "self.n // 2"),
-        ("when flag clicked\nset pen color to (join [r] [ed])", 'set_pen_color(to_color("red"))'),
+        ("when flag clicked\nset pen color to (join [red] (answer))", "set_pen_color(to_color("),
+        ("when flag clicked\nset pen color to (join [r] [ed])", "set_pen_color(0)"),
+        (NAMES + "say (item (join [last] []) of [names v])", "names[-1]"),
         ('when flag clicked\nsay <touching ("edge" v)?>', 'self.touching("")'),
     ],
 )
@@ -85,6 +87,11 @@ def test_random_scripts_that_are_nearly_idioms(seed, tmp_path):
     assert_same_as_python(script_file(tmp_path, Idiomatic(seed).text()), tmp_path / "out")
     for name, source in python_of(tmp_path / "Cat.blk", plain=True).items():
         compile(source, name, "exec")
+
+
+def test_a_list_that_starts_past_the_limit_keeps_its_items(tmp_path, monkeypatch):
+    monkeypatch.setattr("blockvm.limits.LIST_ITEMS", 1)
+    assert_same_as_python(script_file(tmp_path, NAMES + "add [x] to [names v]"), tmp_path / "out")
 
 
 def test_the_manual_the_starters_and_exports_pass_pyright(write, blockvm):

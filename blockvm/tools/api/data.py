@@ -67,6 +67,12 @@ class List(list[Any]):
     def __set_name__(self, owner: type, attribute: str) -> None:
         self._attribute = attribute
 
+    def __copy__(self) -> List:
+        twin = type(self)()
+        twin.extend(self)
+        vars(twin).update(vars(self))
+        return twin
+
     def __set__(self, sprite: Any, items: Iterable[Any]) -> None:
         """Any other list becomes one of these, so that Scratch's blocks go on working."""
         sprite.__dict__[self._attribute] = kept = items if isinstance(items, List) else type(self)(items)

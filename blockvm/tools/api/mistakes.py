@@ -57,5 +57,5 @@ def _first_place(frames: Iterable[tuple[FrameType, int]]) -> Place | None:
 
 
 def similar(typed: str, names: Iterable[str]) -> str | None:
-    """Many Chinese names have only two characters, so there one that is right is enough."""
-    return closest(typed, names, cutoff=0.6 if typed.isascii() else 0.5)
+    """Many Chinese names have only two characters, and then one that is right is enough."""
+    return closest(typed, names, cutoff=0.5 if len(typed) <= 2 and not typed.isascii() else 0.6)

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from blockvm import limits, model
 from blockvm.diagnostics import Report
-from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks import BLOCKS, operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
 from blockvm.interpreter.compiler.lowering import lower
 from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.values import to_value
 from blockvm.tools.api.binding import NAMES
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import is_text_project
@@ -35,7 +36,7 @@ class Export:
         targets = lower(self.project, report)
         for target in targets:
             self._drop_idle_library_blocks(target)
-            _undo_choices(target)
+            _simplify(target)
         self.mentioned: set[ir.Variable | ir.List] = set()
         with recursion_limit(limits.CALL_DEPTH):
             self.uses = Uses(targets, plain)
@@ -55,19 +56,25 @@ class Export:
         target.procedures = {code: each for code, each in target.procedures.items() if each in needed}
 
 
-def _undo_choices(target: ir.Target) -> None:
-    """The compiler has a function for each option of some menus, where a sprite may have one method for them all."""
+def _simplify(target: ir.Target) -> None:
     options = {each: (block, option) for block in BLOCKS.values() for option, each in block.choices.items()}
     used = [part for procedure in target.all_procedures() for part in ir.expressions_in(procedure.body)]
     used += [part for script in target.scripts if script.condition for part in parts_of(script.condition)]
-    for each in used:
-        if isinstance(each, ir.Apply) and each.behaviour.takes_sprite and each.behaviour.function not in NAMES:
-            block, option = options.get(each.behaviour.function, (None, ""))
-            if block and block.behaviour:
-                each.behaviour, each.arguments = (
-                    ir.Behaviour.of(block.behaviour),
-                    [ir.Constant(option), *each.arguments],
-                )
+    for each in reversed([part for part in used if isinstance(part, ir.Apply)]):
+        each.arguments = list(map(_folded, each.arguments))
+        # The compiler has a function for each option of some menus, where a sprite may have one method for them all.
+        block, option = options.get(each.behaviour.function, (None, ""))
+        if block and block.behaviour and each.behaviour.takes_sprite and each.behaviour.function not in NAMES:
+            each.behaviour, each.arguments = ir.Behaviour.of(block.behaviour), [ir.Constant(option), *each.arguments]
+
+
+def _folded(argument: ir.Expression) -> ir.Expression:
+    """`join [last] []` is how Scratch's editor is made to take a word in a number's slot."""
+    if isinstance(argument, ir.Apply) and argument.behaviour.function is operators.join:
+        left, right = map(ir.constant_text, argument.arguments)
+        if left is not None and right is not None:
+            return ir.Constant(to_value(left + right))
+    return argument
 
 
 def _read(path: Path, report: Report) -> tuple[model.Project, list[Document]]:

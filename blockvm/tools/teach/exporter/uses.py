@@ -143,7 +143,8 @@ class Uses:
         for index, (argument, cast) in enumerate(zip(arguments, expression.behaviour.casts, strict=True)):
             if cast is to_number:
                 self.slotted.update([argument] * expression.behaviour.takes_sprite)
-                yield argument, _use_of_number(expression, index, use)
+                is_pythons = self.plain and not expression.behaviour.takes_sprite
+                yield argument, _use_of_number(expression, index, use) | (Use.COUNTED if is_pythons else Use.NONE)
             else:
                 yield argument, Use.TESTED if cast is to_boolean else Use.SPELT | _SPECIAL_USES.get(function, Use.NONE)
 
