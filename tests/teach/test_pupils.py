@@ -116,6 +116,13 @@ def test_each_game_has_its_own_lists_within_lists():
     assert [load(Cat).step().sprite(Cat).variables["grid"] for _ in range(2)] == [[[1]], [[1]]]
 
 
+@pytest.mark.parametrize("ending", ["self.stop_all()", "self.broadcast('stop')"])
+def test_a_bare_except_cannot_keep_a_stopped_script_going(game, ending):
+    script = f"while True:\n    try:\n        {ending}\n        int(input())\n    except:\n        self.say('again')"
+    played = game(script, "@when_i_receive('stop')\ndef halt(self): self.stop_all()").step(3)
+    assert (played.stopped, played.question, played.said, played.problems) == (True, None, [], [])
+
+
 def test_exit_ends_the_game_and_not_its_tester(game):
     assert game("raise SystemExit", "@when_flag_clicked\ndef idle(self): self.wait(9)").step(2).stopped
 
@@ -147,6 +154,14 @@ def test_exit_ends_the_game_and_not_its_tester(game):
         ("self.set_pen_color('gren')", '"green"'),
         ("self.set_effect('gost', 50)", '"ghost"'),
         ("self.show_variable('分树')", '"分数"'),
+        ("self.go_to(10, 20)", "go_to_xy"),
+        ("self.go_to((10, 20))", "go_to_xy"),
+        ("self.say('hi', 2)", "say_for"),
+        ("self.point_in_direction('left')", "-90 left"),
+        ("self.move(self.start)", "brackets"),
+        ("self.touching('red')", "touching_color"),
+        ("self.key_pressed('esc')", "@when_key_pressed"),
+        ("self.timer = 0", "reset_timer"),
         ("苹果().hide()", "no brackets"),
     ],
 )

@@ -7,8 +7,9 @@ from typing import Any, Generic, TypeVar, cast
 
 from blockvm.interpreter.blocks.slots import Kind, Menu
 from blockvm.interpreter.compiler.ir import Behaviour, Type
-from blockvm.interpreter.values import from_units, to_color, to_number, to_text
+from blockvm.interpreter.values import Value, from_units, to_color, to_number, to_text
 from blockvm.tools.api.menus import menu_of, slots_of
+from blockvm.tools.api.mistakes import Mistake
 from blockvm.tools.api.values import ORDINARY, READING_BITS, SMALL, from_scratch, int_if_whole, to_scratch
 
 Declaration = TypeVar("Declaration", bound=Callable[..., Any])
@@ -21,6 +22,8 @@ WHOLE: set[Function] = set()
 """The behaviours whose results come as ints when they are small whole numbers."""
 MENUS: dict[str, list[Menu | None]] = {}
 """The menu of each slot, by the name of the method."""
+NUMBER_SLOTS: dict[str, list[bool]] = {}
+"""Which of its slots take only numbers."""
 
 
 class Reporter(Generic[Result]):
@@ -61,6 +64,16 @@ def reporter(
     return lambda declaration: cast(Reporter[Any], property(block(behaviour, whole)(declaration), setter))
 
 
+def _number_or_text(value: object) -> Value:
+    if not isinstance(value, str) and not hasattr(value, "__float__"):
+        hint = "If it is a method, put brackets after its name, and see that it ends with a return."
+        shown = f"the sprite {value}" if hasattr(value, "_start") else "a method" if callable(value) else repr(value)
+        raise Mistake(
+            f"this block needs a number, but was given {shown}", hint * (value is None or shown == "a method")
+        )
+    return to_scratch(value)
+
+
 def bind(behaviour: Function, name: str, whole: bool = False, slots: list[str] | None = None) -> Function:
     """Writes the wrapper out, as dataclasses does: it gets real parameters, and is several times as fast."""
     facts = Behaviour.of(behaviour)
@@ -68,12 +81,15 @@ def bind(behaviour: Function, name: str, whole: bool = False, slots: list[str] |
     table = slots_of(behaviour) or (None,) * len(slots)
     menus = [menu_of(slot) if slot and facts.takes_sprite else None for slot in table]
     NAMES[behaviour], MENUS[name] = name, menus
+    NUMBER_SLOTS[name] = [each is to_number and not menu for each, menu in zip(facts.casts, menus, strict=True)]
     namespace: dict[str, Any] = {each.__name__: each for each in (to_scratch, from_scratch, from_units, int_if_whole)}
-    namespace["behaviour"] = behaviour
+    namespace |= {"behaviour": behaviour, "_number_or_text": _number_or_text}
     arguments = ["self._sprite"] * facts.takes_sprite
     for slot, to_kind, menu, row in zip(slots, facts.casts, menus, table, strict=True):
         namespace[f"{slot}_menu"] = menu
         argument = f"self._menus.read({slot}_menu, {slot})" if menu else f"to_scratch({slot})"
+        if to_kind is to_number and not menu:
+            argument = f"_number_or_text({slot})"
         if to_kind:
             namespace[to_kind.__name__] = to_kind
             argument = f"{to_kind.__name__}({argument})"

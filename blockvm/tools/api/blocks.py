@@ -227,10 +227,6 @@ class Blocks:
     def wait(self, seconds: Number) -> None:
         """Waits, while the other scripts go on."""
 
-    @block(control.delete_this_clone)
-    def delete_this_clone(self) -> None:
-        """Removes this clone, and ends its scripts. It does nothing to the original sprite."""
-
     @block(control.stop)
     def stop_chosen(self, what: object) -> None:
         """Stops "all", or the "other scripts in sprite"."""

@@ -4,12 +4,17 @@ A script is a plain method on a greenlet, so any block can pause it, and there i
 """
 
 import inspect
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
 from traceback import walk_stack
 from types import CodeType, FrameType
 from typing import Any, cast
+
+from greenlet import GreenletExit, getcurrent
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
@@ -17,7 +22,7 @@ from blockvm.interpreter.blocks import BLOCKS, control
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime import sprite as running
 from blockvm.interpreter.runtime.no_refresh import give_way
-from blockvm.interpreter.runtime.thread import EndOfScript, Handler, RunawayScript, Signal, Steps, carry_out
+from blockvm.interpreter.runtime.thread import ASLEEP, EndOfScript, Handler, RunawayScript, Signal, Steps, carry_out
 from blockvm.interpreter.values import Value, from_units
 from blockvm.tools.api import script
 from blockvm.tools.api.data import List, ListView, Variable, VariableView
@@ -26,7 +31,7 @@ from blockvm.tools.api.hints import explain_error
 from blockvm.tools.api.menus import Menus
 from blockvm.tools.api.mistakes import Mistake, is_pupils, place_at
 from blockvm.tools.api.program import Program, declared, members_of, modules_of
-from blockvm.tools.api.slips import report_slips
+from blockvm.tools.api.slips import Source, report_slips
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.watchdog import Watchdog
 
@@ -85,7 +90,9 @@ class Director(Player):
             script.redirect_imported_sleep(module)
         for warning in program.warnings:
             report(warning)
-        report_slips(program, menus, report)
+        source = Source(program)
+        report_slips(program, source, menus, report)
+        self._guarded = source.guarded
 
     def step(self) -> None:
         with self._watchdog.watching(), script.waiting_and_asking():
@@ -99,8 +106,28 @@ class Director(Player):
         if not self._in_script:
             raise Mistake("only a script can wait", "Call it from a method with a hat, such as @when_flag_clicked.")
         no_refresh = self.no_refresh
-        (self.runtime.no_refresh.pause if no_refresh else give_way)(signal)
+        try:
+            (self.runtime.no_refresh.pause if no_refresh else give_way)(signal)
+        except GreenletExit:
+            # A bare `except:` would carry on with a script that was stopped, so it is left paused for good.
+            while self._is_guarded() and (_keeps_it_alive := getcurrent()):
+                give_way()
+            raise
         self.begin_turn(no_refresh)
+
+    def _is_guarded(self) -> bool:
+        frames = walk_stack(sys._getframe()) if self._guarded else ()
+        return any((frame.f_code.co_filename, line) in self._guarded for frame, line in frames)
+
+    @contextmanager
+    def ending_script(self) -> Iterator[None]:
+        """Goes round a block that ends its own script, so that no `except` can catch that."""
+        try:
+            yield
+        except EndOfScript:
+            if self._in_script and self._is_guarded():
+                self.wait_a_turn(ASLEEP)
+            raise
 
     def carry_out(self, steps: Steps) -> Any:
         return carry_out(steps, self.wait_a_turn)

@@ -12,7 +12,7 @@ from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
 from blockvm.interpreter.runtime.devices import KEY_NAMES
 from blockvm.interpreter.values import Value, parse_number, to_units
 from blockvm.tools import gallery
-from blockvm.tools.api.mistakes import place_of_caller, similar
+from blockvm.tools.api.mistakes import Mistake, place_of_caller, similar
 from blockvm.tools.api.values import to_scratch
 
 COLORS = Menu("colour")
@@ -69,6 +69,9 @@ class Menus:
             return "#" + "".join(f"{min(max(round(channel), 0), 255):02x}" for channel in choice)
         if menu.name == "owner" and getattr(choice, "_is_stage", False):
             return "_stage_"
+        if menu.offers == "sprite" and (choice is None or isinstance(choice, tuple | list)):
+            hint = "Give one sprite's class or name. For a point, use go_to_xy(x, y)."
+            raise Mistake(f"this block needs a sprite, but was given {choice!r}", hint)
         return to_scratch(choice)
 
     def check(self, menu: Menu, text: str, place: Place | None) -> str:
@@ -123,12 +126,15 @@ class Menus:
     def _hint(self, menu: Menu, text: str, close: str | None) -> str:
         if menu.name in ("costume", "sound") and gallery.find(menu.name, text):
             return f'Add it to the class first: {menu.name}s = [{menu.name.title()}("{text}")]'
+        if menu.name == "touchable" and not close and option_meant(COLORS, text):
+            return f'For a colour, use touching_color("{text}").'
         if close:
             return f'Did you mean "{close}"?'
         if menu is COLORS:
             return 'Give a name such as "red", a code such as "#ff8800", or three numbers such as (255, 136, 0).'
         choices = self._names(menu) if menu.offers else KEY_NAMES if menu.name == "key" else menu.options
-        return f"Choose from: {', '.join(choices[:20]).lower() if not menu.offers else ', '.join(choices[:20])}."
+        listed = ", ".join(choices[:20]) if menu.offers else ", ".join(choices[:20]).lower()
+        return f"Choose from: {listed}." if choices else ""
 
 
 def option_meant(menu: Menu, text: str) -> str | None:

@@ -5,11 +5,13 @@ import inspect
 import linecache
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from math import isnan
 from types import CodeType
 from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, Place, Report
-from blockvm.tools.api.binding import MENUS
+from blockvm.interpreter.values import parse_number
+from blockvm.tools.api.binding import MENUS, NUMBER_SLOTS
 from blockvm.tools.api.classes import NO_YIELD
 from blockvm.tools.api.data import List, Variable
 from blockvm.tools.api.hats import hats_of
@@ -39,9 +41,7 @@ class Slip(NamedTuple):
     hint: str
 
 
-def report_slips(program: Program, menus: Mapping[type[Actor], Menus], report: Report) -> None:
-    codes = [code for kind in program.classes for code in _methods_of(kind).values()]
-    source = _Source({code.co_filename for code in codes})
+def report_slips(program: Program, source: "Source", menus: Mapping[type[Actor], Menus], report: Report) -> None:
     for kind in program.classes:
         for name, code in _methods_of(kind).items():
             if definition := source.definitions.get((code.co_filename, code.co_firstlineno)):
@@ -63,17 +63,19 @@ def _methods_of(kind: type[Actor]) -> dict[str, CodeType]:
     return {name: each.__code__ for name, each in functions.items() if inspect.isfunction(each)}
 
 
-class _Source:
+class Source:
     """What the program's files hold."""
 
-    def __init__(self, files: set[str]) -> None:
+    def __init__(self, program: Program) -> None:
         self.definitions: dict[tuple[str, int], ast.FunctionDef] = {}
         self.classes: dict[str, Place] = {}
         self.read: set[str] = set()
         """Every attribute that is read anywhere, and every text, since `getattr` can read by one."""
         self.played: list[set[str]] = []
         """The names in each call of `play`."""
-        for file in sorted(files):
+        self.guarded: set[tuple[str, int]] = set()
+        """The lines inside a `try` that catches everything."""
+        for file in sorted({code.co_filename for kind in program.classes for code in _methods_of(kind).values()}):
             with suppress(SyntaxError, ValueError, RecursionError):
                 self._note(file, ast.parse("".join(linecache.getlines(file))))
 
@@ -88,6 +90,9 @@ class _Source:
                 self.read.add(node.value)
             elif isinstance(node, ast.FunctionDef):
                 self.definitions[file, (node.decorator_list[0] if node.decorator_list else node).lineno] = node
+            elif isinstance(node, ast.Try):
+                if any(not each.type or _path(each.type) in ("Exception", "BaseException") for each in node.handlers):
+                    self.guarded |= {(file, line) for line in range(node.lineno, node.handlers[0].lineno + 1)}
             elif isinstance(node, ast.ClassDef):
                 self.classes[node.name] = place_in(file, node.lineno)
             elif isinstance(node, ast.Call) and _path(node.func) in ("play", "blockvm.play"):
@@ -103,7 +108,7 @@ class _Source:
 
 class _Method:
     def __init__(
-        self, kind: type[Actor], stage: type[Actor], name: str, definition: ast.FunctionDef, source: _Source
+        self, kind: type[Actor], stage: type[Actor], name: str, definition: ast.FunctionDef, source: Source
     ) -> None:
         self._kind, self._stage, self._name, self._definition, self._source = kind, stage, name, definition, source
         self._nodes = list(ast.walk(definition))
@@ -121,6 +126,8 @@ class _Method:
                 yield from self._statement(node.value)
             elif isinstance(node, ast.If | ast.While):
                 yield from self._condition(node.test)
+            elif isinstance(node, ast.Call):
+                yield from self._arguments(node)
             elif isinstance(node, ast.Compare):
                 yield from _answer_as_number(node)
 
@@ -187,6 +194,15 @@ class _Method:
             yield Slip(value, f'this line does nothing, because "{method.__name__}" has a "yield"', NO_YIELD)
         elif isinstance(value, ast.Compare | ast.BinOp):
             yield Slip(value, "this line does nothing", 'To change something, use "=" or "+=", as in self.x += 10.')
+
+    def _arguments(self, call: ast.Call) -> Iterator[Slip]:
+        block = _path(call.func).removeprefix("self.") if _path(call.func).startswith("self.") else ""
+        for takes_number, argument in zip(NUMBER_SLOTS.get(block, ()), call.args, strict=False):
+            if isinstance(argument, ast.Constant) and isinstance(text := argument.value, str):
+                if takes_number and isnan(parse_number(text)):
+                    yield Slip(call, f'"{text}" is not a number, so it counts as 0', getattr(Actor, block).__doc__)
+                elif block == "key_pressed" and text.lower() in ("esc", "escape"):
+                    yield Slip(call, "only a hat can notice the Esc key", 'Use @when_key_pressed("escape").')
 
     def _condition(self, test: ast.expr) -> Iterator[Slip]:
         if isinstance(test, ast.BoolOp | ast.UnaryOp):

@@ -6,7 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable, Sequence
 from types import FrameType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Union
 
 from blockvm import model
 from blockvm.interpreter.blocks import BLOCKS, control, looks, operators, sensing
@@ -43,7 +43,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
     """What it can look like, as in `costumes = ["cat", Costume("run.png")]`. The stage's are its backdrops."""
     sounds: ClassVar[Sequence[Sound | str]] = ()
     """What it can play, as in `sounds = ["meow", Sound("song.mp3")]`."""
-    stage: Stage | Any
+    stage: Union[Stage, Any]  # noqa: UP007  Jedi, which Thonny and Mu use, cannot read it with a bar.
     """The stage, whose variables all sprites share. With `stage: Sky` in a class, an editor knows their names."""
 
     _is_stage: ClassVar[bool] = False
@@ -116,7 +116,13 @@ class Actor(Blocks, metaclass=classes.SpriteType):
 
     def stop_all(self) -> None:
         """Ends every script and sound, and removes every clone."""
-        control.stop(self._sprite, "all")
+        with self._director.ending_script():
+            control.stop(self._sprite, "all")
+
+    def delete_this_clone(self) -> None:
+        """Removes this clone, and ends its scripts. It does nothing to the original sprite."""
+        with self._director.ending_script():
+            control.delete_this_clone(self._sprite)
 
     def stop_other_scripts(self) -> None:
         """Ends this sprite's other scripts."""
@@ -171,6 +177,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
 
 
 NAMES.update({sensing.ask: "ask", sensing.answer: "answer", operators.pick_random: "pick_random"})
+NAMES[control.delete_this_clone] = "delete_this_clone"
 NAMES[control.create_clone], MENUS["create_clone"] = "create_clone", [control.ORIGINALS]
 
 
