@@ -1,6 +1,6 @@
 """Writes a project as Python for people to read.
 
-First it learns what it can prove. `uses` and `facts` find where Python's own operators give Scratch's answers, `pacing`
+`analysis` learns what can be proved. `uses` and `facts` find where Python's own operators give Scratch's answers, `pacing`
 where a script gives way, and `effects` what can change meanwhile. From that, `loops`, `bounds` and `idioms` find the
 `for` loops, the positions that exist, and the functions and locals.
 

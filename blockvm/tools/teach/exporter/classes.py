@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from blockvm.interpreter.blocks import BLOCKS, events
 from blockvm.interpreter.compiler import ir
 from blockvm.tools.api.hats import DECORATORS
-from blockvm.tools.api.menus import Menus
+from blockvm.tools.teach.exporter.analysis import Analysis
 from blockvm.tools.teach.exporter.code import Code
 from blockvm.tools.teach.exporter.layout import Line, verbatim
-from blockvm.tools.teach.exporter.members import LOCALS, Members
+from blockvm.tools.teach.exporter.members import LOCALS
+from blockvm.tools.teach.exporter.scope import ClassScope
 from blockvm.tools.teach.exporter.statements import Statements, remark_on
 from blockvm.tools.teach.exporter.text import Namespace, docstring, identifier, quoted
-
-if TYPE_CHECKING:
-    from blockvm.tools.teach.exporter.export import Export
 
 
 class Method(NamedTuple):
@@ -25,25 +23,13 @@ class Method(NamedTuple):
     """With those of any methods that its deepest parts were moved to."""
 
 
-class ClassWriter:
-    def __init__(self, export: Export, target: ir.Target) -> None:
-        self.export, self.target = export, target
-        self.members = export.shared if target.source.is_stage else Members(target)
-        self.pacing = export.effects.pacings[target]
-        self.menus = Menus(export.project, target.source, (), lambda problem: None)
-        self.uses_math = False
-        self.imports: set[str] = set()
-        self.helpers: list[Line] = []
+class ClassWriter(ClassScope):
+    def __init__(self, export: Analysis, target: ir.Target) -> None:
+        super().__init__(export, target)
         scripts = {script.procedure: script for script in target.scripts}
         order = {id(script.blocks[0]): index for index, script in enumerate(target.source.scripts) if script.blocks}
         procedures = sorted(target.all_procedures(), key=lambda procedure: order[id(procedure.source)])
         self.methods = [self._method(procedure, scripts.get(procedure)) for procedure in procedures]
-
-    def path_to(self, holder: ir.Variable | ir.List) -> str:
-        self.export.mentioned.add(holder)
-        if holder.shared and not self.target.source.is_stage:
-            return f"self.stage.{self.export.shared.of[holder]}"
-        return f"self.{self.members.of[holder]}"
 
     def _method(self, procedure: ir.Procedure, script: ir.Script | None) -> Method:
         names = Namespace(LOCALS)

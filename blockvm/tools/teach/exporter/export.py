@@ -4,81 +4,14 @@ from pathlib import Path
 
 from blockvm import limits, model
 from blockvm.diagnostics import Report
-from blockvm.interpreter.blocks import BLOCKS, operators
-from blockvm.interpreter.compiler import ir
-from blockvm.interpreter.compiler.calls import CallGraph
-from blockvm.interpreter.compiler.lowering import lower
 from blockvm.interpreter.runtime.recursion import recursion_limit
-from blockvm.interpreter.values import to_value
-from blockvm.tools.api.binding import NAMES
-from blockvm.tools.formats import load_project
-from blockvm.tools.formats.folder import is_text_project
-from blockvm.tools.formats.folder.loader import TextProject
-from blockvm.tools.language.document import Document
-from blockvm.tools.teach.exporter.bounds import Bounds
+from blockvm.tools.teach.exporter.analysis import Analysis
 from blockvm.tools.teach.exporter.classes import ClassWriter
-from blockvm.tools.teach.exporter.effects import Effects, parts_of
-from blockvm.tools.teach.exporter.facts import Inference
-from blockvm.tools.teach.exporter.idioms import Idioms
-from blockvm.tools.teach.exporter.loops import counted_loops
-from blockvm.tools.teach.exporter.members import Members
-from blockvm.tools.teach.exporter.remarks import Remarks
-from blockvm.tools.teach.exporter.uses import Uses
 
 
-class Export:
-    """It does just what the project does, unless it is `plain`: then numbers are assumed to be numbers."""
-
+class Export(Analysis):
     def __init__(self, project: Path | model.Project, report: Report, plain: bool = False) -> None:
-        self.project, documents = _read(project, report) if isinstance(project, Path) else (project, [])
-        self.plain = plain
-        self.remarks = Remarks(self.project, documents)
-        targets = lower(self.project, report)
-        for target in targets:
-            self._drop_idle_library_blocks(target)
-            _simplify(target)
-        self.mentioned: set[ir.Variable | ir.List] = set()
+        super().__init__(project, report, plain)
         with recursion_limit(limits.CALL_DEPTH):
-            self.uses = Uses(targets, plain)
-            self.effects = Effects(targets, self.project)
-            self.loops = counted_loops(self.effects, plain)
-            self.bounds = Bounds(targets, self.effects, self.loops)
-            self.idioms = Idioms(self.project, self.effects, self.uses, self.loops)
-            self.facts = Inference(targets, self.project, self.uses, self.bounds, self.idioms.locals)
-            self.shared = Members(targets[0])
-            self.classes = [ClassWriter(self, target) for target in targets]
+            self.classes = [ClassWriter(self, target) for target in self.targets]
             """The stage's, and then the sprites'."""
-
-    def _drop_idle_library_blocks(self, target: ir.Target) -> None:
-        needed = {script.procedure for script in target.scripts}
-        needed |= {each for each in target.procedures.values() if not self.remarks.library_of(each.source)}
-        needed.update(CallGraph().reach_of_all(needed))
-        target.procedures = {code: each for code, each in target.procedures.items() if each in needed}
-
-
-def _simplify(target: ir.Target) -> None:
-    options = {each: (block, option) for block in BLOCKS.values() for option, each in block.choices.items()}
-    used = [part for procedure in target.all_procedures() for part in ir.expressions_in(procedure.body)]
-    used += [part for script in target.scripts if script.condition for part in parts_of(script.condition)]
-    for each in reversed([part for part in used if isinstance(part, ir.Apply)]):
-        each.arguments = list(map(_folded, each.arguments))
-        # The compiler has a function for each option of some menus, where a sprite may have one method for them all.
-        block, option = options.get(each.behaviour.function, (None, ""))
-        if block and block.behaviour and each.behaviour.takes_sprite and each.behaviour.function not in NAMES:
-            each.behaviour, each.arguments = ir.Behaviour.of(block.behaviour), [ir.Constant(option), *each.arguments]
-
-
-def _folded(argument: ir.Expression) -> ir.Expression:
-    """`join [last] []` is how Scratch's editor is made to take a word in a number's slot."""
-    if isinstance(argument, ir.Apply) and argument.behaviour.function is operators.join:
-        left, right = map(ir.constant_text, argument.arguments)
-        if left is not None and right is not None:
-            return ir.Constant(to_value(left + right))
-    return argument
-
-
-def _read(path: Path, report: Report) -> tuple[model.Project, list[Document]]:
-    if not is_text_project(path):
-        return load_project(path, report), []
-    text = TextProject(path, report)
-    return text.load(), text.documents

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from blockvm.interpreter.blocks import control, data, events, looks, motion, operators, sensing, sound
 from blockvm.interpreter.blocks.slots import Menu
@@ -33,11 +33,9 @@ from blockvm.tools.teach.exporter.effects import list_in
 from blockvm.tools.teach.exporter.facts import ROUNDING, Facts, Kind, equal_alike
 from blockvm.tools.teach.exporter.idioms import DEEPEST_FORMULA
 from blockvm.tools.teach.exporter.layout import Line
+from blockvm.tools.teach.exporter.scope import ClassScope
 from blockvm.tools.teach.exporter.text import quoted, without_stray_decimals
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use
-
-if TYPE_CHECKING:
-    from blockvm.tools.teach.exporter.classes import ClassWriter
 
 COMPARISONS = {operators.less_than: "<", operators.greater_than: ">", operators.equals: "=="}
 FUNCTION_NAMES: dict[Callable[..., Any], str] = {operators.divide: "divide", operators.rounded: "rounded"}
@@ -65,7 +63,7 @@ MATHS: dict[Callable[..., Any], str] = {
 class Expressions:
     """Writes those of one method."""
 
-    def __init__(self, owner: ClassWriter, parameters: dict[ir.Parameter, str]) -> None:
+    def __init__(self, owner: ClassScope, parameters: dict[ir.Parameter, str]) -> None:
         self.owner = owner
         self.parameters = parameters
         self.locals: dict[ir.Expression, str] = {}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.support import RECURSION_SIGHT, countdown
@@ -17,11 +16,9 @@ from blockvm.tools.teach.exporter.facts import Kind
 from blockvm.tools.teach.exporter.idioms import LONGEST_CHAIN, MOST_LEVELS, MOST_LOOPS
 from blockvm.tools.teach.exporter.layout import Line, same_code
 from blockvm.tools.teach.exporter.loops import CountedLoop
+from blockvm.tools.teach.exporter.scope import ClassScope
 from blockvm.tools.teach.exporter.text import Namespace, identifier
 from blockvm.tools.teach.exporter.uses import ARITHMETIC
-
-if TYPE_CHECKING:
-    from blockvm.tools.teach.exporter.classes import ClassWriter
 
 
 @dataclass(frozen=True)
@@ -56,7 +53,7 @@ class Assignment(Line):
 
 class Statements(Expressions):
     def __init__(
-        self, owner: ClassWriter, procedure: ir.Procedure, parameters: dict[ir.Parameter, str], names: Namespace
+        self, owner: ClassScope, procedure: ir.Procedure, parameters: dict[ir.Parameter, str], names: Namespace
     ) -> None:
         super().__init__(owner, parameters)
         self.procedure = procedure
