@@ -85,9 +85,11 @@ class List(list[Any]):
     def item(self, position: Any) -> Any:
         """The item at a position, which may also be "last" or "random". It is blank if there is none."""
         try:
-            item = self[trunc(position) - 1] if position >= 1.0 else ""
+            item = self[(position if type(position) is int else trunc(position)) - 1] if position >= 1 else ""
         except (IndexError, TypeError, ValueError, OverflowError):
             item = data.item_of(self._sprite, to_scratch(position), self)
+        if type(item) is int:
+            return item
         if type(item) is float:
             return item if LEAST < item < ORDINARY else from_scratch(item)
         return from_scratch(item) if type(item) is str and not item else item

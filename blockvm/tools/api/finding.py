@@ -16,18 +16,12 @@ from blockvm.tools.api.binding import NAMES
 from blockvm.tools.api.director import Director
 from blockvm.tools.api.hats import DECORATORS, hats_of
 from blockvm.tools.api.menus import option_meant
-from blockvm.tools.api.mistakes import similar
+from blockvm.tools.api.mistakes import NotFound, similar
 from blockvm.tools.api.program import members_of
 from blockvm.tools.editor.blocks import Guest, can_run
 
 TRIAL_FRAMES = 5
 Thing = TypeVar("Thing")
-
-
-class NotFound(KeyError):
-    def __str__(self) -> str:
-        """A plain `KeyError` would put quotes round the sentence."""
-        return str(self.args[0])
 
 
 def missing(noun: str, wanted: Sequence[str], names: Iterable[str]) -> NotFound:

@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
-from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.blocks import sensing
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime import sprite as running
@@ -18,6 +18,7 @@ from blockvm.tools.api import finding
 from blockvm.tools.api.data import ListView, VariableView
 from blockvm.tools.api.director import Director
 from blockvm.tools.api.loading import PythonFile
+from blockvm.tools.api.mistakes import NotFound, out_of_frames
 from blockvm.tools.api.program import Program
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.values import to_scratch
@@ -177,11 +178,6 @@ class Game:
         self.close()
 
 
-def out_of_frames(frames: int) -> ProjectError:
-    hint = "If it really needs longer, allow more with --frames."
-    return ProjectError(Diagnostic(f"the test was still waiting here after {frames:,} frames", hint=hint))
-
-
 @dataclass(frozen=True)
 class Picture:
     """The stage at 480x360. A notebook shows it inline."""
@@ -316,7 +312,7 @@ class Variables(MutableMapping[str, Any]):
         for owner in self._sprite.runtime.originals:
             if name in owner.variables or name in owner.lists:
                 whose = "variables" if owner.is_stage else f'sprite("{owner.family.name}").variables'
-                raise finding.NotFound(f'"{name}" is not here, but in game.{whose}')
+                raise NotFound(f'"{name}" is not here, but in game.{whose}')
         raise finding.missing("variable or list", [name], self)
 
 

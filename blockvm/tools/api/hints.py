@@ -24,6 +24,7 @@ _HINTS = {
     r"takes 0 positional arguments but 1": 'Give the method "self" in its brackets: def jump(self):',
     r"argument: 'self'|Blocks\.\w+\(\) missing": 'See what goes in its brackets. Use it in a script, after "self.".',
     r"invalid character": "Python needs English punctuation. Switch your keyboard to English, and type it again.",
+    r"non-printable": "An invisible character is here. Delete the spaces, and type them again.",
     r"indent": "Push in the lines of a class, def, if or loop by four spaces each, and line them up.",
     r"\(unicode error\) 'utf-8'|Non-UTF-8|encoding problem": 'Save the file again with the encoding "UTF-8".',
     r"EOF when reading": "Nobody can type here. Move input() into a script, where it asks on the stage.",

@@ -24,6 +24,17 @@ class Mistake(ProjectError, SystemExit):
         note_played()
 
 
+class NotFound(KeyError):
+    def __str__(self) -> str:
+        """A plain `KeyError` would put quotes round the sentence."""
+        return str(self.args[0])
+
+
+def out_of_frames(frames: int) -> ProjectError:
+    hint = "If it really needs longer, allow more with --frames."
+    return ProjectError(Diagnostic(f"the test was still waiting here after {frames:,} frames", hint=hint))
+
+
 def note_played() -> None:
     if PLAYED in (main := vars(sys.modules["__main__"])):
         main[PLAYED] = True

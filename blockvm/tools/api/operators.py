@@ -30,7 +30,8 @@ equals = function(operators.equals, 'Scratch\'s =, for which "10" equals 10, and
 less_than = function(operators.less_than, "Scratch's <, which reads text as a number if it can.")
 greater_than = function(operators.greater_than, "Scratch's >, which reads text as a number if it can.")
 
-letter_of = function(operators.letter_of, "The letter at a position, from 1. A digit also serves as a number.")
+_letter_of = function(operators.letter_of, "")
+_DIGITS = {digit: from_scratch(values.to_value(digit)) for digit in "0123456789"}
 text_contains = function(operators.text_contains, "Whether the part is in the text, whatever their letter case.")
 
 
@@ -41,6 +42,13 @@ def divide(dividend: Any, divisor: Any) -> float:
     except (ArithmeticError, TypeError):
         quotient = ORDINARY
     return quotient if LEAST < quotient < ORDINARY else _divide(dividend, divisor)
+
+
+def letter_of(position: Any, text: Any) -> Any:
+    """The letter at a position, from 1. A digit also serves as a number."""
+    if type(position) is int and type(text) is str and 0 < position <= len(text) and text.isascii():
+        return _DIGITS.get(letter := text[position - 1], letter)
+    return _letter_of(position, text)
 
 
 def length_of(text: Any) -> int:

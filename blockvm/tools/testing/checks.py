@@ -1,25 +1,29 @@
-"""Puts a file of tests, in blocks or Python, together with what it tests, in blocks or Python."""
+"""Puts a file of tests, in blocks or Python, together with what it tests, in blocks or Python.
+
+The Python API is imported late, since tests in blocks start sooner without it.
+"""
+
+from __future__ import annotations
 
 import random
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report
 from blockvm.interpreter.player import Player
 from blockvm.model import Project
-from blockvm.tools.api.director import Director
-from blockvm.tools.api.game import Game
-from blockvm.tools.api.loading import PythonFile
-from blockvm.tools.api.program import Program
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import home_of
 from blockvm.tools.formats import load_project
-from blockvm.tools.testing.functions import run_function, test_functions
 from blockvm.tools.testing.suite import suite_at_home, suite_visiting
 from blockvm.tools.testing.trial import Conditions, run_test
+
+if TYPE_CHECKING:
+    from blockvm.tools.api.game import Game
+    from blockvm.tools.api.loading import PythonFile
 
 
 class Check(NamedTuple):
@@ -42,31 +46,37 @@ class Subject:
     @staticmethod
     def is_program(path: Path) -> bool:
         """As opposed to a .py file that has only tests."""
-        return PythonFile(path).run().has_program
+        return _read_python(path).has_program
 
     @cached_property
     def project(self) -> Project:
         if is_python(self.path):
-            return PythonFile(self.path).run().program().project
+            return _read_python(self.path).program().project
         return load_project(self.path, self.warnings.append)
 
     def start(self, conditions: Conditions, project: Project, report: Report) -> Player:
         """`project` is its own, perhaps with a file of tests added."""
         if not is_python(self.path):
             return _start_blocks(conditions, project, report)
+        from blockvm.tools.api.director import Director
+
         # A program is read afresh each time, since its modules may keep things from one test to the next.
         random.seed(conditions.seed)
-        program: Program = PythonFile(self.path).run().program()
+        program = _read_python(self.path).program()
         program.project = project
         return Director(program, report, seed=conditions.seed, engine=conditions.engine)
 
     def game(self, conditions: Conditions) -> Game:
+        from blockvm.tools.api.game import Game
+
         return Game(partial(self.start, conditions, self.project), conditions.timeout, conditions.most_frames)
 
 
 def checks_of(file: Path, subject: Subject | None, conditions: Conditions, memory: Memory) -> list[Check]:
     """With no subject, they test the project around the file. Raises `ProjectError` if that cannot be read."""
     if is_python(file):
+        from blockvm.tools.testing.functions import run_function, test_functions
+
         home = home_of(file)
         new_game = partial(_game_for, file, subject or (Subject(home) if home else None), conditions)
         return [
@@ -80,6 +90,12 @@ def checks_of(file: Path, subject: Subject | None, conditions: Conditions, memor
     if suite.errors and (conditions.strict or not suite.tests):
         raise ProjectError(*suite.errors)
     return [Check(test.name, partial(run_test, suite, test, start, conditions)) for test in suite.tests]
+
+
+def _read_python(path: Path) -> PythonFile:
+    from blockvm.tools.api.loading import PythonFile
+
+    return PythonFile(path).run()
 
 
 def _start_blocks(conditions: Conditions, project: Project, report: Report) -> Player:

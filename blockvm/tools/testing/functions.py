@@ -9,11 +9,10 @@ from pathlib import Path
 from traceback import walk_tb
 
 from blockvm.diagnostics import Diagnostic
-from blockvm.tools.api.finding import NotFound
 from blockvm.tools.api.game import Game
 from blockvm.tools.api.hints import explain_error
 from blockvm.tools.api.loading import PythonFile
-from blockvm.tools.api.mistakes import place_of_error
+from blockvm.tools.api.mistakes import NotFound, place_of_error
 
 _TEST = re.compile(r"(?:test_|check_|测试_?|检查_?)(.+)")
 _HARMLESS_CALLS = ("sprite", "variable", "len", "abs")

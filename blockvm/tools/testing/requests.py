@@ -7,14 +7,16 @@ from pathlib import Path
 from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
 from blockvm.interpreter.blocks import data
 from blockvm.interpreter.player import Player
+from blockvm.interpreter.runtime.devices import is_key
 from blockvm.interpreter.runtime.events import Replay
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value, from_units, number_or_nan, to_boolean, to_number, to_text, to_value
-from blockvm.tools.api import finding
+from blockvm.tools.api.mistakes import NotFound
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.input_file import read_events
 
 RECENT_SAYINGS = 5
+QUESTIONS = ("sprites", "called", "using", "moved", "variable", "stopped")
 
 
 def failure(title: str, hint: str = "") -> ProjectError:
@@ -30,16 +32,18 @@ class Requests:
 
     def serve(self, what: Value, first: Value, second: Value = "", third: Value = "") -> None:
         try:
-            if (result := self._find(what, first)) is not None:
-                self._tester.variables["result"].value = result
+            if what in QUESTIONS:
+                self._tester.variables["result"].value = self._find(what, first)
             else:
                 self._act(what, first, second, third)
-        except finding.NotFound as error:
+        except NotFound as error:
             title, _, hint = str(error).partition(". ")
             raise failure(title, hint) from None
 
-    def _find(self, what: Value, choices: Value) -> Value | None:
+    def _find(self, what: Value, choices: Value) -> Value:
         """Answers the questions of stdlib/marking.blk."""
+        from blockvm.tools.api import finding
+
         player, names = self._player, [name.strip() for name in re.split("[,，、]", _text(choices))]
         match what:
             case "sprites":
@@ -57,9 +61,7 @@ class Requests:
                 return (
                     owner.variables[name].value if name in owner.variables else data.contents(list(owner.lists[name]))
                 )
-            case "stopped":
-                return not self._runtime.scheduler.threads
-        return None
+        return not self._runtime.scheduler.threads
 
     def _act(self, what: Value, first: Value, second: Value, third: Value) -> None:
         runtime = self._runtime
@@ -77,9 +79,9 @@ class Requests:
                 while runtime.clock.frame < last:
                     self._play_frame()
             case "press":
-                runtime.keyboard.press(finding.key_named(_text(first)))
+                runtime.keyboard.press(_key(first))
             case "release":
-                runtime.keyboard.release(finding.key_named(_text(first)))
+                runtime.keyboard.release(_key(first))
             case "mouse":
                 runtime.mouse.move_to(to_number(first), to_number(second))
             case "button":
@@ -133,6 +135,14 @@ class Requests:
         if to_text(name) not in sprites:
             raise failure(f'there is no sprite called "{_text(name)}"', suggestion(_text(name), sprites))
         return sprites[to_text(name)]
+
+
+def _key(value: Value) -> str:
+    if (key := _text(value)).isascii() and is_key(key):
+        return key
+    from blockvm.tools.api.finding import key_named
+
+    return key_named(key)
 
 
 def _text(value: Value) -> str:

@@ -14,6 +14,7 @@ from blockvm.tools.teach.exporter.text import comment
 INDENT = "    "
 WIDTH = 100
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_BRACKET = re.compile(r"([][(){}])")
 _BREAKS = [
     re.compile(each)
     for each in (" (?=or )", " (?=and )", " (?=(?:[<>]=?|[=!]=) )", " (?=[&|] )", " (?=[+-] )", " (?=(?:[*/%]|//) )")
@@ -56,6 +57,11 @@ def rows_of(lines: list[Line], width: int = WIDTH, depth: int = 0) -> Iterator[R
 
 def source_of(lines: list[Line]) -> str:
     return "".join(f"{row.text}\n" for row in rows_of(lines))
+
+
+def text_of(lines: list[Line]) -> str:
+    """With no layout, which is slow to work out."""
+    return " ".join([f"{line.text} {text_of(line.body)}" for line in lines])
 
 
 def same_code(first: list[Line], second: list[Line]) -> bool:
@@ -112,7 +118,8 @@ def _filled(items: list[str], width: int) -> list[str]:
 
 
 def _operands(text: str) -> list[str]:
-    return next((pieces for pattern in _BREAKS if len(pieces := _split(text, pattern)) > 1), [text])
+    outline = _outline(text)
+    return next((_split(text, pattern) for pattern in _BREAKS if pattern.search(outline)), [text])
 
 
 def _split(text: str, space: re.Pattern[str]) -> list[str]:
@@ -122,12 +129,12 @@ def _split(text: str, space: re.Pattern[str]) -> list[str]:
 
 def _outline(text: str) -> str:
     """The same length, with all that is inside quotes or brackets blanked out."""
-    letters, depth = [], 0
-    for letter in _STRING.sub(lambda found: "_" * len(found[0]), text):
-        depth -= letter in ")]}"
-        letters.append("_" if depth else letter)
-        depth += letter in "([{"
-    return "".join(letters)
+    pieces, depth = [], 0
+    for piece in _BRACKET.split(_STRING.sub(lambda found: "_" * len(found[0]), text)):
+        depth -= piece in (")", "]", "}")
+        pieces.append("_" * len(piece) if depth else piece)
+        depth += piece in ("(", "[", "{")
+    return "".join(pieces)
 
 
 def _indented(rows: list[str]) -> list[str]:

@@ -18,7 +18,7 @@ from blockvm.tools.teach.exporter.classes import ClassWriter
 from blockvm.tools.teach.exporter.code import Code
 from blockvm.tools.teach.exporter.export import Export
 from blockvm.tools.teach.exporter.expressions import Expressions
-from blockvm.tools.teach.exporter.layout import INDENT, Line, source_of, verbatim
+from blockvm.tools.teach.exporter.layout import INDENT, Line, source_of, text_of, verbatim
 from blockvm.tools.teach.exporter.members import IMPORTED
 from blockvm.tools.teach.exporter.text import Namespace, comment, docstring, identifier, quoted, without_stray_decimals
 
@@ -76,7 +76,7 @@ class Module:
         head = Line(f"class {self.name}({self._bases()}):", body=_spaced(groups) or [Line("pass")])
         title = "The stage, and what all sprites share." if source.is_stage else f"The sprite {source.name}."
         # A way of writing something may have been tried, and then dropped.
-        words = set(re.findall(r"(?<![.\w])\w+", source_of([head])))
+        words = set(re.findall(r"(?<![.\w])\w+", text_of([head])))
         preface = [
             verbatim(docstring("\n\n".join([title, *filter(str.strip, remarks.on_sprites[id(source)])]))),
             verbatim(["import math"] * (self.writer.uses_math and "math" in words)),
