@@ -81,7 +81,7 @@ class _Writer:
             raise ProjectError(Diagnostic('Scratch refuses a sprite called "_stage_"', hint="Give it another name."))
         self._assets: dict[str, bytes] = {}
         self._project = project
-        self._ids = Ids()
+        self._ids = Ids(project)
         self._sprites = {sprite.name: sprite for sprite in project.sprites}
 
     def project(self) -> Json:
