@@ -114,7 +114,7 @@ def merge(game, blockvm):
 def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
-    path.write_text(text.replace(old, new), "utf-8")
+    path.write_text(text.replace(old, new), "utf-8", newline="\n")
 
 
 def set_aside(game):
