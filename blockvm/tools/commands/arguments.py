@@ -7,7 +7,7 @@ from blockvm.tools.language import LANGUAGES
 
 
 def add_project(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", metavar="PROJECT", help="an .sb3 or .blk file, a folder or a bundled game's name")
+    parser.add_argument("project", metavar="PROJECT", help="an .sb3, .sb2 or .blk file, a folder or a bundled name")
 
 
 def add_language(parser: argparse.ArgumentParser) -> None:

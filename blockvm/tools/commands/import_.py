@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from blockvm.diagnostics import harmless
+from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import arguments, show
 from blockvm.tools.commands.collecting import collector_paused
 from blockvm.tools.formats.folder import MANIFEST
@@ -12,7 +13,7 @@ from blockvm.tools.formats.sb3.reader import read_sb3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="an .sb3 project, or a .sprite3 to add to a project")
+    parser.add_argument("file", type=Path, metavar="FILE", help="an .sb3 or .sb2 project, or a .sprite3 to add")
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder to write")
     arguments.add_language(parser)
     parser.add_argument("--force", action="store_true", help="replace the project in the folder; other files stay")
@@ -21,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 @collector_paused()
 def main(options: argparse.Namespace) -> int:
     file, folder = options.file, options.folder
+    if not file.exists():
+        find_project(str(file))  # For its advice on a web address or a misspelt name.
     is_sprite = file.suffix.lower() == ".sprite3"
     arguments.require_folder(options, "the Scratch file")
     if is_sprite and (folder / MANIFEST).exists():

@@ -11,7 +11,7 @@ from blockvm.tools.formats.folder import MANIFEST
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", nargs="?", help="an .sb3, .blk or .py file, a folder, or a bundled project's name")
+    parser.add_argument("project", nargs="?", help="an .sb3, .sb2, .blk or .py file, a folder, or a bundled name")
     parser.add_argument("--watch", action="store_true", help="update the running project whenever a file is saved")
     playing.add_arguments(parser)
 

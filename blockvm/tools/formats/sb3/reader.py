@@ -30,6 +30,8 @@ def read_sb3(path: Path, report: Report) -> Project:
     with _opened(path, "project.json") as (archive, record):
         project = Project(name=path.stem)
         _Reader(archive, project, report).read_project(record)
+        for warning in archive.warnings:
+            report(warning)
         _read_attachments(path, archive, project)
         return project
 
