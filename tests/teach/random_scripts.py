@@ -114,6 +114,7 @@ class Idiomatic(Scripts):
             return self.pick(
                 [
                     f"a = 1\nrepeat {count}\nsay (item (a) of [L v])\n{inside}\na += 1\nend",
+                    f"n = 1\nrepeat until <n > length of [L v]>\n{inside}\nsay (item (n) of [L v])\nn += 2\nend",
                     f"a = 0\nrepeat {count}\na += 1\n{inside}\nsay (item (a) of [L v])\nend",
                     f"if <(length of [L v]) {self.pick('<>=')} ({self.pick('012')})> then\n{inside}\n"
                     f"else\n{self.stack(depth - 1, blocks)}\nend",

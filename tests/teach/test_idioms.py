@@ -8,7 +8,7 @@ from textwrap import dedent
 
 import pytest
 from teach.exported import assert_same_as_python, python_of, script_file
-from teach.random_scripts import Idiomatic
+from teach.random_scripts import AWKWARD, NUMBERS, WORDS, Idiomatic, Scripts
 
 from blockvm.tools import bundled
 
@@ -38,6 +38,8 @@ def python(folder, script, plain=False):
         (NAMES + REFILL + "when flag clicked\nsay (item [random] of [names v])", "names[self.pick_random(0, len("),
         (NAMES + REFILL.replace("\nadd", "\nwait (0) seconds\nadd") + "when flag clicked\n" + FIRST, "names.item(1)"),
         (NAMES + "say (names)", '" ".join(self.names)'),
+        (NAMES + "i = 1\nrepeat until <i > length of [names v]>\nsay (item (i) of [names v])\ni += 1", "[self.i - 1]"),
+        ("when flag clicked\nn = (answer)\nsay <n < 5>", "n = numeral(self.answer)\nself.say(self.n < 5)"),
         (DOUBLE, "result = self.double(4)\nself.say(self.result)\n\ndef double(self, n):\nreturn n * 2"),
         ("when flag clicked\nn = 7\nsay (floor(n / 2))", "self.n // 2"),
         ("when flag clicked\nset pen color to (join [red] (answer))", "set_pen_color(to_color("),
@@ -87,6 +89,14 @@ def test_random_scripts_that_are_nearly_idioms(seed, tmp_path):
     assert_same_as_python(script_file(tmp_path, Idiomatic(seed).text()), tmp_path / "out")
     for name, source in python_of(tmp_path / "Cat.blk", plain=True).items():
         compile(source, name, "exec")
+
+
+@pytest.mark.parametrize("seed", [*range(20), 174])
+def test_random_scripts_over_awkward_answers(seed, tmp_path):
+    scripts = Scripts(seed)
+    text = scripts.text().replace("repeat (4)", "repeat (4)\nask [?] and wait\na = (answer)\nadd (answer) to [L v]")
+    events = [{"frame": frame, "answer": scripts.pick(NUMBERS + AWKWARD + WORDS)} for frame in range(2, 12)]
+    assert_same_as_python(script_file(tmp_path, text), tmp_path / "out", frames=12, events=events)
 
 
 def test_a_list_that_starts_past_the_limit_keeps_its_items(tmp_path, monkeypatch):

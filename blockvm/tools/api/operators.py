@@ -6,7 +6,7 @@ from blockvm.interpreter import values
 from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler.support import countdown
 from blockvm.tools.api.binding import function
-from blockvm.tools.api.values import LEAST, ORDINARY, from_scratch, number_of, to_scratch
+from blockvm.tools.api.values import LEAST, ORDINARY, Word, from_scratch, number_of, to_scratch
 
 _divide = function(operators.divide, "")
 mod = function(operators.mod, "The remainder. Where Python's % would raise an error, it gives NaN.")
@@ -87,8 +87,9 @@ def to_color(value: Any) -> float:
 
 
 def numeral(text: str) -> Any:
-    """A number that keeps its spelling, as one typed into Scratch does: `numeral("1.50")` is said as 1.50."""
-    return from_scratch(values.to_value(text))
+    """Text that serves as a number, as it does in Scratch: `numeral("1.50")` is said as 1.50, and "cat" counts as 0."""
+    value = values.to_value(text)
+    return Word(text) if isinstance(value, str) and value else from_scratch(value)
 
 
 def times(count: Any) -> range:

@@ -92,11 +92,14 @@ class Extreme(_Special, Digits):
         return values.to_text(self.value)
 
 
-class Blank(_Special, str):
-    value = ""
+class Word(_Special, str):
+    """Text that counts as 0 in a sum, and can be put in order with a number."""
+
+    def __init__(self, text: str) -> None:
+        self.value = values.to_units(text)
 
 
-BLANK: Any = Blank()
+BLANK: Any = Word("")
 """Empty text that counts as 0 in a sum."""
 
 

@@ -59,6 +59,11 @@ class Bounds:
                 self._note_shrinking(stack, procedure)
         self.endless = {items for items, count in self._added.items() if count > MOST_ADDED}
         """The lists that may reach the limit."""
+        statements = (each for procedure in effects.procedures for each in ir.walk(procedure.body))
+        self._falling = effects.sliders | {
+            each.variable for each in statements if isinstance(each, ir.Assign) and not _rises(each)
+        }
+        """The variables that may go below 1 once they have been set."""
         self._outcomes: dict[ir.Procedure, Known] = {}
         for procedure in effects.procedures if self._lists else ():
             self._outcome(procedure)
@@ -119,6 +124,7 @@ class Bounds:
     def _follow(self, body: list[ir.Statement], known: Known, procedure: ir.Procedure, depth: int) -> Known:
         if depth > DEEPEST:
             return Known()
+        started: set[ir.Variable] = set()
         for statement in body:
             steady = known
             if watched := known.depends_on():
@@ -131,7 +137,12 @@ class Bounds:
                 self._follow(statement.then, _given(known, statement.condition, True), procedure, depth + 1)
                 self._follow(statement.otherwise, _given(known, statement.condition, False), procedure, depth + 1)
             elif isinstance(statement, ir.While):
-                self._follow(statement.body, _given(steady, statement.condition, True), procedure, depth + 1)
+                inside = _given(steady, statement.condition, True)
+                if (pair := _position_tested_by(statement.condition)) and pair[0] in started:
+                    inside = Known(inside.least, inside.positions | {pair})
+                self._follow(statement.body, inside, procedure, depth + 1)
+            elif isinstance(statement, ir.Assign) and whole_constant(statement.value):
+                started |= {statement.variable} - self._falling
             elif counted := self._loops.get(statement):
                 positions = {(counted.counter, items) for items in self._covering(counted, steady, procedure)}
                 self._follow(counted.rest, Known(steady.least, steady.positions | positions), procedure, depth + 1)
@@ -200,6 +211,22 @@ def empties(action: ir.Apply) -> bool:
     function = action.behaviour.function
     is_all = function is data.delete_of and ir.constant_text(action.arguments[0]) == "all"
     return is_all or function is data.delete_all_of
+
+
+def _rises(assignment: ir.Assign) -> bool:
+    match assignment.value:
+        case ir.Apply(behaviour=ir.Behaviour(function=operators.add), arguments=[left, step]):
+            return left is assignment.variable and (whole_constant(step) or 0) > 0
+    return (whole_constant(assignment.value) or 0) > 0
+
+
+def _position_tested_by(condition: ir.Expression) -> tuple[ir.Variable, ir.List] | None:
+    """For `repeat until i > length of list`."""
+    match condition:
+        case ir.Apply(ir.Behaviour(operators.opposite), [ir.Apply(ir.Behaviour(operators.greater_than), sides)]):
+            if isinstance(sides[0], ir.Variable) and (items := list_measured_by(sides[1])):
+                return sides[0], items
+    return None
 
 
 def _given(known: Known, condition: ir.Expression, holds: bool) -> Known:

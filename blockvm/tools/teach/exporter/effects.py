@@ -76,7 +76,8 @@ class Effects:
                 for holder in self._changes[procedure]:
                     self._writers[holder].add(script)
         sliders = {monitor.fields.get("VARIABLE") for monitor in project.monitors if monitor.mode == "slider"}
-        for variable in (each for target in targets for each in target.variables.values() if each.name in sliders):
+        self.sliders = {each for target in targets for each in target.variables.values() if each.name in sliders}
+        for variable in self.sliders:
             self._writers[variable].add(None)
 
     def changes(self, body: list[ir.Statement]) -> set[Data]:

@@ -172,6 +172,8 @@ class Expressions:
 
     def _maths(self, application: ir.Apply) -> Code | None:
         function = application.behaviour.function
+        if application in self.facts.numerals:
+            return self.imported("numeral", Code("self.answer"))
         if function is sensing.answer and self.facts.is_number(application):
             return Code("float(self.answer)")
         if function is not operators.absolute and function not in MATHS:
@@ -289,7 +291,9 @@ class Expressions:
     ) -> tuple[Code, Facts]:
         """How a typed number is spelt matters only when it is put in order with text."""
         is_typed = isinstance(side, ir.Constant) and type(side.value) is Numeral and abs(side.value) < ORDINARY
-        if is_typed and (function is operators.equals or self.facts.of(other).only(Kind.COUNTABLE)):
+        is_usual = isinstance(side, ir.Constant) and to_text(side.value) == to_text(to_number(side.value))
+        numbers = Kind.COUNTABLE if is_usual else Kind.COUNTABLE & ~Kind.NUMERAL
+        if is_typed and (function is operators.equals or self.facts.of(other).only(numbers)):
             return self.number(side), self.facts.operand(side)
         return self.value(side), self.facts.of(side)
 

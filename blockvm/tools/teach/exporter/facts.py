@@ -6,6 +6,7 @@ or float, how large, and which words.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from enum import IntFlag, auto
 from functools import reduce
@@ -35,6 +36,7 @@ RUN_BITS = 36
 """No run is long enough to change one variable 2**RUN_BITS times."""
 LENGTH_BITS = log2(limits.TEXT_LENGTH)
 MOST_WORDS = 100
+OPERATORS = (*ARITHMETIC, operators.less_than, operators.greater_than, operators.equals)
 ROUNDING = (operators.FUNCTIONS["floor"], operators.FUNCTIONS["ceiling"], operators.rounded)
 
 
@@ -47,9 +49,11 @@ class Kind(IntFlag):
     WORD = auto()
     """Text that does not read as a number."""
     TEXT = auto()
+    NUMERAL = auto()
+    """Any text, in the object that `numeral` makes of it."""
 
     WHOLE = INT | BOOL
-    COUNTABLE = INT | FLOAT | BOOL | BLANK
+    COUNTABLE = INT | FLOAT | BOOL | BLANK | NUMERAL
     """Python's arithmetic and comparisons treat it as Scratch does."""
     STRING = BLANK | WORD | TEXT
 
@@ -124,6 +128,8 @@ class Inference:
         self._uses, self._plain, self._sure = uses, uses.plain, bounds.sure
         names = (costume.name for target in project.targets for costume in target.costumes)
         self._costumes = reduce(or_, map(facts_of_literal, names), Facts())
+        self.numerals = set() if self._plain else _answers_used_as_numbers(targets, uses)
+        """The answers that are cast once, as they are stored, and not at each use."""
         self._cache: dict[ir.Expression, Facts] = {}
         self.scratch_like: set[Holder] = set() if self._plain else {*bounds.endless}
         """Those that must be a `ScratchVariable` or `ScratchList`."""
@@ -247,13 +253,16 @@ class Inference:
         if function is operators.letter_of:
             return (SMALL_COUNT if self.is_number(application) else TEXT) if self._plain else NUMBER | NOTHING | LETTER
         if function is sensing.answer:
+            if application in self.numerals:
+                return Facts(Kind.NUMERAL, ORDINARY_BITS, words=None, nonzero=False)
             return NUMBER if self.is_number(application) else TEXT
         choice = arguments[0].value if arguments and isinstance(arguments[0], ir.Constant) else None
         if function in (looks.costume, looks.backdrop) and choice:
             return SMALL_COUNT if choice == "number" else self._costumes
         if function is sensing.property_of and choice not in (None, "costume name", "backdrop name"):
             facts = reduce(or_, map(self.held, self._uses.variables_read_by(application)), NUMBER)
-            return facts._replace(kinds=facts.kinds & ~Kind.INT, bits=ORDINARY_BITS, int_bits=0)
+            kinds = facts.kinds | Kind.TEXT if Kind.NUMERAL in facts.kinds else facts.kinds
+            return facts._replace(kinds=kinds & ~Kind.INT, bits=ORDINARY_BITS, int_bits=0)
         if function is music.tempo:
             return (NUMBER | SMALL_READING)._replace(nonzero=True)
         if function in WHOLE:
@@ -299,6 +308,19 @@ class Inference:
         if is_large and not self._plain and not isinstance(holder, ir.Parameter):
             self.scratch_like.add(holder)
         return self.held(holder) != before
+
+
+def _answers_used_as_numbers(targets: list[ir.Target], uses: Uses) -> set[ir.Expression]:
+    lines: Counter[ir.Expression] = Counter()
+    for statement in (each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)):
+        operations = (each for each in ir.expressions_of(statement) if isinstance(each, ir.Apply))
+        lines.update({part for each in operations if each.behaviour.function in OPERATORS for part in each.arguments})
+    found: set[ir.Expression] = set()
+    for holder, values in uses.inflows.items():
+        answers = [each for each in values if isinstance(each, ir.Apply) and each.behaviour.function is sensing.answer]
+        if Use.COUNTED in uses.of[holder] and (isinstance(holder, ir.List) or lines[holder] >= len(answers)):
+            found.update(answers)
+    return found
 
 
 def equal_alike(one: Facts, other: Facts) -> bool:

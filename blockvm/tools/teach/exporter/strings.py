@@ -46,7 +46,7 @@ def as_str(writer: Writer, expression: ir.Expression) -> Code | None:
     facts = writer.facts.of(expression)
     if isinstance(expression, ir.Constant) or facts.only(Kind.STRING):
         return writer.text(expression)
-    if facts.only(Kind.STRING | Kind.INT):
+    if facts.only(Kind.STRING | Kind.INT | Kind.NUMERAL):
         return called("str", writer.value(expression))
     if writer.plain and facts.only(Kind.INT | Kind.FLOAT) and (hole := _hole(writer, expression)):
         return Code(f'f"{hole}"')
@@ -101,7 +101,7 @@ def _is_spelt_alike(writer: Writer, part: ir.Expression) -> bool:
     facts = writer.facts.of(part)
     is_letter = isinstance(part, ir.Apply) and part.behaviour.function is operators.letter_of
     is_number = writer.plain and facts.only(Kind.INT | Kind.FLOAT)
-    return isinstance(part, ir.Constant) or is_letter or is_number or facts.only(Kind.INT | Kind.STRING)
+    return isinstance(part, ir.Constant) or is_letter or is_number or facts.only(Kind.INT | Kind.STRING | Kind.NUMERAL)
 
 
 def _hole(writer: Writer, part: ir.Expression) -> str | None:

@@ -145,6 +145,8 @@ class Uses:
                 self.slotted.update([argument] * expression.behaviour.takes_sprite)
                 is_pythons = self.plain and not expression.behaviour.takes_sprite
                 yield argument, _use_of_number(expression, index, use) | (Use.COUNTED if is_pythons else Use.NONE)
+            elif function is operators.pick_random:
+                yield argument, Use.SPELT | use & Use.DIVISOR
             else:
                 yield argument, Use.TESTED if cast is to_boolean else Use.SPELT | _SPECIAL_USES.get(function, Use.NONE)
 
