@@ -63,6 +63,13 @@ def test_random_programs_are_equal_at_every_level(seed, timed):
     assert outcome(script, "native") == outcome(script, "optimised") == outcome(script, "python")
 
 
+@pytest.mark.parametrize("timed", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_random_programs_with_reporters_are_equal_at_every_level(seed, timed, eagerly):
+    script = random_program(seed, timed, reporting=True)
+    assert all(outcome(script, engine) == outcome(script, "python") for engine in ("native", "optimised", "auto"))
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_random_programs_that_touch_stamp_and_clone_are_equal_at_every_level(seed):
     project = random_stage_project(seed)

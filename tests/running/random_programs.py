@@ -111,9 +111,9 @@ TIMED_COMMANDS = [
 
 
 class Writer:
-    def __init__(self, seed, timed):
+    def __init__(self, seed, timed, reporting):
         self.random = Random(seed)
-        self.timed = timed
+        self.timed, self.reporting = timed, reporting
         self.arguments = []
         self.callable = 0
 
@@ -132,6 +132,8 @@ class Writer:
         return first + "".join(makers[hole[0]]() + hole[2:] for hole in holes)
 
     def value(self, depth):
+        if self.reporting and self.callable and depth >= 0 and self.random.random() < 0.07:
+            return call(f"block{self.random.randrange(self.callable)}", self.value(depth - 1), "(0)")
         if depth > 0 and self.random.random() < 0.7:
             return self.fill(self.random.choice(REPORTERS), depth)
         if self.random.random() < 0.5:
@@ -150,6 +152,8 @@ class Writer:
             return [self.fill("if {c} then", 2), *inside(), "else", *inside(), "end"]
         if depth and roll < 0.24:
             return [f"repeat ({self.random.choice([0, 2, 2.5])})", *inside(), "end"]
+        if self.reporting and self.arguments and roll < 0.3:
+            return [self.fill("if {c} then", 1), self.fill("return {v}", 2), "end"]
         if roll < 0.27:
             endings = ["stop [this script v]"] + ["delete this clone", "stop [other scripts in sprite v]"] * self.timed
             return [self.fill("if {c} then", 1), self.random.choice(endings), "end"]
@@ -173,6 +177,7 @@ class Writer:
                 "end",
             ]
             lines += self.stack(self.random.randint(0, 1), 1)
+            lines += [self.fill("return {v}", 2)] if self.reporting else []
             self.callable += self.random.random() < 0.6
         self.arguments = []
         lines += [
@@ -192,9 +197,14 @@ class Writer:
         return "\n".join(lines)
 
 
-def random_program(seed, timed=False):
-    """With `timed` it has several threads, which wait, broadcast and clone."""
-    return Writer(seed, timed).program()
+def call(name, *arguments):
+    slots = "".join(f" [{index}]: {argument}" for index, argument in enumerate(arguments))
+    return f"(opcode [procedures_call]{slots} :: code [{name}{' %s' * len(arguments)}])"
+
+
+def random_program(seed, timed=False, reporting=False):
+    """With `timed` it has several threads, which wait, broadcast and clone. With `reporting`, blocks return values."""
+    return Writer(seed, timed, reporting).program()
 
 
 STAGE_COMMANDS = [

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from blockvm import model
 from blockvm.arithmetic import MaybeNaN
@@ -123,12 +123,24 @@ class Apply:
     type: Type
 
 
-Expression = Constant | Variable | List | Parameter | Known | Apply
+@dataclass(eq=False, slots=True)
+class Result:
+    """A custom block as a reporter."""
+
+    call: Call
+    type: Type = Type.ANY
+
+
+Expression = Constant | Variable | List | Parameter | Known | Apply | Result
+RETURNED = Variable("returned", shared=True, type=Type.ANY)
+"""Where back ends hand a value from `Return` to `Result`. No other script can run between the two."""
 
 
 @dataclass(eq=False, slots=True)
 class Statement:
     source: model.Block
+    calls: Sequence[Call] = field(default=(), kw_only=True)
+    """Those of the `Result`s in its own slots."""
 
 
 @dataclass(eq=False, slots=True)
@@ -189,7 +201,7 @@ class Call(Statement):
 
 @dataclass(eq=False, slots=True)
 class Return(Statement):
-    pass
+    value: Expression | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -248,26 +260,36 @@ def walk(body: list[Statement]) -> Iterator[Statement]:
 
 def inside(statement: Statement) -> list[Statement]:
     if isinstance(statement, If):
-        return statement.then + statement.otherwise
-    return statement.body if isinstance(statement, Loop) else []
+        return [*statement.calls, *statement.then, *statement.otherwise]
+    return [*statement.calls, *statement.body] if isinstance(statement, Loop) else [*statement.calls]
 
 
 def expressions_of(statement: Statement) -> Iterator[Expression]:
     """Every expression in a statement's own slots, however deep."""
-    pending: list[Expression]
     match statement:
         case Do(action=only) | Assign(value=only) | Repeat(times=only) | ForEach(limit=only):
-            pending = [only]
+            return parts_of(only)
         case If(condition=only) | While(condition=only) | WaitUntil(condition=only):
-            pending = [only]
-        case Call(arguments=arguments):
-            pending = arguments.copy()
-        case _:
-            return
+            return parts_of(only)
+        case Return(value=value) if value:
+            return parts_of(value)
+    return parts_of(*statement.arguments) if isinstance(statement, Call) else parts_of()
+
+
+def parts_of(*expressions: Expression) -> Iterator[Expression]:
+    pending = list(expressions)
     while pending:
         yield (expression := pending.pop())
         if type(expression) is Apply:
             pending += expression.arguments
+
+
+AnyStatement = TypeVar("AnyStatement", bound=Statement)
+
+
+def with_calls(statement: AnyStatement) -> AnyStatement:
+    statement.calls = [part.call for part in expressions_of(statement) if isinstance(part, Result)]
+    return statement
 
 
 def expressions_in(body: list[Statement]) -> Iterator[Expression]:
@@ -308,12 +330,12 @@ def cost_of(body: list[Statement], weights: Mapping[object, int] | None = None) 
 def appended(statement: Assign) -> list[Expression]:
     """What a statement joins to the end of its own variable, if that is all that it does with the variable."""
     first, *rest = _joined(statement.value)
-    return rest if first is statement.variable and first not in rest else []
+    return rest if first is statement.variable and first not in rest and not statement.calls else []
 
 
 def prepended(statement: Assign) -> list[Expression]:
     *rest, last = _joined(statement.value)
-    return rest if last is statement.variable and last not in rest else []
+    return rest if last is statement.variable and last not in rest and not statement.calls else []
 
 
 def _joined(expression: Expression) -> list[Expression]:
@@ -339,15 +361,18 @@ def constant_text(expression: Expression) -> str | None:
     return to_text(expression.value) if isinstance(expression, Constant) else None
 
 
-def may_draw_at_random(expression: Expression) -> bool:
-    """If it cannot, leaving it out changes nothing, although Scratch works out both sides of `and` and `or`."""
-    pending = [expression]
-    while pending:
-        if isinstance(part := pending.pop(), Apply):
-            function = part.behaviour.function
-            if function in (operators.pick_random, operators.random_between, data.random_position):
-                return True
-            if function is data.item_of and Type.TEXT in part.arguments[0].type:
-                return True
-            pending += part.arguments
-    return False
+def makes_call(expression: Expression) -> bool:
+    return any(isinstance(part, Result) for part in parts_of(expression))
+
+
+def has_effects(expression: Expression) -> bool:
+    """If it has none, leaving it out changes nothing, although Scratch works out both sides of `and` and `or`."""
+    return any(isinstance(part, Result) or _may_draw_at_random(part) for part in parts_of(expression))
+
+
+def _may_draw_at_random(part: Expression) -> bool:
+    if not isinstance(part, Apply):
+        return False
+    if part.behaviour.function is data.item_of:
+        return Type.TEXT in part.arguments[0].type
+    return part.behaviour.function in (operators.pick_random, operators.random_between, data.random_position)

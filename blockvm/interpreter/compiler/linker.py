@@ -12,7 +12,7 @@ from blockvm.interpreter.compiler.calls import CallGraph
 from blockvm.interpreter.compiler.python_expressions import Expressions
 from blockvm.interpreter.compiler.python_statements import GeneratorFunction, PlainFunction
 from blockvm.interpreter.runtime.runtime import Runtime
-from blockvm.interpreter.runtime.sprite import Sprite
+from blockvm.interpreter.runtime.sprite import Variable
 from blockvm.interpreter.runtime.thread import IDLE, STOPPED, Handler
 from blockvm.interpreter.values import to_boolean, to_number
 
@@ -27,6 +27,7 @@ class Linker:
         self.procedures: dict[int, ir.Procedure] = {}
         """What each compiled function came from, by the identity of its code."""
         self._names: dict[tuple[str, int], str] = {}
+        self._returned = Variable("")
         self._named: list[object] = []
         self._defined: set[str] = set()
         self._faster: Callable[[Callable[..., Any]], Callable[..., Any] | None] = lambda function: None
@@ -77,7 +78,13 @@ class Linker:
         return self._names.get(("plain", id(procedure))) in self._defined
 
     def storage_name(self, owner: ir.Target, holder: ir.Variable | ir.List) -> str:
-        return self.name_of(storage(self.runtime.stage if holder.shared else self.originals[owner], holder))
+        return self.name_of(self.storage(owner, holder))
+
+    def storage(self, owner: ir.Target, holder: ir.Variable | ir.List) -> object:
+        if holder is ir.RETURNED:
+            return self._returned
+        sprite = self.runtime.stage if holder.shared else self.originals[owner]
+        return (sprite.lists if isinstance(holder, ir.List) else sprite.variables)[holder.name]
 
     def plain_name(self, procedure: ir.Procedure) -> str:
         return self._lazy("plain", procedure, procedure, lambda: PlainFunction(self, procedure).write())
@@ -131,7 +138,3 @@ class Linker:
         self.procedures[id(self._namespace[name].__code__)] = procedure
         self._named.append(self._namespace[name])
         self._defined.add(name)
-
-
-def storage(sprite: Sprite, holder: ir.Variable | ir.List) -> object:
-    return (sprite.lists if isinstance(holder, ir.List) else sprite.variables)[holder.name]

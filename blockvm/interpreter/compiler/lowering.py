@@ -58,6 +58,7 @@ class _Lowering:
         self.stage, *self.sprites = targets
         self.unknown = unknown
         self.parameters: dict[str, ir.Parameter] = {}
+        self.reporters: dict[ir.Procedure, None] = {}
 
     def scripts(self) -> None:
         for hat, *blocks in (script.blocks for script in self.target.source.scripts if script.blocks):
@@ -72,12 +73,20 @@ class _Lowering:
             elif block_type.shape is Shape.HAT:
                 self.parameters = {}
                 condition = self.application(hat, block_type) if block_type.behaviour else None
+                if condition and ir.makes_call(condition):
+                    self.unknown.setdefault(f"a custom block in {hat.opcode}", hat)
+                    continue
                 option = "" if condition else next((hat.fields.get(name, "") for name in block_type.slots), "")
                 procedure = ir.Procedure(self.target, hat, body=self.stack(blocks))
                 self.target.scripts.append(ir.Script(procedure, option, condition))
+        for procedure in self.reporters:
+            _return_a_value_always(procedure)
 
     def stack(self, blocks: list[model.Block]) -> list[ir.Statement]:
-        return [statement for block in blocks if (statement := self.statement(block))]
+        return [self.note_calls(statement) for block in blocks if (statement := self.statement(block))]
+
+    def note_calls(self, statement: ir.AnyStatement) -> ir.AnyStatement:
+        return ir.with_calls(statement) if self.reporters else statement
 
     def statement(self, block: model.Block) -> ir.Statement | None:
         def inside(name: str = "SUBSTACK") -> list[ir.Statement]:
@@ -88,7 +97,7 @@ class _Lowering:
 
         match block.opcode:
             case "data_setvariableto":
-                assignment = ir.Assign(block, self.variable(block), self.slot(block, "VALUE"))
+                assignment = self.note_calls(ir.Assign(block, self.variable(block), self.slot(block, "VALUE")))
                 assignment.variable.is_extended |= bool(ir.appended(assignment) or ir.prepended(assignment))
                 return assignment
             case "data_changevariableby":
@@ -114,6 +123,8 @@ class _Lowering:
                 return ir.WaitUntil(block, condition())
             case "control_stop" if block.fields.get("STOP_OPTION") == "this script":
                 return ir.Return(block)
+            case "procedures_return":
+                return ir.Return(block, self.slot(block, "VALUE", ""))
             case "procedures_call":
                 return self.call(block)
         if (block_type := BLOCKS.get(block.opcode)) is None:
@@ -145,6 +156,11 @@ class _Lowering:
     def reporter(self, block: model.Block, missing: model.Literal) -> ir.Expression:
         if block.opcode == "data_variable":
             return self.variable(block)
+        if block.opcode == "procedures_call":
+            if not (call := self.call(block)):
+                return ir.Constant("")
+            self.reporters[call.procedure] = None
+            return ir.Result(self.note_calls(call))
         if block.opcode == "sensing_of" and self.runtime and block.inputs.get("OBJECT") == "_stage_":
             name = block.fields.get("PROPERTY", "")
             if name in self.stage.variables and name not in sensing.STAGE_PROPERTIES and "PROPERTY" not in block.inputs:
@@ -187,6 +203,14 @@ class _Lowering:
 
     def list_of(self, block: model.Block) -> ir.List:
         return _named(block, "LIST", self.target.lists, self.stage.lists)
+
+
+def _return_a_value_always(procedure: ir.Procedure) -> None:
+    if not (procedure.body and isinstance(procedure.body[-1], ir.Return)):
+        procedure.body.append(ir.Return(procedure.source))
+    for statement in ir.walk(procedure.body):
+        if isinstance(statement, ir.Return):
+            statement.value = statement.value or ir.Constant("")
 
 
 def _named(block: model.Block, field: str, own: dict[str, Holder], shared: dict[str, Holder]) -> Holder:

@@ -98,7 +98,9 @@ class Expressions:
         if self._depth == DEEPEST:
             return self._elsewhere(expression)
         self._depth += 1
-        if self.hopeful and _nan_checks(expression) > 1 and not ir.may_draw_at_random(expression):
+        if isinstance(expression, ir.Result):
+            tree = self._returned_by(self.call_procedure(expression.call))
+        elif self.hopeful and _nan_checks(expression) > 1 and not ir.has_effects(expression):
             tree = self.build("t if (t := a) == t else b", a=self._hoped(expression), b=self._elsewhere(expression))
         else:
             tree = self._shortcut(expression) or self.call(expression)
@@ -147,7 +149,22 @@ class Expressions:
 
     def _elsewhere(self, expression: ir.Expression) -> ast.expr:
         """Leaves it to a function of its own, which checks each step, and is compiled only if it is called."""
+        if ir.makes_call(expression):
+            part = self.procedure.part([ir.with_calls(ir.Return(self.procedure.source, expression))])
+            return self._returned_by(self.call_part(part))
         return self.build("a(b)", a=self.linker.expression_name(self.procedure, expression), b=self.own_arguments())
+
+    def _returned_by(self, call: ast.expr) -> ast.expr:
+        return self.build("(a, b)[1]", a=call, b=self.value(ir.RETURNED))
+
+    def call_procedure(self, call: ir.Call) -> ast.expr:
+        return self.build("a(b)", a=self.linker.plain_name(call.procedure), b=self.arguments_of(call))
+
+    def arguments_of(self, call: ir.Call) -> list[ast.expr]:
+        return self.own_arguments()[:1] + [self.value(argument) for argument in call.arguments]
+
+    def call_part(self, part: ir.Procedure) -> ast.expr:
+        return self.build("a(b)", a=self.linker.plain_name(part), b=self.own_arguments())
 
     def _hoped(self, expression: ir.Expression) -> ast.expr:
         """Arithmetic passes a NaN on, so if the result is none, no step gave one."""
@@ -192,9 +209,7 @@ class Expressions:
             )
         if function in LOGIC:
             lazy, eager = LOGIC[function]
-            return self.build(
-                eager if ir.may_draw_at_random(right) else lazy, a=self.condition(left), b=self.condition(right)
-            )
+            return self.build(eager if ir.has_effects(right) else lazy, a=self.condition(left), b=self.condition(right))
         slowly = self.linker.name_of(function)
         if function is data.item_of:
             template = f"b[at] if {_is_position(left, '(t := a)')} else slowly(sprite, t, b)"

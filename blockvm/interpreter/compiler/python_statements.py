@@ -81,10 +81,11 @@ class Statements(Expressions, ABC):
             case ir.Loop():
                 return self.loop(statement)
             case ir.WaitUntil():
-                return self.wait_until(self.condition(statement.condition))
+                return self.wait_until(statement)
             case ir.Call():
-                arguments = [self.value(argument) for argument in statement.arguments]
-                return self.call_procedure(statement.procedure, self.own_arguments()[:1] + arguments, last)
+                return self.keep(self.call_procedure(statement), last)
+            case ir.Return() if statement.value:
+                return self.statement(ir.Assign(statement.source, ir.RETURNED, statement.value), False) + self.leave()
         return self.leave()
 
     def append(self, variable: ir.Variable, pieces: list[ir.Expression]) -> list[ast.stmt]:
@@ -158,13 +159,7 @@ class Statements(Expressions, ABC):
     def wait(self, steps: ast.expr) -> ast.expr: ...
 
     @abstractmethod
-    def wait_until(self, condition: ast.expr) -> list[ast.stmt]: ...
-
-    @abstractmethod
-    def call_procedure(self, callee: ir.Procedure, arguments: list[ast.expr], last: bool) -> list[ast.stmt]: ...
-
-    @abstractmethod
-    def call_part(self, part: ir.Procedure) -> ast.expr: ...
+    def wait_until(self, wait: ir.WaitUntil) -> list[ast.stmt]: ...
 
 
 class PlainFunction(Statements):
@@ -203,14 +198,8 @@ class PlainFunction(Statements):
     def wait(self, steps: ast.expr) -> ast.expr:
         return self.build("no_refresh.wait(a)", a=steps)
 
-    def wait_until(self, condition: ast.expr) -> list[ast.stmt]:
-        return self.emit("while not a: no_refresh.pause()", a=condition)
-
-    def call_procedure(self, callee: ir.Procedure, arguments: list[ast.expr], last: bool) -> list[ast.stmt]:
-        return self.keep(self.build("a(b)", a=self.linker.plain_name(callee), b=arguments), last)
-
-    def call_part(self, part: ir.Procedure) -> ast.expr:
-        return self.build("a(b)", a=self.linker.plain_name(part), b=self.own_arguments())
+    def wait_until(self, wait: ir.WaitUntil) -> list[ast.stmt]:
+        return self.emit("while not a: no_refresh.pause()", a=self.condition(wait.condition))
 
 
 class GeneratorFunction(Statements):
@@ -239,7 +228,7 @@ class GeneratorFunction(Statements):
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
         sleeps = self.linker.calls.may_end_asleep(loop.body)
         # A round that only looks at conditions changes nothing. Saying so spares the scheduler further passes.
-        watches = isinstance(loop, ir.While) and _only_branches(loop.body)
+        watches = isinstance(loop, ir.While) and not loop.calls and _only_branches(loop.body)
         signal = f"signal{self.nesting}"
         outer, self.signal = self.signal, signal if watches else None
         if isinstance(loop, ir.While) and not watches and self.is_one_stretch(loop):
@@ -296,7 +285,7 @@ class GeneratorFunction(Statements):
 
     def is_one_stretch(self, loop: ir.While) -> bool:
         """Its condition is worked out once more than in Scratch, so that must change nothing."""
-        is_plain = not ir.may_draw_at_random(loop.condition) and all(map(self.fits_a_stretch, loop.body))
+        is_plain = not ir.has_effects(loop.condition) and all(map(self.fits_a_stretch, loop.body))
         is_plain = is_plain and not any(isinstance(statement, ir.Return) for statement in ir.walk(loop.body))
         return is_plain and self.linker.meter.listener is not None and self.nesting < DEEPEST - 1
 
@@ -313,33 +302,31 @@ class GeneratorFunction(Statements):
     def wait(self, steps: ast.expr) -> ast.expr:
         return self.build("(yield from a)", a=steps)
 
-    def wait_until(self, condition: ast.expr) -> list[ast.stmt]:
-        return self.emit("signal = None\nwhile not a:\n yield signal\n signal = IDLE", a=condition)
+    def wait_until(self, wait: ir.WaitUntil) -> list[ast.stmt]:
+        template = "while not a: yield" if wait.calls else "signal = None\nwhile not a:\n yield signal\n signal = IDLE"
+        return self.emit(template, a=self.condition(wait.condition))
 
-    def call_procedure(self, callee: ir.Procedure, arguments: list[ast.expr], last: bool) -> list[ast.stmt]:
-        calls = self.linker.calls
+    def call_procedure(self, call: ir.Call) -> ast.expr:
+        calls, callee = self.linker.calls, call.procedure
         if calls.is_brief(callee):
-            return self.keep(self.build("a(b)", a=self.linker.plain_name(callee), b=arguments), last)
+            return super().call_procedure(call)
+        arguments = self.arguments_of(call)
         if callee.no_refresh and not calls.sleeping_places(callee):
-            return self.keep(
-                self.build("(yield from no_refresh.run(a, b))", a=self.linker.plain_name(callee), b=arguments), last
-            )
+            return self.build("(yield from no_refresh.run(a, b))", a=self.linker.plain_name(callee), b=arguments)
         name = self.linker.generator_name(callee)
         if not calls.is_recursive(callee):
-            return self.keep(self.build("(yield from a(b))", a=name, b=arguments), last)
+            return self.build("(yield from a(b))", a=name, b=arguments)
         mark = self.linker.name_of(callee)
         if self.procedure.whole not in calls.cycle(callee):
-            return self.keep(self.build("(yield from recursion(a(b, (mark,))))", a=name, b=arguments, mark=mark), last)
-        template = "around = enclosed(trail, depth)\nsteps = a(b, (mark, *around))"
-        written = self.emit(template, depth=self.depth(), a=name, b=arguments, mark=mark)
-        if not callee.no_refresh:
-            written += self.emit("if mark in around: yield", mark=mark)
-        return written + self.keep(self.build("(yield steps)"), last)
+            return self.build("(yield from recursion(a(b, (mark,))))", a=name, b=arguments, mark=mark)
+        steps = "a(b, (mark, *(around := enclosed(trail, depth))))"
+        template = f"(yield {steps})" if callee.no_refresh else f"(yield ({steps}, mark in around and (yield))[0])"
+        return self.build(template, depth=self.depth(), a=name, b=arguments, mark=mark)
 
     def call_part(self, part: ir.Procedure) -> ast.expr:
         arguments = self.own_arguments()
         if self.is_in_stretch and all(map(self.linker.calls.never_pauses, part.body)):
-            return self.build("a(b)", a=self.linker.plain_name(part), b=arguments)
+            return super().call_part(part)
         if self.linker.calls.is_recursive(part.whole):
             arguments.append(self.build("enclosed(trail, depth)", depth=self.depth(0)))
         return self.build("(yield from a(b))", a=self.linker.generator_name(part), b=arguments)
@@ -350,4 +337,4 @@ class GeneratorFunction(Statements):
 
 
 def _only_branches(statements: list[ir.Statement]) -> bool:
-    return all(isinstance(statement, ir.If) for statement in statements)
+    return all(isinstance(statement, ir.If) and not statement.calls for statement in statements)

@@ -6,7 +6,7 @@ from math import nan
 from typing import Any
 
 from blockvm.interpreter.compiler import ir
-from blockvm.interpreter.compiler.linker import Linker, storage
+from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native import machine
 from blockvm.interpreter.native.assembly import pointer
 from blockvm.interpreter.native.cpython import make_immortal
@@ -41,12 +41,13 @@ class Memory:
         self._owners: dict[Holder, ir.Target] = {
             holder: each for each in linker.targets for holder in _holders_of(each)
         }
+        self._owners[ir.RETURNED] = linker.targets[0]
         self.cell_offsets = {holder: self.offsets["Cell."] * index for index, holder in enumerate(self._owners)}
         self._cells = array("q", bytes(self.offsets["Cell."] * (len(self._owners) + 1)))
         for holder, owner in self._owners.items():
             if not self.needs_loading(holder):
                 place = self.cell_offsets[holder] + self.offsets["Cell.variable"]
-                self._cells[place // 8] = self._keep(storage(linker.originals[owner], holder))
+                self._cells[place // 8] = self._keep(linker.storage(owner, holder))
         constants = [*map(self._keep, library.constants), *[0] * (MOST_CONSTANTS - len(library.constants))]
         self._state = array("q", [0] * (self.offsets["State."] // 8) + constants)
         self._spelt_numbers = array("d", [nan]) * 2**SPELT_BITS
@@ -83,7 +84,7 @@ class Memory:
         for holder in sorted(is_assigned, key=lambda holder: not is_assigned[holder]):
             owner = self._owners[holder]
             kind = OWN_LIST if isinstance(holder, ir.List) else OWN_VARIABLE if owner.cloned else SHARED
-            place = holder.name if owner.cloned else storage(self._linker.originals[owner], holder)
+            place = holder.name if owner.cloned else self._linker.storage(owner, holder)
             rows.extend((self.cell_offsets[holder], self._keep(place), kind))
         table = array("q", bytes(self.offsets["Table."]))
         for name, value in (

@@ -83,6 +83,8 @@ class Expressions:
                 step = self.formulas.step(expression) or Speculation(self._report(expression), None, expression.type)
                 self._depth -= 1
                 return step
+            case ir.Result():
+                raise TypeError("a statement makes its calls before it works out its slots")
         return Speculation(exact, None, expression.type)
 
     def _report(self, application: ir.Apply) -> Pair:
@@ -95,10 +97,11 @@ class Expressions:
 
     def _call_cut_out(self, expression: ir.Apply) -> Pair:
         symbol = f"@formula.{len(self.code.batch.functions)}.{len(self.cut_out)}"
-        self.cut_out.append((symbol, [*self.parameters], expression))
+        used = [part for part in dict.fromkeys(ir.parts_of(expression)) if isinstance(part, ir.Parameter)]
+        self.cut_out.append((symbol, used, expression))
         self.storage.spill()
         self.may_have_failed = True
-        listed = ", ".join(["ptr %state, ptr %cells, ptr %sprite", *map(str, self.parameters.values())])
+        listed = ", ".join(["ptr %state, ptr %cells, ptr %sprite", *(str(self.parameters[each]) for each in used)])
         return Pair(*self.code.call(symbol, listed, ["double", "ptr"]))
 
     def apply(self, application: ir.Apply) -> list[str]:
@@ -226,7 +229,7 @@ class Expressions:
         function = block.behaviour.function
         if function in COMPARISONS:
             return self.code.is_optimised and not ir.compared_word(block)
-        return function is operators.opposite or (function in LOGIC and not ir.may_draw_at_random(block.arguments[1]))
+        return function is operators.opposite or (function in LOGIC and not ir.has_effects(block.arguments[1]))
 
     def decide(self, condition: ir.Expression, yes: str, no: str) -> None:
         """Ends the block with a jump to one label or the other."""

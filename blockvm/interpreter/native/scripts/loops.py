@@ -39,8 +39,8 @@ def walk(body: list[ir.Statement], inlined: Inlined, depth: int = 0) -> Iterator
     """Each statement with the number of loops round it, those of inlined blocks too."""
     for statement in body:
         yield statement, depth
-        inner = inlined.get(statement.procedure, []) if isinstance(statement, ir.Call) else ir.inside(statement)
-        yield from walk(inner, inlined, depth + isinstance(statement, ir.Loop))
+        copied = inlined.get(statement.procedure, []) if isinstance(statement, ir.Call) else []
+        yield from walk(ir.inside(statement) + copied, inlined, depth + isinstance(statement, ir.Loop))
 
 
 def makes_calls(body: list[ir.Statement], inlined: Inlined) -> bool:
@@ -149,10 +149,10 @@ def _unrolled_size(body: list[ir.Statement]) -> float:
     size = 1.0
     for statement in body:
         size += ir.own_size(statement)
+        if isinstance(statement, ir.Call) or statement.calls:
+            return inf
         if isinstance(statement, ir.If):
             size += _unrolled_size(statement.then + statement.otherwise)
         elif isinstance(statement, ir.Loop):
             size += max(_rounds(statement), 1) * _unrolled_size(statement.body)
-        elif isinstance(statement, ir.Call):
-            return inf
     return size

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any, Protocol
 
 from blockvm.interpreter.blocks import data, operators
@@ -160,11 +161,11 @@ class Statements(Expressions):
         return self.code.get(f"icmp sge i64 {left}, 0")
 
     def body(self, statements: list[ir.Statement]) -> None:
-        callees = (statement.procedure for statement in statements if isinstance(statement, ir.Call))
+        callees = (call.procedure for each in statements for call in (each, *each.calls) if isinstance(call, ir.Call))
         if self.code.is_optimised and not self._loops and not self._inlined.keys() >= set(callees):
             self._burn(statements)
         for statement in statements:
-            match statement:
+            match statement := self._after_its_calls(statement):
                 case ir.Assign():
                     self._assign(statement)
                 case ir.Do():
@@ -182,14 +183,56 @@ class Statements(Expressions):
                     self._wait_until(statement.condition)
                 case ir.Call():
                     self._call(statement)
-                case ir.Return() if self._end_of_inlined:
-                    self.code.finish(f"br label %{self._end_of_inlined}")
                 case ir.Return():
-                    self._return()
+                    self._return(statement)
 
-    def _return(self) -> None:
-        self.storage.spill()
-        self.code.finish(f"ret i32 {RETURNED if self.unit.procedure.part_of else FINISHED}")
+    def _after_its_calls(self, statement: ir.Statement) -> ir.Statement:
+        """A loop's condition is left for each round."""
+        match statement:
+            case ir.Do() if statement.calls:
+                return replace(statement, action=self._applied_after_calls(statement.action))
+            case ir.Assign() if statement.calls:
+                return replace(statement, value=self._after_calls(statement.value)[0])
+            case ir.Return() if statement.calls and statement.value:
+                return replace(statement, value=self._after_calls(statement.value)[0])
+            case ir.Repeat() if statement.calls:
+                return replace(statement, times=self._after_calls(statement.times)[0])
+        return statement
+
+    def _after_calls(self, *slots: ir.Expression) -> list[ir.Expression]:
+        """Works out these slots, in order, as far as their last call of a custom block. Gives what is left to do."""
+        last = max((at for at, slot in enumerate(slots) if ir.makes_call(slot)), default=-1)
+        left, held_before = list(slots), len(self._held)
+        for at, slot in enumerate(slots[: last + 1]):
+            if isinstance(slot, ir.Result):
+                self._call(slot.call)
+                left[at] = ir.RETURNED
+            elif isinstance(slot, ir.Apply):
+                left[at] = self._applied_after_calls(slot)
+            if at < last and isinstance(slot, ir.Result | ir.Apply | ir.Variable):
+                value, left[at] = self.value(left[at]), (known := ir.Parameter("", slot.type))
+                self.check()
+                self.parameters[known] = value
+                self._held = [*self._held, f"ptr {value.object}"]
+                self.code.library(variables.hold_value, self._held[-1])
+        for text in self._held[held_before:]:
+            self.code.library(variables.release_value, text)
+        self._held = self._held[:held_before]
+        return left
+
+    def _applied_after_calls(self, application: ir.Apply) -> ir.Apply:
+        return replace(application, arguments=self._after_calls(*application.arguments))
+
+    def _return(self, statement: ir.Return) -> None:
+        if statement.value:
+            value = self.value(statement.value)
+            self.check()
+            self.storage.write(ir.RETURNED, value)
+        if self._end_of_inlined:
+            self.code.finish(f"br label %{self._end_of_inlined}")
+        else:
+            self.storage.spill()
+            self.code.finish(f"ret i32 {RETURNED if self.unit.procedure.part_of else FINISHED}")
 
     def _assign(self, statement: ir.Assign) -> None:
         if pieces := (at_start := ir.prepended(statement)) or ir.appended(statement):
@@ -235,7 +278,7 @@ class Statements(Expressions):
 
     def _go_on_if(self, condition: ir.Expression, otherwise: str) -> None:
         yes, no = self.code.label(), self.code.label()
-        self.decide(condition, yes, no)
+        self.decide(self._after_calls(condition)[0], yes, no)
         may_have_failed = self.may_have_failed
         self.code.begin(no)
         self.check()
@@ -294,7 +337,11 @@ class Statements(Expressions):
         self.code.begin(done)
 
     def _call(self, call: ir.Call) -> None:
-        code, callee, values = self.code, call.procedure, [self.value(argument) for argument in call.arguments]
+        code, callee, values = (
+            self.code,
+            call.procedure,
+            [self.value(each) for each in self._after_calls(*call.arguments)],
+        )
         self.check()
         inlined = self._inlined.get(callee)
         # If the callee pauses, text that only a register points to would be freed.
@@ -358,7 +405,7 @@ class Statements(Expressions):
             self._start_round(loop, count, done)
             if is_cut and loop.body:
                 round_ = self.project.units.round_of(loop, self.unit)
-                self._take(self._call_unit(round_, [*self.parameters.values()]), round_.procedure)
+                self._take(self._call_unit(round_, [*parameters_of(round_.procedure).values()]), round_.procedure)
                 self._burn(loop.body, round_)
             else:
                 self.body(loop.body)
@@ -395,7 +442,7 @@ class Statements(Expressions):
             return
         so_far = code.load("i64", count)
         if isinstance(loop, ir.ForEach):
-            limit = self.number(loop.limit)
+            limit = self.number(self._after_calls(loop.limit)[0])
             self.check()
             code.go_on_if(code.get(f"fcmp olt double {code.get(f'sitofp i64 {so_far} to double')}, {limit}"), done, "")
             reached = code.get(f"add i64 {so_far}, 1")

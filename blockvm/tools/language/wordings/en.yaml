@@ -148,6 +148,7 @@ blocks:
   control_delete_this_clone: delete this clone
   control_while: while $CONDITION
   control_all_at_once: all at once
+  procedures_return: return $VALUE
   control_for_each: for each $VARIABLE in $VALUE
   control_get_counter: counter
   control_incr_counter: increment counter

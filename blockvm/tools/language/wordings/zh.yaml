@@ -139,6 +139,7 @@ blocks:
   control_delete_this_clone: 删除此克隆体
   control_while: 当 $CONDITION 重复执行
   control_all_at_once: 所有脚本
+  procedures_return: 返回 $VALUE
   control_for_each: 对于 $VALUE 中的每个 $VARIABLE
   control_get_counter: 计数器
   control_incr_counter: 计数器加一

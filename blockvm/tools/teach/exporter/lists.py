@@ -76,7 +76,7 @@ def _index(writer: Writer, application: ir.Apply, items: ir.List) -> str | None:
         is_named = word == "last" or (word in ("random", "any") and writer.sure.get(application, 0) > 1)
         is_whole = is_named or whole_constant(position) is not None or facts.only(Kind.INT)
         # Python works out the new item before the position, which would change the order of random choices.
-        draws = sum(map(ir.may_draw_at_random, application.arguments)) + (word in ("random", "any")) > 1
+        draws = sum(map(ir.has_effects, application.arguments)) + (word in ("random", "any")) > 1
         is_full = inserts and items in writer.facts.scratch_like
         if application not in writer.sure or not is_whole or draws or is_full or not holds_python_values(writer, items):
             return None
