@@ -15,8 +15,9 @@ from pathlib import Path
 from compare import outcome_problem, recording
 
 HERE = Path(__file__).resolve().parent
-SPRITE_HEAVY = {"clones"}
-DRAWN = SPRITE_HEAVY | {"raycast", "penlines", "pixels"}
+ONLY_DRAWN = {"clones", "swarm", "pixels"}
+"""These are mostly drawing, which a peer skips when its drawing is off."""
+DRAWN = ONLY_DRAWN | {"raycast", "penlines"}
 
 
 def peer_ms(project: Path, engine: str, drawn: bool) -> float:
@@ -62,7 +63,7 @@ def main() -> int:
     options = parser.parse_args()
     ratios = {}
     for project in sorted(options.folder.glob("*.sb3")):
-        if project.stem in DRAWN if options.drawn else project.stem not in SPRITE_HEAVY:
+        if project.stem in DRAWN if options.drawn else project.stem not in ONLY_DRAWN:
             ours, theirs = blockvm_ms(project, options), peer_ms(project, options.peer, options.drawn)
             ratios[project.stem] = theirs / ours
             print(
