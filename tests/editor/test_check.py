@@ -13,6 +13,11 @@ def titles(path):
     return [problem.title for problem in check(Path(path))]
 
 
+def test_a_return_that_is_out_of_place(write):
+    late, outside = titles(write("Cat.blk", b"define f\nreturn (1)\nhide\nwhen flag clicked\nreturn (f())"))
+    assert "never runs" in late and "not in a custom block" in outside
+
+
 @pytest.mark.parametrize(
     "script",
     [

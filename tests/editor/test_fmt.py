@@ -32,6 +32,14 @@ def meaning(path):
     return [print_target(target, project) for target in project.targets]
 
 
+def test_calls_in_slots_keep_their_form(fmt):
+    defined = "define f (n)\nreturn (n)\n\ndefine gcd (a) (b)\nreturn (a)\n\ndefine sum of (a) and (b)\n"
+    typed = "RETURN(f( a-1 )+gcd( a*2 ,b ))\na2=sum of(1)and(b+1)\nsay(sum of(1)and(2))\nreturn\n"
+    tidy = "return (f(a - 1) + gcd(a * 2, b))\na2 = sum of (1) and (b + 1)\nsay (sum of (1) and (2))\nreturn\n"
+    assert fmt(defined + typed) == defined + tidy
+    assert "返回 (f(a - 1) + gcd(a * 2, b))\na2 = sum of (1) and (b + 1)" in fmt(defined + typed, "--language", "zh")
+
+
 @pytest.mark.parametrize(
     ("typed", "tidy"),
     [

@@ -83,7 +83,14 @@ class Maker(random.Random):
         return Script([] if self.rarely() else [first, *self.stack(0)])
 
     def stack(self, depth):
-        often = ["procedures_call", "control_if_else", "control_if", "data_setvariableto", "data_changevariableby"]
+        often = [
+            "procedures_return",
+            "procedures_call",
+            "control_if_else",
+            "control_if",
+            "data_setvariableto",
+            "data_changevariableby",
+        ]
         return [self.block(self.choice([COMMANDS, often]), depth) for _ in range(self.randrange(max(1, 4 - depth)))]
 
     def input(self, depth):
@@ -96,7 +103,9 @@ class Maker(random.Random):
             "argument_reporter_string_number",
             "argument_reporter_boolean",
         ]
-        return self.block(self.choice([REPORTERS, list(PRECEDENCE), list(PRECEDENCE), names]), depth + 1)
+        return self.block(
+            self.choice([REPORTERS, list(PRECEDENCE), list(PRECEDENCE), names, ["procedures_call"]]), depth + 1
+        )
 
     def block(self, opcodes, depth):
         block = Block(

@@ -16,7 +16,7 @@ _INTRODUCTION = """# Blocks
 
 Every block, as it is written in a `.blk` file. [The language](language.md) explains the brackets, and the lines that
 are not blocks. A block that holds others is closed by `end` (`结束`). A block marked † is not in Scratch's palette, but
-old projects hold it.
+old projects or TurboWarp's hold it.
 
 This page is printed by `python -m blockvm.tools.editor.reference`, from the block table and its help files."""
 

@@ -10,6 +10,7 @@ from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
 from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.model import Block, Literal, Signature
 from blockvm.tools.language import hints
+from blockvm.tools.language.calls import Call, call_of, reporter_call
 from blockvm.tools.language.characters import MENU_ARROW
 from blockvm.tools.language.declarations import typed_values
 from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Phrase, Piece, Problem, Text
@@ -46,9 +47,10 @@ def statement_wording(body: Group, scope: Scope) -> Wording | None:
     """Which of Scratch's blocks a line is, unless it is marked as a call or a custom block has the same words."""
     category = category_of(body)
     wording = built_in(body.phrase, category)
-    if wording and not category and any(map(scope.hides_built_in, scope.codes(body.phrase.labels))):
-        return None
-    return wording
+    codes = scope.codes(body.phrase.labels) if wording and not category else []
+    # Scratch has no `return`, so even a library leaves that word to a custom block.
+    is_hidden = any(scope.hides_built_in(code) or body.phrase.key[0] in vocabulary().returns for code in codes)
+    return None if is_hidden else wording
 
 
 class BlockReader:
@@ -115,7 +117,7 @@ class BlockReader:
         return block
 
     def _assignment(self, assignment: Assignment) -> Block:
-        opcode, variable, name, value = assignment
+        opcode, variable, name, value, phrase = assignment
         if name is None:
             raise Mistake(variable, "only a variable can be set", 'Put its name before the sign, as in "score = 0".')
         if name in self.scope.parameters and not isinstance(variable, Text):
@@ -127,6 +129,8 @@ class BlockReader:
         block.fields["VARIABLE"] = self.scope.full_name(name)
         if category_of(self.line.body) and isinstance(value, Phrase):
             value = Group(value.start, value.end, "(", value, value, self.line.body.marks)
+        elif phrase and value is not phrase and reporter_call(phrase, value, self.scope):
+            value = Group(phrase.start, phrase.end, "(", phrase, value)
         self._input(block, "VALUE", value)
         return block
 
@@ -147,18 +151,24 @@ class BlockReader:
 
     def _call(self, body: Group) -> Block:
         phrase = body.phrase
-        if (code := marked_text(body, "code")) is None:
-            codes = self.scope.codes(phrase.labels)
-            if len(codes) > 1:
-                hint = "\n".join(["Spell it as one of them is spelt:", *map(custom_example, codes)])
-                raise Mistake(body, "this could be more than one custom block", hint)
-            if not codes and "custom" not in body.marks:
-                raise hints.unknown_block(self.line, self.scope)
+        if (code := marked_text(body, "code")) is not None:
+            codes = [code]
+        elif "custom" in body.marks:
             booleans = [isinstance(slot, Group) and slot.bracket == "<" for slot in phrase.slots]
-            code = codes[0] if codes else code_of(phrase.labels, booleans)
-        block = self._block("procedures_call", body)
-        block.signature = Signature(code)
-        for index, node in enumerate(phrase.slots):
+            codes = self.scope.codes(phrase.labels) or [code_of(phrase.labels, booleans)]
+        elif (call := call_of(phrase, self.scope)).codes:
+            return self._called(call, body)
+        else:
+            raise hints.unknown_block(self.line, self.scope)
+        return self._called(Call(codes, phrase.slots), body)
+
+    def _called(self, call: Call, piece: Piece) -> Block:
+        if len(call.codes) > 1:
+            hint = "\n".join(["Spell it as one of them is spelt:", *map(custom_example, call.codes)])
+            raise Mistake(piece, "this could be more than one custom block", hint)
+        block = self._block("procedures_call", piece)
+        block.signature = Signature(call.codes[0])
+        for index, node in enumerate(call.arguments):
             self._input(block, str(index), node)
         return block
 
@@ -180,7 +190,7 @@ class BlockReader:
         phrase = group.phrase
         if group.marks or group.empty or group.formula is not phrase or phrase.name is None:
             return False
-        if phrase.literal or built_in(phrase, None):
+        if phrase.literal or built_in(phrase, None) or reporter_call(phrase, phrase, self.scope):
             return False
         return not self.scope.reporter(phrase.name) and not closest(phrase.name, self.scope.names("variable"), 0.75)
 
@@ -230,6 +240,8 @@ class BlockReader:
             value = self._named(reporter, name, group)
         elif phrase.slots and vocabulary().keywords.get((phrase.key[0], "")) == "opcode":
             value = self._generic(group)
+        elif not category and (call := reporter_call(phrase, group.formula, self.scope)):
+            value = self._called(call, phrase)
         elif isinstance(group.formula, Group | Text):
             raise Mistake(group, "this mark is outside the brackets that it belongs in", "Move it inside them.")
         else:
@@ -237,7 +249,11 @@ class BlockReader:
         return self._marked(value, group) if isinstance(value, Block) else value
 
     def _reporter(self, phrase: Phrase, name: str) -> str | None:
-        if self.scope.hides_built_in(name) or not built_in(phrase, None):
+        if (
+            self.scope.hides_built_in(name)
+            or not (wording := built_in(phrase, None))
+            or wording.block.shape not in REPORTS
+        ):
             return self.scope.reporter(name)
         return None
 
@@ -260,6 +276,8 @@ class BlockReader:
             if not node.bare:
                 raise hints.needs_brackets(node, name_)
             return self._named(opcode, name_, node)
+        if not category and (call := reporter_call(node, node, self.scope)):
+            return self._called(call, node)
         wording = built_in(node, category)
         if wording is None or wording.block.shape not in REPORTS:
             raise hints.unknown_reporter(node, wording, self.line, self.scope)

@@ -19,7 +19,8 @@ STATEMENTS = {
     r'onkey +"(.*)"': r'Write "when [\1 v] key pressed".',
     r'on +"(.*)"': r'Write "when I receive [\1 v]".',
     r"(costumes|sounds) +\"": r'List them in project.yaml, under "\1:".',
-    r"return\b": 'Leave the answer in a variable. "stop [this script v]" leaves a custom block.',
+    r"(return\b|返回) *[\"'“‘](.*)[\"'”’]$": r'Text goes in square brackets, not quotes: "\1 [\2]".',
+    r"(return\b|返回) *(.+)": r'All of the value goes in one pair of brackets: "\1 (\2)".',
     r"for +\w+ +in +range\b": _COUNT,
     r"for *\(?(?:const |let )?\w+ +(?:in|of) +(\w+)": (
         r'Use "repeat (length of [\1 v])", count with a variable i, and read "item (i) of [\1 v]".'

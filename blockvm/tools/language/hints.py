@@ -1,11 +1,13 @@
 """The messages for what cannot be read: each says what is wrong, and what to type instead."""
 
 import re
+from collections.abc import Iterable
 
 from blockvm import limits
 from blockvm.diagnostics import closest, counted
 from blockvm.interpreter.blocks.slots import Menu
 from blockvm.interpreter.blocks.table import REPORTS
+from blockvm.tools.language.calls import call_of, listed_arguments
 from blockvm.tools.language.characters import plain, spell_name, spell_text
 from blockvm.tools.language.habits import FORMULAS, STATEMENTS, habit
 from blockvm.tools.language.nodes import Group, Mistake, Phrase, Piece, Problem, Text
@@ -31,10 +33,8 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
         is_tag = re.fullmatch(r"\[/?(scratchblocks|sb|code)]", typed, re.IGNORECASE)
         return Mistake.of(forum_tag(phrase) if is_tag else reporter_alone(phrase))
     title = f'there is no block called "{typed}"'
-    for code in (code for codes in scope.definitions.values() for code in codes):
-        if (count := len(key_of(code)) - 1) != len(phrase.slots) and "".join(key_of(code)) == "".join(phrase.key):
-            title = f"this custom block takes {counted(count, 'input')}, not {len(phrase.slots)}"
-            return Mistake(phrase, title, f'Write it as "{custom_example(code)}".')
+    if mistake := _miscounted(phrase, (code for codes in scope.definitions.values() for code in codes)):
+        return mistake
     if hint := habit(STATEMENTS, typed.rstrip(";； ")) or _private(phrase.labels[0], scope):
         return Mistake(phrase, title, hint)
     if _is_several_blocks(phrase):
@@ -45,6 +45,15 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
         meant = f"define {typed.partition(' ')[2]}"
     hint = f'Did you mean "{meant}"?' if meant else f'Check the spelling, or make the block with "define {typed}".'
     return Mistake(phrase, title, hint)
+
+
+def _miscounted(phrase: Phrase, codes: Iterable[str]) -> Mistake | None:
+    given = len(phrase.slots if (listed := listed_arguments(phrase)) is None else listed)
+    for code in codes:
+        if (count := len(key_of(code)) - 1) != given and "".join(key_of(code)) == "".join(phrase.key):
+            title = f"this custom block takes {counted(count, 'input')}, not {given}"
+            return Mistake(phrase, title, f'Write it as "{custom_example(code)}".')
+    return None
 
 
 def _is_several_blocks(phrase: Phrase) -> bool:
@@ -98,9 +107,19 @@ def likeliest_opcode(line: Line, scope: Scope) -> str:
 
 def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope: Scope) -> Mistake:
     typed = line.text[phrase.start : phrase.end]
-    if phrase.name is None and (wording or scope.codes(phrase.labels)):
-        hint = "Put it on a line of its own. A custom block can leave its answer in a variable."
-        return Mistake(phrase, f'"{typed}" does something, but gives no value for this slot', hint)
+    no_value = f'"{typed}" does something, but gives no value for this slot'
+    if codes := call_of(phrase, scope).codes:
+        if codes[0] in scope.library_names:
+            return Mistake(phrase, no_value, "Put it on a line of its own, and then read the variable that it sets.")
+        return Mistake(phrase, no_value, 'Put it on a line of its own, or end its definition with "return (value)".')
+    if phrase.name is None and wording:
+        return Mistake(phrase, no_value, "Put it on a line of its own.")
+    if mistake := _miscounted(phrase, sorted(scope.reporting)):
+        return mistake
+    for code in sorted(scope.reporting):
+        if key_of(code)[: len(phrase.slots)] == phrase.key[:-1] != () and len(key_of(code)) > len(phrase.key):
+            hint = f'If it is part of "{custom_example(code)}", put all of that in brackets of its own.'
+            return Mistake(phrase, f'there is no block called "{typed}"', hint)
     if advice := habit(FORMULAS, typed):
         return Mistake(phrase, f'I cannot work out "{typed}"', advice)
     guess = likeliest_block(phrase, line.text, scope, reports=True)
@@ -133,6 +152,8 @@ def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | 
         hint = f'It belongs to the sprite "{owner.name}". For all sprites to see it, declare it as "shared {kind}".'
     elif kind == "variable" and (code := scope.parameter_owners.get(name)):
         hint = f'It is an input of "{custom_example(code)}", and only has a value under that "define".'
+    elif kind == "variable" and any(name in re.split(", *", plain(each)) for each in scope.parameters):
+        hint = 'In the "define" line, give each input brackets of its own, as in "define add (a) (b)".'
     elif kind == "variable" and name in ("x", "y"):
         hint = f'For where the sprite is, write "{name} position".'
     elif meant:

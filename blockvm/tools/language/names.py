@@ -7,6 +7,7 @@ from blockvm.diagnostics import Place
 from blockvm.interpreter.blocks.table import Shape
 from blockvm.model import Block, Literal, Signature, usual_defaults
 from blockvm.tools.language.blocks import built_in, marked_text, statement_wording
+from blockvm.tools.language.calls import call_of
 from blockvm.tools.language.characters import plain
 from blockvm.tools.language.declarations import items_of, read_declaration, starting_values, typed_values
 from blockvm.tools.language.document import Document, Entry
@@ -15,7 +16,7 @@ from blockvm.tools.language.nodes import Group, Mistake, Piece, Problem, Text
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
 from blockvm.tools.language.syntax import DECLARATIONS, Line
-from blockvm.tools.language.wording import vocabulary
+from blockvm.tools.language.wording import RETURN, vocabulary
 
 _OTHER = {"variable": "list", "list": "variable"}
 _SETTERS = {
@@ -108,6 +109,28 @@ class NameFinder:
         if there is not here and "duplicate" not in body.marks:
             title = f'"{custom_example(code)}" is defined twice'
             raise Mistake(body, title, f"The other definition is at {there}. Rename one of them, or take it out.")
+
+
+def find_reporters(document: Document) -> None:
+    """Notes the custom blocks that give a value, which a line above their definition needs to know."""
+    scope, returns = document.scope, tuple(vocabulary().returns)
+    if not any(entry.line.body.phrase.key[0].startswith(returns) for entry in document.entries):
+        return
+    signature = None
+    for entry in document.entries:
+        kind, body = entry.line.kind, entry.line.body
+        if kind in ("define", "loose") or entry.declaration or (kind == "opcode" and "hat" in body.marks):
+            signature = entry.block.signature if entry.block else None
+        elif signature and kind == "block" and "custom" not in body.marks:
+            wording = statement_wording(body, scope)
+            # A `return` that is mistyped is one error, and not another for each call.
+            is_mistyped = (
+                not wording and body.phrase.key[0].startswith(returns) and not call_of(body.phrase, scope).codes
+            )
+            if wording and wording.block.shape is Shape.HAT:
+                signature = None
+            elif (wording and wording.block.opcode == RETURN) or (is_mistyped and "code" not in body.marks):
+                scope.reporting.add(signature.code)
 
 
 def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:

@@ -68,6 +68,8 @@ class Group(Piece):
     """All of it, split at its operators."""
     marks: dict[str, tuple[Text | Group, ...]] = field(default_factory=dict)
     """What follows `::`, by the names that the wording files give, each with its values."""
+    listed: tuple[Group, ...] = ()
+    """All of it, split at its commas, if it has any."""
 
     @property
     def empty(self) -> bool:

@@ -50,7 +50,20 @@ def printer_for(target: Target, project: Project, language: str, formulas: bool 
     for script in target.scripts:
         if signature := _defined_by(script):
             scope.define(signature.code)
-    return ScriptPrinter(Speller(scope, language, formulas))
+    printer = ScriptPrinter(Speller(scope, language, formulas))
+    for script in target.scripts:
+        if (signature := _defined_by(script)) and any(map(printer.speller.is_return, _statements(script))):
+            scope.reporting.add(signature.code)
+    return printer
+
+
+def _statements(script: Script) -> list[Block]:
+    """The blocks that have a line of their own."""
+    blocks = list(script.blocks)
+    for block in blocks:
+        for stack in block.stacks.values():
+            blocks += stack
+    return blocks
 
 
 def _defined_by(script: Script) -> Signature | None:

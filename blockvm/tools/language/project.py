@@ -11,7 +11,7 @@ from blockvm.model import Project, Target
 from blockvm.tools import bundled
 from blockvm.tools.language.document import Document, Entry, TooManyErrors
 from blockvm.tools.language.doubts import raise_doubts
-from blockvm.tools.language.names import NameFinder, declare_what_is_set
+from blockvm.tools.language.names import NameFinder, declare_what_is_set, find_reporters
 from blockvm.tools.language.nodes import Problem, Text
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.scripts import ScriptReader
@@ -67,6 +67,8 @@ def read_documents(
         # What a sprite declares wins over what a library does, even another sprite's library.
         for document in sorted(documents, key=lambda document: document.scope.library is not None):
             finder.declare(document)
+        for document in documents:
+            find_reporters(document)
         undeclared = declare_what_is_set(documents)
         for document in documents:
             ScriptReader(document).read()

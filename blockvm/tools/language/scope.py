@@ -18,6 +18,8 @@ class Scope:
     stage: Target
     definitions: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
     """The codes of the custom blocks, by the key of their words."""
+    reporting: set[str] = field(default_factory=set)
+    """The codes of those that have a line `return (value)`, and so can stand in a slot."""
     parameters: dict[str, str] = field(default_factory=dict)
     """The opcode of the reporter of each parameter of the definition at hand."""
     library: str | None = None

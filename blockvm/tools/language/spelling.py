@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.blocks.slots import Kind, Slot
-from blockvm.interpreter.blocks.table import REPORTS, Shape
+from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of
 from blockvm.model import Block, Literal, Signature, usual_defaults
+from blockvm.tools.language.calls import reporter_call
 from blockvm.tools.language.characters import (
     NUMBER,
     TYPED_VALUE,
@@ -18,10 +19,11 @@ from blockvm.tools.language.characters import (
     spell_words,
 )
 from blockvm.tools.language.declarations import spell_value
+from blockvm.tools.language.nodes import Group
 from blockvm.tools.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
 from blockvm.tools.language.signatures import booleans_of, code_of, interleave, key_of, labels_of
 from blockvm.tools.language.syntax import parse_line
-from blockvm.tools.language.wording import OPPOSITES, PRECEDENCE, Precedence, Wording, vocabulary
+from blockvm.tools.language.wording import OPPOSITES, PRECEDENCE, RETURN, Precedence, Wording, vocabulary
 
 _NAME_MARKS = {
     "data_variable": "data",
@@ -48,6 +50,7 @@ class Speller:
         self.language = self.words.languages[language]
         self._spelt: dict[int, _Spelt] = {}
         self._misread_calls: dict[str, bool] = {}
+        self._conditions: dict[str, bool] = {}
 
     def statement(self, block: Block, first: bool = False) -> str:
         """The line of a block in a stack, without its comment or what is in its mouths."""
@@ -107,6 +110,9 @@ class Speller:
         slots = map(str, range(len(booleans_of(block.signature.code))))
         return block.signature == Signature(block.signature.code) and block.inputs.keys() <= set(slots)
 
+    def is_return(self, block: Block) -> bool:
+        return block.opcode == RETURN and self._has_wording(block)
+
     def starts_script(self, block: Block) -> bool:
         if block.opcode in BLOCKS:
             return BLOCKS[block.opcode].shape is Shape.HAT and block.opcode != "procedures_definition"
@@ -114,6 +120,8 @@ class Speller:
 
     def _has_wording(self, block: Block) -> bool:
         if block.opcode not in self.language.blocks or block.signature or _is_odd(block):
+            return False
+        if block.opcode == RETURN and self.scope.codes(self._wording(block).labels):
             return False
         slots = BLOCKS[block.opcode].slots
         found = 0
@@ -151,7 +159,7 @@ class Speller:
         if self._is_name(block):
             return self._name(block, marks)
         if not self.is_reporter(block):
-            return self._inline(block)
+            return (self.is_call(block) and self._custom_reporter(block, marks)) or self._inline(block)
         angled = BLOCKS[block.opcode].shape is Shape.BOOLEAN
         if self.formulas and not marks and (formula := self._formula(block)):
             text, precedence = formula
@@ -160,6 +168,53 @@ class Speller:
         text = self._worded(block, marks)
         is_operator = self._wording(block).operator_position is not None
         return _Spelt(text, 0 if marks or angled or is_operator else Precedence.BLOCK, angled)
+
+    def _custom_reporter(self, block: Block, marks: list[str]) -> _Spelt | None:
+        """None if its words would be read as something else."""
+        assert block.signature
+        code = block.signature.code
+        labels = [spell_words(label) for label in labels_of(code)]
+        slots = [self._slot(block.inputs.get(str(index)), None) for index in range(len(labels) - 1)]
+        is_named = self._can_stand_bare(labels[0]) and labels[1:] in ([], [""])
+        if is_named and (self.formulas or not slots) and self._calls(f"{labels[0]}({'1' * len(slots)})", code):
+            argument = slots[0] if slots else "()"
+            text = labels[0] + " " * (argument[0] != "(") + argument
+            return _Spelt(_with_marks(text, marks), 0 if marks else Precedence.BLOCK, self._is_condition(code))
+        if not self._calls(words := interleave(labels, ["(1)"] * len(slots)), code):
+            return None
+        # Beside an operator's word or sign, an angle bracket could be taken to compare.
+        is_simple = self.words.operators.keys().isdisjoint(re.findall(r"\w+|\S", plain(words).lower()))
+        return _Spelt(_with_marks(interleave(labels, slots), marks), 0, is_simple and self._is_condition(code))
+
+    def _calls(self, words: str, code: str) -> bool:
+        """Whether these words, in a slot, are read as a call of this custom block."""
+        if code not in self.scope.reporting:
+            return False
+        match parse_line(f"({words})").body.phrase.slots:
+            case [Group() as group] if not group.empty and group.phrase.key[0] not in self.words.generic:
+                call = reporter_call(group.phrase, group.formula, self.scope)
+                return call is not None and call.codes == [code]
+        return False
+
+    def _is_condition(self, code: str) -> bool:
+        """Whether all that the custom block returns is true or false."""
+        if not self._conditions:
+            for each, script in self.scope.target.definitions().items():
+                blocks = (block for top in script.blocks for block in top.walk())
+                values = (block.inputs.get("VALUE") for block in blocks if block.opcode == RETURN)
+                self._conditions[each] = all(
+                    isinstance(v, Block) and shape_of(v.opcode) is Shape.BOOLEAN for v in values
+                )
+        return self._conditions.get(code, False)
+
+    def _is_taken(self, wording: Wording) -> bool:
+        """Whether a custom reporter has the words of this one of Scratch's."""
+        codes = [*self.scope.codes(wording.labels), *self._called_as(wording.labels)] if self.scope.reporting else []
+        return not self.scope.reporting.isdisjoint(codes)
+
+    def _called_as(self, labels: tuple[str, ...]) -> list[str]:
+        """With nothing in its slot, `round ()` is also how a block called `round` is called."""
+        return self.scope.codes(labels[:1]) if len(labels) == 2 and not labels[1] else []
 
     def _name(self, block: Block, marks: list[str]) -> _Spelt:
         (name,) = block.fields.values()
@@ -177,7 +232,7 @@ class Speller:
         values = [block.inputs.get(name) for name in wording.slots]
         if block.opcode == "operator_mathop":
             for call in self.language.blocks[block.opcode]:
-                if call.preset == block.fields and call.labels[0].isidentifier():
+                if call.preset == block.fields and call.labels[0].isidentifier() and not self._is_taken(call):
                     argument = self._slot(block.inputs.get("NUM"), None)
                     return call.labels[0] + " " * argument.startswith("<") + argument, Precedence.BLOCK
         if (position := wording.operator_position) is None:
@@ -259,7 +314,7 @@ class Speller:
         ]
         read = self.words.choose(wording.key, choices, None) or wording
         reports = wording.block.shape in REPORTS
-        hidden = self.scope.reporter(text) if reports else self.scope.codes(wording.labels)
+        hidden = (self.scope.reporter(text) or self._is_taken(wording)) if reports else self.scope.codes(wording.labels)
         if hidden or (read.block is not wording.block and block.opcode != "control_if_else"):
             marks.insert(0, self.mark(wording.block.category))
         return _with_marks(text, marks)

@@ -41,8 +41,8 @@ class Guess(NamedTuple):
 def likeliest_block(phrase: Phrase, text: str, scope: Scope, reports: bool) -> Guess | None:
     """The reporter, or else the command, that a phrase which is no block comes nearest to."""
     wordings = [w for rivals in vocabulary().blocks.values() for w in rivals if (w.block.shape in REPORTS) == reports]
-    if not reports:
-        wordings += [_custom_wording(code) for codes in scope.definitions.values() for code in codes]
+    defined = [code for codes in scope.definitions.values() for code in codes]
+    wordings += [_custom_wording(code) for code in defined if not reports or code in scope.reporting]
     wordings = [wording for wording in wordings if any(wording.key)]
 
     typed = text[phrase.start : phrase.end]

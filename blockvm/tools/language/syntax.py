@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from lark import Token, Tree
@@ -12,7 +12,7 @@ from blockvm.diagnostics import closest
 from blockvm.tools.language.brackets import parse_brackets, span
 from blockvm.tools.language.characters import MENU_ARROW, plain, read_comment, unescape
 from blockvm.tools.language.formulas import formula_of, negative, phrase_of
-from blockvm.tools.language.nodes import Group, Node, Operation, Part, Problem, Text, Word
+from blockvm.tools.language.nodes import Group, Node, Operation, Part, Phrase, Problem, Text, Word
 from blockvm.tools.language.wording import vocabulary
 
 DECLARATIONS = ("use", "variable", "shared variable", "list", "shared list")
@@ -38,6 +38,8 @@ class Assignment(NamedTuple):
     variable: Part
     name: str | None
     value: Node
+    phrase: Phrase | None = None
+    """The value as one block, unless the sign makes a formula of it."""
 
 
 @dataclass(slots=True)
@@ -111,7 +113,16 @@ class _LineReader:
         if closer.type == "MISSING":
             self._unclosed(opener)
         phrase = phrase_of(parts, self.text, inside)
-        return Group(start, span(closer)[1], opener.value, phrase, formula_of(parts, self.text, phrase), marks)
+        formula = formula_of(parts, self.text, phrase)
+        return Group(start, span(closer)[1], opener.value, phrase, formula, marks, self._listed(parts))
+
+    def _listed(self, parts: list[Part]) -> tuple[Group, ...]:
+        commas = [index for index, part in enumerate(parts) if isinstance(part, Word) and part.plain == ","]
+        if not commas:
+            return ()
+        runs = [parts[before + 1 : after] for before, after in pairwise([-1, *commas, len(parts)])]
+        phrases = [(phrase_of(run, self.text), run) for run in runs] if all(runs) else []
+        return tuple(Group(each.start, each.end, "", each, formula_of(run, self.text, each)) for each, run in phrases)
 
     def _content(self, children: list[Token | Tree[Token]]) -> tuple[list[Part], dict[str, tuple[Text | Group, ...]]]:
         if children and isinstance(last := children[-1], Tree) and last.data == "marks":
@@ -165,7 +176,7 @@ class _LineReader:
             return None
         variable, formula = parts[0], parts[2:]
         target = phrase_of([variable], self.text)
-        value = formula_of(formula, self.text, phrase_of(formula, self.text))
+        value = formula_of(formula, self.text, phrase := phrase_of(formula, self.text))
         if not formula:
             value = Problem(sign.start, sign.end, f'"{sign.plain}" has nothing after it', "Give the variable a value.")
         elif sign.plain == "-=":
@@ -181,7 +192,7 @@ class _LineReader:
             target = variable.phrase if isinstance(variable, Group) else target
             name = target.name if target.literal is None else None
         opcode = "data_changevariableby" if sign.plain in ("+=", "-=") else "data_setvariableto"
-        return Assignment(opcode, variable, name, value)
+        return Assignment(opcode, variable, name, value, phrase if formula and sign.plain in ("=", "+=") else None)
 
 
 def unclosed(bracket: str, start: int) -> Problem:

@@ -22,6 +22,7 @@ _SLOT = re.compile(r"\$([A-Z][A-Z0-9_]*)")
 USUAL_LANGUAGE = "en"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))
 FUNCTIONS = BLOCKS["operator_mathop"].slots["OPERATOR"].menu or Menu("function")
+RETURN = "procedures_return"
 C_BLOCKS = set(filter(mouths_of, BLOCKS))
 
 
@@ -113,6 +114,7 @@ class Vocabulary:
             for name, spellings in language.keywords.items()
             for spelling in spellings
         }
+        self.generic = {words[0] for words, name in self.keywords.items() if name == "opcode"}
         self.marks = {key(s): name for language in languages for name, all_ in language.marks.items() for s in all_}
         defines = "|".join(words[0] for words, name in self.keywords.items() if name == "define")
         self.definition = re.compile(rf"(?:{defines})(?:(?<![a-z])|\b)", re.IGNORECASE)
@@ -130,6 +132,8 @@ class Vocabulary:
             elif all(rival.block is not wording.block for rival in self.blocks.setdefault(wording.key, [])):
                 self.blocks[wording.key].append(wording)
 
+        self.returns = {wording.key[0] for language in languages for wording in language.blocks[RETURN]}
+        """The word for `return` in each language."""
         thens = {language.blocks["control_if"][0].key[-1] for language in languages}
         self.before_operand = {word for word, operator in self.operators.items() if operator.position != "postfix"}
         self.after_operand = thens | {

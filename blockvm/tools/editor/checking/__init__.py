@@ -13,8 +13,7 @@ from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import Reading, files_in, is_standard, is_test
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import MANIFEST, is_text_project
-from blockvm.tools.language.scope import Scope
-from blockvm.tools.language.spelling import Speller
+from blockvm.tools.language.printer import printer_for
 
 
 def check(path: Path) -> list[Diagnostic]:
@@ -91,7 +90,7 @@ def _file_of(finding: Finding) -> str | None:
 
 def _spelt(block: Block, site: Site, project: Project) -> str:
     """A Scratch file has no lines, so a block is pointed out by its words."""
-    speller = Speller(Scope(site.target, project.stage), "en", formulas=False)
+    speller = printer_for(site.target, project, "en", formulas=False).speller
     speller.scope.enter(site.hat.signature)
     if block.signature and block.opcode == "procedures_definition":
         return speller.definition(replace(block.signature, no_refresh=False)).partition(" ::")[0]

@@ -12,7 +12,7 @@ from blockvm.tools.editor.blocks import names_offered
 from blockvm.tools.editor.checking.finding import Finding, Site, did_you_mean
 from blockvm.tools.language.characters import spell_name
 from blockvm.tools.language.suggestions import custom_example
-from blockvm.tools.language.wording import FUNCTIONS, OPPOSITES
+from blockvm.tools.language.wording import FUNCTIONS, OPPOSITES, RETURN
 
 _NAMED = ("sprite", "costume", "backdrop", "sound")
 _ALWAYS_THERE = ("next costume", "previous costume", "_stage_")
@@ -54,6 +54,9 @@ def _unreachable(site: Site, stack: list[Block]) -> Iterator[Finding]:
         elif block.opcode == "control_stop" and block.fields.get("STOP_OPTION") in ("all", "this script"):
             title = 'this block never runs, because the "stop" above it ends the script'
             hint = 'Move it above the "stop".'
+        elif block.opcode == RETURN:
+            title = 'this block never runs, because the "return" above it ends the custom block'
+            hint = 'Move it above the "return".'
         else:
             continue
         yield Finding(site._replace(block=following), title, hint)
@@ -83,6 +86,9 @@ class _Checker:
         elif block.opcode == "procedures_call" and block.signature and block.signature.code not in self.defined:
             title = f'nothing defines "{custom_example(block.signature.code)}", so it does nothing'
             yield title, "Each sprite needs its own definition of a custom block."
+        elif block.opcode == RETURN and not site.hat.signature:
+            title = 'this "return" is not in a custom block, so it ends the script and nothing gets its value'
+            yield title, 'Put it under a "define", or write "stop [this script v]".'
         elif self.target.is_stage and (block.opcode.startswith("motion_") or block.opcode in _NOT_FOR_THE_STAGE):
             yield "this block does nothing for the stage", "The stage cannot move, turn, grow or hide. Use a sprite."
 

@@ -10,11 +10,12 @@ from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.model import Block
 from blockvm.tools.editor.blocks import on_its_line
 from blockvm.tools.editor.languages import wording_of
+from blockvm.tools.language.calls import listed_arguments
 from blockvm.tools.language.characters import key, plain, read_comment, spell_menu
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Piece, Text
 from blockvm.tools.language.scope import NAME_FIELDS
-from blockvm.tools.language.signatures import interleave
+from blockvm.tools.language.signatures import booleans_of, interleave
 from blockvm.tools.language.spelling import Speller
 from blockvm.tools.language.syntax import DECLARATIONS, Assignment, Line
 from blockvm.tools.language.wording import USUAL_LANGUAGE, Wording, vocabulary
@@ -108,8 +109,8 @@ class _Line:
         variable, value = assignment.variable, assignment.value
         sign = _ASSIGNING.search(plain(self.text), variable.end)
         assert sign
-        if sign[0] in ("=", "+="):
-            spelt = self._node(value)
+        if assignment.phrase:
+            spelt = self._node(assignment.phrase if self._is_call(assignment.phrase) else value)
         elif isinstance(value, Operation):
             spelt = self._node(value.operands[1])
         else:
@@ -132,18 +133,32 @@ class _Line:
 
     def _group(self, group: Group) -> str:
         block = self._block(group)
-        inside = self._typed(group.phrase) if block and block.opcode in NAME_FIELDS else self._node(group.formula)
-        return group.bracket + _joined(inside, self._marks(group, group.end - 1)) + _CLOSERS[group.bracket]
+        formula = group.phrase if self._is_call(group.phrase) else group.formula
+        inside = self._typed(group.phrase) if block and block.opcode in NAME_FIELDS else self._node(formula)
+        return group.bracket + _joined(inside, self._marks(group, group.end - 1)) + _CLOSERS.get(group.bracket, "")
 
     def _phrase(self, phrase: Phrase) -> str:
         if phrase.literal is not None:
             return phrase.literal
         block = self._block(phrase)
-        if (phrase.bare and phrase.slots) or (block and block.opcode == "procedures_call"):
+        if block and self._is_call(phrase) and (function := self._function(block, phrase)):
+            return function
+        if (phrase.bare and phrase.slots) or self._is_call(phrase):
             return interleave(self._labels(phrase), [self._node(slot) for slot in phrase.slots])
         if block and (wording := wording_of(phrase, block)):
             return self._worded(block, wording, phrase)
         return self._typed(phrase)
+
+    def _is_call(self, phrase: Phrase) -> bool:
+        return (block := self._block(phrase)) is not None and block.opcode == "procedures_call"
+
+    def _function(self, call: Block, phrase: Phrase) -> str | None:
+        """`tick()` and `gcd(a, b)` keep their form, and so does `fib(n)` in a slot."""
+        name, listed = self._labels(phrase)[0], listed_arguments(phrase)
+        if listed is not None and call.signature and len(booleans_of(call.signature.code)) == len(listed):
+            return f"{name}({', '.join(map(self._node, listed))})"
+        is_tight = len(phrase.slots) == 1 and phrase.slots[0].start == phrase.start + len(name) and not phrase.labels[1]
+        return name + self._node(phrase.slots[0]) if is_tight and call is not self.entry.block else None
 
     def _worded(self, block: Block, typed: Wording, phrase: Phrase) -> str:
         language = self.language or typed.language

@@ -20,6 +20,7 @@ categories:
   operator: Operators
   data: Variables
   procedures: My Blocks
+  procedures: My Blocks
   pen: Pen
   music: Music
 
@@ -99,7 +100,7 @@ blocks:
   control_delete_this_clone: Removes this clone and ends its scripts. It does nothing to the original.
   control_while: Runs the blocks inside for as long as the condition holds.
   control_all_at_once: Runs the blocks inside once.
-  procedures_return: Ends the custom block, which reports this value.
+  procedures_return: Ends the custom block, which reports this value. It comes from TurboWarp, and Scratch lacks it.
   control_for_each: Counts the variable from 1 up to the number, running the blocks inside each time.
   control_get_counter: A count that the whole project shares.
   control_incr_counter: Adds 1 to the counter.

@@ -27,6 +27,7 @@ categories:
   operator: 运算
   data: 变量
   procedures: 自制积木
+  procedures: 自制积木
   pen: 画笔
   music: 音乐
 
@@ -106,7 +107,7 @@ blocks:
   control_delete_this_clone: 删除这个克隆体并结束它的脚本。对本体不起作用。
   control_while: 只要条件成立，就重复运行里面的积木。
   control_all_at_once: 把里面的积木运行一次。
-  procedures_return: 结束这个自制积木，并报告这个值。
+  procedures_return: 结束这个自制积木，并报告这个值。它来自 TurboWarp，Scratch 里没有。
   control_for_each: 让变量从 1 数到这个数，每次都运行里面的积木。
   control_get_counter: 整个作品共用的一个计数。
   control_incr_counter: 把计数加 1。

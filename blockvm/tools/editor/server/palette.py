@@ -16,7 +16,7 @@ from blockvm.tools.language.characters import spell_menu, spell_name, spell_word
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.signatures import booleans_of, interleave, labels_of
 from blockvm.tools.language.suggestions import example
-from blockvm.tools.language.wording import C_BLOCKS, FUNCTIONS, Language, Wording, vocabulary
+from blockvm.tools.language.wording import C_BLOCKS, FUNCTIONS, RETURN, Language, Wording, vocabulary
 
 _BRACKETS = {Kind.NUMBER: "({})", Kind.CONDITION: "<{}>"}
 _DECLARING = {"define": " ${1:name}", "variable": " = ${2:0}", "shared variable": " = ${2:0}"}
@@ -57,6 +57,7 @@ class Palette:
             yield _name(name, "input", filled)
         yield from self._names("variable", filled)
         yield from self._names("list", filled)
+        yield from self._custom_blocks(self._scope.reporting)
         first = Shape.BOOLEAN if condition else Shape.REPORTER
         for code in self._languages:
             wordings = [
@@ -84,16 +85,19 @@ class Palette:
         ]
 
     def _wordings(self, code: str) -> list[Wording]:
-        return [first for first, *_ in self._words.languages[code].blocks.values() if not first.block.hidden]
+        wordings = (first for first, *_ in self._words.languages[code].blocks.values())
+        return [
+            each for each in wordings if not each.block.hidden or (each.block.opcode == RETURN and self._definition)
+        ]
 
     def _names(self, kind: str, filled: bool) -> Iterator[Offer]:
         return (_name(name, kind, filled) for name in self._visible(list(dict.fromkeys(self._scope.names(kind)))))
 
-    def _custom_blocks(self) -> Iterator[Offer]:
+    def _custom_blocks(self, only: set[str] | None = None) -> Iterator[Offer]:
         for code, script in self._scope.target.definitions().items():
             hat = script.blocks[0]
             assert hat.signature
-            for visible in self._visible([code]):
+            for visible in self._visible([code] if only is None or code in only else []):
                 labels = [spell_words(label) for label in labels_of(visible)]
                 forms = ["<{}>" if boolean else "({})" for boolean in booleans_of(code)]
                 slots = list(zip(forms, [*hat.signature.parameters, *[""] * len(forms)], strict=False))

@@ -143,6 +143,7 @@ blocks:
     - stop $STOP_OPTION
     - {words: stop all, STOP_OPTION: all}
     - {words: stop this script, STOP_OPTION: this script}
+    - {words: return, STOP_OPTION: this script}
   control_start_as_clone: when I start as a clone
   control_create_clone_of: create clone of $CLONE_OPTION
   control_delete_this_clone: delete this clone

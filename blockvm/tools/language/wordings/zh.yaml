@@ -134,6 +134,7 @@ blocks:
     - 停止 $STOP_OPTION
     - {words: 停止全部脚本, STOP_OPTION: all}
     - {words: 停止这个脚本, STOP_OPTION: this script}
+    - {words: 返回, STOP_OPTION: this script}
   control_start_as_clone: 当作为克隆体启动时
   control_create_clone_of: 克隆 $CLONE_OPTION
   control_delete_this_clone: 删除此克隆体

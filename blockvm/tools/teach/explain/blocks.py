@@ -83,7 +83,8 @@ class BlockDrawer:
 
     def _input(self, content: Block | Literal | None, slot: Slot | None, depth: int, angled: bool = False) -> str:
         if isinstance(content, Block):
-            is_boolean = shape_of(content.opcode) is Shape.BOOLEAN
+            is_pointed = angled or (slot is not None and slot.kind is Kind.CONDITION)
+            is_boolean = is_pointed if content.signature else shape_of(content.opcode) is Shape.BOOLEAN
             words = "…" if depth > DEEPEST else self._words(content, depth + 1)
             return f'<span class="{"boolean" if is_boolean else "round"} {_category(content)}">{words}</span>'
         if content is None and (angled or (slot and slot.kind is Kind.CONDITION)):
