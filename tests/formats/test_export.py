@@ -37,6 +37,13 @@ def test_a_librarys_blocks_are_included(export):
     assert call["mutation"]["warp"] == prototype["mutation"]["warp"] == "true"
 
 
+def test_custom_reporters_are_written_as_turbowarp_writes_them(export, capsys):
+    saved = export("define f (n)\nreturn (n)\nwhen flag clicked\nf (f(1))\nwait until <f(2)>\n")
+    assert sorted(call["mutation"].get("return", "") for call in blocks_of(saved, "procedures_call")) == ["", "1", "2"]
+    assert [list(each["inputs"]) for each in blocks_of(saved, "procedures_return")] == [["VALUE"]]
+    assert "only TurboWarp can" in capsys.readouterr().err
+
+
 def test_a_block_can_follow_stop_other_scripts(export):
     saved = export("when flag clicked\nstop [other scripts in sprite v]\nstop [all v]\n")
     assert [stop["mutation"]["hasnext"] for stop in blocks_of(saved, "control_stop")] == ["true", "false"]

@@ -115,6 +115,9 @@ class ScriptWriter:
         if not isinstance(value, Block):
             return [1, self._shadow(value, slot, parent)]
         inner = self._abbreviation(value) or self._block(value, parent)
+        if value.opcode == "procedures_call" and value.signature and isinstance(inner, str):
+            # TurboWarp's mark of a call that reports: 1 is round, and 2 pointed.
+            self.blocks[inner]["mutation"]["return"] = "2" if slot and slot.kind is Kind.CONDITION else "1"
         if value.shadow:
             return [1, inner]
         if slot is None and shape_of(value.opcode) is Shape.REPORTER:

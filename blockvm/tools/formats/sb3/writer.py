@@ -12,6 +12,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Sound, Target
 from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, layers, plain_number
+from blockvm.tools.formats.sb3.custom_blocks import warn_of_reporters
 from blockvm.tools.formats.sb3.foreign import FONTS, PROJECT_KEYS, TARGET_KEYS, can_be_attached, unknown_keys
 from blockvm.tools.formats.sb3.ids import Ids
 from blockvm.tools.formats.sb3.monitors import monitor_json
@@ -39,6 +40,7 @@ def export_project(project: Project, report: Report) -> Export:
         report(Diagnostic(title, hint="TurboWarp finds the rate in a comment on the stage.", severity="warning"))
     writer = _Writer(with_settings_note(stock_project(project)))
     body = _encoded(writer.project())
+    warn_of_reporters(project, report)
     stamp = hashlib.sha256(body).hexdigest()[:16]
     meta = {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm", "origin": _ORIGIN + stamp}
     saved = body.removesuffix(b"}") + b',"meta":' + _encoded(meta) + b"}"
