@@ -79,7 +79,9 @@ def _candidates(stack: list[ir.Statement]) -> Iterator[CountedLoop]:
                     if step.variable not in ir.expressions_of(statement):
                         yield CountedLoop(statement, start, step, first)
                     break
-        starts = {each: start for each, start in starts.items() if each not in ir.expressions_of(statement)}
+        for read in ir.expressions_of(statement):
+            if isinstance(read, ir.Variable):
+                starts.pop(read, None)
         if not isinstance(statement, ir.Assign):
             starts = {}
         elif whole_constant(statement.value) is None:
