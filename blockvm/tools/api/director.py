@@ -65,7 +65,7 @@ class Director(Player):
         """The running script is in a method without screen refresh."""
         self.actors: dict[running.Sprite, Actor] = {}
         self.originals: dict[type[Actor], Actor] = {}
-        self._watchdog = Watchdog(self._look_in)
+        self._watchdog = Watchdog(self._on_interrupt)
         self._in_script = False
         self.turn = Turn()
         self.call_depths: dict[tuple[int, CodeType], int] = {}
@@ -82,7 +82,7 @@ class Director(Player):
                 name: member for name, member in members.items() if isinstance(member, (Variable, *CONTAINERS))
             }
             state = {name: each._start if isinstance(each, Variable) else each for name, each in state.items()}
-            self.originals[kind] = self._cast(kind, sprite, state | {"_menus": menus[kind]})
+            self.originals[kind] = self._instantiate(kind, sprite, state | {"_menus": menus[kind]})
             for name, member in members.items():
                 for hat in hats_of(member):
                     self.runtime.add_handler(sprite.family, self._handler(kind, name, hat, menus[kind]))
@@ -137,11 +137,11 @@ class Director(Player):
         count, parent = runtime.clone_count, sprite if original == "_myself_" else runtime.sprites.get(original)
         control.create_clone(sprite, original)
         if parent and runtime.clone_count > count:
-            self._cast(type(self.actors[parent]), parent.family.members[-1], vars(self.actors[parent]))
+            self._instantiate(type(self.actors[parent]), parent.family.members[-1], vars(self.actors[parent]))
         if len(self.actors) > len(runtime.layers) + limits.CLONES:
             self.actors = {each: self.actors[each] for each in runtime.layers}
 
-    def _cast(self, kind: type[Actor], sprite: running.Sprite, state: dict[str, Any]) -> Actor:
+    def _instantiate(self, kind: type[Actor], sprite: running.Sprite, state: dict[str, Any]) -> Actor:
         """Makes the object that plays a sprite or clone, with a copy of each list, set and dictionary."""
         actor = self.actors[sprite] = object.__new__(kind)
         vars(actor).update(_copied(state, sprite, {}))
@@ -201,7 +201,7 @@ class Director(Player):
             self._stop_endless_loop(caller)
         self.turn.paths.add(path)
 
-    def _look_in(self, frame: FrameType) -> None:
+    def _on_interrupt(self, frame: FrameType) -> None:
         """Acts only between the pupil's own instructions, where no block is halfway done."""
         turn, now = self.turn, time.thread_time()
         turn.began = turn.began or now

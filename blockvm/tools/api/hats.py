@@ -41,7 +41,7 @@ def hats_of(method: object) -> list[Hat]:
     return getattr(method, "hats", [])
 
 
-def _wear(script: Script, hat: Hat) -> Script:
+def _add_hat(script: Script, hat: Hat) -> Script:
     if not callable(script):
         raise Mistake("this hat takes nothing in brackets", "Write only its name after the @.")
     if not _is_method(inspect.unwrap(script)) and "__qualname__" not in sys._getframe(2).f_locals:
@@ -54,22 +54,22 @@ def _wear(script: Script, hat: Hat) -> Script:
 def _with_option(opcode: str, option: str, example: str) -> Callable[[Script], Script]:
     if callable(option):
         raise Mistake("this hat needs to know what to wait for", f"Write it as @{example}.")
-    return lambda script: _wear(script, Hat(opcode, to_text(option)))
+    return lambda script: _add_hat(script, Hat(opcode, to_text(option)))
 
 
 def when_flag_clicked(script: Script = _NOTHING) -> Script:
     """Starts the script when the green flag is clicked, as it is when the program starts."""
-    return _wear(script, Hat("event_whenflagclicked"))
+    return _add_hat(script, Hat("event_whenflagclicked"))
 
 
 def when_clicked(script: Script = _NOTHING) -> Script:
     """When this sprite, or the stage, is clicked."""
-    return _wear(script, Hat("event_whenthisspriteclicked"))
+    return _add_hat(script, Hat("event_whenthisspriteclicked"))
 
 
 def when_i_start_as_a_clone(script: Script = _NOTHING) -> Script:
     """Starts the script in each new clone."""
-    return _wear(script, Hat("control_start_as_clone"))
+    return _add_hat(script, Hat("control_start_as_clone"))
 
 
 def when_key_pressed(key: str) -> Callable[[Script], Script]:
@@ -91,7 +91,7 @@ def when(condition: Callable[[Any], bool]) -> Callable[[Script], Script]:
     """Starts the script each time something turns true: `@when(lambda self: self.timer > 10)`."""
     if not callable(condition) or _is_method(condition):
         raise Mistake("this hat needs a condition to watch", "Write it as @when(lambda self: self.timer > 10).")
-    return lambda script: _wear(script, Hat("event_whengreaterthan", condition=condition))
+    return lambda script: _add_hat(script, Hat("event_whengreaterthan", condition=condition))
 
 
 def _is_method(function: object) -> bool:
@@ -107,7 +107,7 @@ def when_touching(thing: object) -> Callable[[Script], Script]:
     def touches(sprite: Any) -> bool:
         return bool(sprite.touching(thing(sprite) if callable(thing) and not isinstance(thing, type) else thing))
 
-    return lambda script: _wear(script, Hat("event_whentouchingobject", condition=touches))
+    return lambda script: _add_hat(script, Hat("event_whentouchingobject", condition=touches))
 
 
 def without_screen_refresh(method: Method) -> Method:

@@ -1,4 +1,4 @@
-"""Looks in on a running script from time to time, although plain Python never gives way by itself."""
+"""Interrupts a running script at intervals, although plain Python never gives way by itself."""
 
 import _thread
 import signal
@@ -16,11 +16,11 @@ SIGNAL = getattr(signal, "SIGURG", None) or getattr(signal, "SIGBREAK")  # noqa:
 class Watchdog:
     """Python runs signal handlers between a program's own instructions, but only in the main thread."""
 
-    def __init__(self, look: Callable[[FrameType], None]) -> None:
-        self._look = look
+    def __init__(self, check: Callable[[FrameType], None]) -> None:
+        self._check = check
         self._lock = threading.Lock()
-        self._on_duty = self._patrolling = False
-        self._naps_off_duty = 0
+        self._armed = self._thread_alive = False
+        self._idle_ticks = 0
         self._closed = threading.Event()
 
     def close(self) -> None:
@@ -31,26 +31,26 @@ class Watchdog:
         if threading.current_thread() is not threading.main_thread():
             yield
             return
-        usual = signal.signal(SIGNAL, lambda _, frame: frame and self._look(frame))
+        usual = signal.signal(SIGNAL, lambda _, frame: frame and self._check(frame))
         with self._lock:
-            self._on_duty, self._naps_off_duty = True, 0
-            if not self._patrolling:
-                self._patrolling = True
-                threading.Thread(target=self._patrol, daemon=True).start()
+            self._armed, self._idle_ticks = True, 0
+            if not self._thread_alive:
+                self._thread_alive = True
+                threading.Thread(target=self._tick, daemon=True).start()
         try:
             yield
         finally:
             with self._lock:
-                self._on_duty = False
+                self._armed = False
             signal.signal(SIGNAL, usual)
 
-    def _patrol(self) -> None:
+    def _tick(self) -> None:
         """Ends by itself once frames stop coming, so a game that is never closed leaves no thread."""
         while not self._closed.wait(INTERVAL):
             with self._lock:
-                self._naps_off_duty += not self._on_duty
-                if self._on_duty:
+                self._idle_ticks += not self._armed
+                if self._armed:
                     _thread.interrupt_main(SIGNAL)
-                elif self._naps_off_duty > LONGEST_IDLE:
-                    self._patrolling = False
+                elif self._idle_ticks > LONGEST_IDLE:
+                    self._thread_alive = False
                     return
