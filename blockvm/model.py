@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from blockvm.diagnostics import Place
@@ -15,7 +16,14 @@ Literal = str | float | bool
 SPRITE_SETTINGS = ("x", "y", "direction", "size", "visible", "draggable", "rotation_style", "volume")
 """How a sprite starts. A `Target` and a running sprite both have these attributes."""
 STAGE_SETTINGS = ("volume",)
-PROJECT_SETTINGS = ("frame_rate", "tempo")
+TURBOWARP_SETTINGS = (
+    *("frame_rate", "stage_width", "stage_height", "high_quality_pen"),
+    *("clone_cap", "fencing", "other_limits", "turbo"),
+)
+"""What Scratch fixes, and TurboWarp lets a project choose."""
+PROJECT_SETTINGS = (*TURBOWARP_SETTINGS, "tempo", "for_scratch")
+STAGE_WIDTH = 480
+STAGE_HEIGHT = 360
 ROTATION_STYLES = ("left-right", "don't rotate", "all around")
 VIDEO_STATES = ("on", "off", "on-flipped")
 MONITOR_MODES = ("default", "large", "slider", "list")
@@ -231,14 +239,31 @@ class Project:
     video_transparency: float = 50.0
     speech_language: str | None = None
     frame_rate: float = 30.0
+    stage_width: int = STAGE_WIDTH
+    stage_height: int = STAGE_HEIGHT
+    high_quality_pen: bool = False
+    clone_cap: bool = True
+    fencing: bool = True
+    """Sprites stay partly on the stage, have a least and a greatest size, and touch nothing beyond its edges."""
+    other_limits: bool = True
+    """On the pen's size and on pitch. The mouse is at whole steps, and a change of volume takes a frame."""
+    turbo: bool = False
+    for_scratch: bool = False
+    """Its export has stand-ins for the pointer lock blocks, with which Scratch would not open it."""
     foreign: dict[str, Any] = field(default_factory=dict)
     """The keys of project.json that blockvm does not know, such as TurboWarp's `customFonts`."""
     attachments: dict[str, bytes] = field(default_factory=dict, repr=False)
     """The files of the archive that are neither costumes nor sounds, such as those fonts."""
     name: str = field(default="", compare=False)
+    path: Path | None = field(default=None, compare=False)
+    """The file or folder that it was read from."""
     origin: str | None = field(default=None, compare=False)
     """What made the file that it was read from. Scratch and TurboWarp keep this when they save."""
 
     @property
     def targets(self) -> list[Target]:
         return [self.stage, *self.sprites]
+
+    def saved_variables(self) -> list[str]:
+        """The shared variables that a saved game holds: the cloud variables, and any that is named like one."""
+        return [name for name in self.stage.variables if name in self.cloud_variables or name.startswith("☁")]

@@ -13,6 +13,12 @@ class Outcome(NamedTuple):
     err: str
 
 
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    """No test reads or writes the user's saved games."""
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     """Writes a file in an empty working folder."""

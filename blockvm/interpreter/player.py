@@ -1,6 +1,6 @@
 """A project put together with its compiled scripts, ready to be played frame by frame."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from blockvm import model
@@ -33,6 +33,7 @@ class Player:
     """Click `runtime.green_flag()`, then call `step` for each frame.
 
     With `editable`, a caller may put any kind of value in any variable, and scripts run a little more slowly.
+    `adapt` gives the project as it is to be played, such as with other settings or a saved game.
     """
 
     def __init__(
@@ -48,8 +49,10 @@ class Player:
         events: Iterable[Event] = (),
         editable: bool = False,
         profiled: bool = False,
+        adapt: Callable[[model.Project], model.Project] | None = None,
     ) -> None:
         self.project = project
+        project = adapt(project) if adapt else project
         native = engine != "python" and has_native_extra()
         clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
         self.runtime = Runtime(project, report, clock, speaker, seed)
@@ -59,7 +62,11 @@ class Player:
             open_variables(targets)
         self.linker = Linker(targets, self.runtime)
         self.linker.attach_scripts()
-        if real_time or any(block.opcode in SENSING for target in project.targets for block in target.blocks()):
+        opcodes = {block.opcode for target in project.targets for block in target.blocks()}
+        if "tw_getLastKeyPressed" in opcodes:
+            # Such a project was made for TurboWarp, where Shift and Backspace count as "any" key.
+            self.runtime.keyboard.ignored_by_any = frozenset()
+        if real_time or opcodes & SENSING:
             self.runtime.scene.prepare()
         self.tiering = Tiering(self.linker, profiled) if native else None
         if self.tiering and engine == "native":

@@ -10,14 +10,13 @@ from blockvm.arithmetic import clamp
 from blockvm.compilable import compilable, outlined
 from blockvm.stage.costumes.costume import Costume
 
-STAGE_WIDTH = 480
-STAGE_HEIGHT = 360
 EFFECTS = ("color", "fisheye", "whirl", "pixelate", "mosaic", "brightness", "ghost")
 COLOR, FISHEYE, WHIRL, PIXELATE, MOSAIC, BRIGHTNESS, GHOST = range(len(EFFECTS))
 FAR_AWAY = 1e9
 ROUNDER = 1.5 * 2**52
 """Adding this to a float and taking it away again rounds to a whole number, without a call."""
 
+Size = tuple[int, int]
 Box = tuple[int, int, int, int]
 Extent = tuple[float, float, float, float]
 """Both are left, top, right and bottom."""
@@ -138,6 +137,13 @@ class Drawable(Position):
         """Halves round up and to the right."""
         if abs(self.x) + abs(self.y) < FAR_AWAY:
             return (self.x + 0.5) // 1.0, -((self.y + 0.5) // 1.0)
+        return FAR_AWAY, FAR_AWAY
+
+    @compilable
+    def exact_position(self) -> tuple[float, float]:
+        """Where it is drawn when the pen is of high quality."""
+        if abs(self.x) + abs(self.y) < FAR_AWAY:
+            return self.x, -self.y
         return FAR_AWAY, FAR_AWAY
 
     @compilable

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from blockvm.compilable import compilable
+from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.cache import Cache
-from blockvm.stage.drawable import GHOST, STAGE_HEIGHT, STAGE_WIDTH, Drawable
+from blockvm.stage.drawable import GHOST, Drawable, Size
 from blockvm.stage.kernels import Kernels
 from blockvm.stage.pen import Pen
 from blockvm.stage.text.speech import Speech, Talker
@@ -37,12 +38,16 @@ class Scene:
     speech: Speech
     _senses: Senses | None
 
-    def __init__(self) -> None:
+    def __init__(
+        self, size: Size = (STAGE_WIDTH, STAGE_HEIGHT), high_quality_pen: bool = False, touches_off_stage: bool = False
+    ) -> None:
+        self.size = size
+        self._touches_off_stage = touches_off_stage
         self.layers = []
         self.cache = Cache(CACHE_BYTES)
         self.kernels = Kernels()
         self.speech = Speech(self.layers)
-        self.pen = Pen(self._new_layer)
+        self.pen = Pen(self._new_layer, size, high_quality_pen)
         self._senses = None
 
     @property
@@ -55,7 +60,9 @@ class Scene:
         from blockvm.stage.costumes import bitmap, rasterising, vector  # noqa: F401
         from blockvm.stage.sensing.senses import Senses
 
-        self._senses = self._senses or Senses(self.layers, self._tiles, self._outlines, self.pen)
+        self._senses = self._senses or Senses(
+            self.layers, self._tiles, self._outlines, self.pen, self.size, self._touches_off_stage
+        )
         return self._senses
 
     def pick(self, x: float, y: float) -> Drawable | None:
@@ -69,20 +76,21 @@ class Scene:
         return None
 
     def draw(self, surface: pygame.Surface) -> None:
-        """Fills a 32-bit surface of the stage's proportions."""
-        self._compositor.draw(surface, self.layers, self.speech)
+        """Fills a 32-bit surface of the stage's proportions. A high-quality pen takes on its resolution."""
+        self.pen.match_screen(surface.size)
+        self._compositor.draw(surface, self.layers, self.speech, self.size[0])
 
     def picture(self) -> pygame.Surface:
         import pygame
 
-        surface = pygame.Surface((STAGE_WIDTH, STAGE_HEIGHT), depth=32)
-        self.draw(surface)
+        surface = pygame.Surface(self.size, depth=32)
+        self._compositor.draw(surface, self.layers, self.speech, self.size[0])
         return surface
 
-    def _new_layer(self) -> Layer:
+    def _new_layer(self, resolution: Size) -> Layer:
         from blockvm.stage.pen.layer import Layer
 
-        return Layer(self._tiles, self._bands)
+        return Layer(self._tiles, self._bands, self.size, resolution)
 
     @cached_property
     def _tiles(self) -> Tiles:
@@ -112,4 +120,4 @@ class Scene:
     def _bubbles(self) -> Bubbles:
         from blockvm.stage.text.bubbles import Bubbles
 
-        return Bubbles(self._outlines, self.cache)
+        return Bubbles(self._outlines, self.cache, self.size)

@@ -61,7 +61,7 @@ def test_nothing_is_written_that_makes_scratch_refuse_the_file(export):
 def test_turbowarp_is_told_the_frame_rate(export, capsys):
     [comment] = export("", "frame_rate: 60\nsprites:\n  Cat:\n")["targets"][0]["comments"].values()
     assert comment["text"].endswith('\n{"framerate": 60} // _twconfig_')
-    assert "30 frames a second" in capsys.readouterr().err
+    assert "without these settings: frame_rate" in capsys.readouterr().err
 
 
 def test_new_scripts_and_comments_do_not_overlap(export):

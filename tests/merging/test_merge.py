@@ -229,7 +229,7 @@ def test_long_lists_change_in_their_files(game, theirs, merge):
 
 def test_settings_change_in_place(theirs, merge):
     sprite(theirs, "Cat").x, sprite(theirs, "Dog").visible, theirs.tempo = 12.0, False, 90.0
-    theirs.stage.notes[0].text = theirs.stage.notes[0].text.replace("60", "50")
+    theirs.frame_rate = 50.0
     theirs.monitors[0].mode = "large"
     theirs.monitors.append(Monitor("sensing_timer"))
     assert sorted(merge(theirs)) == sorted(

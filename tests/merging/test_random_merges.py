@@ -193,10 +193,12 @@ def test_with_no_edits_here_the_project_becomes_scratchs(blockvm, kind, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_one_number_is_one_line(blockvm, seed):
     chance = Random(seed)
-    game = make_game(chance)
-    before, theirs = read_files(game), exported(game)
-    # Those that export makes up for a block that the editor cannot show are in no line.
-    slots = [slot for slot in typed_numbers(theirs.sprites[0]) if slot[0].opcode != "operator_equals"]
+    slots = []
+    while not slots:
+        game = make_game(chance)
+        before, theirs = read_files(game), exported(game)
+        # Those that export makes up for a block that the editor cannot show are in no line.
+        slots = [slot for slot in typed_numbers(theirs.sprites[0]) if slot[0].opcode != "operator_equals"]
     block, name = chance.choice(slots)
     block.inputs[name] = "7000000"
     assert blockvm("merge", save(theirs), game).status == 0

@@ -15,8 +15,8 @@ from blockvm.stage.drawable import EFFECTS, Drawable
 class Studio:
     """A scene with a blank backdrop, and short ways to fill it and look at it."""
 
-    def __init__(self, engine="python"):
-        self.player = Player(model.Project(), print, engine=engine)
+    def __init__(self, engine="python", **settings):
+        self.player = Player(model.Project(**settings), print, engine=engine)
         self.scene = self.player.runtime.scene
         self.scene.layers.clear()
         self.scene.layers.append(Drawable(Costume.blank()))
@@ -52,7 +52,7 @@ class Studio:
 
     def pixels(self, zoom=1):
         """Rows of red, green and blue."""
-        surface = pygame.Surface((round(480 * zoom), round(360 * zoom)), depth=32)
+        surface = pygame.Surface([round(side * zoom) for side in self.scene.size], depth=32)
         self.scene.draw(surface)
         return pygame.surfarray.array3d(surface).swapaxes(0, 1).astype(int)
 

@@ -190,3 +190,40 @@ def test_machine_code_draws_the_very_same_picture(new_studio, seed, zoom):
     # The second time, large sprites come from tiles.
     for _ in range(2):
         assert (native.pixels(zoom) == expected).all()
+
+
+@needs_native
+@pytest.mark.parametrize(("size", "zoom"), [((480, 360), 1), ((480, 360), 2.3), ((641, 333), 1), ((200, 500), 1.5)])
+def test_machine_code_draws_and_senses_a_high_quality_pen_alike(new_studio, size, zoom):
+    settings = {"stage_width": size[0], "stage_height": size[1], "high_quality_pen": True}
+    plain, native = new_studio("python", **settings), new_studio("native", **settings)
+    for each in plain, native:
+        fill_at_random(each, 6)
+        for y in range(9):
+            each.scene.pen.queue.add_stroke(-90, 7.3 * y, 90, 7.3 * y * (1 + y % 2), 0.1 * y, 0x00FF00, 1.0)
+    expected = plain.pixels(zoom)
+    for _ in range(2):
+        assert (native.pixels(zoom) == expected).all()
+    for each in plain, native:
+        each.scene.layers[1:] = []
+        probe = each.add(each.block(width=4, height=4), x=-70.0, y=-100.0)
+        each.scene.pen.queue.add_stroke(-70, -100, -70, -100, 9, 0x123456, 1.0)
+        assert each.scene.senses.touching_color(probe, 0x123456, -1)
+        assert not each.scene.senses.touching_color(each.change(probe, x=-50.0), 0x123456, -1)
+
+
+@pytest.mark.parametrize(("high_quality", "edge"), [(True, 1), (False, 4)])
+def test_a_high_quality_pen_is_as_sharp_as_the_latest_window(new_studio, high_quality, edge):
+    studio = new_studio(high_quality_pen=high_quality)
+    studio.scene.pen.queue.add_stroke(0.4, -50, 0.4, 50, 10, 0, 1.0)
+    studio.pixels(0.5)
+    right_half = studio.pixels(4)[720, 960:, 0]
+    assert ((right_half > 0) & (right_half < 255)).sum() == edge
+
+
+def test_high_quality_stamps_meet_without_gaps(new_studio):
+    studio = new_studio(high_quality_pen=True)
+    tile = studio.add(studio.costume(studio.file((8, 8), "black")), size=60.0, visible=False)
+    for column in range(100):
+        studio.scene.pen.queue.add_stamp(studio.change(tile, x=4.8 * column - 237.6))
+    assert not studio.pixels()[180].any()

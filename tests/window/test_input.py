@@ -33,9 +33,9 @@ def test_shift_changes_a_digit_or_a_mark_although_the_system_does_not(key, name)
         (pygame.K_KP7, "", pygame.KSCAN_KP_7, {"7"}),
         (pygame.K_KP_ENTER, "\r", pygame.KSCAN_KP_ENTER, {"enter"}),
         (pygame.K_LEFT, "", pygame.KSCAN_LEFT, {"left arrow"}),
-        (pygame.K_LSHIFT, "", pygame.KSCAN_LSHIFT, set()),
+        (pygame.K_LSHIFT, "", pygame.KSCAN_LSHIFT, {"shift"}),
         (pygame.K_TAB, "\t", pygame.KSCAN_TAB, set()),
-        (pygame.K_ESCAPE, "\x1b", pygame.KSCAN_ESCAPE, set()),
+        (pygame.K_ESCAPE, "\x1b", pygame.KSCAN_ESCAPE, {"escape"}),
     ],
 )
 def test_keys_have_scratchs_names(play, project, key, text, scancode, names):
@@ -196,3 +196,39 @@ def test_a_click_on_the_stage_gives_the_keys_back_to_the_project(play, project):
         assert (user.read("got"), user.read("keys")) == ("nothing", "1")
 
     play(project(ASK), act)
+
+
+def test_a_click_locks_the_pointer_and_escape_only_frees_it(play, project):
+    script = """
+        when flag clicked
+        set pointer lock [enabled v]
+        forever
+          turned += mouse x
+        end
+        when [escape v] key pressed
+        stop [all v]
+    """
+
+    def act(user):
+        user.click(0, 0)
+        yield
+        assert not pygame.mouse.get_visible()
+        user.post(pygame.MOUSEMOTION, pos=(0, 0), rel=(30, 0))
+        user.click_button("Stop")
+        yield
+        assert float(user.read("turned")) > 0
+        user.tap(pygame.K_ESCAPE)
+        yield
+        assert pygame.mouse.get_visible() and user.window.playback.running
+
+    play(project(script), act)
+
+
+def test_a_wide_stage_gets_a_wide_window(play, project):
+    def act(user):
+        stage = user.window.stage.rect
+        user.post(pygame.MOUSEBUTTONDOWN, pos=(stage.right - 20, stage.centery), button=pygame.BUTTON_RIGHT)
+        yield
+        assert (stage.size, user.runtime.mouse.x, user.runtime.mouse.buttons) == ((640, 360), 300, {2})
+
+    play(project("", settings="stage_width: 640"), act)

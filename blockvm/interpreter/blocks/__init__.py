@@ -12,6 +12,7 @@ from blockvm.interpreter.blocks import (
     procedures,
     sensing,
     sound,
+    turbowarp,
 )
 from blockvm.interpreter.blocks.table import BLOCKS
 
@@ -28,4 +29,5 @@ __all__ = [
     "procedures",
     "sensing",
     "sound",
+    "turbowarp",
 ]

@@ -9,7 +9,7 @@ from blockvm.interpreter.blocks.table import Shape, block, declare, obsolete
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import Steps
 from blockvm.model import ROTATION_STYLES
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Position
+from blockvm.stage.drawable import Position
 
 PLACES = Menu("place", ("_random_", "_mouse_"), offers="sprite")
 AIMS = Menu("aim", ("_mouse_", "_random_"), offers="sprite")
@@ -192,12 +192,13 @@ def _tidy(coordinate: float) -> float:
 
 @compilable
 def _random_place(sprite: Sprite) -> tuple[float, float]:
-    x = round_half_up(STAGE_WIDTH * (sprite.runtime.random() - 0.5))
-    return x, round_half_up(STAGE_HEIGHT * (sprite.runtime.random() - 0.5))
+    x = round_half_up(2 * sprite.fence.edge_x * (sprite.runtime.random() - 0.5))
+    return x, round_half_up(2 * sprite.fence.edge_y * (sprite.runtime.random() - 0.5))
 
 
 @compilable
 def _past_edges(sprite: Sprite) -> tuple[float, float, float, float]:
     """How far it reaches beyond the left, top, right and bottom edges."""
     left, right, bottom, top = sprite.runtime.scene.senses.bounds(sprite)
-    return -STAGE_WIDTH / 2 - left, top - STAGE_HEIGHT / 2, right - STAGE_WIDTH / 2, -STAGE_HEIGHT / 2 - bottom
+    edge_x, edge_y = sprite.fence.edge_x, sprite.fence.edge_y
+    return -edge_x - left, top - edge_y, right - edge_x, -edge_y - bottom

@@ -1,6 +1,7 @@
 """The pen extension."""
 
 from collections.abc import Callable
+from math import inf
 
 from blockvm.arithmetic import clamp, remainder, wrap
 from blockvm.compilable import compilable
@@ -130,7 +131,10 @@ def change_pen_size(sprite: Sprite, amount: float) -> None:
 @block("pen_setPenSizeTo", SIZE=number(1))
 @compilable
 def set_pen_size(sprite: Sprite, size: float) -> None:
-    sprite.pen.size = size if 1.0 <= size <= LARGEST_PEN else clamp(size, 1.0, LARGEST_PEN)
+    if 1.0 <= size <= LARGEST_PEN:
+        sprite.pen.size = size
+    else:
+        sprite.pen.size = clamp(size, 1.0, LARGEST_PEN) if sprite.runtime.limits_pen_size else clamp(size, 0.0, inf)
 
 
 # Scratch 2 had a hue and a shade, each from 0 to 200.

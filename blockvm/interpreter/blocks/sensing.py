@@ -8,8 +8,7 @@ from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.looks import costume_position
 from blockvm.interpreter.blocks.slots import Menu, color, field, menu, text
 from blockvm.interpreter.blocks.table import Shape, block, declare
-from blockvm.interpreter.runtime.devices import key_meant_by
-from blockvm.interpreter.runtime.fence import overhang
+from blockvm.interpreter.runtime.devices import FURTHER_KEYS, key_meant_by
 from blockvm.interpreter.runtime.sprite import Sprite, Variable
 from blockvm.interpreter.runtime.thread import Sleep
 from blockvm.interpreter.values import Color, Value
@@ -17,7 +16,7 @@ from blockvm.stage.drawable import Position
 from blockvm.stage.pen.colors import color_bits
 
 ARROWS = ("up arrow", "down arrow", "right arrow", "left arrow")
-KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits))
+KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits, *FURTHER_KEYS))
 TOUCHABLES = Menu("touchable", ("_mouse_", "_edge_"), offers="sprite")
 LANDMARKS = Menu("landmark", ("_mouse_",), offers="sprite")
 OWNERS = Menu("owner", ("_stage_",), offers="sprite")
@@ -32,7 +31,9 @@ OUT_OF_REACH = 10000.0
 
 @compilable
 def touching_edge(sprite: Sprite) -> bool:
-    return sprite.overhang() > 0 and (not sprite.visible or overhang(*sprite.runtime.scene.senses.bounds(sprite)) > 0)
+    return sprite.overhang() > 0 and (
+        not sprite.visible or sprite.fence.overhang(*sprite.runtime.scene.senses.bounds(sprite)) > 0
+    )
 
 
 @compilable
@@ -100,8 +101,8 @@ def answer(sprite: Sprite) -> Value:
 @block("sensing_keypressed", KEY_OPTION=menu(KEYS, "sensing_keyoptions", "KEY_OPTION"))
 @compilable
 def key_pressed(sprite: Sprite, key: Value) -> bool:
-    held = sprite.runtime.keyboard.held
-    return len(held) > 0 and (key == "any" or key_meant_by(key) in held)
+    keyboard = sprite.runtime.keyboard
+    return len(keyboard.held) > 0 and (keyboard.is_any_held if key == "any" else key_meant_by(key) in keyboard.held)
 
 
 @compilable
@@ -146,6 +147,7 @@ def loud(sprite: Sprite) -> bool:
 @block("sensing_timer")
 @compilable
 def timer(sprite: Sprite) -> float:
+    sprite.runtime.clock.count_reading()
     return (sprite.runtime.clock.now - sprite.runtime.timer_start) / 1000
 
 

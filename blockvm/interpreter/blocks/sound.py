@@ -13,6 +13,7 @@ from blockvm.model import Sound
 SOUND = menu(Menu("sound", offers="sound"), "sound_sounds_menu", "SOUND_MENU")
 EFFECT = field(Menu("sound effect", ("PITCH", "PAN")))
 EFFECT_LIMITS = {"pitch": 360.0, "pan": 100.0}
+WIDER_EFFECT_LIMITS = EFFECT_LIMITS | {"pitch": 1000.0}
 
 _LEADING_DIGITS = re.compile(r"[+-]?[0-9]+")
 
@@ -43,7 +44,8 @@ def change_sound_effect(sprite: Sprite, effect: str, amount: float) -> Sleep:
 
 @block("sound_seteffectto", EFFECT=EFFECT, VALUE=number(100))
 def set_sound_effect(sprite: Sprite, effect: str, amount: float) -> Sleep:
-    if not (limit := EFFECT_LIMITS.get(effect.lower())):
+    limits = EFFECT_LIMITS if sprite.runtime.other_limits else WIDER_EFFECT_LIMITS
+    if not (limit := limits.get(effect.lower())):
         return None
     sprite.sound_effects[effect.lower()] = clamp(amount, -limit, limit)
     return (yield from _adjust_sounds(sprite))
@@ -74,8 +76,11 @@ def volume(sprite: Sprite) -> float:
 def _adjust_sounds(sprite: Sprite) -> Sleep:
     """In Scratch this takes until the next frame, and projects are timed by it."""
     sprite.runtime.sounds.adjust(sprite)
+    if not sprite.runtime.other_limits:
+        sprite.scheduler.redraw = True
+        return None
     sprite.scheduler.wake(sprite.scheduler.current)
-    return sprite.scheduler.sleep()
+    return (yield from sprite.scheduler.sleep())
 
 
 def _find_sound(sprite: Sprite, choice: Value) -> Sound | None:

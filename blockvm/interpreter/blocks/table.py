@@ -20,6 +20,8 @@ class Shape(Enum):
 
 
 REPORTS = (Shape.REPORTER, Shape.BOOLEAN)
+_CATEGORIES = {"argument": "procedures", "tw": "sensing", "pointerlock": "sensing"}
+"""Where the first word of an opcode is not its category."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class BlockType:
     @property
     def category(self) -> str:
         prefix = self.opcode.partition("_")[0]
-        return "procedures" if prefix == "argument" else prefix
+        return _CATEGORIES.get(prefix, prefix)
 
 
 BLOCKS: dict[str, BlockType] = {}

@@ -10,7 +10,9 @@ from blockvm.interpreter.blocks.slots import LIST, Kind
 from blockvm.interpreter.blocks.table import REPORTS, BlockType, Shape
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.inference import infer_types
+from blockvm.interpreter.compiler.searches import count_search, is_timed_search
 from blockvm.interpreter.compiler.shortcuts import shortened
+from blockvm.interpreter.extensions import missing_blocks_warning
 from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.values import to_number, to_text, to_value
@@ -29,9 +31,7 @@ def lower(project: model.Project, report: Report, runtime: Runtime | None = None
         for target in targets:
             _Lowering(target, targets, unknown, runtime).scripts()
     if unknown:
-        title = f"these blocks cannot work here, and do nothing: {', '.join(sorted(unknown))}"
-        hint = "They need a network, a camera, a device or an extension. The rest of the project runs."
-        report(Diagnostic(title, next(iter(unknown.values())).place, hint, "warning"))
+        report(missing_blocks_warning(project, unknown))
     infer_types(targets)
     return targets
 
@@ -114,9 +114,9 @@ class _Lowering:
             case "control_forever":
                 return ir.While(block, inside(), ir.Constant(True))
             case "control_while":
-                return ir.While(block, inside(), condition())
+                return ir.While(block, self.search_start(block) + inside(), condition())
             case "control_repeat_until":
-                return ir.While(block, inside(), ir.apply(operators.opposite, condition()))
+                return ir.While(block, self.search_start(block) + inside(), ir.apply(operators.opposite, condition()))
             case "control_for_each":
                 return ir.ForEach(block, inside(), self.variable(block), self.slot(block, "VALUE"))
             case "control_wait_until":
@@ -135,6 +135,12 @@ class _Lowering:
                 self.note_cloning(action.arguments[0])
             return ir.Do(block, action)
         return None
+
+    def search_start(self, loop: model.Block) -> list[ir.Statement]:
+        """The fixed clock must move for a timed search, or it would go on for ever."""
+        if self.runtime and not self.runtime.clock.real and is_timed_search(loop, self.target.source):
+            return [ir.Do(loop, ir.apply(count_search))]
+        return []
 
     def call(self, block: model.Block) -> ir.Call | None:
         if not block.signature or not (procedure := self.target.procedures.get(block.signature.code)):

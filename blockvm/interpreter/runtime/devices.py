@@ -7,39 +7,51 @@ from typing import TYPE_CHECKING, cast
 from blockvm.arithmetic import clamp, round_half_up
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value, to_text
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Position
+from blockvm.stage.drawable import Position
 
 if TYPE_CHECKING:
     from blockvm.interpreter.runtime.runtime import Runtime
 
 KEY_CODES = {13: "enter", 32: "space", 37: "left arrow", 38: "up arrow", 39: "right arrow", 40: "down arrow"}
-NAMED_KEYS = frozenset(KEY_CODES.values())
-KEY_NAMES = sorted(NAMED_KEYS | {"escape"})
+FURTHER_KEYS = (
+    *("backspace", "delete", "shift", "caps lock", "scroll lock", "control", "escape"),
+    *("insert", "home", "end", "page up", "page down"),
+)
+"""TurboWarp senses these, and Scratch does not."""
+NAMED_KEYS = frozenset({*KEY_CODES.values(), *FURTHER_KEYS})
+KEY_NAMES = sorted(NAMED_KEYS)
 CLICK_HATS = ("event_whenthisspriteclicked", "event_whenstageclicked")
 
 
 class Keyboard:
-    __slots__ = ("_runtime", "held")
+    __slots__ = ("_runtime", "held", "ignored_by_any", "is_any_held", "last_pressed")
 
     held: set[str]
+    is_any_held: bool
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self.held = set()
+        self.is_any_held = False
+        self.last_pressed = ""
+        self.ignored_by_any = frozenset(FURTHER_KEYS)
 
     def press(self, key: str) -> None:
         """Takes whatever `is_key`. A key that repeats is pressed again."""
-        if (key := _spelt_plainly(key)) == "escape":
-            # Scratch ignores this key and reads its name as E, so only a hat can mean it.
-            self._runtime.fire("event_whenkeypressed", key)
+        name = _key_named(key := _spelt_plainly(key))
+        if name == "escape" and self._runtime.mouse.is_locked:
+            self._runtime.mouse.unlock()
             return
-        self._runtime.fire("event_whenkeypressed", _key_named(key))
-        self._runtime.fire("event_whenkeypressed", "any")
-        self.held.add(_key_named(key))
+        self.last_pressed = name if len(name) > 1 else key
+        self.held.add(name)
+        self._runtime.fire("event_whenkeypressed", name)
+        if name not in self.ignored_by_any:
+            self.is_any_held = True
+            self._runtime.fire("event_whenkeypressed", "any")
 
     def release(self, key: str) -> None:
-        if (key := _spelt_plainly(key)) != "escape":
-            self.held.discard(_key_named(key))
+        self.held.discard(_key_named(_spelt_plainly(key)))
+        self.is_any_held = not self.held <= self.ignored_by_any
 
 
 def is_key(name: str) -> bool:
@@ -67,27 +79,55 @@ def _key_named(name: str) -> str:
 
 
 class Mouse(Position):
-    __slots__ = ("_on_stage", "_runtime", "down")
+    """While a project wants the pointer locked, the position is how far the mouse has moved since the last frame."""
+
+    __slots__ = ("_on_stage", "_runtime", "buttons", "down", "is_locked", "wants_lock")
 
     down: bool
+    is_locked: bool
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self.x = self.y = 0.0
-        self.down = False
+        self.down = self.wants_lock = self.is_locked = False
+        self.buttons: set[int] = set()
+        """0 is the primary one, 1 the middle one and 2 the secondary one."""
         self._on_stage = True
 
     def move_to(self, x: float, y: float) -> None:
-        self._on_stage = abs(x) < STAGE_WIDTH / 2 and abs(y) < STAGE_HEIGHT / 2
-        self.x = round_half_up(clamp(float(x), -STAGE_WIDTH / 2, STAGE_WIDTH / 2))
-        self.y = round_half_up(clamp(float(y), -STAGE_HEIGHT / 2, STAGE_HEIGHT / 2))
+        if self.is_locked:
+            self.x, self.y = self.x + x, self.y + y
+        elif not self.wants_lock:
+            edge_x, edge_y = self._runtime.fence.edge_x, self._runtime.fence.edge_y
+            self._on_stage = abs(x) < edge_x and abs(y) < edge_y
+            parts = 1 if self._runtime.other_limits else 1000
+            self.x = round_half_up(clamp(float(x), -edge_x, edge_x) * parts) / parts
+            self.y = round_half_up(clamp(float(y), -edge_y, edge_y) * parts) / parts
+
+    def want_lock(self, wanted: bool) -> None:
+        """Only the user's next click can lock the pointer."""
+        if wanted and not self.wants_lock:
+            self.x = self.y = 0.0
+        self.wants_lock = wanted
+        self.is_locked &= wanted
+
+    def unlock(self) -> None:
+        self.is_locked = False
+
+    def end_frame(self) -> None:
+        if self.wants_lock:
+            self.x = self.y = 0.0
 
     def sprite_below(self) -> Sprite:
         """The stage, if no sprite is there."""
         return cast(Sprite | None, self._runtime.scene.pick(self.x, self.y)) or self._runtime.stage
 
-    def set_button(self, down: bool, ends_drag: bool = False) -> None:
-        changed, self.down = down != self.down, down
+    def set_button(self, down: bool, ends_drag: bool = False, button: int = 0) -> None:
+        if down and self.wants_lock and not self.is_locked:
+            self.is_locked, self._on_stage = True, False
+            return
+        (self.buttons.add if down else self.buttons.discard)(button)
+        changed, self.down = bool(self.buttons) != self.down, bool(self.buttons)
         if changed and self._on_stage and not ends_drag and any(map(self._runtime.has_hat, CLICK_HATS)):
             sprite = self.sprite_below()
             # What can be dragged is clicked only when the button comes up without a drag.

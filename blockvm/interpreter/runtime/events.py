@@ -15,6 +15,7 @@ class Event(TypedDict):
     release: NotRequired[str]
     mouse: NotRequired[tuple[float, float]]
     down: NotRequired[bool]
+    button: NotRequired[int]
     answer: NotRequired[str]
 
 
@@ -35,6 +36,6 @@ class Replay:
             if "mouse" in event:
                 runtime.mouse.move_to(*event["mouse"])
             if "down" in event:
-                runtime.mouse.set_button(event["down"])
+                runtime.mouse.set_button(event["down"], button=event.get("button", 0))
             if "answer" in event:
                 runtime.questions.answer(event["answer"])

@@ -12,6 +12,7 @@ from blockvm.diagnostics import Report
 from blockvm.interpreter.runtime.clock import Clock
 from blockvm.interpreter.runtime.devices import Keyboard, Mouse
 from blockvm.interpreter.runtime.family import Family
+from blockvm.interpreter.runtime.fence import Fence
 from blockvm.interpreter.runtime.no_refresh import NoRefresh
 from blockvm.interpreter.runtime.questions import Questions
 from blockvm.interpreter.runtime.scheduler import Scheduler
@@ -35,11 +36,13 @@ class Runtime:
     # Machine code can read only what is in a slot.
     __slots__ = (
         *("__dict__", "__weakref__", "_next_random", "clock", "keyboard", "mouse", "scene", "scheduler", "sprites"),
-        *("stage", "timer_start"),
+        *("fence", "limits_pen_size", "stage", "timer_start"),
     )
 
     clock: Clock
+    fence: Fence
     keyboard: Keyboard
+    limits_pen_size: bool
     mouse: Mouse
     scene: Scene
     scheduler: Scheduler
@@ -60,7 +63,13 @@ class Runtime:
         self.clock = clock or Clock(project.frame_rate)
         self.scheduler = Scheduler(self.clock, report)
         self.no_refresh = NoRefresh(self.scheduler)
-        self.scene = Scene()
+        self.scheduler.turbo = project.turbo
+        size = project.stage_width, project.stage_height
+        self.scene = Scene(size, project.high_quality_pen, touches_off_stage=not project.fencing)
+        self.fence = Fence(*size, project.fencing)
+        self.other_limits = project.other_limits
+        self.limits_pen_size = project.other_limits and not project.high_quality_pen
+        self._most_clones = limits.CLONES if project.clone_cap else limits.UNCAPPED_CLONES
         self.sounds = Sounds(self.clock, speaker or Speaker())
         self.keyboard = Keyboard(self)
         self.mouse = Mouse(self)
@@ -133,6 +142,7 @@ class Runtime:
             self.fire(hat)
         self.scheduler.run_frame()
         self.scene.speech.end_frame()
+        self.mouse.end_frame()
 
     def fire(self, hat: str, option: str = "", only: Sprite | None = None) -> list[Thread]:
         """Starts the scripts under a hat, from the front layer to the back."""
@@ -170,7 +180,7 @@ class Runtime:
                 self.scheduler.stop(thread)
 
     def add_clone(self, parent: Sprite) -> None:
-        if parent.is_stage or self.clone_count >= limits.CLONES:
+        if parent.is_stage or self.clone_count >= self._most_clones:
             return
         self.clone_count += 1
         clone = parent.clone()
@@ -198,6 +208,7 @@ class Runtime:
     def unix_time(self) -> float:
         if self.clock.real:
             self.scheduler.made_progress = True
+        self.clock.count_reading()
         return self.clock.unix_time()
 
     @compilable

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from copy import copy
-from math import isfinite
+from math import inf, isfinite
 from typing import TYPE_CHECKING
 
 from blockvm.arithmetic import clamp, quotient, wrap, wrap_index
 from blockvm.compilable import compilable
 from blockvm.interpreter.runtime.family import Family
-from blockvm.interpreter.runtime.fence import MARGIN, back_within, fence_for, is_within, overhang
+from blockvm.interpreter.runtime.fence import MARGIN, Fence, back_within
 from blockvm.interpreter.runtime.pen import Pen
 from blockvm.interpreter.runtime.scheduler import Scheduler
 from blockvm.interpreter.runtime.thread import Handler, Thread
 from blockvm.interpreter.values import Value, from_units, to_text
-from blockvm.stage.drawable import BRIGHTNESS, COLOR, EFFECTS, GHOST, STAGE_HEIGHT, STAGE_WIDTH, Bubble, Drawable
+from blockvm.stage.drawable import BRIGHTNESS, COLOR, EFFECTS, GHOST, Bubble, Drawable
 from blockvm.stage.pen.queue import Queue
 
 if TYPE_CHECKING:
     from blockvm.interpreter.runtime.runtime import Runtime
 
 SMALLEST_SIDE = 5.0
-WIDEST, TALLEST = 1.5 * STAGE_WIDTH, 1.5 * STAGE_HEIGHT
+MOST_STAGES = 1.5
 """`set size` keeps a costume between 5 steps and one and a half stages across."""
 BUBBLE_LETTERS = 330
 
@@ -38,7 +38,7 @@ class Variable:
 class Sprite(Drawable):
     __slots__ = (
         *("runtime", "scheduler", "pen_queue", "family", "is_stage", "is_clone", "draggable", "costume_index", "pen"),
-        *("fence_known", "least_x", "most_x", "least_y", "most_y"),
+        *("fence", "fence_known", "least_x", "most_x", "least_y", "most_y"),
         *("volume", "sound_effects", "instrument", "variables", "lists", "threads", "true_conditions"),
     )
 
@@ -49,6 +49,7 @@ class Sprite(Drawable):
     is_stage: bool
     costume_index: int
     pen: Pen
+    fence: Fence
     fence_known: bool
     """Whether the next four, which say where it may stand, are up to date."""
     least_x: float
@@ -63,6 +64,7 @@ class Sprite(Drawable):
         self.runtime = runtime
         self.scheduler = runtime.scheduler
         self.pen_queue = runtime.scene.pen.queue
+        self.fence = runtime.fence
         self.family = family
         self.is_stage = is_stage
         self.is_clone = self.draggable = self.fence_known = False
@@ -119,7 +121,7 @@ class Sprite(Drawable):
 
     @compilable
     def _fence_at(self, x: float, y: float) -> None:
-        if not self.fence_known and is_within(x, y, MARGIN + self.costume.gap * abs(self.size) / 100):
+        if not self.fence_known and self.fence.is_within(x, y, MARGIN + self.costume.gap * abs(self.size) / 100):
             self.x, self.y = x, y
         else:
             if not self.fence_known:
@@ -129,20 +131,23 @@ class Sprite(Drawable):
 
     @compilable
     def find_fence(self) -> None:
-        if not self.is_posed:
-            self.pose()
-        self.least_x, self.most_x, self.least_y, self.most_y = fence_for(self.left, self.right, -self.bottom, -self.top)
+        room = -inf, inf, -inf, inf
+        if self.fence.is_up:
+            if not self.is_posed:
+                self.pose()
+            room = self.fence.room_for(self.left, self.right, -self.bottom, -self.top)
+        self.least_x, self.most_x, self.least_y, self.most_y = room
         self.fence_known = True
 
     @compilable
     def overhang(self) -> float:
         """That of its costume's rectangle, or any negative number. What shows lies within it, and is slower to find."""
         if not self.is_posed:
-            if is_within(self.x, self.y, self.costume.radius * abs(self.size) / 100):
+            if self.fence.is_within(self.x, self.y, self.costume.radius * abs(self.size) / 100):
                 return -1.0
             self.pose()
         x, y = self.rounded_position()
-        return overhang(x + self.left, x + self.right, -y - self.bottom, -y - self.top)
+        return self.fence.overhang(x + self.left, x + self.right, -y - self.bottom, -y - self.top)
 
     @compilable
     def draw_from(self, x: float, y: float) -> None:
@@ -174,9 +179,13 @@ class Sprite(Drawable):
 
     def _find_size_limits(self) -> None:
         costume = self.costume
+        if not self.fence.is_up:
+            costume.least_scale, costume.most_scale = 0.0, inf
+            return
         costume.measure()
+        widest, tallest = (MOST_STAGES * side for side in self.runtime.scene.size)
         costume.least_scale = min(1.0, quotient(SMALLEST_SIDE, min(costume.width, costume.height)))
-        costume.most_scale = min(quotient(WIDEST, costume.width), quotient(TALLEST, costume.height))
+        costume.most_scale = min(quotient(widest, costume.width), quotient(tallest, costume.height))
 
     @compilable
     def wear(self, index: float) -> None:

@@ -37,7 +37,11 @@ class Bands:
             textures: list[Texture | None] = []
             pixels = fetch(self._textures, canvas, queue, view, first, textures)
             threads = max(
-                1, min(self._threads, int(pixels + queue.used / STROKE_SIZE * PIXELS_A_STROKE) // PIXELS_A_THREAD)
+                1,
+                min(
+                    self._threads,
+                    int(pixels + queue.used / STROKE_SIZE * PIXELS_A_STROKE * view.zoom) // PIXELS_A_THREAD,
+                ),
             )
             job = canvas, queue, view, first, textures, threads
             others = [self._pool.submit(draw, *job, thread) for thread in range(1, threads)]
@@ -89,11 +93,11 @@ def draw_bands(
         for index, texture in enumerate(textures, first):
             before, look = queue.stamp_at(index)
             if before > done:
-                spans.draw(part, queue.strokes, done, before)
+                spans.draw(part, view.zoom, queue.strokes, done, before)
                 done = before
             is_near = (look.y + look.top - 2) * view.zoom < rows[1] and (look.y + look.bottom + 2) * view.zoom > rows[0]
             if is_near and texture is not None:
                 paint(part, queue.costumes[index], look, view, texture)
         if first + len(textures) == len(queue.costumes):
-            spans.draw(part, queue.strokes, done, int(queue.used))
+            spans.draw(part, view.zoom, queue.strokes, done, int(queue.used))
         band += threads

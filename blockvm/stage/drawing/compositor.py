@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from blockvm.stage.cache import Cache
-from blockvm.stage.drawable import STAGE_WIDTH, Drawable
+from blockvm.stage.drawable import Drawable, Look
 from blockvm.stage.drawing.bands import Bands
 from blockvm.stage.drawing.painting import Canvas
 from blockvm.stage.drawing.sampling import View
@@ -38,13 +38,13 @@ class Compositor:
         self._large_looks: set[object] = set()
         self._earlier_looks: set[object] = set()
 
-    def draw(self, surface: pygame.Surface, layers: list[Drawable], speech: Speech) -> None:
+    def draw(self, surface: pygame.Surface, layers: list[Drawable], speech: Speech, stage_width: int) -> None:
         width, height = surface.get_size()
         if not (width and height):
             return
         for store in self._cache, self._tiles.textures:
             store.budget = max(store.budget, STAGES_KEPT * 4 * width * height)
-        view = View(width / STAGE_WIDTH, False)
+        view = View(width / stage_width, False, self._pen.queue.high_quality)
         self._earlier_looks, self._large_looks = self._large_looks, set()
         self._draw_backdrop(surface, layers[:1], view)
         if ink := self._pen.ink():
@@ -67,7 +67,7 @@ class Compositor:
                 self._bands.draw(_canvas_of(surface), queue, view)
                 queue.clear()
 
-        queue, add = Queue(flush), self._kernels.get(Queue.add_stamp)
+        queue, add = Queue(flush, self._pen.queue.high_quality), self._kernels.get(Queue.add_stamp)
         if surface.get_masks()[:3] != RGB_MASKS:
             add = None
         left, top = -(surface.width // 2), -(surface.height // 2)
@@ -80,7 +80,10 @@ class Compositor:
                     add(queue, drawable)
                 else:
                     flush()
-                    self._tiles.paste(surface, left, top, drawable.costume, drawable.look(), view)
+                    look = drawable.look()
+                    if queue.high_quality:
+                        look = Look(*drawable.exact_position(), *look[2:])
+                    self._tiles.paste(surface, left, top, drawable.costume, look, view)
         flush()
 
     def _is_worth_keeping(self, drawable: Drawable, zoom: float) -> bool:

@@ -8,7 +8,17 @@ from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import FAR_AWAY, Box, Look, intersection
 from blockvm.stage.drawing.blending import OPAQUE, over
 from blockvm.stage.drawing.effects import is_shaded, shaded, shading_of
-from blockvm.stage.drawing.sampling import Axis, View, box_of, color_lookup, interpolated, locate, nearest, neighbours
+from blockvm.stage.drawing.sampling import (
+    Axis,
+    View,
+    box_of,
+    color_lookup,
+    interpolated,
+    locate,
+    nearest,
+    neighbours,
+    position_in,
+)
 from blockvm.stage.drawing.textures import Pixels, Texture
 
 
@@ -28,12 +38,6 @@ def canvas_over(pixels: Pixels, box: Box) -> Canvas:
     """The array holds just that box."""
     left, top, right, _ = box
     return Canvas(pixels, -top * (right - left) - left, right - left, box)
-
-
-@compilable
-def position_in(look: Look, view: View) -> tuple[int, int]:
-    """In whole pixels, so that a sprite's picture is the same wherever it goes."""
-    return int((look.x * view.zoom + 0.5) // 1.0), int((look.y * view.zoom + 0.5) // 1.0)
 
 
 @compilable

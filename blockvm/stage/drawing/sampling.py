@@ -28,12 +28,16 @@ NUDGE = 1e-4
 LEAST_SIDE = 1e-9
 MOST_PIXELS_TURNED_SMOOTHLY = 300_000
 """In an enlarged window, smoothing a turning sprite that is larger would take most of a frame."""
+MOST_PIXELS_PLACED_EXACTLY = 100_000
+"""A larger sprite stays on whole pixels, so that its picture can be kept while it moves."""
 
 
 class View(NamedTuple):
     zoom: float
     as_sensed: bool
     """Sensing reads the whole-numbered points of the stage, and drawing the middles of the pixels."""
+    is_exact: bool
+    """Sprites may lie between whole pixels, so that tiles of any size meet without a gap."""
 
 
 class Axis(NamedTuple):
@@ -58,13 +62,33 @@ class Lookup(NamedTuple):
 
 
 @compilable
+def position_in(look: Look, view: View) -> tuple[int, int]:
+    """In whole pixels, so that a sprite's picture is the same wherever it goes."""
+    return int((look.x * view.zoom + 0.5) // 1.0), int((look.y * view.zoom + 0.5) // 1.0)
+
+
+@compilable
+def offset_in(look: Look, view: View) -> tuple[float, float]:
+    """How far it lies from that position, in pixels, to three decimal places."""
+    zoom = view.zoom
+    if (
+        not view.is_exact
+        or (look.right - look.left) * (look.bottom - look.top) * zoom * zoom > MOST_PIXELS_PLACED_EXACTLY
+    ):
+        return 0.0, 0.0
+    x, y = position_in(look, view)
+    return ((look.x * zoom - x) * 1000 + 0.5) // 1.0 / 1000, ((look.y * zoom - y) * 1000 + 0.5) // 1.0 / 1000
+
+
+@compilable
 def box_of(costume: Costume, look: Look, view: View) -> Box:
     """The pixels in which it may show, without those on the right and at the bottom."""
     if abs(costume.width * look.down) < LEAST_SIDE or abs(costume.height * look.down) < LEAST_SIDE:
         return 0, 0, 0, 0
     zoom, more = view.zoom, int(view.as_sensed)
     left, top, right, bottom = floor(look.left), floor(look.top), ceil(look.right), ceil(look.bottom)
-    return floor(left * zoom), floor(top * zoom), ceil(right * zoom) + more, ceil(bottom * zoom) + more
+    x, y = offset_in(look, view)
+    return floor(left * zoom + x), floor(top * zoom + y), ceil(right * zoom + x) + more, ceil(bottom * zoom + y) + more
 
 
 @compilable
@@ -104,8 +128,9 @@ def _is_worth_smoothing(costume: Costume, look: Look, zoom: float, detail: float
 @compilable
 def color_lookup(costume: Costume, look: Look, view: View, texture: Texture) -> Lookup:
     if view.as_sensed:
-        return _lookup(costume, look, _inverse(costume, look, 0.0, 1.0), texture, 1.0, 0.0, False)
-    inverse = _inverse(costume, look, 0.5 / view.zoom, 1 / view.zoom)
+        return _lookup(costume, look, _inverse(costume, look, 0.0, 0.0, 1.0), texture, 1.0, 0.0, False)
+    x, y = offset_in(look, view)
+    inverse = _inverse(costume, look, (0.5 - x) / view.zoom, (0.5 - y) / view.zoom, 1 / view.zoom)
     return _lookup(
         costume, look, inverse, texture, 0.0, 0.0, _is_worth_smoothing(costume, look, view.zoom, texture.detail)
     )
@@ -113,7 +138,7 @@ def color_lookup(costume: Costume, look: Look, view: View, texture: Texture) -> 
 
 @compilable
 def mask_lookup(costume: Costume, look: Look, mask: Mask) -> Lookup:
-    return mask_lookup_by(costume, look, mask, _inverse(costume, look, 0.0, 1.0))
+    return mask_lookup_by(costume, look, mask, _inverse(costume, look, 0.0, 0.0, 1.0))
 
 
 @compilable
@@ -123,12 +148,12 @@ def mask_lookup_by(costume: Costume, look: Look, mask: Mask, to_fractions: Affin
 
 
 @compilable
-def _inverse(costume: Costume, look: Look, start: float, step: float) -> Affine:
+def _inverse(costume: Costume, look: Look, start_x: float, start_y: float, step: float) -> Affine:
     """Takes the points of a square grid to fractions of the costume's width and height."""
     per_width, per_height = 1 / (look.across * costume.width), 1 / (look.down * costume.height)
     a, b, d, e = look.cos * per_width, look.sin * per_width, -look.sin * per_height, look.cos * per_height
-    c = (a + b) * start + costume.center_x / costume.width
-    f = (d + e) * start + costume.center_y / costume.height
+    c = a * start_x + b * start_y + costume.center_x / costume.width
+    f = d * start_x + e * start_y + costume.center_y / costume.height
     return a * step, b * step, c, d * step, e * step, f
 
 

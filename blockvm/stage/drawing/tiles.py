@@ -14,13 +14,13 @@ from blockvm.stage.drawable import Box, Look
 from blockvm.stage.drawing import sampling
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.effects import Shading, is_shaded, shaded, shading_of
-from blockvm.stage.drawing.painting import canvas_over, paint, position_in
-from blockvm.stage.drawing.sampling import View, box_of, sensed_detail, texture_for
+from blockvm.stage.drawing.painting import canvas_over, paint
+from blockvm.stage.drawing.sampling import View, box_of, offset_in, position_in, sensed_detail, texture_for
 from blockvm.stage.drawing.textures import Pixels, Textures
 from blockvm.stage.kernels import Kernels
 
 TILE = 256
-SHAPE = View(1.0, True)
+SHAPE = View(1.0, True, False)
 
 
 class Tile:
@@ -58,7 +58,7 @@ class Tiles:
             return
         x, y = position_in(look, view)
         x, y = x - left, y - top
-        key = *outline_key(costume, look), view, view.as_sensed and sensed_detail(costume, look)
+        key = *outline_key(costume, look), view, offset_in(look, view), view.as_sensed and sensed_detail(costume, look)
         shading = shading_of(look, view.as_sensed) if is_shaded(look) else None
         for box in _tiles_of(box_of(costume, look, view), (-x, -y, onto.width - x, onto.height - y)):
             tile = self._cache.get((key, box, shading))
@@ -102,8 +102,10 @@ class Tiles:
         texture = texture_for(self.textures, costume, look, view)
         if native_paint := self._kernels.get(paint):
             pixels = np.zeros((box[3] - box[1], box[2] - box[0]), np.uint32)
-            unshaded = look._replace(x=0.0, y=0.0, color=0.0, brightness=0.0, ghost=0.0)
-            native_paint(canvas_over(pixels.ravel(), box), costume, unshaded, view, texture)
+            unshaded = look._replace(color=0.0, brightness=0.0, ghost=0.0)
+            x, y = position_in(look, view)
+            canvas = canvas_over(pixels.ravel(), (box[0] + x, box[1] + y, box[2] + x, box[3] + y))
+            native_paint(canvas, costume, unshaded, view, texture)
             return pixels
         return sampling.colors_in(box, texture, sampling.color_lookup(costume, look, view, texture))
 

@@ -6,23 +6,29 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from blockvm.compilable import compilable
+from blockvm.stage.drawable import Size
 from blockvm.stage.pen.queue import Queue
 
 if TYPE_CHECKING:
     from blockvm.stage.pen.layer import Layer
 
+MOST_BYTES_KEPT = 16_000_000
+"""A high-quality pen keeps this much of what it drew, to draw it again for a new screen. More is only stretched."""
+
 
 class Pen:
-    __slots__ = ("_has_ink", "_layer", "_new_layer", "_was_used", "queue")
+    __slots__ = ("_drawn", "_drawn_bytes", "_has_ink", "_layer", "_new_layer", "_resolution", "_was_used", "queue")
 
     queue: Queue
     _layer: Layer | None
     _has_ink: bool
     _was_used: bool
 
-    def __init__(self, new_layer: Callable[[], Layer]) -> None:
-        self.queue = Queue(self._flush)
-        self._new_layer = new_layer
+    def __init__(self, new_layer: Callable[[Size], Layer], stage: Size, high_quality: bool) -> None:
+        self.queue = Queue(self._flush, high_quality)
+        self._new_layer, self._resolution = new_layer, stage
+        self._drawn: list[Queue] = []
+        self._drawn_bytes = 0
         self._layer = None
         self._has_ink = self._was_used = False
 
@@ -44,16 +50,34 @@ class Pen:
             self._flush()
         return self._layer if self._has_ink else None
 
+    def match_screen(self, resolution: Size) -> None:
+        if not self.queue.high_quality or resolution == self._resolution or 0 in resolution:
+            return
+        old, self._layer, self._resolution = self._layer, self._new_layer(resolution), resolution
+        if old and self._has_ink and self._drawn_bytes > MOST_BYTES_KEPT:
+            self._layer.copy_from(old)
+        elif self._has_ink:
+            for queue in self._drawn:
+                self._layer.draw(queue)
+
     def take_ink_from(self, other: Pen) -> None:
         if ink := other.ink():
-            self._layer = self._new_layer()
-            self._layer.pixels[:] = ink.pixels
+            if self.queue.high_quality:
+                self._resolution = ink.width, ink.height
+            self._layer = self._new_layer(self._resolution)
+            self._layer.copy_from(ink)
             self._has_ink = self._was_used = True
+            self._drawn_bytes = MOST_BYTES_KEPT + 1
 
     def _flush(self) -> None:
-        self._layer = self._layer or self._new_layer()
+        self._layer = self._layer or self._new_layer(self._resolution)
         if not self._has_ink:
             self._layer.pixels.fill(0)
+            self._drawn, self._drawn_bytes = [], 0
         self._layer.draw(self.queue)
+        if self.queue.high_quality:
+            self._drawn_bytes += self.queue.bytes_used()
+            if self._drawn_bytes <= MOST_BYTES_KEPT:
+                self._drawn.append(self.queue.snapshot())
         self.clear()
         self._has_ink = True

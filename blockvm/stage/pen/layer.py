@@ -1,9 +1,9 @@
-"""The pen's ink. As in Scratch it has one pixel for each step, however large the window is."""
+"""The pen's ink. As in Scratch it has one pixel for each step, unless the pen is of high quality."""
 
 import numpy as np
 import pygame
 
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.drawable import Size
 from blockvm.stage.drawing.bands import Bands
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.painting import canvas_over
@@ -13,34 +13,47 @@ from blockvm.stage.drawing.tiles import Tiles, surface_over
 from blockvm.stage.pen import plain
 from blockvm.stage.pen.queue import STROKE_SIZE, Queue
 
-STAMP_VIEW = View(1.0, False)
-LEFT, TOP = -STAGE_WIDTH // 2, -STAGE_HEIGHT // 2
-
 
 class Layer:
-    __slots__ = ("_bands", "_canvas", "_enlarged", "_surface", "_tiles", "pixels")
+    __slots__ = (
+        *("_bands", "_canvas", "_enlarged", "_surface", "_tiles"),
+        *("height", "pixels", "steps_across", "steps_down", "width", "zoom"),
+    )
 
     pixels: Pixels
+    width: int
+    height: int
+    steps_across: int
+    steps_down: int
+    zoom: float
 
-    def __init__(self, tiles: Tiles, bands: Bands) -> None:
+    def __init__(self, tiles: Tiles, bands: Bands, stage: Size, resolution: Size) -> None:
         self._tiles, self._bands = tiles, bands
-        self.pixels = np.zeros(STAGE_HEIGHT * STAGE_WIDTH, np.uint32)
-        self._canvas = canvas_over(self.pixels, (LEFT, TOP, -LEFT, -TOP))
-        self._surface = self._enlarged = surface_over(self.pixels.reshape(STAGE_HEIGHT, STAGE_WIDTH))
+        self.steps_across, self.steps_down = stage
+        self.width, self.height = width, height = resolution
+        self.zoom = width / self.steps_across
+        self.pixels = np.zeros(height * width, np.uint32)
+        left, top = -(width // 2), -(height // 2)
+        self._canvas = canvas_over(self.pixels, (left, top, left + width, top + height))
+        self._surface = self._enlarged = surface_over(self.pixels.reshape(height, width))
 
     def draw(self, queue: Queue) -> None:
+        view = View(self.zoom, False, queue.high_quality)
         if self._bands.is_ready:
-            self._bands.draw(self._canvas, queue, STAMP_VIEW)
+            self._bands.draw(self._canvas, queue, view)
             return
         strokes, done = np.frombuffer(queue.strokes, count=int(queue.used)), 0
         for index, costume in enumerate(queue.costumes):
             before, look = queue.stamp_at(index)
             if before > done:
-                plain.draw(self.pixels, strokes[done:before].reshape(-1, STROKE_SIZE))
+                plain.draw(self._canvas, self.zoom, strokes[done:before].reshape(-1, STROKE_SIZE))
                 done = before
-            self._tiles.paste(self._surface, LEFT, TOP, costume, look, STAMP_VIEW)
+            self._tiles.paste(self._surface, *self._canvas.box[:2], costume, look, view)
         if len(strokes) > done:
-            plain.draw(self.pixels, strokes[done:].reshape(-1, STROKE_SIZE))
+            plain.draw(self._canvas, self.zoom, strokes[done:].reshape(-1, STROKE_SIZE))
+
+    def copy_from(self, other: "Layer") -> None:
+        pygame.transform.smoothscale(other._surface, self._surface.size, self._surface)
 
     def paste(self, surface: pygame.Surface, place: tuple[int, int]) -> None:
         """Draws the ink at its own size."""
@@ -50,6 +63,10 @@ class Layer:
         """Draws the ink over the whole of a surface, whose colour is given if it has only one."""
         if surface.size == self._surface.size:
             self.paste(surface, (0, 0))
+        elif surface.width < self.width:
+            surface.blit(
+                pygame.transform.smoothscale(self._surface, surface.size), special_flags=pygame.BLEND_PREMULTIPLIED
+            )
         elif plain_color is not None or self.pixels.min() >= OPAQUE:
             # With no detail behind the ink, the two are blended while they are still small.
             small = pygame.Surface(self._surface.size, 0, surface)

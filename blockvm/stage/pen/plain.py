@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.drawing.blending import FULL, OPAQUE
+from blockvm.stage.drawing.painting import Canvas
 from blockvm.stage.pen import shape
 from blockvm.stage.pen.colors import ink_of
 
@@ -17,24 +17,25 @@ BATCH_PIXELS = 800_000
 """Strokes are taken in batches that ink about this many pixels, which bounds the memory in use."""
 
 
-def draw(pixels: Array, strokes: Array) -> None:
+def draw(canvas: Canvas, zoom: float, strokes: Array) -> None:
     with np.errstate(all="ignore"):
         x0, y0, x1, y1, size, _, opacity = strokes.T
         strokes = strokes[shape.is_drawable(x0, y0, x1, y1, size, opacity)]
     x0, y0, x1, y1, size, _, _ = strokes.T
-    length = np.minimum(np.abs(x1 - x0) + np.abs(y1 - y0), STAGE_WIDTH + STAGE_HEIGHT)
-    area = np.minimum((length + size + 2) * (size + 2), STAGE_WIDTH * STAGE_HEIGHT)
+    length = np.minimum((np.abs(x1 - x0) + np.abs(y1 - y0)) * zoom, canvas.stride + 2 * canvas.box[3])
+    area = np.minimum((length + size * zoom + 2) * (size * zoom + 2), len(canvas.pixels))
     batches = np.cumsum(area) // BATCH_PIXELS
     for batch in np.split(strokes, np.flatnonzero(np.diff(batches)) + 1):
-        _draw_batch(pixels, batch)
+        _draw_batch(canvas, zoom, batch)
 
 
-def _draw_batch(pixels: Array, strokes: Array) -> None:
+def _draw_batch(canvas: Canvas, zoom: float, strokes: Array) -> None:
+    pixels, (left, upper, _, lower) = canvas.pixels, canvas.box
     x0, y0, x1, y1, size, color, opacity = strokes.T
     colors, which = np.unique(color, return_inverse=True)
     inks = np.array([*map(ink_of, colors.tolist())], np.uint32)[which] | OPAQUE
-    stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity)
-    length, line_count, pixel_stride, line_stride = shape.grid(steep)
+    stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity, (-left, -upper, zoom))
+    length, line_count, pixel_stride, line_stride = shape.grid(steep, canvas.stride, lower - upper)
 
     # From here on, there is an element for each line of each stroke.
     owner, line = _count_up(*shape.lines(stroke, line_count))
@@ -62,7 +63,7 @@ def _draw_batch(pixels: Array, strokes: Array) -> None:
         shows = owners > top[places]
         index, pixel = index[shows], pixel[shows]
         weights = core_weights[index] if is_even else shape.weight(_select(stroke, index), line[index], pixel)
-        parts.append(places[shows] << 40 | owners[shows] << 16 | weights.astype(np.int64))
+        parts.append(places[shows] << 34 | owners[shows] << 10 | weights.astype(np.int64))
     _blend_in_order(pixels, np.sort(np.concatenate(parts)), inks)
 
 
@@ -85,7 +86,7 @@ def _hide(pixels: Array, inks: Array, owners: Array, starts: Array, strides: Arr
 
 def _blend_in_order(pixels: Array, drops: Array, inks: Array) -> None:
     """Each drop packs a place, a stroke's number and a weight. A round blends the next drop of every pixel."""
-    places, colors, weights = drops >> 40, inks[drops >> 16 & 0xFFFFFF], drops & 0xFFFF
+    places, colors, weights = drops >> 34, inks[drops >> 10 & 0xFFFFFF], drops & 0x3FF
     follows = np.zeros(len(drops) + 1, bool)
     follows[1:-1] = places[1:] == places[:-1]
     due = np.flatnonzero(~follows[:-1])

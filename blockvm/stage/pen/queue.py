@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable
+from copy import copy
 from math import trunc
 from struct import Struct
 
@@ -19,10 +20,12 @@ STAMP = Struct(f"{STAMP_SIZE}d")
 FIRST_CAPACITY = 1 << 8
 MOST_STROKES = 1 << 19
 MOST_STAMPS = 1 << 16
+OWN_BYTES = 400
+"""About what an empty queue takes."""
 
 
 class Queue:
-    __slots__ = ("_flush", "costumes", "room", "stamps", "strokes", "used")
+    __slots__ = ("_flush", "costumes", "high_quality", "room", "stamps", "strokes", "used")
 
     strokes: "array[float]"
     used: float
@@ -31,10 +34,12 @@ class Queue:
     stamps: "array[float]"
     costumes: list[Costume]
     """One for each stamp."""
+    high_quality: bool
+    """Stamps may lie between whole steps."""
 
-    def __init__(self, flush: Callable[[], None]) -> None:
+    def __init__(self, flush: Callable[[], None], high_quality: bool) -> None:
         """`flush` draws what is queued and clears it."""
-        self._flush = flush
+        self._flush, self.high_quality = flush, high_quality
         self.strokes = array("d", [0.0]) * (STROKE_SIZE * FIRST_CAPACITY)
         self.stamps = array("d", [0.0]) * (STAMP_SIZE * FIRST_CAPACITY)
         self.used, self.room = 0.0, float(len(self.strokes))
@@ -62,6 +67,9 @@ class Queue:
             self._make_room_for_stamps()
         look = drawable.look_as_numbers()
         STAMP.pack_into(self.stamps, 8 * STAMP_SIZE * len(self.costumes), self.used, *look)
+        if self.high_quality:
+            at = STAMP_SIZE * len(self.costumes)
+            self.stamps[at + 1], self.stamps[at + 2] = drawable.exact_position()
         self.costumes.append(drawable.costume)
 
     @compilable
@@ -69,6 +77,16 @@ class Queue:
         """How many of the strokes' numbers come before it, and its look."""
         numbers = STAMP.unpack_from(self.stamps, 8 * STAMP_SIZE * index)
         return int(numbers[0]), Look(*numbers[1:])
+
+    def bytes_used(self) -> int:
+        return OWN_BYTES + 8 * (int(self.used) + STAMP_SIZE * len(self.costumes))
+
+    def snapshot(self) -> "Queue":
+        """A copy that can be drawn, but not added to."""
+        kept = copy(self)
+        kept.strokes, kept.stamps = self.strokes[: int(self.used)], self.stamps[: STAMP_SIZE * len(self.costumes)]
+        kept.costumes = self.costumes.copy()
+        return kept
 
     def _make_room_for_strokes(self) -> None:
         if len(self.strokes) < STROKE_SIZE * MOST_STROKES:

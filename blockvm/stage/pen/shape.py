@@ -6,12 +6,13 @@ A stroke is cut into lines of pixels that run along its longer side: columns for
 import numpy as np
 
 from blockvm.compilable import compilable
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.drawing.blending import FULL, mixed, narrowed, widened
 from blockvm.stage.drawing.numbers import Number, bounded
 
 Stroke = tuple[Number, Number, Number, Number, Number, Number]
 """Its start along and across the lines, its run along and across them, the radius that it inks, and its opacity."""
+Sheet = tuple[float, float, float]
+"""The column and the row of the stage's middle, and the pixels for each step."""
 
 FARTHEST = 1e12
 SHORTEST = 1e-4
@@ -26,24 +27,27 @@ def is_drawable(x0: Number, y0: Number, x1: Number, y1: Number, size: Number, op
 
 
 @compilable
-def lay_out(x0: Number, y0: Number, x1: Number, y1: Number, size: Number, opacity: Number) -> tuple[Stroke, Number]:
+def lay_out(
+    x0: Number, y0: Number, x1: Number, y1: Number, size: Number, opacity: Number, sheet: Sheet
+) -> tuple[Stroke, Number]:
     """The stroke in pixels, whose middles are at whole numbers, and whether it is steep."""
     shift = 0.5 * ((size == 1) | (size == 3))  # Scratch moves these two sizes so that they are crisp.
-    x, y = x0 + shift + (STAGE_WIDTH - 1) / 2, (STAGE_HEIGHT - 1) / 2 - y0 - shift
-    dx, dy = x1 - x0, y0 - y1
+    middle_x, middle_y, zoom = sheet
+    x, y = (x0 + shift) * zoom + (middle_x - 0.5), middle_y - 0.5 - y0 * zoom - shift * zoom
+    dx, dy = (x1 - x0) * zoom, (y0 - y1) * zoom
     dx, dy = dx * (np.abs(dx) > SHORTEST), dy * (np.abs(dy) > SHORTEST)
     steep = np.abs(dy) > np.abs(dx)
     flat = 1 - steep
     along, across = x * flat + y * steep, y * flat + x * steep
     run, rise = dx * flat + dy * steep, dy * flat + dx * steep
-    return (along, across, run, rise, (size + 1) / 2, np.fmin(opacity, 1.0)), steep
+    return (along, across, run, rise, (size * zoom + 1) / 2, np.fmin(opacity, 1.0)), steep
 
 
 @compilable
-def grid(steep: Number) -> tuple[Number, Number, Number, Number]:
+def grid(steep: Number, width: int, height: int) -> tuple[Number, Number, Number, Number]:
     """How many pixels a line has, how many lines there are, and how far apart in memory each of the two are."""
-    swap, stride = steep * (STAGE_WIDTH - STAGE_HEIGHT), steep * (STAGE_WIDTH - 1)
-    return STAGE_WIDTH - swap, STAGE_HEIGHT + swap, 1 + stride, STAGE_WIDTH - stride
+    swap, stride = steep * (width - height), steep * (width - 1)
+    return width - swap, height + swap, 1 + stride, width - stride
 
 
 @compilable
@@ -64,11 +68,11 @@ def inked(stroke: Stroke, line: Number, length: Number) -> tuple[Number, Number]
 def core(stroke: Stroke, line: Number, start: Number, stop: Number) -> tuple[Number, Number]:
     """A part of the inked pixels that all get the same weight: the solid middle, or the side of a level stroke."""
     _, across, _, rise, radius, _ = stroke
-    solid = radius - 1
+    solid = np.fmax(radius - 1, 0.0)
     first, last = _crossing(stroke, line, solid)
     is_solid = (line >= across + np.fmin(rise, 0.0) - solid) & (line <= across + np.fmax(rise, 0.0) + solid)
     first = bounded(np.ceil(first), start, stop)
-    return first, bounded((np.floor(last) + 1) * (is_solid | (rise == 0)), first, stop)
+    return first, bounded((np.floor(last) + 1) * ((is_solid & (radius >= 1)) | (rise == 0)), first, stop)
 
 
 @compilable

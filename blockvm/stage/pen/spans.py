@@ -3,7 +3,6 @@
 from array import array
 
 from blockvm.compilable import compilable, outlined
-from blockvm.stage.drawable import STAGE_HEIGHT
 from blockvm.stage.drawing.blending import FULL, OPAQUE
 from blockvm.stage.drawing.painting import Canvas
 from blockvm.stage.drawing.textures import Pixels
@@ -16,23 +15,23 @@ SHORTEST_FILL = 8
 
 
 @outlined
-def draw(canvas: Canvas, numbers: "array[float]", first_number: int, last_number: int) -> None:
+def draw(canvas: Canvas, zoom: float, numbers: "array[float]", first_number: int, last_number: int) -> None:
     """The canvas is a band of the pen's layer."""
-    pixels, top, bottom = (
-        canvas.pixels,
-        float(canvas.box[1] + STAGE_HEIGHT // 2),
-        float(canvas.box[3] + STAGE_HEIGHT // 2),
-    )
+    pixels, middle_row = canvas.pixels, (canvas.middle + canvas.box[0]) // canvas.stride
+    top, bottom = float(middle_row + canvas.box[1]), float(middle_row + canvas.box[3])
+    sheet = float(-canvas.box[0]), float(middle_row), zoom
     last_color, ink = 0.0, OPAQUE
     for at in range(first_number, last_number, STROKE_SIZE):
         x0, y0, x1, y1, size, color, opacity = STROKE.unpack_from(numbers, 8 * at)
-        is_outside = -min(y0, y1) + size + 2 < canvas.box[1] or -max(y0, y1) - size - 2 > canvas.box[3]
+        is_outside = (size + 1 - min(y0, y1)) * zoom + 1 < canvas.box[1] or (
+            -max(y0, y1) - size - 1
+        ) * zoom - 1 > canvas.box[3]
         if is_outside or not shape.is_drawable(x0, y0, x1, y1, size, opacity):
             continue
         if color != last_color:
             last_color, ink = color, ink_of(color) | OPAQUE
-        stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity)
-        length, line_count, stride, line_stride = shape.grid(steep)
+        stroke, steep = shape.lay_out(x0, y0, x1, y1, size, opacity, sheet)
+        length, line_count, stride, line_stride = shape.grid(steep, canvas.stride, middle_row + canvas.box[3])
         first_line, last_line = shape.lines(stroke, line_count)
         if not steep:
             first_line, last_line = max(first_line, top), min(last_line, bottom)

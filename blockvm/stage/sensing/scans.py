@@ -1,11 +1,11 @@
 """The searches over pixels. Each comes twice: with numpy and tiles, and as a loop for machine code."""
 
 import numpy as np
-import pygame
+from pygame import BLEND_PREMULTIPLIED
 
 from blockvm.compilable import compilable, replaces
 from blockvm.stage.costumes.costume import Costume
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Box, Drawable, Look, intersection
+from blockvm.stage.drawable import Box, Drawable, Look, intersection
 from blockvm.stage.drawing import painting
 from blockvm.stage.drawing.blending import over
 from blockvm.stage.drawing.numbers import Number, whole
@@ -74,17 +74,37 @@ def _paint(tiles: Tiles, canvas: Canvas, costume: Costume, look: Look, view: Vie
 
 def paint_ink(ink: Layer, canvas: Canvas, left: int, top: int) -> None:
     """With the ink's corner at that point of the stage."""
-    surface: pygame.Surface = surface_over(_rows(canvas))
-    ink.paste(surface, (left - canvas.box[0], top - canvas.box[1]))
+    surface = surface_over(_rows(canvas))
+    if ink.zoom == 1:
+        ink.paste(surface, (left - canvas.box[0], top - canvas.box[1]))
+        return
+    first_x, first_y, last_x, last_y = _inked_part(ink, canvas, left, top)
+    if first_x < last_x and first_y < last_y:
+        rows = _ink_pixel(np.arange(first_y - top, last_y - top), ink.height, ink.steps_down)
+        columns = _ink_pixel(np.arange(first_x - left, last_x - left), ink.width, ink.steps_across)
+        part = surface_over(ink.pixels[rows[:, None] * ink.width + columns])
+        surface.blit(part, (first_x - canvas.box[0], first_y - canvas.box[1]), None, BLEND_PREMULTIPLIED)
+
+
+@compilable
+def _inked_part(ink: Layer, canvas: Canvas, left: int, top: int) -> Box:
+    return intersection(canvas.box, (left, top, left + ink.steps_across, top + ink.steps_down))
+
+
+@compilable
+def _ink_pixel(step: Number, pixels: int, steps: int) -> Number:
+    """The one in the middle of a step."""
+    return (2 * step + 1) * pixels // (2 * steps)
 
 
 @replaces(paint_ink)
 def _paint_ink(ink: Layer, canvas: Canvas, left: int, top: int) -> None:
-    pixels, inks = canvas.pixels, ink.pixels
-    first_x, first_y, last_x, last_y = intersection(canvas.box, (left, top, left + STAGE_WIDTH, top + STAGE_HEIGHT))
+    pixels, inks, width, steps = canvas.pixels, ink.pixels, ink.width, ink.steps_across
+    first_x, first_y, last_x, last_y = _inked_part(ink, canvas, left, top)
     for y in range(first_y, last_y):
+        row = _ink_pixel(y - top, ink.height, ink.steps_down) * width
         for x in range(first_x, last_x):
-            if color := inks[(y - top) * STAGE_WIDTH + x - left]:
+            if color := inks[row + (x - left if width == steps else _ink_pixel(x - left, width, steps))]:
                 at = canvas.middle + y * canvas.stride + x
                 pixels[at] = over(color, pixels[at])
 
@@ -97,7 +117,7 @@ def overlap(tiles: Tiles, one: Drawable, other: Drawable, part: Box) -> bool:
 
 @replaces(overlap)
 def _overlap(tiles: Tiles, one: Drawable, other: Drawable, part: Box) -> bool:
-    look, other_look, view = one.look(), other.look(), View(1.0, True)
+    look, other_look, view = one.look(), other.look(), View(1.0, True, False)
     left, top, right, bottom = part_on(part, one.costume, look, view)
     x, y, other_x, other_y = int(look.x), int(look.y), int(other_look.x), int(other_look.y)
     left, top, right, bottom = part_on((left + x, top + y, right + x, bottom + y), other.costume, other_look, view)
@@ -127,7 +147,7 @@ def _shape_meets(tiles: Tiles, drawable: Drawable, canvas: Canvas, rgb: int) -> 
     look, matches = drawable.look(), 0
     for at in range(_area(canvas)):
         matches |= is_match(canvas.pixels[at], rgb)
-    left, top, right, bottom = part_on(canvas.box, drawable.costume, look, View(1.0, True))
+    left, top, right, bottom = part_on(canvas.box, drawable.costume, look, View(1.0, True, False))
     if not matches or left >= right or top >= bottom:
         return False
     mask = mask_for(tiles.textures, drawable.costume, look)

@@ -9,7 +9,7 @@ from math import ceil, floor, inf
 import numpy as np
 
 from blockvm.compilable import compilable, outlined
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, Box, Drawable, Extent, Look, intersection, place, tidy
+from blockvm.stage.drawable import Box, Drawable, Extent, Look, Size, intersection, place, tidy
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.painting import canvas_over
 from blockvm.stage.drawing.sampling import View
@@ -19,14 +19,20 @@ from blockvm.stage.pen import Pen
 from blockvm.stage.sensing import scans
 from blockvm.stage.sensing.outlines import Outlines
 
-EDGE_X, EDGE_Y = STAGE_WIDTH // 2, STAGE_HEIGHT // 2
 WHITE = 0xFFFFFF
 MOST_POINTS_SENSED = 40_000
 """When a search for a colour has read this many points, Scratch leaves the rest to its graphics card."""
+OFF_STAGE = 1_000_000
+"""How far from the middle sprites can touch each other when there is no fencing."""
+LONGEST_SEARCH = 4_096
+"""Off the stage, a sprite is looked at over this many steps each way at most, around its middle."""
 
 
 class Senses:
-    __slots__ = ("_colors", "_layers", "_near", "_outlines", "_own_colors", "_pen", "_tiles")
+    __slots__ = (
+        *("_colors", "_layers", "_near", "_outlines", "_own_colors", "_pen", "_tiles"),
+        *("_edge_x", "_edge_y", "_touches_off_stage"),
+    )
 
     _layers: list[Drawable]
     _tiles: Tiles
@@ -35,11 +41,17 @@ class Senses:
     _near: list[Drawable]
     _colors: Pixels
     _own_colors: Pixels
+    _edge_x: int
+    _edge_y: int
+    _touches_off_stage: bool
 
-    def __init__(self, layers: list[Drawable], tiles: Tiles, outlines: Outlines, pen: Pen) -> None:
+    def __init__(
+        self, layers: list[Drawable], tiles: Tiles, outlines: Outlines, pen: Pen, stage: Size, touches_off_stage: bool
+    ) -> None:
         self._layers, self._tiles, self._outlines, self._pen = layers, tiles, outlines, pen
         self._near = []
-        self._colors, self._own_colors = np.empty((2, (STAGE_WIDTH + 1) * (STAGE_HEIGHT + 1)), np.uint32)
+        self._edge_x, self._edge_y, self._touches_off_stage = stage[0] // 2, stage[1] // 2, touches_off_stage
+        self._colors, self._own_colors = np.empty((2, (stage[0] + 1) * (stage[1] + 1)), np.uint32)
 
     @outlined
     def bounds(self, drawable: Drawable) -> Extent:
@@ -80,7 +92,7 @@ class Senses:
         has_pen = self._pen.is_in_use
         # The pen covers the stage, and so does the white behind everything.
         if has_pen or scans.is_match(WHITE, rgb):
-            left, top, right, bottom = _on_stage(drawable)
+            left, top, right, bottom = self._on_stage(drawable)
             if left >= right or top >= bottom:
                 return False
         elif not self._near:
@@ -93,7 +105,7 @@ class Senses:
         return first_sensed_row - 1 > top and left < right and self._finds(drawable, rgb, own_rgb, rest, False)
 
     @outlined
-    def _find_near(self, drawable: Drawable, others: Sequence[Drawable], dragged_too: bool) -> Box:
+    def _find_near(self, drawable: Drawable, others: Sequence[Drawable], for_color: bool) -> Box:
         """Lists the visible ones whose boxes meet a sprite's, and gives a box around the places where they do."""
         near = self._near
         near.clear()
@@ -104,7 +116,7 @@ class Senses:
         # Most are ruled out by their costumes' rectangles, with room for all the rounding that follows.
         left, right = drawable.x + drawable.left - 4, drawable.x + drawable.right + 4
         top, bottom = drawable.top - drawable.y - 4, drawable.bottom - drawable.y + 4
-        search = box = EDGE_X, EDGE_Y, -EDGE_X, -EDGE_Y
+        search = box = OFF_STAGE, OFF_STAGE, -OFF_STAGE, -OFF_STAGE
         for other in others:
             if not other.visible:
                 continue
@@ -114,10 +126,10 @@ class Senses:
                 left - other.right < other.x < right - other.left and other.top - bottom < other.y < other.bottom - top
             ):
                 continue
-            if other is drawable or (other.dragging and not dragged_too):
+            if other is drawable or (other.dragging and not for_color):
                 continue
             if not near:
-                box = _on_stage(drawable)
+                box = _anywhere(drawable) if self._touches_off_stage and not for_color else self._on_stage(drawable)
                 if box[0] >= box[2] or box[1] >= box[3]:
                     break
             shared = intersection(box, _box(other))
@@ -126,12 +138,16 @@ class Senses:
                 search = _union(search, shared)
         return search
 
+    @compilable
+    def _on_stage(self, drawable: Drawable) -> Box:
+        return intersection(_box(drawable), (-self._edge_x, -self._edge_y, self._edge_x, self._edge_y))
+
     @outlined
     def _finds(self, drawable: Drawable, rgb: int, own_rgb: int, part: Box, as_sensed: bool) -> bool:
         """Looks at a part of the stage as it is without the asking sprite."""
-        canvas, view, ink = canvas_over(self._colors, part), View(1.0, as_sensed), self._pen.ink()
+        canvas, view, ink = canvas_over(self._colors, part), View(1.0, as_sensed, False), self._pen.ink()
         # Sensing reads the pen's pixel above and to the left of each point.
-        ink_left, ink_top = as_sensed - EDGE_X, as_sensed - EDGE_Y
+        ink_left, ink_top = as_sensed - self._edge_x, as_sensed - self._edge_y
         scans.fill(canvas, OPAQUE | WHITE)
         for other in self._near:
             if ink and other is not self._layers[0]:
@@ -191,9 +207,10 @@ def _rectangle(drawable: Drawable) -> Box:
 
 
 @compilable
-def _on_stage(drawable: Drawable) -> Box:
-    """Nothing is touched beyond the edges of the stage."""
-    return intersection(_box(drawable), (-EDGE_X, -EDGE_Y, EDGE_X, EDGE_Y))
+def _anywhere(drawable: Drawable) -> Box:
+    left, top, right, bottom = box = intersection(_box(drawable), (-OFF_STAGE, -OFF_STAGE, OFF_STAGE, OFF_STAGE))
+    x, y, reach = (left + right) // 2, (top + bottom) // 2, LONGEST_SEARCH // 2
+    return intersection(box, (x - reach, y - reach, x + reach, y + reach))
 
 
 @compilable

@@ -8,7 +8,7 @@ import pygame
 
 from blockvm.stage.cache import Cache
 from blockvm.stage.costumes.rasterising import rasterise
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH, place, tidy
+from blockvm.stage.drawable import Size, place, tidy
 from blockvm.stage.sensing.outlines import Outlines
 from blockvm.stage.text.fonts import Fonts, runs
 from blockvm.stage.text.speech import Moment, Talker
@@ -46,7 +46,8 @@ class Layout(NamedTuple):
 
 
 class Bubbles:
-    def __init__(self, outlines: Outlines, cache: Cache) -> None:
+    def __init__(self, outlines: Outlines, cache: Cache, stage: Size) -> None:
+        self._width, self._height = stage
         self._outlines = outlines
         self._cache = cache
         self._fonts = Fonts()
@@ -58,7 +59,7 @@ class Bubbles:
     def covers(self, talker: Talker, x: float, y: float) -> bool:
         """Takes a point in Scratch's coordinates."""
         picture, left, top = self._placed(talker, 1.0)
-        pixel = math.floor(STAGE_WIDTH / 2 + x) - left, math.floor(STAGE_HEIGHT / 2 - y) - top
+        pixel = math.floor(self._width / 2 + x) - left, math.floor(self._height / 2 - y) - top
         return picture.get_rect().collidepoint(pixel) and picture.get_at(pixel).a > 0
 
     def _placed(self, talker: Talker, zoom: float) -> tuple[pygame.Surface, int, int]:
@@ -69,8 +70,8 @@ class Bubbles:
         layout = self._layout(text)
         width, height = layout.outer_size
         left, right, bottom = self._head(now)
-        x = min(max(left - width if talker.on_the_left else right, 0), STAGE_WIDTH - width)
-        y = min(max(bottom - height, 0), STAGE_HEIGHT)
+        x = min(max(left - width if talker.on_the_left else right, 0), self._width - width)
+        y = min(max(bottom - height, 0), self._height)
         key = text, thought, talker.on_the_left, zoom
         picture: pygame.Surface | None = self._cache.get(key)
         if picture is None:
@@ -86,7 +87,7 @@ class Bubbles:
         for moment in reversed(talker.moments):
             width = self._layout(moment.bubble.text).outer_size[0]
             left, right, _ = self._head(moment)
-            fits_left, fits_right = left - width > 0, right + width < STAGE_WIDTH
+            fits_left, fits_right = left - width > 0, right + width < self._width
             if fits_left != fits_right:
                 talker.on_the_left = fits_left
                 break
@@ -100,7 +101,7 @@ class Bubbles:
         top = min(y for _, y in points)
         xs, ys = zip(*((x, y) for x, y in points if y - top < HEAD_HEIGHT - 1e-6), strict=True)
         left, right, bottom, x, y = tidy(min(xs)), tidy(max(xs)), tidy(max(ys)), look.x, look.y
-        return STAGE_WIDTH / 2 + x + left, STAGE_WIDTH / 2 + x + right, STAGE_HEIGHT / 2 + y + bottom
+        return self._width / 2 + x + left, self._width / 2 + x + right, self._height / 2 + y + bottom
 
     def _layout(self, text: str) -> Layout:
         layout: Layout | None = self._cache.get(("layout", text))

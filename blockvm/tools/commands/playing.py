@@ -3,12 +3,15 @@
 import argparse
 import gc
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict
 
+from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.native.cpython import why_not_native
 from blockvm.interpreter.player import Engine, Player
@@ -18,6 +21,7 @@ from blockvm.stage.audio.speaker import Speaker
 from blockvm.tools.commands import outputs
 from blockvm.tools.commands.progress import progress_bar
 from blockvm.tools.formats import load_project
+from blockvm.tools.saves import Save, usual_file
 
 if TYPE_CHECKING:
     from blockvm.tools.profiler import Profiler
@@ -25,6 +29,14 @@ if TYPE_CHECKING:
 HEADLESS_TIMEOUT = 60.0
 LAST_UNBOUNDED_FRAME = 30 * 60 * 10
 """Without --frames, a headless run ends when its scripts do, or after ten minutes of frames."""
+SWITCHES = {
+    "turbo": "Scratch's turbo mode: loops do not wait for the screen",
+    "high_quality_pen": "the pen is as sharp as the window",
+    "clone_cap": f"allow {limits.CLONES} clones, and not {limits.UNCAPPED_CLONES:,}",
+    "fencing": "keep sprites on the stage, and within Scratch's sizes",
+    "other_limits": "keep Scratch's limits on the pen's size, pitch and the mouse",
+}
+"""Each is a flag, and wins over the project's setting of the same name."""
 
 
 class Settings(TypedDict, total=False):
@@ -37,6 +49,7 @@ class Settings(TypedDict, total=False):
     engine: Engine
     events: list[Event]
     profiled: bool
+    adapt: Callable[[Project], Project]
 
 
 Start = Callable[[Settings, Report], Player]
@@ -52,8 +65,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-monitors", action="store_true", help="leave variable and list monitors off the stage")
     add("--timeout", type=at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
     add("--fps", type=at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
-    add("--scale", type=at_least(0.25, float), metavar="N", help="the window's size, as a multiple of 480x360")
-    add("--turbo", action="store_true", help="Scratch's turbo mode: loops do not wait for the screen")
+    add("--scale", type=at_least(0.25, float), metavar="N", help="the window's size, as a multiple of the stage's")
+    add("--stage-size", type=stage_size, metavar="WxH", help="the stage's width and height, such as 640x360")
+    for setting, meaning in SWITCHES.items():
+        add("--" + setting.replace("_", "-"), action=argparse.BooleanOptionalAction, help=meaning)
+    add("--saves", type=Path, metavar="FILE", help="keep cloud variables in this file")
     add("--profile", action="store_true", help="at the end, show which scripts took the time")
     add("--inspect", action="store_true", help="show the running scripts and variables, and step through them")
     add_engine_argument(parser)
@@ -77,6 +93,13 @@ def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], flo
     return number
 
 
+def stage_size(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*", text)
+    if not sides or not all(1 <= int(side) <= limits.STAGE_SIDE for side in sides.groups()):
+        raise argparse.ArgumentTypeError(f"write it as 640x360, with sides from 1 to {limits.STAGE_SIDE}")
+    return int(sides[1]), int(sides[2])
+
+
 def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
     check_engine(options)
     if options.inspect and (options.headless or options.engine == "native"):
@@ -84,7 +107,7 @@ def play(start: Start, options: argparse.Namespace, show: Report, watched: Path 
     if options.inspect:
         options.engine = "python"
     run = Run(options, show)
-    with run.outputs.saving(), _collector_as_it_was():
+    with run.saving(), _collector_as_it_was():
         player = run.headless(start) if options.headless else run.in_window(start, watched)
         run.show_profile()
     player.close()
@@ -114,6 +137,10 @@ class Run:
         self.outputs = outputs.Outputs(options, self.report)
         self.settings = Settings(seed=options.seed, engine=options.engine, frame_rate=options.fps, events=[])
         self.settings["profiled"] = options.profile
+        self.settings["adapt"] = self._adapt
+        self._save: Save | None = None
+        self._next_save: Save | None = None
+        """That of a project that is being loaded, which may yet fail."""
         self._profiler: Profiler | None = None
         self._show = show
         if options.input:
@@ -126,9 +153,43 @@ class Run:
             self.problems.add(problem)
             self._show(problem)
 
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """However the run ends, its outputs and its cloud variables are written."""
+        with self.outputs.saving():
+            try:
+                yield
+            finally:
+                if self._save:
+                    self._save.write()
+
+    def after_frame(self, player: Player) -> None:
+        self.outputs.after_frame(player)
+        if self._save:
+            self._save.after_frame()
+
+    def _adapt(self, project: Project) -> Project:
+        options = self.options
+        chosen = {setting: value for setting in SWITCHES if (value := getattr(options, setting)) is not None}
+        if options.stage_size:
+            chosen["stage_width"], chosen["stage_height"] = options.stage_size
+        project = replace(project, **chosen)
+        if self._save:
+            self._save.write()
+        self._next_save = None
+        if project.saved_variables() and (options.saves or not options.headless):
+            self._next_save = Save(options.saves or usual_file(project), project, self.report)
+            return self._next_save.restored(project)
+        if options.saves:
+            title = "there is nothing to save, because this project has no cloud variables"
+            self.report(Diagnostic(title, hint="Start a shared variable's name with ☁.", severity="warning"))
+        return project
+
     def prepare(self, player: Player) -> Player:
+        self._save = self._next_save
+        if self._save:
+            self._save.follow(player.runtime)
         scheduler = player.runtime.scheduler
-        scheduler.turbo = self.options.turbo
         scheduler.timeout = self.options.timeout or (HEADLESS_TIMEOUT if self.options.headless else None)
         self.outputs.follow(player)
         if not gc.get_freeze_count():
@@ -150,7 +211,7 @@ class Run:
         with progress_bar(player.runtime.clock, frames):
             for frame in count(1) if frames is None else range(1, frames + 1):
                 player.step()
-                self.outputs.after_frame(player)
+                self.after_frame(player)
                 if frames is None and frame >= last_event and self._is_over(player, frame - last_event):
                     break
         return player
@@ -176,7 +237,7 @@ class Run:
                 return self.prepare(Player(project, self.report, **self.settings))
 
             def after_frame(player: Player) -> Player:
-                self.outputs.after_frame(player)
+                self.after_frame(player)
                 return watcher.after_frame(player) if watcher else player
 
             if options.inspect:

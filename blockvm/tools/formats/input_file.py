@@ -8,7 +8,7 @@ from blockvm.interpreter.runtime.events import Event
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.yaml_file import Settings, YamlFile
 
-SETTINGS = ("frame", "press", "release", "mouse", "down", "answer")
+SETTINGS = ("frame", "press", "release", "mouse", "down", "button", "answer")
 
 
 def read_events(path: Path) -> list[Event]:
@@ -36,6 +36,10 @@ def _event(settings: Settings) -> Event:
         settings.error("mouse", '"mouse" needs an x and a y', 'Write it as "mouse: [60, -80]".')
     if "down" in settings.keys:
         event["down"] = settings.flag("down", False)
+    if (button := settings.number("button", 0.0)) not in (0, 1, 2):
+        settings.error("button", '"button" should be 0, 1 or 2', "They are the left, middle and right buttons.")
+    elif button:
+        event["button"] = int(button)
     if "answer" in settings.keys:
         event["answer"] = settings.text("answer", "")
     return event

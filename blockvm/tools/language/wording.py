@@ -17,7 +17,7 @@ from blockvm.tools.language.characters import key
 from blockvm.tools.language.menus import MenuWords, Translations
 
 _FOLDER = Path(__file__).with_name("wordings")
-_SLOT = re.compile(r"\$([A-Z][A-Z0-9_]*)")
+_SLOT = re.compile(r"\$([A-Za-z][A-Za-z0-9_]*)")
 
 USUAL_LANGUAGE = "en"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))

@@ -28,7 +28,6 @@ from blockvm.tools.merging.settings import (
     merge_project_settings,
     merge_target_settings,
     merged_layers,
-    take_frame_rate,
 )
 from blockvm.tools.merging.sprites import decide_sprites, pair_sprites, part_of, wanted_copy
 from blockvm.tools.merging.workspace import Part as Part
@@ -51,8 +50,6 @@ def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) ->
     work = Workspace(folder, report)
     theirs = read_sb3(edited, report)
     base = read_base(base_path) if base_path else find_base(work, edited, theirs)
-    for saved in base, theirs:
-        take_frame_rate(saved, work.ours)
 
     found = pair_sprites(base, work.ours, theirs)
     sprites = decide_sprites(work, found, theirs)

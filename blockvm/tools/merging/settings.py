@@ -9,7 +9,6 @@ from blockvm.tools.formats.folder import schema
 from blockvm.tools.formats.folder.writer import monitor_row
 from blockvm.tools.formats.folder.yaml_editing import Items, Kept, Patch
 from blockvm.tools.formats.folder.yaml_text import format_inline
-from blockvm.tools.formats.sb3.turbowarp import is_settings, settings_of
 from blockvm.tools.merging.pairing import Versions, Winner, merged_order, versions_of, winner
 from blockvm.tools.merging.resaving import restored_monitor
 from blockvm.tools.merging.workspace import Part, Workspace
@@ -49,17 +48,6 @@ def merge_project_settings(work: Workspace, base: Project, theirs: Project, stag
     if added or len(items) < len(ours):
         work.patch.values["cloud_variables"] = Items([*items, *(name for name in added if name in stage.variables)])
         work.log.done(PROJECT, "changed", "setting", "cloud_variables")
-
-
-def take_frame_rate(saved: Project, ours: Project) -> None:
-    """Turns the comment in which export tells TurboWarp the frame rate back into the setting."""
-    if not (note := next(filter(is_settings, saved.stage.notes), None)):
-        return
-    settings = settings_of(note)
-    if isinstance(rate := settings.get("framerate"), int | float) and 1 <= rate <= 1000:
-        saved.frame_rate = float(rate)
-    if settings.keys() == {"framerate"} and not any(map(is_settings, ours.stage.notes)):
-        saved.stage.notes = [other for other in saved.stage.notes if other is not note]
 
 
 def merged_layers(work: Workspace, found: list[Versions[Target]], sprites: Sprites) -> dict[Versions[Target], int]:

@@ -93,6 +93,7 @@ def _carry_runtime(old_player: Player, new_player: Player, heirs: dict[Sprite, S
     old, new = old_player.runtime, new_player.runtime
     new.clock.frame = old.clock.frame
     new.timer_start = new.clock.read() - (old.clock.read() - old.timer_start)
+    new.mouse.wants_lock, new.mouse.is_locked = old.mouse.wants_lock, old.mouse.is_locked
     new.counter, new.questions.last_answer = old.counter, old.questions.last_answer
     new.scene.pen.take_ink_from(old.scene.pen)
     if old_player.project.tempo == new_player.project.tempo:

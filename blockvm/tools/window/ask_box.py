@@ -4,7 +4,6 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from blockvm.interpreter.runtime.questions import Question, Questions
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.tools.window.painter import ACCENT, INK, OUTLINE, WHITE, Painter
 from blockvm.tools.window.text_field import TextField
 
@@ -37,7 +36,9 @@ class AskBox:
     def place(self, painter: Painter, stage: Rect, density: float) -> None:
         self._painter, self._stage, self._density = painter, stage, density
         inset = MARGIN + PADDING
-        self._slot = painter.rect(inset, STAGE_HEIGHT - inset - FIELD_HEIGHT, STAGE_WIDTH - 2 * inset, FIELD_HEIGHT)
+        self._slot = painter.rect(
+            inset, painter.stage_height - inset - FIELD_HEIGHT, painter.stage_width - 2 * inset, FIELD_HEIGHT
+        )
         self._tick = self._slot.move_to(left=self._slot.right - self._slot.height, width=self._slot.height)
         self._line = self._slot.move_to(left=self._slot.left + painter.pixels(12))
         self._line.width = self._tick.left - self._line.left
@@ -89,13 +90,16 @@ class AskBox:
             stage.blit(self._picture, self._frame, self._frame)
 
     def _paint(self) -> Surface:
-        painter, width = self._painter, STAGE_WIDTH - 2 * MARGIN
+        painter, width = self._painter, max(self._painter.stage_width - 2 * MARGIN, 4 * PADDING)
         prompt = (self._questions.prompt or "")[:PROMPT_LETTERS]
         # Bold letters are up to a tenth wider.
         lines = painter.wrap(prompt, TEXT_SIZE, (width - 2 * PADDING) / 1.1)[:PROMPT_LINES] if prompt else []
         height = 2 * PADDING + FIELD_HEIGHT + (len(lines) * LINE_HEIGHT + MARGIN if lines else 0)
-        top = STAGE_HEIGHT - MARGIN - height
-        picture, self._frame = painter.sheet(STAGE_WIDTH, STAGE_HEIGHT), painter.rect(MARGIN, top, width, height)
+        top = painter.stage_height - MARGIN - height
+        picture, self._frame = (
+            painter.sheet(painter.stage_width, painter.stage_height),
+            painter.rect(MARGIN, top, width, height),
+        )
         painter.box(picture, self._frame, WHITE, 8, edge=OUTLINE)
         for index, line in enumerate(lines):
             area = painter.rect(MARGIN + PADDING, top + PADDING + index * LINE_HEIGHT - 2, width, LINE_HEIGHT)

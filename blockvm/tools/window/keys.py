@@ -16,6 +16,19 @@ NAMES = {
     pygame.K_RETURN: "enter",
     pygame.K_KP_ENTER: "enter",
     pygame.K_ESCAPE: "escape",
+    pygame.K_BACKSPACE: "backspace",
+    pygame.K_DELETE: "delete",
+    pygame.K_LSHIFT: "shift",
+    pygame.K_RSHIFT: "shift",
+    pygame.K_CAPSLOCK: "caps lock",
+    pygame.K_SCROLLLOCK: "scroll lock",
+    pygame.K_LCTRL: "control",
+    pygame.K_RCTRL: "control",
+    pygame.K_INSERT: "insert",
+    pygame.K_HOME: "home",
+    pygame.K_END: "end",
+    pygame.K_PAGEUP: "page up",
+    pygame.K_PAGEDOWN: "page down",
 }
 LATIN_LETTERS = dict(enumerate(ascii_uppercase, pygame.KSCAN_A))
 """By a key's place on the keyboard."""
@@ -34,10 +47,12 @@ class Keys:
         """Pressed since the last frame. They stay down for the next, so that the shortest tap is noticed."""
 
     def press(self, event: Event) -> None:
-        for name in names_of(event):
+        for name in (names := names_of(event)):
             self._held.setdefault(event.scancode, set()).add(name)
             self._unseen.add(name)
             self._keyboard.press(name)
+        if names and len(names[0]) == 1:
+            self._keyboard.last_pressed = _as_typed(names[0], event.mod)
 
     def release(self, event: Event) -> None:
         self._let_go(self._held.pop(event.scancode, set()))
@@ -55,6 +70,11 @@ class Keys:
     def _let_go(self, names: set[str]) -> None:
         for name in names.difference(self._unseen, *self._held.values()):
             self._keyboard.release(name)
+
+
+def _as_typed(character: str, modifiers: int) -> str:
+    is_capital = bool(modifiers & pygame.KMOD_SHIFT) != bool(modifiers & pygame.KMOD_CAPS)
+    return character.upper() if is_capital else character.lower()
 
 
 def names_of(event: Event) -> list[str]:

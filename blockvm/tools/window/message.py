@@ -4,7 +4,6 @@ import re
 
 from pygame import Surface
 
-from blockvm.stage.drawable import STAGE_WIDTH
 from blockvm.tools.window.painter import Painter
 
 PAPER = (255, 243, 243)
@@ -21,7 +20,7 @@ _CARETS = re.compile(r"\s*\| *\^+")
 
 
 def paint_message(text: str, painter: Painter) -> Surface:
-    width = STAGE_WIDTH - 2 * MARGIN
+    width = max(painter.stage_width - 2 * MARGIN, 4 * PADDING)
     # Carets line up only in a terminal's font. The place above them gives the column.
     paragraphs = [line for line in text[:MOST_LETTERS].splitlines() if not _CARETS.fullmatch(line)]
     lines = [
@@ -32,7 +31,7 @@ def paint_message(text: str, painter: Painter) -> Surface:
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 1 :] = [("…", DARK)]
     height = len(lines) * LINE_HEIGHT + 2 * PADDING
-    picture = painter.sheet(STAGE_WIDTH, MARGIN + height)
+    picture = painter.sheet(painter.stage_width, MARGIN + height)
     painter.box(picture, painter.rect(MARGIN, MARGIN, width, height), PAPER, 8, edge=RED)
     for index, (line, color) in enumerate(lines):
         area = painter.rect(MARGIN + PADDING, MARGIN + PADDING + index * LINE_HEIGHT, width, LINE_HEIGHT)

@@ -6,6 +6,8 @@ from functools import lru_cache
 import pygame
 from pygame import Rect, Surface
 
+from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.drawable import Size
 from blockvm.stage.text.fonts import Fonts
 
 Color = tuple[int, int, int]
@@ -20,7 +22,8 @@ ACCENT = (133, 92, 214)
 class Painter:
     """Sizes are given in steps, and rectangles and points in pixels."""
 
-    def __init__(self, fonts: Fonts, scale: float) -> None:
+    def __init__(self, fonts: Fonts, scale: float, stage: Size = (STAGE_WIDTH, STAGE_HEIGHT)) -> None:
+        self.stage_width, self.stage_height = stage
         self.fonts = fonts
         self.scale = scale
         """Pixels for each step."""

@@ -24,6 +24,7 @@ class Playback:
         self.runtime = player.runtime
         self._speaker = speaker
         self._chosen_fps = fps
+        self._chosen_turbo: bool | None = None
         self._paused_at: float | None = None
         self._due = 0.0
         self.end_of_stepping: Callable[[], None] = lambda: None
@@ -44,7 +45,8 @@ class Playback:
 
     def switch_to(self, player: Player) -> None:
         """The user's choices of turbo mode and frame rate stay."""
-        player.runtime.scheduler.turbo = self.turbo
+        if self._chosen_turbo is not None:
+            player.runtime.scheduler.turbo = self._chosen_turbo
         self.player, self.runtime = player, player.runtime
         self.fps = self.runtime.clock.frame_rate
         if self._chosen_fps is not None:
@@ -89,7 +91,7 @@ class Playback:
             self.runtime.clock.skip(milliseconds)
 
     def toggle_turbo(self) -> None:
-        self.runtime.scheduler.turbo = not self.turbo
+        self.runtime.scheduler.turbo = self._chosen_turbo = not self.turbo
 
     def next_fps(self) -> None:
         self.set_fps(next((rate for rate in FRAME_RATES if rate > self.fps), FRAME_RATES[0]))

@@ -17,7 +17,8 @@ class Pointer:
         self._grabbed: Sprite | None = None
         self._pressed_at = self._grip = (0.0, 0.0)
         self._pressed_when = 0.0
-        self._unseen = self._release_is_due = False
+        self._unseen: set[int] = set()
+        self._due_for_release: set[int] = set()
 
     def move_to(self, x: float, y: float) -> None:
         self._mouse.move_to(x, y)
@@ -27,27 +28,27 @@ class Pointer:
             if sprite.dragging:
                 sprite.place_at(self._mouse.x + self._grip[0], self._mouse.y + self._grip[1])
 
-    def press(self) -> None:
-        if self._release_is_due:
-            self._let_go()
+    def press(self, button: int) -> None:
+        if button in self._due_for_release:
+            self._let_go(button)
         mouse = self._mouse
-        mouse.set_button(True)
-        self._unseen = True
-        if (sprite := mouse.sprite_below()).draggable:
+        mouse.set_button(True, button=button)
+        self._unseen.add(button)
+        if not mouse.is_locked and (sprite := mouse.sprite_below()).draggable:
             self._grabbed, self._grip = sprite, (sprite.x - mouse.x, sprite.y - mouse.y)
             self._pressed_at, self._pressed_when = (mouse.x, mouse.y), self._runtime.clock.read()
 
-    def release(self) -> None:
+    def release(self, button: int) -> None:
         """The button stays down for one frame at least, so that a tap on a touchpad is noticed."""
-        if self._unseen and not self._grabbed:
-            self._release_is_due = True
+        if button in self._unseen and not self._grabbed:
+            self._due_for_release.add(button)
         else:
-            self._let_go()
+            self._let_go(button)
 
     def end_frame(self) -> None:
-        self._unseen = False
-        if self._release_is_due:
-            self._let_go()
+        self._unseen.clear()
+        for button in list(self._due_for_release):
+            self._let_go(button)
         sprite = self._grabbed
         if sprite and not sprite.dragging and self._runtime.clock.now - self._pressed_when >= DRAG_DELAY:
             self._lift(sprite)
@@ -58,8 +59,9 @@ class Pointer:
             sprite.dragging = True
             sprite.move_layers(inf)
 
-    def _let_go(self) -> None:
-        sprite, self._grabbed, self._release_is_due = self._grabbed, None, False
-        self._mouse.set_button(False, ends_drag=bool(sprite and sprite.dragging))
+    def _let_go(self, button: int) -> None:
+        sprite, self._grabbed = self._grabbed, None
+        self._due_for_release.discard(button)
+        self._mouse.set_button(False, ends_drag=bool(sprite and sprite.dragging), button=button)
         if sprite:
             sprite.dragging = False

@@ -3,12 +3,11 @@
 from functools import lru_cache
 
 import pygame
-from PIL import GifImagePlugin, Image, ImageChops
+from PIL import GifImagePlugin, Image, ImageChops, ImageOps
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report, megabytes
 from blockvm.interpreter.runtime.runtime import Runtime
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.text.fonts import Fonts
 from blockvm.tools.window.monitors import Monitors
 from blockvm.tools.window.painter import Painter
@@ -16,19 +15,16 @@ from blockvm.tools.window.painter import Painter
 SHORTEST_DELAY = 3
 """GIF counts in hundredths of a second. This keeps every frame at 30 a second, and browsers slow down much less."""
 LONGEST_DELAY = 0xFFFF
-_SIZE = STAGE_WIDTH, STAGE_HEIGHT
 _TRAILER = b";"
 
 
 class Recording:
     def __init__(self, monitors: bool, report: Report) -> None:
         self._with_monitors, self._report = monitors, report
-        self._painter = Painter(Fonts(), 1.0)
-        self._monitors_of = lru_cache(1)(lambda runtime: Monitors(runtime, self._painter))
-        header, _ = GifImagePlugin.getheader(Image.new("P", _SIZE), info={"loop": 0})
-        self._data = bytearray().join(header)
+        self._monitors_of = lru_cache(1)(lambda runtime: Monitors(runtime, Painter(Fonts(), 1.0, runtime.scene.size)))
+        self._data = bytearray()
         self._picture: Image.Image | None = None
-        self._changed = (0, 0, *_SIZE)
+        self._changed: tuple[int, int, int, int] | None = None
         """The part of the picture that differs from the one before."""
         self._last_reading = self._milliseconds = self._frame_length = 0.0
         self._shown_at = 0
@@ -66,6 +62,9 @@ class Recording:
 
     def _write(self, picture: Image.Image) -> None:
         """A picture is written once it is known how long it stays."""
+        if self._changed is None:
+            header, _ = GifImagePlugin.getheader(Image.new("P", picture.size), info={"loop": 0})
+            self._data, self._changed = bytearray().join(header), (0, 0, *picture.size)
         delay = max(round(self._milliseconds / 10) - self._shown_at, SHORTEST_DELAY)
         self._shown_at += delay
         # This method keeps the worst error smallest, so that the edges of the part do not show.
@@ -83,4 +82,6 @@ class Recording:
             monitors = self._monitors_of(runtime)
             monitors.update()
             monitors.draw(surface)
-        return Image.frombytes("RGB", _SIZE, pygame.image.tobytes(surface, "RGB"))
+        image = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+        # A project that takes over may have a stage of another size.
+        return ImageOps.pad(image, self._picture.size) if self._picture and self._picture.size != image.size else image

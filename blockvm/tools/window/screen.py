@@ -1,6 +1,7 @@
 """The system's window."""
 
 import io
+import math
 import os
 from importlib.resources import files
 
@@ -8,12 +9,15 @@ import pygame
 from pygame import Event, Rect, Surface, pkgdata
 
 from blockvm.diagnostics import Diagnostic, ProjectError, harmless
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.stage.drawable import Size
 from blockvm.stage.quiet import muted_errors
 
 TOOLBAR_HEIGHT = 40
 USUAL_SCALES = (2.0, 1.5)
 """With no scale given, the first of these that leaves some of the desktop free."""
+LARGEST_EXACT_RATIO = 16
+"""A stage whose sides are as 4 to 3 or 16 to 9 keeps just that shape. With larger numbers it would waste room."""
 POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 SDL_SETTINGS = {
     # A click that brings the window to the front also presses the button under it.
@@ -29,8 +33,8 @@ class Screen:
         if pygame.display.get_driver() == "x11":
             # X takes pixels directly. Going through OpenGL is slow to start, and slow to run with no graphics card.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        scale = scale or _usual_scale()
-        size = round(STAGE_WIDTH * scale), round(STAGE_HEIGHT * scale) + TOOLBAR_HEIGHT
+        self._scale, self._stage = scale, (STAGE_WIDTH, STAGE_HEIGHT)
+        size = _window_size(self._stage, scale)
         # pygame opens its own icon by a path in UTF-8, even where the system's are not. This hands it the bytes.
         pkgdata.getResource = lambda name, *_: io.BytesIO(files("pygame").joinpath(name).read_bytes())
         try:
@@ -39,7 +43,7 @@ class Screen:
         except pygame.error as error:
             raise ProjectError(Diagnostic(f"cannot open a window: {error}", hint="Try a smaller --scale.")) from None
         self._window.minimum_size = min(size[0], STAGE_WIDTH // 2), min(size[1], STAGE_HEIGHT // 2 + TOOLBAR_HEIGHT)
-        self.is_full = False
+        self.is_full = self._has_pointer = False
         # Until a question is asked: an input method would swallow the keys that a game is played with.
         pygame.key.stop_text_input()
 
@@ -51,6 +55,18 @@ class Screen:
     def density(self) -> float:
         """Pixels for each of the system's points: 2 on a Retina screen."""
         return self.surface.get_width() / self._window.size[0]
+
+    def suit(self, stage: Size) -> None:
+        if stage != self._stage and not self.is_full:
+            self._stage, self._window.size = stage, _window_size(stage, self._scale)
+            self._window.position = pygame.WINDOWPOS_CENTERED
+
+    def hold_pointer(self, held: bool) -> None:
+        """A pointer that is held is hidden, cannot leave the window, and reports only how far it moves."""
+        if held != self._has_pointer:
+            self._has_pointer = self._window.grab_mouse = held
+            # With the pointer hidden and grabbed, pygame turns on SDL's relative mode.
+            pygame.mouse.set_visible(not held)
 
     def widen(self, steps: int) -> None:
         if steps:
@@ -82,14 +98,18 @@ class Screen:
         self._window.flip()
 
     def close(self) -> None:
+        self.hold_pointer(False)
         self._window.destroy()
         pygame.display.quit()
 
 
-def fit_stage(room: Rect) -> Rect:
+def fit_stage(room: Rect, stage: Size) -> Rect:
     """The largest stage of whole pixels that fits, in the middle of the room."""
-    unit = max(1, min(room.width // 4, room.height // 3))
-    return Rect(0, 0, 4 * unit, 3 * unit).move_to(center=room.center).clamp(room)
+    across, down = (side // math.gcd(*stage) for side in stage)
+    unit = min(room.width / across, room.height / down)
+    if max(across, down) <= LARGEST_EXACT_RATIO:
+        unit = max(1, int(unit))
+    return Rect(0, 0, max(1, int(across * unit)), max(1, int(down * unit))).move_to(center=room.center).clamp(room)
 
 
 def _start_display() -> None:
@@ -108,7 +128,9 @@ def _start_display() -> None:
     raise ProjectError(Diagnostic("there is no display to open a window on", hint=hint))
 
 
-def _usual_scale() -> float:
-    width, height = pygame.display.get_desktop_sizes()[0]
-    room = 0.85 * min(width / STAGE_WIDTH, (height - TOOLBAR_HEIGHT) / STAGE_HEIGHT)
-    return next((scale for scale in USUAL_SCALES if scale <= room), 1.0)
+def _window_size(stage: Size, scale: float | None) -> Size:
+    if not scale:
+        width, height = pygame.display.get_desktop_sizes()[0]
+        room = min(width / stage[0], (height - TOOLBAR_HEIGHT) / stage[1])
+        scale = next((scale for scale in USUAL_SCALES if scale <= 0.85 * room), min(room, 1.0))
+    return max(1, round(stage[0] * scale)), round(stage[1] * scale) + TOOLBAR_HEIGHT

@@ -3,7 +3,6 @@
 import pygame
 from pygame import Event, Rect, Surface
 
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.text.fonts import Fonts
 from blockvm.tools.window.ask_box import TYPING_EVENTS, AskBox
 from blockvm.tools.window.keys import Keys
@@ -15,7 +14,7 @@ from blockvm.tools.window.playback import UNLIMITED, Playback
 from blockvm.tools.window.pointer import Pointer
 
 BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
-"""Scratch takes any of them for the mouse button. pygame's other buttons include the wheel."""
+"""Scratch takes any of them for the mouse button, and TurboWarp numbers them so. pygame's others include the wheel."""
 
 
 class StagePanel(Panel):
@@ -48,7 +47,8 @@ class StagePanel(Panel):
 
     def place(self, rect: Rect, density: float) -> None:
         super().place(rect, density)
-        self._painter, self._density = Painter(self._painter.fonts, rect.width / STAGE_WIDTH), density
+        stage = self._runtime.scene.size
+        self._painter, self._density = Painter(self._painter.fonts, rect.width / stage[0], stage), density
         self._monitors.rescale(self._painter)
         self._ask_box.place(self._painter, rect, density)
         self.show_message(self._message)
@@ -68,8 +68,20 @@ class StagePanel(Panel):
         self.end_frame()
         self._drawn = None
 
+    def keeps_pointer(self) -> bool:
+        """Whether the pointer is still locked. A pause, a question or the end of the project frees it."""
+        if self._playback.paused or self._ask_box.focused or not self._playback.running:
+            self._runtime.mouse.unlock()
+        return self._runtime.mouse.is_locked
+
     def handle(self, event: Event) -> bool:
+        is_locked = self._runtime.mouse.is_locked
         match event.type:
+            case pygame.MOUSEMOTION if is_locked:
+                steps_a_point = self._density / self._painter.scale
+                self._runtime.mouse.move_to(event.rel[0] * steps_a_point, -event.rel[1] * steps_a_point)
+            case pygame.MOUSEBUTTONDOWN if is_locked and event.button in BUTTONS:
+                self._pointer.press(BUTTONS.index(event.button))
             case kind if kind in TYPING_EVENTS and self._ask_box.focused:
                 self._ask_box.type(event)
             case pygame.KEYDOWN if not self._playback.paused:
@@ -80,14 +92,16 @@ class StagePanel(Panel):
                 self._move_mouse(event.pos)
             case pygame.MOUSEBUTTONDOWN if event.button in BUTTONS and self.rect.collidepoint(event.pos):
                 self._move_mouse(event.pos)
-                self._press_mouse()
+                self._press_mouse(BUTTONS.index(event.button))
             case pygame.MOUSEBUTTONUP if event.button in BUTTONS:
-                self._release_mouse()
+                self._release_mouse(BUTTONS.index(event.button))
             case pygame.MOUSEWHEEL if event.y and Rect((0, 0), self.rect.size).collidepoint(self._mouse_at):
                 self._turn_wheel(event.y)
             case pygame.WINDOWFOCUSLOST:
                 self._keys.release_all()
-                self._release_mouse()
+                self._runtime.mouse.unlock()
+                for button in range(len(BUTTONS)):
+                    self._release_mouse(button)
             case _:
                 return False
         return True
@@ -95,19 +109,19 @@ class StagePanel(Panel):
     def _move_mouse(self, point: tuple[float, float]) -> None:
         self._mouse_at = x, y = point[0] - self.rect.left, point[1] - self.rect.top
         self._monitors.drag(self._mouse_at)
-        scale = self._painter.scale
-        self._pointer.move_to(x / scale - STAGE_WIDTH / 2, STAGE_HEIGHT / 2 - y / scale)
+        scale, fence = self._painter.scale, self._runtime.fence
+        self._pointer.move_to(x / scale - fence.edge_x, fence.edge_y - y / scale)
 
-    def _press_mouse(self) -> None:
+    def _press_mouse(self, button: int) -> None:
         point = self._mouse_at
         if self._message_picture and self._message_picture.get_rect().collidepoint(point):
             self.show_message(None)
         elif not (self._ask_box.click(point) or self._monitors.press(point) or self._playback.paused):
-            self._pointer.press()
+            self._pointer.press(button)
 
-    def _release_mouse(self) -> None:
+    def _release_mouse(self, button: int) -> None:
         self._monitors.release()
-        self._pointer.release()
+        self._pointer.release(button)
 
     def _turn_wheel(self, notches: int) -> None:
         """As in Scratch, the wheel starts the scripts of the up and down arrows, but holds no key down."""

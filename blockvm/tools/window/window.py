@@ -17,7 +17,7 @@ from blockvm.stage.text.fonts import Fonts
 from blockvm.tools.window.painter import Painter
 from blockvm.tools.window.panel import Panel
 from blockvm.tools.window.playback import Playback
-from blockvm.tools.window.screen import TOOLBAR_HEIGHT, Screen, fit_stage
+from blockvm.tools.window.screen import POINTER_EVENTS, TOOLBAR_HEIGHT, Screen, fit_stage
 from blockvm.tools.window.stage_panel import StagePanel
 from blockvm.tools.window.toolbar import FLAG, Toolbar
 
@@ -72,6 +72,7 @@ class Window:
         self.stage = stage = StagePanel(playback, self.fonts, self._show_monitors)
         self.toolbar = Toolbar(playback, self.screen, self.fonts)
         self._beside = [make(playback) for make in self.side_panels]
+        self.screen.suit(player.runtime.scene.size)
         self.screen.widen(sum(panel.width for panel in self._beside))
         self._panels = [self.toolbar, *self._beside, stage]
         stage.show_message(self._message)
@@ -92,6 +93,7 @@ class Window:
                 played += 1
                 if after_frame and (successor := after_frame(playback.player)) is not playback.player:
                     self._switch_to(successor)
+            self.screen.hold_pointer(stage.keeps_pointer())
             self.speaker.feed()
             self._draw()
             if played != frames and (seconds := playback.seconds_to_wait()) > 0:
@@ -122,7 +124,7 @@ class Window:
             taken = min(round(panel.width * density), room.width // 2)
             room.width -= taken
             panel.place(Rect(room.right, top, taken, room.height), density)
-        self.stage.place(fit_stage(room), density)
+        self.stage.place(fit_stage(room, self.playback.runtime.scene.size), density)
 
     def _draw(self) -> None:
         surface = self.screen.surface
@@ -146,11 +148,16 @@ class Window:
                 self.screen.show()
             elif event.type == pygame.DROPFILE:
                 self._open_dropped(Path(event.file))
+            elif self._is_for_locked_pointer(event):
+                self._panels[-1].handle(event)
             else:
-                if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+                if _is_escape(event):
                     self._escaping = self.playback.running and not self.screen.is_full
                 any(panel.handle(event) for panel in self._panels)
         return True
+
+    def _is_for_locked_pointer(self, event: Event) -> bool:
+        return self.playback.runtime.mouse.is_locked and (event.type in POINTER_EVENTS or _is_escape(event))
 
     def _is_interrupted(self) -> bool:
         """Keeps the window alive during a long frame. The project's own input waits, so no picture is cut short."""
@@ -159,10 +166,14 @@ class Window:
             self.speaker.feed()
             events = self.screen.events()
             self._events += events
+            if any(map(_is_escape, events)):
+                self.screen.hold_pointer(False)
             self._interrupted = any(map(self._interrupts, events))
         return self._interrupted
 
     def _interrupts(self, event: Event) -> bool:
+        if self._is_for_locked_pointer(event):
+            return False
         is_ours = event.type in (*CLOSING_EVENTS, *RESIZING_EVENTS, pygame.DROPFILE)
         return is_ours or any(panel.interrupts(event) for panel in self._panels)
 
@@ -193,3 +204,9 @@ class Window:
         player.runtime.no_refresh.while_busy = self._is_interrupted
         self.playback.switch_to(player)
         self.stage.follow_playback()
+        self.screen.suit(player.runtime.scene.size)
+        self.lay_out()
+
+
+def _is_escape(event: Event) -> bool:
+    return event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE

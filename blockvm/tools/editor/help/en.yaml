@@ -186,6 +186,11 @@ blocks:
   music_midiPlayDrumForBeats: Hits the drum that is most like the one with this MIDI number.
   music_midiSetInstrument: Chooses the instrument that is most like the one with this MIDI number.
 
+  tw_getLastKeyPressed: The key that was pressed last. Scratch lacks this block of TurboWarp's.
+  tw_getButtonIsDown: Whether one of the mouse's buttons is held. Scratch lacks this block of TurboWarp's.
+  pointerlock_setLocked: Lets a click hide the pointer. Then mouse x and y are how far it has moved in this frame.
+  pointerlock_isLocked: Whether the pointer is hidden and held. Esc frees it.
+
   motion_scroll_right: &nothing Does nothing in Scratch 3.
   motion_scroll_up: *nothing
   motion_align_scene: *nothing

@@ -193,6 +193,11 @@ blocks:
   music_midiPlayDrumForBeats: 敲最接近这个 MIDI 编号的鼓。
   music_midiSetInstrument: 选择最接近这个 MIDI 编号的乐器。
 
+  tw_getLastKeyPressed: 最后按下的那个键。这是 TurboWarp 的积木，Scratch 没有。
+  tw_getButtonIsDown: 鼠标的某个键是否按着。这是 TurboWarp 的积木，Scratch 没有。
+  pointerlock_setLocked: 启用后，点一下舞台就会隐藏指针。这时鼠标的 x、y 坐标是它在这一帧里移动的距离。
+  pointerlock_isLocked: 指针是否已隐藏并锁定。按 Esc 可以解除。
+
   motion_scroll_right: &nothing 在 Scratch 3 里不起作用。
   motion_scroll_up: *nothing
   motion_align_scene: *nothing

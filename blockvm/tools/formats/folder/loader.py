@@ -10,6 +10,7 @@ from blockvm.tools.formats.assets import default_backdrop, default_costume
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.folder import MANIFEST, is_script
 from blockvm.tools.formats.saving import finish_saving
+from blockvm.tools.formats.sb3.turbowarp import noted_settings
 from blockvm.tools.language import Source, parse_items, standard_library
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.project import errors_of, read_documents
@@ -33,7 +34,9 @@ class TextProject:
         is_lone = is_script(path)
         self.files = Files(path if path.is_dir() else path.parent, unsaved)
         finish_saving(self.files.root)
-        self.project = Project(name=path.stem if is_lone else self.files.root.resolve().name)
+        self.project = Project(
+            name=path.stem if is_lone else self.files.root.resolve().name, path=path if is_lone else self.files.root
+        )
         self.sources: list[tuple[Target, Source]] = []
         self.documents: list[Document] = []
         self.libraries: list[str] = []
@@ -72,6 +75,10 @@ class TextProject:
             if len(self.sources) >= sum(script is not None for _, script in self.manifest.scripts):
                 self.manifest.check_names()
             self._warn_of_stray_scripts([target for target, script in self.manifest.scripts if script is None])
+            # A folder may still hold TurboWarp's comment. What project.yaml says comes first.
+            for name, value in noted_settings(self.project, self._report).items():
+                if name not in self.manifest.settings.keys:
+                    setattr(self.project, name, value)
             if extras:
                 self._read_extras()
         if self._errors:

@@ -6,13 +6,16 @@ from pathlib import Path, PureWindowsPath
 
 import yaml
 
+from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, suggestion
 from blockvm.model import (
     DATA_FIELDS,
     MONITOR_MODES,
     PROJECT_SETTINGS,
     SPRITE_SETTINGS,
+    STAGE_HEIGHT,
     STAGE_SETTINGS,
+    STAGE_WIDTH,
     Costume,
     Literal,
     Monitor,
@@ -28,6 +31,11 @@ from blockvm.tools.formats.yaml_file import Settings, YamlFile
 from blockvm.tools.language import Source
 
 _PROJECT_KEYS = ("format", "name", *PROJECT_SETTINGS, "cloud_variables", "stage", "sprites", "monitors")
+_RANGES = (
+    ("frame_rate", limits.FRAME_RATE, 30),
+    ("stage_width", limits.STAGE_SIDE, STAGE_WIDTH),
+    ("stage_height", limits.STAGE_SIDE, STAGE_HEIGHT),
+)
 _MONITOR_SUBJECTS = (*schema.DATA_MONITORS, "reporter", "opcode")
 _MONITOR_KEYS = (*_MONITOR_SUBJECTS, "fields", "sprite", "mode", *schema.MONITOR_SETTINGS)
 
@@ -50,8 +58,11 @@ class Manifest:
         self._check_format(settings)
         project.name = settings.text("name", project.name)
         _read_settings(project, settings, PROJECT_SETTINGS)
-        if not 1 <= project.frame_rate <= 1000:
-            settings.error("frame_rate", '"frame_rate" should be from 1 to 1000', "Scratch's is 30.")
+        for key, most, usual in _RANGES:
+            if not 1 <= getattr(project, key) <= most:
+                settings.error(key, f'"{key}" should be from 1 to {most}', f"Scratch's is {usual}.")
+                setattr(project, key, usual)
+        project.stage_width, project.stage_height = round(project.stage_width), round(project.stage_height)
         if project.tempo <= 0:
             settings.error("tempo", '"tempo" should be more than 0', "Scratch's is 60.")
         names = [document.text(node, "a variable's name") for node in settings.items("cloud_variables")]

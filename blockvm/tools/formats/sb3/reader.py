@@ -24,15 +24,19 @@ from blockvm.tools.formats.sb3.monitors import read_monitor
 from blockvm.tools.formats.sb3.names import Names, TakenNames
 from blockvm.tools.formats.sb3.records import MalformedError, Record
 from blockvm.tools.formats.sb3.script_reader import ScriptReader
+from blockvm.tools.formats.sb3.stand_ins import restore_stood_in
+from blockvm.tools.formats.sb3.turbowarp import POINTER_LOCK_URL, take_settings
 
 
 def read_sb3(path: Path, report: Report) -> Project:
     with _opened(path, "project.json") as (archive, record):
-        project = Project(name=path.stem)
+        project = Project(name=path.stem, path=path)
         _Reader(archive, project, report).read_project(record)
         for warning in archive.warnings:
             report(warning)
         _read_attachments(path, archive, project)
+        take_settings(project, report)
+        restore_stood_in(project)
         return project
 
 
@@ -92,7 +96,10 @@ class _Reader:
         project.video_transparency = stage.number("videoTransparency", project.video_transparency)
         project.speech_language = stage.get("textToSpeechLanguage", str, None)
         project.extensions = record.texts("extensions")
-        project.extension_urls = record.text_table("extensionURLs")
+        urls = record.text_table("extensionURLs")
+        project.extension_urls = {
+            name: url for name, url in urls.items() if (name, url) != ("pointerlock", POINTER_LOCK_URL)
+        }
         project.foreign = read_foreign(record, PROJECT_KEYS)
         if isinstance(meta := record.values.get("meta"), dict) and isinstance(meta.get("origin"), str):
             project.origin = meta["origin"]

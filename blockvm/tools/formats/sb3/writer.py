@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
-from blockvm.model import DATA_FIELDS, Costume, Monitor, Project, Sound, Target
+from blockvm.model import DATA_FIELDS, TURBOWARP_SETTINGS, Costume, Monitor, Project, Sound, Target, changed_settings
 from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, layers, plain_number
 from blockvm.tools.formats.sb3.custom_blocks import warn_of_reporters
@@ -18,8 +18,9 @@ from blockvm.tools.formats.sb3.ids import Ids
 from blockvm.tools.formats.sb3.monitors import monitor_json
 from blockvm.tools.formats.sb3.records import Json, json_value
 from blockvm.tools.formats.sb3.script_writer import ScriptWriter
+from blockvm.tools.formats.sb3.stand_ins import with_stand_ins
 from blockvm.tools.formats.sb3.stock import stock_project
-from blockvm.tools.formats.sb3.turbowarp import with_settings_note
+from blockvm.tools.formats.sb3.turbowarp import POINTER_LOCK_URL, with_settings_note
 
 # Scratch refuses other labels, but goes by what a file holds. The first of each is the label for any other format.
 _COSTUME_FORMATS = ("png", "svg", "jpg", "jpeg", "bmp", "gif")
@@ -35,9 +36,8 @@ class Export(NamedTuple):
 
 def export_project(project: Project, report: Report) -> Export:
     """The same project always gives the same bytes."""
-    if project.frame_rate != 30:
-        title = f"Scratch plays at 30 frames a second, and this project asks for {project.frame_rate:g}"
-        report(Diagnostic(title, hint="TurboWarp finds the rate in a comment on the stage.", severity="warning"))
+    project = with_stand_ins(project)
+    _warn_of_turbowarp(project, report)
     writer = _Writer(with_settings_note(stock_project(project)))
     body = _encoded(writer.project())
     warn_of_reporters(project, report)
@@ -45,6 +45,18 @@ def export_project(project: Project, report: Report) -> Export:
     meta = {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm", "origin": _ORIGIN + stamp}
     saved = body.removesuffix(b"}") + b',"meta":' + _encoded(meta) + b"}"
     return Export(_zipped({"project.json": saved} | writer.files()), stamp)
+
+
+def _warn_of_turbowarp(project: Project, report: Report) -> None:
+    # The pen's quality changes only how sharp the picture is.
+    keys = [key for key in TURBOWARP_SETTINGS if key != "high_quality_pen"]
+    if changed := changed_settings(project, Project(), keys):
+        title = f"Scratch will play this project without these settings: {', '.join(changed)}"
+        report(Diagnostic(title, hint="TurboWarp finds them in a comment on the stage.", severity="warning"))
+    if needed := [each for each in extensions_of(project) if each in ("tw", "pointerlock")]:
+        title = "Scratch will not open this project, because it has blocks that only TurboWarp knows"
+        hint = 'With "for_scratch: true" in project.yaml, it opens and the pointer is never locked.'
+        report(Diagnostic(title, hint="" if "tw" in needed else hint, severity="warning"))
 
 
 def pack_sb3(project: Project, report: Report) -> bytes:
@@ -108,7 +120,10 @@ class _Writer:
         return {name: data for name, data in self._project.attachments.items() if can_be_attached(name)} | self._assets
 
     def _extension_urls(self) -> Json:
-        return {"extensionURLs": self._project.extension_urls} if self._project.extension_urls else {}
+        urls = self._project.extension_urls
+        if "pointerlock" not in urls and "pointerlock" in extensions_of(self._project):
+            urls = urls | {"pointerlock": POINTER_LOCK_URL}
+        return {"extensionURLs": urls} if urls else {}
 
     def _stage(self) -> Json:
         project = self._project

@@ -237,6 +237,11 @@ blocks:
   music_midiPlayDrumForBeats: play MIDI drum $DRUM for $BEATS beats
   music_midiSetInstrument: set MIDI instrument to $INSTRUMENT
 
+  tw_getLastKeyPressed: last key pressed
+  tw_getButtonIsDown: $MOUSE_BUTTON mouse button down?
+  pointerlock_setLocked: set pointer lock $enabled
+  pointerlock_isLocked: [pointer locked?, is pointer locked?]
+
 # What each menu shows for the value that Scratch stores. A value that is not listed shows as itself.
 menus:
   place: {_random_: random position, _mouse_: &mouse [mouse-pointer, mouse pointer]}
@@ -248,7 +253,7 @@ menus:
   property: {"costume #": ["costume #", costume number], "backdrop #": ["backdrop #", backdrop number]}
   key:
     enter: enter
-    escape: escape
+    control: [control, ctrl]
     up arrow: [up arrow, up]
     down arrow: [down arrow, down]
     left arrow: [left arrow, left]
@@ -261,6 +266,8 @@ menus:
     MOSAIC: mosaic
     BRIGHTNESS: brightness
     GHOST: ghost
+  mouse button: {0: [(0) primary, primary, left], 1: [(1) middle, middle], 2: [(2) secondary, secondary, right]}
+  switch: {"true": enabled, "false": disabled}
   sound effect: {PITCH: pitch, PAN: pan left/right}
   sensor: {LOUDNESS: loudness, TIMER: timer}
   date part: {YEAR: year, MONTH: month, DATE: date, DAYOFWEEK: day of week, HOUR: hour, MINUTE: minute, SECOND: second}

@@ -227,6 +227,11 @@ blocks:
   music_midiPlayDrumForBeats: 击打MIDI乐器 $DRUM $BEATS 拍
   music_midiSetInstrument: 将MIDI乐器设为 $INSTRUMENT
 
+  tw_getLastKeyPressed: 最后按下的键
+  tw_getButtonIsDown: 按下鼠标 $MOUSE_BUTTON?
+  pointerlock_setLocked: 将鼠标锁定设为 $enabled
+  pointerlock_isLocked: 鼠标已锁定?
+
 menus:
   place: {_random_: 随机位置, _mouse_: 鼠标指针}
   aim: {_random_: 随机方向, _mouse_: 鼠标指针}
@@ -249,10 +254,23 @@ menus:
     any: 任意
     enter: 回车
     escape: Esc
+    backspace: [退格, 退格键]
+    delete: [删除, 删除键]
+    shift: [Shift, 上档键]
+    caps lock: 大写锁定
+    scroll lock: 滚动锁定
+    control: [Ctrl, 控制键]
+    insert: [插入, 插入键]
+    home: [Home, 起始键]
+    end: [End, 结束键]
+    page up: 上翻页
+    page down: 下翻页
     up arrow: [↑, 上移键, 上]
     down arrow: [↓, 下移键, 下]
     left arrow: [←, 左移键, 左]
     right arrow: [→, 右移键, 右]
+  mouse button: {0: [(0) 左键, 左键], 1: [(1) 中键, 中键], 2: [(2) 右键, 右键]}
+  switch: {"true": [启用, 开启], "false": [禁用, 关闭]}
   stop:
     all: [全部脚本, 全部]
     this script: 这个脚本

@@ -6,7 +6,6 @@ from pygame import Rect, Surface, image
 
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.model import Monitor
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.text.fonts import Fonts
 from blockvm.tools.window.monitors.lists import ListView
 from blockvm.tools.window.monitors.readings import owner_of, reader_of, variable_of
@@ -95,7 +94,7 @@ class Monitors:
         taken = [Rect(other.position, other.size) for other in self.shown if other.position]
         lefts = sorted({GAP, *(rect.right + GAP for rect in taken)})
         tops = sorted({GAP, *(rect.bottom + GAP for rect in taken)})
-        stage = Rect(0, 0, STAGE_WIDTH, STAGE_HEIGHT)
+        stage = Rect((0, 0), self._runtime.scene.size)
         places = (Rect((left, top), view.size) for left in lefts for top in tops)
         return next((p.topleft for p in places if stage.contains(p) and p.collidelist(taken) < 0), (GAP, GAP))
 
@@ -104,7 +103,7 @@ def picture(runtime: Runtime, monitors: bool) -> Surface:
     """The stage at its own size. It needs no display."""
     surface = runtime.scene.picture()
     if monitors and any(monitor.visible for monitor in runtime.monitors):
-        views = Monitors(runtime, Painter(Fonts(), 1.0))
+        views = Monitors(runtime, Painter(Fonts(), 1.0, runtime.scene.size))
         views.update()
         views.draw(surface)
     return surface

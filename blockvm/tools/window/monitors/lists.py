@@ -6,8 +6,7 @@ import pygame
 
 from blockvm.arithmetic import clamp
 from blockvm.interpreter.values import Value
-from blockvm.model import Monitor
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH, Monitor
 from blockvm.tools.window.monitors.readings import text_of
 from blockvm.tools.window.monitors.view import TEXT_SIZE, Point, View
 from blockvm.tools.window.painter import OUTLINE, WHITE, Painter
@@ -28,8 +27,10 @@ class ListView(View):
     def __init__(self, monitor: Monitor, painter: Painter, items: list[Value]) -> None:
         super().__init__(monitor, painter)
         self._items = items
-        self._width = clamp(monitor.width or USUAL_SIZE[0], 40.0, 2 * STAGE_WIDTH) + 2
-        self._height = clamp(monitor.height or USUAL_SIZE[1], 2 * BAR_HEIGHT + 1.0, 2 * STAGE_HEIGHT) + 2
+        self._width = clamp(monitor.width or USUAL_SIZE[0], 40.0, STAGE_WIDTH + painter.stage_width) + 2
+        self._height = (
+            clamp(monitor.height or USUAL_SIZE[1], 2 * BAR_HEIGHT + 1.0, STAGE_HEIGHT + painter.stage_height) + 2
+        )
         self._room = self._height - 2 * BAR_HEIGHT
         self._scrolled = 0.0
         """How many steps of rows are above the view."""

@@ -22,6 +22,8 @@ LABELS = {
     "sensing_current": "",
     "sensing_dayssince2000": "days since 2000",
     "music_getTempo": "tempo",
+    "tw_getLastKeyPressed": "last key pressed",
+    "pointerlock_isLocked": "pointer locked?",
 }
 """Where the end of the opcode will not do. The block's menu choices follow."""
 

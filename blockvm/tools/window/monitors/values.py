@@ -9,7 +9,6 @@ from blockvm.arithmetic import clamp, round_half_up
 from blockvm.interpreter.runtime.sprite import Variable
 from blockvm.interpreter.values import Value, to_number
 from blockvm.model import Monitor
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.tools.window.monitors.readings import rounded_text_of
 from blockvm.tools.window.monitors.view import TEXT_SIZE, Point, View
 from blockvm.tools.window.painter import OUTLINE, WHITE, Painter
@@ -49,7 +48,7 @@ class ValueView(View):
 
     def paint(self) -> None:
         painter = self.painter
-        label = painter.fit(self.label, TEXT_SIZE, STAGE_WIDTH, bold=True)
+        label = painter.fit(self.label, TEXT_SIZE, painter.stage_width, bold=True)
         label_width = painter.width(label, TEXT_SIZE, bold=True)
         lines, text_width = self._lines(TEXT_SIZE, label_width + 3 * INSET)
         pill_width, pill_height = max(40.0, text_width + 8), 2 + len(lines) * TEXT_SIZE * LINE_SPACING
@@ -60,10 +59,10 @@ class ValueView(View):
 
     def _lines(self, size: float, taken: float) -> tuple[list[str], float]:
         """The value, wrapped at the edge of the stage, and its width."""
-        room = clamp(STAGE_WIDTH - (self.position or (0, 0))[0] - taken - 8, 100.0, STAGE_WIDTH)
+        room = max(self.painter.stage_width - max((self.position or (0, 0))[0], 0) - taken - 8, 100.0)
         if "\n" not in self._text and (width := self.painter.width(self._text, size)) <= room:
             return [self._text], width
-        lines = self.painter.wrap(self._text, size, room)[: STAGE_HEIGHT // TEXT_SIZE]
+        lines = self.painter.wrap(self._text, size, room)[: 1 + self.painter.stage_height // TEXT_SIZE]
         return lines, max(self.painter.width(line, size) for line in lines)
 
     def _paint_pill(self, area: Rect, lines: list[str], size: float, radius: float) -> None:

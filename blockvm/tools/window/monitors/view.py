@@ -5,8 +5,7 @@ from abc import ABC, abstractmethod
 from pygame import Rect, Surface
 
 from blockvm.arithmetic import clamp
-from blockvm.model import Monitor
-from blockvm.stage.drawable import STAGE_HEIGHT, STAGE_WIDTH
+from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH, Monitor
 from blockvm.tools.window.monitors.readings import label_of
 from blockvm.tools.window.painter import OUTLINE, PALE_BLUE, Painter
 
@@ -28,7 +27,10 @@ class View(ABC):
         self.position: Point | None = None
         """Of its top left corner, in steps from the stage's."""
         if monitor.x is not None and monitor.y is not None:
-            self.position = clamp(monitor.x, -FAR, STAGE_WIDTH), clamp(monitor.y, -FAR, STAGE_HEIGHT)
+            # As in TurboWarp, it is measured from the corner of Scratch's stage, in the middle of this one.
+            width, height = painter.stage_width, painter.stage_height
+            x, y = monitor.x + (width - STAGE_WIDTH) / 2, monitor.y + (height - STAGE_HEIGHT) / 2
+            self.position = clamp(x, -FAR, width), clamp(y, -FAR, height)
         self.size = (0.0, 0.0)
         self.rescale(painter)
 

@@ -1,0 +1,126 @@
+"""Saved games: a project's cloud variables, kept in a file from one run to the next."""
+
+import hashlib
+import json
+import math
+import re
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, ProjectError, Report, megabytes
+from blockvm.interpreter.runtime.runtime import Runtime
+from blockvm.interpreter.values import to_literal, to_text, to_value
+from blockvm.model import Literal, Project
+from blockvm.tools.formats.conventions import plain_number
+from blockvm.tools.formats.saving import save_file
+
+SECONDS_BETWEEN_SAVES = 1.0
+
+
+def usual_file(project: Project) -> Path:
+    """Projects often share a name, so it depends on where the project is too."""
+    from platformdirs import user_data_path
+
+    place = bytes(project.path.resolve()) if project.path else b""
+    name = re.sub(r"[^A-Za-z0-9]+", "-", project.name)[:40].strip("-") or "project"
+    return (
+        user_data_path("blockvm", appauthor=False) / "saves" / f"{name}-{hashlib.sha256(place).hexdigest()[:16]}.json"
+    )
+
+
+class Save:
+    """One project's file. A file that belongs to another project, or cannot be read, is never written over."""
+
+    def __init__(self, path: Path, project: Project, report: Report) -> None:
+        self._path, self._owner, self._report = path, project.name, report
+        self._names = project.saved_variables()
+        self._is_usable, self._is_damaged = True, False
+        self._saved = self._read()
+        self._runtime: Runtime | None = None
+        self._last_seen: dict[str, Literal] = {}
+        self._next_save = 0.0
+
+    def restored(self, project: Project) -> Project:
+        """The compiler must see the saved values, since it infers each variable's type from what it starts with."""
+        variables = project.stage.variables | self._known()
+        return replace(project, stage=replace(project.stage, variables=variables))
+
+    def follow(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        # A Python program has put in its own starting values since.
+        for name, value in self._known().items():
+            runtime.stage.variables[name].value = to_value(value)
+        self._last_seen = self._values(runtime)
+
+    def after_frame(self) -> None:
+        if time.perf_counter() >= self._next_save:
+            self.write()
+
+    def write(self) -> None:
+        """Does nothing unless a value has changed."""
+        if not (self._runtime and self._is_usable) or (values := self._values(self._runtime)) == self._last_seen:
+            return
+        self._last_seen, self._next_save = values, time.perf_counter() + SECONDS_BETWEEN_SAVES
+        saved = {"project": self._owner, "variables": self._saved | values}
+        data = json.dumps(saved, ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace") + b"\n"
+        if len(data) > limits.SAVE_BYTES:
+            self._warn(f"the game was not saved, because its cloud variables take over {megabytes(limits.SAVE_BYTES)}")
+            return
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            if self._is_damaged:
+                self._path.replace(self._spare_path())
+                self._is_damaged = False
+            save_file(self._path, data)
+        except OSError as error:
+            self._warn(f'the game could not be saved in "{self._path}": {error.strerror}')
+        except ProjectError as error:
+            self._warn(f"the game could not be saved: {error.diagnostics[0].title}")
+
+    def _known(self) -> dict[str, Literal]:
+        return {name: self._saved[name] for name in self._names if name in self._saved}
+
+    def _values(self, runtime: Runtime) -> dict[str, Literal]:
+        return {name: _for_json(to_literal(runtime.stage.variables[name].value)) for name in self._names}
+
+    def _read(self) -> dict[str, Literal]:
+        try:
+            with self._path.open("rb") as file:
+                saved = json.loads(file.read(limits.SAVE_BYTES), parse_int=float)
+            owner, variables = saved["project"], dict(saved["variables"])
+            if not all(isinstance(value, Literal) for value in variables.values()):
+                raise ValueError
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            self._is_usable = False
+            self._warn(f'the saved game "{self._path}" cannot be read: {error.strerror}', "Nothing will be saved.")
+            return {}
+        except (ValueError, TypeError, KeyError, RecursionError):
+            self._is_damaged = True
+            hint = f'The game starts afresh. When it is next saved, that file becomes "{self._spare_path().name}".'
+            self._warn(f'the saved game "{self._path}" is damaged', hint)
+            return {}
+        if owner != self._owner:
+            self._is_usable = False
+            hint = "It is left as it is, and nothing will be saved. Give --saves another file."
+            self._warn(f'the saved game "{self._path}" belongs to another project, "{owner}"', hint)
+            return {}
+        return variables
+
+    def _spare_path(self) -> Path:
+        path = self._path
+        while (path := path.with_name(path.name + ".damaged")).exists():
+            pass
+        return path
+
+    def _warn(self, title: str, hint: str = "") -> None:
+        self._report(Diagnostic(title, hint=hint, severity="warning"))
+
+
+def _for_json(value: Literal) -> Literal:
+    if type(value) is not float:
+        return value
+    return plain_number(value) if math.isfinite(value) else to_text(value)
