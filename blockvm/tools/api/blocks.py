@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from blockvm.interpreter.blocks import control, data, events, looks, motion, music, pen, sensing, sound
+from blockvm.interpreter.blocks import control, data, events, looks, motion, music, pen, sensing, sound, turbowarp
 from blockvm.tools.api.binding import block, reporter
 
 Number = float | str
@@ -280,6 +280,22 @@ class Blocks:
     @reporter(sensing.mouse_y, whole=True)
     def mouse_y(self) -> float:
         """How far up the mouse is, from -180 to 180."""
+
+    @reporter(turbowarp.last_key_pressed)
+    def last_key_pressed(self) -> Any:
+        """The key that was pressed last."""
+
+    @block(turbowarp.mouse_button_down)
+    def mouse_button_down(self, button: Number) -> bool:
+        """Whether one of the mouse's buttons is down: 0 is the left, 1 the middle and 2 the right."""
+
+    @block(turbowarp.set_pointer_lock)
+    def set_pointer_lock(self, enabled: object) -> None:
+        """Lets a click hide the pointer. Then `mouse_x` and `mouse_y` are how far it has moved in this frame."""
+
+    @reporter(turbowarp.pointer_locked)
+    def pointer_locked(self) -> bool:
+        """Whether the pointer is hidden and held. Esc frees it."""
 
     @block(sensing.set_drag_mode)
     def set_drag_mode(self, mode: str) -> None:

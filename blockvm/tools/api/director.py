@@ -138,7 +138,7 @@ class Director(Player):
         control.create_clone(sprite, original)
         if parent and runtime.clone_count > count:
             self._instantiate(type(self.actors[parent]), parent.family.members[-1], vars(self.actors[parent]))
-        if len(self.actors) > len(runtime.layers) + limits.CLONES:
+        if len(self.actors) > 2 * len(runtime.layers) + limits.CLONES:
             self.actors = {each: self.actors[each] for each in runtime.layers}
 
     def _instantiate(self, kind: type[Actor], sprite: running.Sprite, state: dict[str, Any]) -> Actor:

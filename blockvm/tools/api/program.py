@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from blockvm import model
+from blockvm import limits, model
 from blockvm.diagnostics import Diagnostic
 from blockvm.tools import gallery
 from blockvm.tools.api.assets import Costume, Monitor
@@ -22,11 +22,15 @@ class Program:
         self,
         classes: Sequence[type[Actor]],
         monitors: Iterable[Monitor | str] = (),
-        title: str = "",
-        frame_rate: float = 30,
-        tempo: float = 60,
+        settings: model.Project | None = None,
     ) -> None:
+        """`settings` is a project with all but its targets and monitors."""
         note_played()
+        settings = settings or model.Project()
+        for side in settings.stage_width, settings.stage_height:
+            if type(side) is not int or not 1 <= side <= limits.STAGE_SIDE:
+                hint = f"Give a whole number from 1 to {limits.STAGE_SIDE}."
+                raise Mistake(f"the stage cannot have a side of {side!r}", hint)
         for each in classes:
             if not is_actor(each):
                 hint = 'Give the name of a class such as "class Cat(Sprite)", with no quotes or brackets round it.'
@@ -39,7 +43,7 @@ class Program:
         stage, *sprites = map(_target, self.classes)
         monitors = [monitors] if isinstance(monitors, Monitor | str) else monitors
         shown = [replace((Monitor(each) if isinstance(each, str) else each)._model) for each in monitors]
-        self.project = model.Project(stage, sprites, shown, tempo=tempo, frame_rate=frame_rate, name=title)
+        self.project = replace(settings, stage=stage, sprites=sprites, monitors=shown)
         for monitor in shown:
             self._check(monitor)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.interpreter.player import Player
-from blockvm.model import Project
+from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH, Project
 from blockvm.tools.api.assets import Monitor
 from blockvm.tools.api.director import Director
 from blockvm.tools.api.loading import PythonFile, hand_to_reader
@@ -24,12 +24,35 @@ def play(
     title: str = "",
     frame_rate: float = 30,
     tempo: float = 60,
+    stage_width: int = STAGE_WIDTH,
+    stage_height: int = STAGE_HEIGHT,
+    high_quality_pen: bool = False,
+    clone_cap: bool = True,
+    fencing: bool = True,
+    other_limits: bool = True,
+    turbo: bool = False,
+    cloud_variables: Iterable[str] = (),
 ) -> None:
     """Opens a window, clicks the green flag, and returns when it is closed.
 
     Name the sprites from back to front, or name none to play all those of the file.
     """
-    program = Program(classes or actors_in(sys._getframe(1).f_globals), monitors, title, frame_rate, tempo)
+    caller = sys._getframe(1).f_globals
+    settings = Project(
+        name=title,
+        path=Path(caller["__file__"]) if "__file__" in caller else None,
+        frame_rate=frame_rate,
+        tempo=tempo,
+        stage_width=stage_width,
+        stage_height=stage_height,
+        high_quality_pen=high_quality_pen,
+        clone_cap=clone_cap,
+        fencing=fencing,
+        other_limits=other_limits,
+        turbo=turbo,
+        cloud_variables=list(cloud_variables),
+    )
+    program = Program(classes or actors_in(caller), monitors, settings)
     hand_to_reader(program)
     parser = argparse.ArgumentParser(description="Plays this project.")
     playing.add_arguments(parser)
@@ -58,7 +81,7 @@ def _play(program: Program | Path, options: argparse.Namespace) -> int:
         return playing.play(lambda settings, report: Director(program, report, **settings), options, show)
     playing.check_engine(options)
     run = _WindowRun(options)
-    with run.outputs.saving():
+    with run.saving():
         player = run.play(program)
         run.show_profile()
     player.close()
@@ -83,7 +106,7 @@ class _WindowRun(playing.Run):
         options = self.options
 
         def after_frame(player: Player) -> Player:
-            self.outputs.after_frame(player)
+            self.after_frame(player)
             if isinstance(program, Path) and player is self._player and self._changes.have_settled():
                 player = self._restart(program, player)
             return player

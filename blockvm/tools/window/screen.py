@@ -65,7 +65,7 @@ class Screen:
         """A pointer that is held is hidden, cannot leave the window, and reports only how far it moves."""
         if held != self._has_pointer:
             self._has_pointer = self._window.grab_mouse = held
-            # With the pointer hidden and grabbed, pygame turns on SDL's relative mode.
+            self._window.relative_mouse = held
             pygame.mouse.set_visible(not held)
 
     def widen(self, steps: int) -> None:

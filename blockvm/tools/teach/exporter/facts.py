@@ -273,6 +273,7 @@ class Inference:
     def _starting_facts(self, targets: list[ir.Target], project: model.Project) -> dict[Holder, Facts]:
         uses, starts = self._uses, dict[Holder, Facts]()
         sliders = {monitor.fields.get("VARIABLE") for monitor in project.monitors if monitor.mode == "slider"}
+        sliders |= {*project.saved_variables()}
         for target in targets:
             for name, variable in target.variables.items():
                 facts = facts_of_literal(uses.literal(to_value(target.source.variables[name]), uses.of[variable]))

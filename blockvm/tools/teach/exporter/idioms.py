@@ -89,6 +89,7 @@ class Idioms:
         """A variable is local if no method reads a value that it did not set itself since it last paused."""
         self._kept: set[ir.Expression] = set()
         shown = {monitor.fields.get("VARIABLE") for monitor in project.monitors if monitor.visible}
+        shown |= {*project.saved_variables()}
         assigned: set[ir.Variable] = set()
         for procedure in self._effects.procedures:
             read = set(ir.expressions_in(procedure.body))

@@ -161,7 +161,7 @@ def _main(project: model.Project, modules: list[Module]) -> list[Line]:
     lost = {key for module in modules for key in module.locals()}
     kept = (each for each in project.monitors if (each.sprite, each.fields.get("VARIABLE")) not in lost)
     monitors = [_monitor(monitor) for monitor in kept if _has_subject(monitor, project)]
-    settings = model.changed_settings(project, model.Project(), model.PROJECT_SETTINGS)
+    settings = model.changed_settings(project, model.Project(), (*model.TURBOWARP_SETTINGS, "tempo"))
     arguments = [Line(f"{stage.name},")]
     arguments += [Line(f"{each.name},") for each in sorted(sprites, key=lambda module: module.source.layer)]
     if sprites[1:]:
@@ -172,6 +172,8 @@ def _main(project: model.Project, modules: list[Module]) -> list[Line]:
             *verbatim(["],"]),
         ]
     arguments += [Line(f"{each},") for each in _keywords({"title": project.name} | settings)]
+    if project.cloud_variables:
+        arguments.append(Line(f"cloud_variables=[{', '.join(map(quoted, project.cloud_variables))}],"))
     ordered = sorted(modules, key=lambda module: _natural(module.stem))
     return _spaced(
         [
