@@ -3,6 +3,8 @@
 import io
 import math
 import os
+import warnings
+from contextlib import suppress
 from importlib.resources import files
 
 import pygame
@@ -65,7 +67,9 @@ class Screen:
         """A pointer that is held is hidden, cannot leave the window, and reports only how far it moves."""
         if held != self._has_pointer:
             self._has_pointer = self._window.grab_mouse = held
-            self._window.relative_mouse = held
+            # pygame expects `display.set_mode` first, but has no other way for a `Window`. Some systems lack the mode.
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning), suppress(pygame.error):
+                pygame.mouse.set_relative_mode(held)
             pygame.mouse.set_visible(not held)
 
     def widen(self, steps: int) -> None:
