@@ -234,6 +234,7 @@ def test_hover(editor, line, expected):
     [
         ("ju|mp (1) if <>", "Player.blk", 4),
         ("say (hei|ght)", "Player.blk", 4),
+        ("define f (k)\nreturn (1 + |f(k))", "Player.blk", 5),
         ("说 (连接 [😀😀😀😀] 和 (sco|re))", "Star.blk", 3),
         ("sco|re += 1", "Star.blk", 3),
         ("add [a] to [na|mes v]", "Player.blk", 2),

@@ -111,6 +111,18 @@ def merge(game, blockvm):
     return merged
 
 
+def test_custom_reporters_come_back_as_they_are_written(game, merge):
+    write_files(game, {"Dog.blk": "define half (k)\nreturn (k/2)\n\nwhen flag clicked\nsay (half(4))\nshow\n"})
+    theirs = exported(game)
+    retype(theirs, "Dog", "show", "think (one() + half(2))\n\ndefine one\nreturn (1)")
+    assert [line for line in merge(theirs) if line != "+"] == [
+        "-show",
+        "+think (one() + half(2))",
+        "+define one",
+        "+return (1)",
+    ]
+
+
 def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text

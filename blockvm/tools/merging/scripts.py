@@ -8,6 +8,7 @@ from typing import NamedTuple
 from blockvm.model import Project, Script
 from blockvm.tools.formats.sb3.stock import stock_script
 from blockvm.tools.language.printer import Row, ScriptPrinter, printer_for
+from blockvm.tools.language.wording import RETURN
 from blockvm.tools.merging.log import reason_for, shortened, verb_for
 from blockvm.tools.merging.outlines import Outline, RowKey, outlines_of
 from blockvm.tools.merging.pairing import Pairing, Versions, Winner, differences, versions_of, winner_by
@@ -45,8 +46,10 @@ def merge_scripts(work: Workspace, part: Part, base: Project, theirs: Project) -
 
 def printer_of(work: Workspace, part: Part, stage: Part) -> ScriptPrinter:
     """It spells names as they are to be read once all is merged."""
-    hats = [Script([edit.wanted.top]) for edit in part.scripts if edit.wanted]
-    return printer_for(replace(part.wanted, scripts=hats), Project(stage.wanted), work.language_of(part))
+    wanted = [edit.wanted for edit in part.scripts if edit.wanted]
+    # Of a script's lines, only its `define` and its returns bear on how others are read.
+    scripts = [Script([each.top, *(row.block for row in each.rows if row.block.opcode == RETURN)]) for each in wanted]
+    return printer_for(replace(part.wanted, scripts=scripts), Project(stage.wanted), work.language_of(part))
 
 
 def log_scripts(work: Workspace, part: Part, stage: Part) -> None:
