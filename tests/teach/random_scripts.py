@@ -109,7 +109,7 @@ class Idiomatic(Scripts):
         if depth and chance < 0.3:
             inside, count = self.stack(depth - 1, blocks), self.pick(["(length of [L v])"] * 3 + ["(2)"])
             # Loops that lengthen the list which they go through must not run away.
-            if any(words in inside for words in ("to [L", "insert", "first", "second")):
+            if any(words in inside for words in ("to [L", "insert", "first", "second", "one(", "two(")):
                 inside = f"if <(length of [L v]) < (6)> then\n{inside}\nend"
             return self.pick(
                 [
@@ -146,3 +146,38 @@ class Idiomatic(Scripts):
     def stack(self, depth, callable_blocks):
         ending = f"\nd = {self.value(1)}" if depth == 2 and self.parameters else ""
         return super().stack(depth, callable_blocks) + ending
+
+
+class Reporting(Idiomatic):
+    """Scripts whose formulas call blocks that change what the formulas read, wait, and call one another."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.reporters = []
+
+    def value(self, depth=2):
+        if self.reporters and self.random.random() < 0.2:
+            return f"({self.pick(self.reporters)}({self.value(0)}))"
+        return super().value(depth)
+
+    def statement(self, depth, blocks):
+        chance = self.random.random()
+        if self.parameters == ["p"] and chance < 0.15:
+            return f"if {self.condition(0)} then\nreturn {self.value(1)}\nend"
+        if chance < 0.1 and self.parameters != ["p"]:
+            loop = self.pick(["repeat until {}\nsay (a)\nend", "wait until {}"])
+            return "rounds = 0\n" + loop.format(f"<{self.condition(0)} or <count() > 2>>")
+        return super().statement(depth, blocks)
+
+    def text(self):
+        lines, names = ["define count", "rounds += 1", "return (rounds)"], ["one", "two"]
+        self.parameters = ["p"]
+        for name in names:
+            lines += [f"define {name} (p){self.pick(['', ' :: without screen refresh'])}"]
+            lines += [
+                f"if <fuel < 9> then\nfuel += 1\nreturn ({self.value(0)} + {self.pick(names)}({self.value(0)}))\nend"
+            ]
+            lines += [self.statement(1, []), self.statement(0, []), f"if <a < 9> then\nreturn {self.value(1)}\nend"]
+            lines += [f"return {self.value(0)}"] * self.random.randrange(2)
+            self.reporters.append(name)
+        return "\n".join([super().text(), *lines])

@@ -228,7 +228,8 @@ def test_the_manual_is_current(tmp_path):
     table = MANUAL[MANUAL.index("| Motion") : MANUAL.index("### Variables")]
     for name, slots in re.findall(r"`(\w+)(?:\((.*?)\))?`", table):
         member = getattr(Sprite, name)
-        assert isinstance(member, property) or ", ".join(list(inspect.signature(member).parameters)[1:]) == slots
+        parameters = () if isinstance(member, property) else inspect.signature(member).parameters.values()
+        assert ", ".join([each.name for each in parameters if each.kind is not each.KEYWORD_ONLY][1:]) == slots
 
 
 def test_the_memory_of_a_program_that_plays_a_project_does_not_count(write, monkeypatch):

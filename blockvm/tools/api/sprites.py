@@ -84,15 +84,18 @@ class Actor(Blocks, metaclass=classes.SpriteType):
         if not self._director.no_refresh:
             self._director.wait_a_turn()
 
-    def wait_until(self, condition: Callable[[], object]) -> None:
-        """Waits for something to come true: `self.wait_until(lambda: self.mouse_down)`."""
+    def wait_until(self, condition: Callable[[], object], *, has_effects: bool = False) -> None:
+        """Waits for something to come true: `self.wait_until(lambda: self.mouse_down)`.
+
+        With `has_effects`, the condition itself changes things, so it is tried as often as a loop would go round.
+        """
         if not callable(condition):
             hint = 'Put "lambda:" before it, so that it can be looked at again: wait_until(lambda: self.mouse_down).'
             raise Mistake("wait_until got an answer instead of a question", hint)
         signal = None
         while not condition():
             self._director.wait_a_turn(signal)
-            signal = IDLE
+            signal = None if has_effects else IDLE
 
     def ask(self, question: object) -> str:
         """Asks on the stage, waits for the reply, and gives it as text."""

@@ -22,6 +22,7 @@ from blockvm.tools.teach.exporter.idioms import Idioms
 from blockvm.tools.teach.exporter.loops import counted_loops
 from blockvm.tools.teach.exporter.members import Members
 from blockvm.tools.teach.exporter.remarks import Remarks
+from blockvm.tools.teach.exporter.returns import drop_unreachable_return
 from blockvm.tools.teach.exporter.uses import Uses
 
 
@@ -54,6 +55,8 @@ class Analysis:
 
 
 def _simplify(target: ir.Target) -> None:
+    for procedure in target.procedures.values():
+        drop_unreachable_return(procedure)
     options = {each: (block, option) for block in BLOCKS.values() for option, each in block.choices.items()}
     used = [part for procedure in target.all_procedures() for part in ir.expressions_in(procedure.body)]
     used += [part for script in target.scripts if script.condition for part in parts_of(script.condition)]

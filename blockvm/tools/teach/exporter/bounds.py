@@ -86,6 +86,8 @@ class Bounds:
 
     def _additions(self, statement: ir.Statement) -> Counter[ir.List] | None:
         """How many items it adds to each list, if it reads no list, and does nothing else but set and empty."""
+        if statement.calls:
+            return None
         slots = list(ir.expressions_of(statement))
         if isinstance(statement, ir.Do) and sum(isinstance(each, ir.List) for each in slots) == 1:
             items, adds = list_in(statement.action), statement.action.behaviour.function is data.add_to
@@ -130,6 +132,7 @@ class Bounds:
             if watched := known.depends_on():
                 changed = self._effects.changes([statement]) | self._effects.disturbed(watched, statement, procedure)
                 steady = known.without(changed)
+            known = steady if statement.calls else known
             # These look at their slots again later.
             is_repeated = isinstance(statement, ir.While | ir.ForEach | ir.WaitUntil)
             self._note_positions(statement, steady if is_repeated else known)
@@ -231,7 +234,7 @@ def _position_tested_by(condition: ir.Expression) -> tuple[ir.Variable, ir.List]
 
 def _given(known: Known, condition: ir.Expression, holds: bool) -> Known:
     """With what a test of a list's length tells."""
-    if not isinstance(condition, ir.Apply):
+    if not isinstance(condition, ir.Apply) or ir.makes_call(condition):
         return known
     function, sides = condition.behaviour.function, condition.arguments
     if function is operators.opposite:

@@ -34,6 +34,13 @@ def parts_of(expression: ir.Expression) -> list[ir.Expression]:
     return parts
 
 
+def is_steady(expression: ir.Expression) -> bool:
+    """No other script can change its value."""
+    if isinstance(expression, ir.Apply):
+        return not expression.behaviour.takes_sprite and False not in [is_steady(a) for a in expression.arguments]
+    return isinstance(expression, ir.Constant | ir.Parameter)
+
+
 def list_in(application: ir.Apply) -> ir.List | None:
     return next((each for each in application.arguments if isinstance(each, ir.List)), None)
 
@@ -88,6 +95,11 @@ class Effects:
     def callees(self, body: list[ir.Statement]) -> set[ir.Procedure]:
         called = {each.procedure for each in ir.walk(body) if isinstance(each, ir.Call)}
         return called.union(*map(self.calls.reach, called))
+
+    def acts(self, procedure: ir.Procedure) -> bool:
+        """Whether a call of it can do more than work out values."""
+        reach = (procedure, *self.calls.reach(procedure))
+        return any(isinstance(each, ir.Do | ir.WaitUntil) for callee in reach for each in ir.walk(callee.body))
 
     def pauses(self, statement: ir.Statement, procedure: ir.Procedure) -> bool:
         """Whether other scripts can run in the middle of it."""

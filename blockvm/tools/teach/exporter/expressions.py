@@ -29,7 +29,7 @@ from blockvm.tools.teach.exporter.code import (
     either,
     negated,
 )
-from blockvm.tools.teach.exporter.effects import list_in
+from blockvm.tools.teach.exporter.effects import is_steady, list_in
 from blockvm.tools.teach.exporter.facts import ROUNDING, Facts, Kind, equal_alike
 from blockvm.tools.teach.exporter.idioms import DEEPEST_FORMULA
 from blockvm.tools.teach.exporter.layout import Line
@@ -70,8 +70,10 @@ class Expressions:
         """Variables, and readings of the item that a `for` has reached."""
         export = owner.export
         self.uses, self.facts, self.plain, self.sure = export.uses, export.facts, export.plain, export.bounds.sure
+        self.pause_before: Callable[[ir.Procedure], str | None] = lambda callee: None
+        """The refresh that a call needs, in the statement at hand."""
         self._depth = 0
-        self._written: dict[ir.Apply, Code] = {}
+        self._written: dict[ir.Expression, Code] = {}
         """A writer may try one way and then another, at each level of a formula."""
 
     def helper(self, name: str, body: Callable[[], list[Line]]) -> Code:
@@ -105,7 +107,7 @@ class Expressions:
                 return Code(self.parameters[expression])
             case ir.Variable() | ir.List():
                 return Code(self.owner.path_to(expression))
-        assert isinstance(expression, ir.Apply)
+        assert isinstance(expression, ir.Apply | ir.Result)
         if expression not in self._written:
             self._depth += 1
             is_deep = self._depth > DEEPEST_FORMULA
@@ -113,9 +115,22 @@ class Expressions:
             self._depth -= 1
         return self._written[expression]
 
-    def _moved_formula(self, formula: ir.Apply) -> Code:
+    def _moved_formula(self, formula: ir.Expression) -> Code:
         inner = Expressions(self.owner, self.parameters)
+        inner.pause_before = self.pause_before
         return self.helper("_formula", lambda: [Line(f"return {inner.value(formula).text}")])
+
+    def handed_on(self, expression: ir.Expression) -> Code:
+        """As an argument, or a value that is returned."""
+        return self.number(expression, True) if self.facts.is_too_large(expression) else self.value(expression)
+
+    def _reported(self, call: ir.Call) -> Code:
+        name, arguments = f"self.{self.owner.members.of[call.procedure]}", list(map(self.handed_on, call.arguments))
+        if not (pause := self.pause_before(call.procedure)):
+            return called(name, *arguments)
+        if all(map(is_steady, call.arguments)):
+            return Code(f"{pause} or {called(name, *arguments).text}", Binding.OR)
+        return called(name, *arguments[:-1], Code(f"({arguments[-1].text}, {pause})[0]"))
 
     def number(self, expression: ir.Expression, as_float: bool = False) -> Code:
         if isinstance(expression, ir.Constant):
@@ -140,17 +155,20 @@ class Expressions:
             return Code(quoted(from_units(to_text(expression.value))))
         return self.value(expression)
 
-    def draws_at_random(self, expression: ir.Expression) -> bool:
+    def has_effects(self, expression: ir.Expression) -> bool:
+        """It calls a custom block, or draws a random number."""
         if not isinstance(expression, ir.Apply):
-            return False
+            return isinstance(expression, ir.Result)
         function = expression.behaviour.function
         if function is data.item_of:
             words = self.facts.of(expression.arguments[0]).words
             if words is None or words & {"random", "any"}:
                 return True
-        return function is operators.pick_random or True in [self.draws_at_random(a) for a in expression.arguments]
+        return function is operators.pick_random or True in [self.has_effects(a) for a in expression.arguments]
 
-    def _application(self, application: ir.Apply) -> Code:
+    def _application(self, application: ir.Apply | ir.Result) -> Code:
+        if isinstance(application, ir.Result):
+            return self._reported(application.call)
         function, arguments = application.behaviour.function, application.arguments
         if function in ARITHMETIC:
             return self._arithmetic(application)
@@ -158,8 +176,8 @@ class Expressions:
             return self._comparison(function, *arguments)
         if function in (operators.both, operators.either):
             left, right = map(self.condition, arguments)
-            # Scratch works out both sides, and so takes the same random numbers either way.
-            if self.draws_at_random(arguments[1]):
+            # Scratch works out both sides, with their calls and their random numbers.
+            if self.has_effects(arguments[1]):
                 return eagerly(left, "&" if function is operators.both else "|", right)
             return (both if function is operators.both else either)(left, right)
         if function is operators.opposite:

@@ -145,6 +145,8 @@ class Inference:
             return facts_of_literal(self._uses.literal(expression.value, self._uses.of[expression]))
         if isinstance(expression, Holder):
             return self.held(expression)
+        if isinstance(expression, ir.Result):
+            return self.held(self._uses.returned[expression.call.procedure])
         assert isinstance(expression, ir.Apply)
         if expression not in self._cache:
             facts = self._result(expression)
@@ -296,6 +298,8 @@ class Inference:
         for part in parts_of(value):
             if isinstance(part, Holder):
                 yield part
+            elif isinstance(part, ir.Result):
+                yield self._uses.returned[part.call.procedure]
             elif isinstance(part, ir.Apply) and part.behaviour.function is sensing.property_of:
                 yield from self._uses.variables_read_by(part)
 

@@ -30,7 +30,7 @@ class Idioms:
         self.results: dict[ir.Procedure, ir.Variable] = {}
         """The variable that takes what each function returns."""
         self.locals: set[ir.Variable] = set()
-        self._find_results()
+        self._find_results(uses)
         if uses.plain:
             self._find_locals(project, uses)
         self.results = {
@@ -67,7 +67,7 @@ class Idioms:
                 found.append(stack[-1] if stack else None)
         return found
 
-    def _find_results(self) -> None:
+    def _find_results(self, uses: Uses) -> None:
         """A block is a function of the one variable that it sets and that is read straight after every call."""
         read_after: dict[ir.Procedure, set[ir.Expression]] = {}
         for caller in self._effects.procedures:
@@ -77,7 +77,8 @@ class Idioms:
                     if isinstance(call, ir.Call) and (sequel or call.procedure is not caller):
                         read = set(ir.expressions_of(sequel)) if sequel and caller in self.in_one_piece else set()
                         read_after[call.procedure] = read_after.get(call.procedure, read) & read
-        for procedure, read in read_after.items():
+        for procedure in (each for each in read_after if each not in uses.returned):
+            read = read_after[procedure]
             results = [variable for variable in dict.fromkeys(ir.assigned_in(procedure.body)) if variable in read]
             reach = (procedure, *self._effects.calls.reach(procedure))
             actions = (each.action for callee in reach for each in ir.walk(callee.body) if isinstance(each, ir.Do))
@@ -118,9 +119,12 @@ class Idioms:
         for statement in body:
             counted = self._loops.get(statement)
             inner = counters | {counted.counter} if counted else counters
+            for call in statement.calls:
+                ready = self._surviving(call, ready, inner, procedure)
             surviving = self._surviving(statement, ready, inner, procedure)
             is_repeated = isinstance(statement, ir.While | ir.ForEach | ir.WaitUntil)
-            self._kept |= set(ir.expressions_of(statement)) - (surviving if is_repeated else ready)
+            read = {*ir.expressions_of(statement), *ir.expressions_in(list(statement.calls))}
+            self._kept |= read - (surviving if is_repeated else ready)
             if isinstance(statement, ir.Return):
                 self._leave(procedure, ready)
                 return None
@@ -171,6 +175,7 @@ def _fits_one_method(body: list[ir.Statement], loops: int, levels: int) -> bool:
 
 
 def _is_shallow(expression: ir.Expression, room: int) -> bool:
-    if not isinstance(expression, ir.Apply):
+    holder = expression.call if isinstance(expression, ir.Result) else expression
+    if not isinstance(holder, ir.Apply | ir.Call):
         return True
-    return room > 1 and all(_is_shallow(each, room - 1) for each in expression.arguments)
+    return room > 1 and all(_is_shallow(each, room - 1) for each in holder.arguments)

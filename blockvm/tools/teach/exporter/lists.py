@@ -12,6 +12,7 @@ from blockvm.tools.teach.exporter.code import Binding, Code, called, contained, 
 from blockvm.tools.teach.exporter.effects import list_in, parts_of
 from blockvm.tools.teach.exporter.facts import Kind, equal_alike
 from blockvm.tools.teach.exporter.loops import list_measured_by, whole_constant
+from blockvm.tools.teach.exporter.returns import order_matters
 from blockvm.tools.teach.exporter.uses import Use
 from blockvm.tools.teach.exporter.writer import Writer, index_of
 
@@ -71,6 +72,10 @@ def _index(writer: Writer, application: ir.Apply, items: ir.List) -> str | None:
     function = application.behaviour.function
     position, name = application.arguments[POSITIONS[function]], writer.value(items).text
     word, facts, inserts = ir.constant_text(position), writer.facts.of(position), function is data.insert_at
+    # Python would find the position after the new item, or the end of the list before it.
+    others = [each for each in application.arguments if each is not items or (inserts and word in POSITION_WORDS)]
+    if order_matters(others):
+        return None
     if not writer.plain:
         # Between equal ends, `pick random` takes no random number, but the item "random" does.
         is_named = word == "last" or (word in ("random", "any") and writer.sure.get(application, 0) > 1)

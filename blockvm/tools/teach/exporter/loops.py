@@ -72,6 +72,8 @@ def _candidates(stack: list[ir.Statement]) -> Iterator[CountedLoop]:
     """Other variables may be set between the counter and the loop."""
     starts: dict[ir.Variable, ir.Assign] = {}
     for statement in stack:
+        if statement.calls:
+            starts = {}
         if isinstance(statement, ir.Repeat) and statement.body:
             for step, steps_first in ((statement.body[-1], False), (statement.body[0], True)):
                 if isinstance(step, ir.Assign) and _adds_one(step) and (start := starts.get(step.variable)):

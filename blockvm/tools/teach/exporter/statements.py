@@ -11,6 +11,7 @@ from blockvm.interpreter.values import to_number
 from blockvm.model import Block
 from blockvm.tools.teach.exporter import lists
 from blockvm.tools.teach.exporter.code import TRUE, Binding, Code, both, either, negated
+from blockvm.tools.teach.exporter.effects import is_steady
 from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.facts import Kind
 from blockvm.tools.teach.exporter.idioms import LONGEST_CHAIN, MOST_LEVELS, MOST_LOOPS
@@ -44,6 +45,7 @@ class Branch(Line):
     """An `if`, `elif` or `else`."""
 
     condition: Code = TRUE
+    makes_call: bool = False
 
 
 @dataclass(eq=False)
@@ -63,6 +65,9 @@ class Statements(Expressions):
         self._held: dict[ir.Parameter, str] = {}
         self._idioms, self._loops = owner.export.idioms, owner.export.loops
         self._result, self._returning = self._idioms.results.get(procedure), self._idioms.returning(procedure)
+        is_block = procedure.source.opcode == "procedures_definition"
+        # A block that is never in a slot may have to tell its caller whether it slept.
+        self._gives_value = is_block and procedure in self.uses.returned and procedure not in self.pacing.reporting
         self._implied: set[ir.Statement] = set()
         """The statements that a `for` stands for."""
         for statement in ir.walk(procedure.body):
@@ -96,6 +101,7 @@ class Statements(Expressions):
         return lines
 
     def _statement(self, statement: ir.Statement, context: Context) -> list[Line]:
+        self._enter(context)
         match statement:
             case ir.If():
                 return self._branches(statement, context)
@@ -106,18 +112,35 @@ class Statements(Expressions):
             case ir.Loop():
                 lines = self._loop(statement, context)
             case ir.WaitUntil():
-                lines = [Line(f"self.wait_until(lambda: {self.condition(statement.condition).text})")]
+                option = ", has_effects=True" * bool(statement.calls)
+                lines = [Line(f"self.wait_until(lambda: {self.condition(statement.condition).text}{option})")]
             case ir.Do(action=action):
                 call = self.value(action).text
                 lines = self._perhaps_asleep(f"_ = {call}" if action.behaviour.result else call, statement, context)
             case ir.Call():
                 lines = self._call_block(statement, context)
+            case ir.Return(value=value) if value:
+                lines = self._return(value, context)
             case _:
                 lines = [Line(f"return {self.value(self._result).text}" if self._result else context.leave)]
         for line in lines:
             line.blocks = [statement.source]
-        lines[0].remark = remark_on(statement.source)
+        lines[0].remark = "" if statement.source is self.procedure.source else remark_on(statement.source)
         return lines
+
+    def _enter(self, context: Context) -> None:
+        def pause_before(callee: ir.Procedure) -> str | None:
+            # A plain export leaves the refresh out of a recursion that has nothing to show.
+            pause = self._pause_before(callee, f"self.{self.owner.members.of[callee]}", context.c_blocks)
+            return None if pause and self.plain and not self.owner.export.effects.acts(callee) else pause
+
+        self.pause_before = pause_before
+
+    def _return(self, value: ir.Expression, context: Context) -> list[Line]:
+        if not self._gives_value:
+            return [*([Line(f"_ = {self.value(value).text}")] if self.has_effects(value) else []), Line(context.leave)]
+        text = self.handed_on(value).text
+        return [Line(f"return {text}" if context.leave == "return" else f"return [{text}]")]
 
     def _assignment(self, assign: ir.Assign) -> Line:
         target, value = self.value(assign.variable).text, assign.value
@@ -132,7 +155,7 @@ class Statements(Expressions):
                     sign, change = "-", change[1:]
                 return Line(f"{target} {sign}= {change}")
         text = self.value(value).text
-        return Assignment(f"{target} = {text}", sides=(target, "" if self.draws_at_random(value) else text))
+        return Assignment(f"{target} = {text}", sides=(target, "" if self.has_effects(value) else text))
 
     def _branches(self, branch: ir.If, context: Context) -> list[Line]:
         condition, inside = self.condition(branch.condition), context.inside(context.if_slept)
@@ -140,6 +163,7 @@ class Statements(Expressions):
         if otherwise and not then:
             condition, then, otherwise = negated(condition), otherwise, []
         head = Branch("", [branch.source], self.body(then, inside), remark_on(branch.source), condition=condition)
+        head.makes_call = bool(branch.calls)
         if branch.source.opcode == "control_all_at_once":
             return head.body
         is_link = len(otherwise) == 1 and isinstance(otherwise[0], ir.If)
@@ -152,7 +176,11 @@ class Statements(Expressions):
             return [head if context.is_link else _as_limit(head) or head]
         if not _is_one_chain(rest):
             rest = [Branch("else:", [branch.source], rest)]
-        elif isinstance(link := rest[0], Branch) and same_code(link.body, head.body or [Line("pass")]):
+        elif (
+            isinstance(link := rest[0], Branch)
+            and not link.makes_call
+            and same_code(link.body, head.body or [Line("pass")])
+        ):
             _absorb(head, link, either(condition, link.condition))
             if not (rest := rest[1:]):
                 return [_alone(head)]
@@ -167,8 +195,9 @@ class Statements(Expressions):
         counting = self._counting(counted) if counted else None
         body = self.body(loop.body, context.inside("continue" if refreshes else None, loops=1))
         body += [Line("self.refresh()", [loop.source])] if refreshes else []
+        self._enter(context)
         if isinstance(loop, ir.ForEach):
-            count, limit = self._names.claim("count"), self.number(loop.limit, as_float=True).text
+            count, limit = self._names.claim("count"), self.number(loop.limit, as_float=True).within(Binding.BITS)
             start = [
                 Line(f"{count} += 1", [loop.source]),
                 Line(f"{self.value(loop.variable).text} = {count}", [loop.source]),
@@ -215,10 +244,7 @@ class Statements(Expressions):
     def _call_block(self, call: ir.Call, context: Context) -> list[Line]:
         callee = call.procedure
         name = f"self.{self.owner.members.of[callee]}"
-        codes = [
-            self.number(each, True) if self.facts.is_too_large(each) else self.value(each) for each in call.arguments
-        ]
-        arguments = [code.text for code in codes]
+        arguments = [self.handed_on(each).text for each in call.arguments]
         if result := self._idioms.results.get(callee):
             lead = "return " if call in self._returning else f"{self.value(result).text} = "
         else:
@@ -228,7 +254,7 @@ class Statements(Expressions):
         # Scratch works out the arguments first, and other scripts may change what they read.
         keeping = []
         for index, (parameter, argument) in enumerate(zip(callee.parameters, call.arguments, strict=True)):
-            if not _is_steady(argument):
+            if not is_steady(argument):
                 if parameter not in self._held:
                     self._held[parameter] = self._names.claim(identifier(f"next {parameter.name}", "value"))
                 keeping.append(Line(f"{self._held[parameter]} = {arguments[index]}"))
@@ -258,6 +284,10 @@ class Statements(Expressions):
         sequels = {"stopped": context.leave} if any(isinstance(each, ir.Return) for each in ir.walk(statements)) else {}
         sequels |= {"slept": context.if_slept or ""} if may_sleep else {}
         tests = [Line(f'if outcome == "{outcome}":', body=[Line(sequel)]) for outcome, sequel in sequels.items()]
+        if self._gives_value and "stopped" in sequels:
+            # A value comes out of the other method in a list, which tells it from those words.
+            passing = Line("return outcome[0]" if context.leave == "return" else "return outcome")
+            tests.append(Line("if isinstance(outcome, list):", body=[passing]))
         return [Line(f"outcome = {call}"), *tests] if tests else [Line(call)]
 
 
@@ -278,13 +308,6 @@ def _singular(name: str) -> str:
     return re.sub("ies$", "y", word) if word.endswith("ies") else re.sub("((?<=[xh])e|(?<=ss)e)?s$", "", word)
 
 
-def _is_steady(expression: ir.Expression) -> bool:
-    """No other script can change its value."""
-    if isinstance(expression, ir.Apply):
-        return not expression.behaviour.takes_sprite and False not in [_is_steady(a) for a in expression.arguments]
-    return isinstance(expression, ir.Constant | ir.Parameter)
-
-
 def _is_one_chain(lines: list[Line]) -> bool:
     return all(isinstance(line, Branch) and line.text.startswith("el") == (line is not lines[0]) for line in lines)
 
@@ -296,7 +319,7 @@ def _absorb(head: Branch, other: Branch, condition: Code) -> None:
 
 def _alone(head: Branch) -> Branch:
     """An `if` with no `else`, as a Python programmer would put it."""
-    if len(head.body) == 1 and isinstance(inner := head.body[0], Branch):
+    if len(head.body) == 1 and isinstance(inner := head.body[0], Branch) and not inner.makes_call:
         _absorb(head, inner, both(head.condition, inner.condition))
         head.body = inner.body
     head.text, head.body = f"if {head.condition.text}:", head.body or [Line("pass")]

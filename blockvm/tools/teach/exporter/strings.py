@@ -5,6 +5,7 @@ from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.values import from_units, to_text
 from blockvm.tools.teach.exporter.code import Binding, Code, called, contained
 from blockvm.tools.teach.exporter.facts import Facts, Kind
+from blockvm.tools.teach.exporter.returns import order_matters
 from blockvm.tools.teach.exporter.text import escaped, quoted
 from blockvm.tools.teach.exporter.writer import Writer, index_of
 
@@ -21,12 +22,15 @@ def write(writer: Writer, application: ir.Apply) -> Code | None:
         is_same = writer.plain or is_basic(writer.facts.of(arguments[0]))
         return called("len", text) if is_same and (text := as_str(writer, arguments[0])) else None
     if function is operators.letter_of and writer.plain:
-        text = as_str(writer, arguments[1]) or writer.imported("to_text", writer.value(arguments[1]))
-        letter = Code(f"{text.within(Binding.ATOM)}[{index_of(writer, arguments[0])}]")
+        if order_matters(arguments):
+            letter = called("str", writer.imported("letter_of", *map(writer.value, arguments)))
+        else:
+            text = as_str(writer, arguments[1]) or writer.imported("to_text", writer.value(arguments[1]))
+            letter = Code(f"{text.within(Binding.ATOM)}[{index_of(writer, arguments[0])}]")
         return called("int", letter) if writer.facts.is_number(application) else letter
     if function is operators.text_contains and (writer.plain or is_basic(writer.facts.of(arguments[1]))):
         whole, part = (in_lower_case(writer, each) for each in arguments)
-        return contained(part, whole) if whole and part else None
+        return contained(part, whole) if whole and part and not order_matters(arguments) else None
     return None
 
 

@@ -15,6 +15,7 @@ from blockvm.interpreter.compiler.inference import Flow, Holder, flows_in
 from blockvm.interpreter.values import Numeral, Value, from_units, to_boolean, to_number, to_text, to_value
 from blockvm.tools.api.values import BLANK
 from blockvm.tools.formats.conventions import plain_number
+from blockvm.tools.teach.exporter.returns import returned_by
 
 
 class Use(IntFlag):
@@ -68,6 +69,11 @@ class Uses:
         self._asset_names |= {each.name for target in targets for each in target.source.sounds}
         statements = [each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)]
         self.flows = [*flows_in(targets), *filter(None, map(_flow_into_list, statements))]
+        self.returned: dict[ir.Procedure, ir.Parameter] = {}
+        """A value that is returned is handed on just as an argument is, so a parameter stands for it."""
+        for procedure in (each for target in targets for each in target.all_procedures()):
+            for value in returned_by(procedure):
+                self.flows.append((value, self.returned.setdefault(procedure, ir.Parameter("returned"))))
         self.destinations: dict[ir.Expression, Holder] = dict(self.flows)
         self.inflows: dict[Holder, list[ir.Expression]] = defaultdict(list)
         for value, holder in self.flows:
@@ -133,6 +139,8 @@ class Uses:
         if not isinstance(expression, ir.Apply):
             if isinstance(expression, Holder):
                 yield from ((source, use) for source in self.inflows.get(expression, ()))
+            elif isinstance(expression, ir.Result):
+                yield self.returned[expression.call.procedure], use
             return
         function, arguments = expression.behaviour.function, expression.arguments
         if function is data.item_of:
