@@ -46,8 +46,8 @@ def scrawl(text: str, size: int, y: int) -> Image.Image:
 def title() -> Image.Image:
     lines = [
         ("Find the key, unlock the door, and get out. It follows your footsteps.", "serif", 26, 500, BONE),
-        ("W S  or  ↑ ↓  walk        ← →  turn        A D  sidestep        1 2 3  detail", "chinese", 23, 545, ASH),
-        ("W S 前进后退　← → 转身　A D 侧移　空格键开始", "chinese", 20, 582, ASH),
+        ("W S  walk      A D  sidestep      ← →  turn      click for mouse look", "chinese", 23, 545, ASH),
+        ("W S 前进后退　A D 侧移　← → 转身　点击后用鼠标转身　空格键开始", "chinese", 20, 582, ASH),
         ("Press SPACE to go in", "serif", 34, 638, BONE),
         ("Sudden frights, loud sounds and flickering light", "serif", 19, 690, ASH),
     ]

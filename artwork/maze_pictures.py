@@ -103,8 +103,10 @@ def screen(heading: str, color: str, lines: list[str], chinese: str) -> Image.Im
     pen.rounded_rectangle((36, top, 443, 346), 6, (28, 24, 48, 228), GOLD, 2)
     for number, line in enumerate(lines[:-1]):
         pen.text((240, top + 19 + 17 * number), line, PALE if number else WHITE, font("pixel", 8), "mm")
-    pen.text((240, 294), chinese, PALE, font("chinese", 13), "mm")
     pen.text((240, 324), lines[-1], GOLD, font("pixel", 16), "mm")
+    # Chinese needs smaller dots than the rest.
+    image = image.resize((960, 720), Image.Resampling.NEAREST)
+    ImageDraw.Draw(image).text((480, 588), chinese, PALE, font("chinese", 24), "mm")
     return image
 
 
@@ -116,7 +118,7 @@ def ending(words: Image.Image, rays: tuple[str, str], star: Image.Image, extra: 
     image = image.resize((480, 360), Image.Resampling.NEAREST)
     for figure, x, side in ((extra, 112, 96), (star, 240, 160), (extra, 368, 96)):
         image.alpha_composite(figure.resize((side, side), Image.Resampling.NEAREST), (x - side // 2, y - side // 2))
-    return Image.alpha_composite(image, words)
+    return Image.alpha_composite(image.resize(words.size, Image.Resampling.NEAREST), words)
 
 
 def make() -> None:
@@ -124,6 +126,7 @@ def make() -> None:
     rules = [
         "Collect every gem, then find the gate.",
         "W S walk   A D turn   SPACE door   ESC quit",
+        "CLICK to look around with the mouse",
         "1 2 4 column width   0 automatic",
         "T textures   L trig tables   M map",
         "PRESS SPACE",
@@ -143,7 +146,7 @@ def make() -> None:
         "chase 1": guard(0, angry),
         "chase 2": guard(1, angry),
         "attack": guard(0, angry, strikes=True),
-        "title": screen("GARDEN MAZE", GOLD, rules, "收集所有宝石，找到大门。W S 前进后退，A D 转身，空格键开门"),
+        "title": screen("GARDEN MAZE", GOLD, rules, "收集所有宝石，找到大门。W S 前进后退，A D 或鼠标转身，空格键开门"),
         "won": ending(won, ("#ff9c38", "#ffb850"), gem(0, shadow=0), gem(1, shadow=0), 182),
         "lost": ending(lost, ("#482c60", "#583870"), guard(0, angry, strikes=True), guard(1, angry), 172),
     }

@@ -1,6 +1,9 @@
 # A first-person horror game: find the key and get out before it finds you.
 format: 1
 name: It Hears You
+high_quality_pen: true
+for_scratch: true
+cloud_variables: [☁ best time]
 
 stage:
   backdrops: [costumes/black.png]
@@ -51,3 +54,6 @@ sprites:
       - {file: costumes/caught.png, resolution: 2}
       - {file: costumes/escaped.png, resolution: 2}
     sounds: [sounds/dawn.wav]
+
+monitors:
+  - {variable: ☁ best time, visible: false, x: 5, y: 5}

@@ -1,6 +1,9 @@
 # A sunny 3D maze with textured walls, sliding doors, gems and guards.
 format: 1
 name: Garden Maze
+high_quality_pen: true
+for_scratch: true
+cloud_variables: [☁ best time]
 
 # From back to front. The ones in front take their turn first on each frame, so View draws last.
 sprites:
@@ -33,5 +36,11 @@ sprites:
     visible: false
     sounds: [sounds/step.wav, sounds/bump.wav, sounds/gate.wav]
   Screen:
-    costumes: [costumes/title.png, costumes/won.png, costumes/lost.png]
+    costumes:
+      - {file: costumes/title.png, resolution: 2}
+      - {file: costumes/won.png, resolution: 2}
+      - {file: costumes/lost.png, resolution: 2}
     sounds: [sounds/won.wav, sounds/lost.wav]
+
+monitors:
+  - {variable: ☁ best time, visible: false, x: 5, y: 5}

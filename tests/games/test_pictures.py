@@ -16,7 +16,7 @@ PILLARS = [
     "1111111111",
 ]
 POSES = [(1.5 + 1.5j, 0), (1.7 + 3.4j, 17), (8.2 + 6.1j, 205), (6.5 + 1.3j, 90), (3.3 + 6.4j, 311)]
-PLAIN = {"horror": {"textured": 0, "fog": 0, "sight": 16}, "maze": {"textured": 0, "automatic": 0}}
+PLAIN = {"horror": {"textured": 0, "fog": 0, "sight": 16, "overlap": 0}, "maze": {"textured": 0, "automatic": 0}}
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_each_column_is_as_tall_as_its_depth_says(project, plane, columns):
 
 
 def test_horror_draws_no_wall_past_the_end_of_sight():
-    game = started("horror", ROOM, textured=0, fog=0).stand(1.5 + 4.5j, 0).run(10)
+    game = started("horror", ROOM, textured=0, fog=0, overlap=0).stand(1.5 + 4.5j, 0).run(10)
     near = depths(game["mapRows"], 1.5 + 4.5j, 0, HORROR_PLANE, 120) <= game["View.sight"]
     assert 0 < near.sum() < 120
     assert list(wall_heights(bare_view(game), 120) > 0) == list(near)

@@ -123,11 +123,36 @@ def test_maze_gate_opens_when_every_gem_is_found():
     assert game.hold("s", frames=35).hold("w", frames=40).screen == "won"
 
 
-@pytest.mark.parametrize(("frame_rate", "columns"), [(10, 120), (30, 480)])
+@pytest.mark.parametrize(("frame_rate", "columns"), [(10, 120), (30, 240)])
 def test_maze_widens_its_columns_when_frames_are_slow(frame_rate, columns):
     game = started("maze", ROOM, frame_rate, textured=0, columns=240, showMap=0)
     assert game.run(frame_rate)["View.columns"] == columns
     assert game.hold("2").run(frame_rate)["View.columns"] == 240
+
+
+@pytest.mark.parametrize("project", ["horror", "maze"])
+def test_a_quick_computer_gets_more_columns(project):
+    game = started(project, ROOM, textured=0, columns=120)
+    game.runtime.sprites["View"].variables["detail._spent"].value = 30.0
+    assert game.run(30)["View.columns"] == 240
+
+
+@pytest.mark.parametrize("project", ["horror", "maze"])
+def test_the_mouse_turns_the_camera_only_once_it_is_locked(project):
+    game = blind(project, ROOM)
+    game.runtime.mouse.move_to(100, 0)
+    assert game.run(2).heading == 1
+    game.runtime.mouse.set_button(True)
+    game.runtime.mouse.move_to(100, 0)
+    assert game.run(3).heading == pytest.approx(0.766 + 0.643j, abs=0.01)
+
+
+@pytest.mark.parametrize("project", ["horror", "maze"])
+@pytest.mark.parametrize("best", [0, 5, 999])
+def test_a_win_keeps_the_better_time(project, best):
+    events = recording(f"{project}-win")
+    game = Game(project, events, {"☁ best time": best}, draws=False).run(events[-1]["frame"] + 90)
+    assert game["☁ best time"] == (5 if best == 5 else pytest.approx(events[-1]["frame"] / 30, abs=3))
 
 
 def test_maze_quits_on_escape_and_not_on_e():
