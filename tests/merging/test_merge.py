@@ -123,6 +123,18 @@ def test_custom_reporters_come_back_as_they_are_written(game, merge):
     ]
 
 
+def test_reporters_that_went_to_scratch_as_stock_blocks_stay_as_they_were(game, merge):
+    dog = "define half (k)\nreturn (k/2)\n\nwhen flag clicked\nsay (timer + half(4))\nnext costume\nshow\n"
+    write_files(game, {"Dog.blk": dog, "project.yaml": f"for_scratch: true\n{MANIFEST}"})
+    theirs = exported(game)
+    assert merge(theirs) == []
+    retype(theirs, "Dog", "show", "hide")
+    assert merge(theirs) == ["-show", "+hide"]
+    retype(theirs, "Dog", "half (4)", "half (8)")
+    assert merge(theirs, status=1) == []
+    assert "half (8)" in set_aside(game)
+
+
 def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text

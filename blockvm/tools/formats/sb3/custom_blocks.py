@@ -7,9 +7,8 @@ but the definition never gets it. The model keeps it as the input "unused0", "un
 import json
 from typing import Any
 
-from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.values import to_text
-from blockvm.model import Block, Project, Script, Signature, Target, parameter_kinds, usual_defaults
+from blockvm.model import Block, Script, Signature, Target, parameter_kinds, usual_defaults
 from blockvm.tools.formats.sb3.archive import parse_json
 from blockvm.tools.formats.sb3.records import Json, MalformedError, Record, expect, expect_literal, json_value
 
@@ -62,19 +61,6 @@ def _unread_parameters(script: Script) -> list[int]:
     assert script.defines
     read = {inner.fields.get("VALUE") for block in script.blocks for inner in block.walk()}
     return [index for index, name in enumerate(script.defines.parameters) if name not in read]
-
-
-def warn_of_reporters(project: Project, report: Report) -> None:
-    if found := next((block for target in project.targets for block in target.blocks() if _reports(block)), None):
-        title = "only TurboWarp can open and play this project, because it has custom blocks that return a value"
-        hint = 'For Scratch, set a variable in place of "return (value)", and call the block on a line of its own.'
-        report(Diagnostic(title, found.place, hint, "warning"))
-
-
-def _reports(block: Block) -> bool:
-    """Whether it is a `return`, or has a call in one of its slots."""
-    calls = (isinstance(value, Block) and value.opcode == "procedures_call" for value in block.inputs.values())
-    return block.opcode == "procedures_return" or any(calls)
 
 
 def argument_id(input_name: str) -> str:

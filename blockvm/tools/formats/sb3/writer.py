@@ -12,11 +12,11 @@ from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.model import DATA_FIELDS, TURBOWARP_SETTINGS, Costume, Monitor, Project, Sound, Target, changed_settings
 from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, layers, plain_number
-from blockvm.tools.formats.sb3.custom_blocks import warn_of_reporters
 from blockvm.tools.formats.sb3.foreign import FONTS, PROJECT_KEYS, TARGET_KEYS, can_be_attached, unknown_keys
 from blockvm.tools.formats.sb3.ids import Ids
 from blockvm.tools.formats.sb3.monitors import monitor_json
 from blockvm.tools.formats.sb3.records import Json, json_value
+from blockvm.tools.formats.sb3.reporters import warn_of_reporters, without_reporters
 from blockvm.tools.formats.sb3.script_writer import ScriptWriter
 from blockvm.tools.formats.sb3.stand_ins import with_stand_ins
 from blockvm.tools.formats.sb3.stock import stock_project
@@ -36,11 +36,11 @@ class Export(NamedTuple):
 
 def export_project(project: Project, report: Report) -> Export:
     """The same project always gives the same bytes."""
-    project = with_stand_ins(project)
+    project = without_reporters(with_stand_ins(project))
     _warn_of_turbowarp(project, report)
+    warn_of_reporters(project, report)
     writer = _Writer(with_settings_note(stock_project(project)))
     body = _encoded(writer.project())
-    warn_of_reporters(project, report)
     stamp = hashlib.sha256(body).hexdigest()[:16]
     meta = {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm", "origin": _ORIGIN + stamp}
     saved = body.removesuffix(b"}") + b',"meta":' + _encoded(meta) + b"}"

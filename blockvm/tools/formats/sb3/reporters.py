@@ -1,0 +1,225 @@
+"""Rewrites custom reporters, which only TurboWarp has, into stock blocks.
+
+A block leaves its value in one variable of the sprite, which its caller reads before any other script can run. What a
+formula has worked out before a call is kept in the inputs of a helper block. Each call of that has its own, so the
+values are right in recursion and across waits.
+"""
+
+from collections.abc import Collection, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from itertools import count
+
+from blockvm import limits
+from blockvm.diagnostics import Diagnostic, Report
+from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of, slots_of
+from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.model import Block, Literal, Project, Script, Signature, Target, parameter_kinds, usual_defaults
+
+_CALL, _RETURN = "procedures_call", "procedures_return"
+_ARGUMENTS = {"s": "argument_reporter_string_number", "b": "argument_reporter_boolean"}
+_TESTED_AGAIN = ("control_repeat_until", "control_while", "control_wait_until")
+_TESTED_ONCE = {"control_if": "CONDITION", "control_if_else": "CONDITION", "control_repeat": "TIMES"}
+
+_Slot = tuple[Block, str]
+"""A block, and the name of one of its inputs."""
+
+
+def warn_of_reporters(project: Project, report: Report) -> None:
+    if found := next((block for target in project.targets for block in target.blocks() if _reports(block)), None):
+        title = "only TurboWarp can open and play this project, because it has custom blocks that return a value"
+        hint = 'With "for_scratch: true" in project.yaml, export turns them into blocks that Scratch has.'
+        if project.for_scratch:
+            hint = 'For Scratch, take the custom block out of this slot. A hat or a "for each" cannot have one.'
+        report(Diagnostic(title, found.place, hint, "warning"))
+
+
+def without_reporters(project: Project) -> Project:
+    if not project.for_scratch:
+        return project
+    taken = {name for target in project.targets for name in target.variables}
+    with recursion_limit(limits.CALL_DEPTH):
+        stage, *sprites = (
+            _Rewriter(target, taken).rewritten() if any(map(_reports, target.blocks())) else target
+            for target in project.targets
+        )
+    return replace(project, stage=stage, sprites=sprites)
+
+
+class _Rewriter:
+    def __init__(self, target: Target, taken: set[str]) -> None:
+        self._target = replace(target, scripts=deepcopy(target.scripts), variables=dict(target.variables))
+        self._codes = set(target.definitions())
+        slotted = (value for block in target.blocks() for value in block.inputs.values() if isinstance(value, Block))
+        self._reporters = {value.signature.code for value in slotted if value.opcode == _CALL and value.signature}
+        # The stage's variables are shared, and no sprite may have one of the same name.
+        owner = "stage's " * target.is_stage
+        self._value, self._has_left = (_fresh(owner + name, taken) for name in ("returned value", "left the loop"))
+        self._helpers: list[Script] = []
+        self._numbers = count(1)
+
+    def rewritten(self) -> Target:
+        for script in self._target.scripts:
+            signature = script.defines
+            if signature and signature.code in self._reporters:
+                _return_a_value_always(script)
+            kinds = dict(zip(signature.parameters, parameter_kinds(signature.code), strict=False)) if signature else {}
+            script.blocks = self._stack(script.blocks, kinds)
+            if signature and signature.code in self._reporters:
+                # The end of the definition does what the `stop` of its last `return` would.
+                script.blocks.pop()
+        self._target.scripts += self._helpers
+        return self._target
+
+    def _stack(self, blocks: list[Block], parameters: dict[str, str]) -> list[Block]:
+        """`parameters` are those that its blocks can read, each with its letter in a custom block's code."""
+        return [made for block in blocks for made in self._statement(block, parameters)]
+
+    def _statement(self, block: Block, parameters: dict[str, str]) -> list[Block]:
+        block.stacks = {name: self._stack(stack, parameters) for name, stack in block.stacks.items()}
+        if block.opcode == _RETURN:
+            setting = replace(self._set(self._value, block.inputs.get("VALUE", "")), comment=block.comment)
+            return [*self._with_calls_first(setting, parameters), _stop()]
+        if not _first_call(block) or shape_of(block.opcode) is Shape.HAT:
+            return [block]
+        if shape_of(block.opcode) in REPORTS:
+            return self._worked_out(block, parameters)
+        if block.opcode in _TESTED_AGAIN:
+            return self._loop(block, parameters)
+        if name := _TESTED_ONCE.get(block.opcode):
+            value, block.inputs[name] = block.inputs[name], _read(self._value)
+            return [*self._worked_out(value, parameters), block]
+        if block.opcode == "data_changevariableby":
+            # The variable is read before the call, which may change it.
+            before = Block("data_variable", fields=dict(block.fields), shared=block.shared)
+            block.opcode = "data_setvariableto"
+            block.inputs["VALUE"] = Block("operator_add", {"NUM1": before, "NUM2": block.inputs["VALUE"]})
+        return (
+            [block] if block.stacks or block.opcode == "control_for_each" else self._with_calls_first(block, parameters)
+        )
+
+    def _worked_out(self, value: Block | Literal, parameters: dict[str, str]) -> list[Block]:
+        return self._with_calls_first(self._set(self._value, value), parameters)
+
+    def _with_calls_first(self, block: Block, parameters: dict[str, str]) -> list[Block]:
+        """For a block that holds no others, and so means the same inside a helper."""
+        calls: list[Block] = []
+        while path := _first_call(block):
+            earlier = [(holder, name) for holder, last in path for name in _changing_before(holder, last)]
+            if earlier:
+                return [*calls, self._keeping(earlier, block, parameters)]
+            holder, name = path[-1]
+            call = _block_in(holder, name)
+            is_defined = call.signature is not None and call.signature.code in self._codes
+            holder.inputs[name] = _read(self._value) if is_defined else ""
+            calls += [call] * is_defined
+        is_idle = block == self._set(self._value, _read(self._value))
+        return calls if is_idle else [*calls, block]
+
+    def _keeping(self, earlier: list[_Slot], block: Block, parameters: dict[str, str]) -> Block:
+        """The call of a helper that gets what is in these slots, and does the rest of the block."""
+        parameters, kept = dict(parameters), {}
+        for holder, slot in earlier:
+            kept[name := _fresh("kept", parameters)] = value = _block_in(holder, slot)
+            parameters[name] = "b" if shape_of(value.opcode) is Shape.BOOLEAN else "s"
+            holder.inputs[slot] = _argument(name, parameters)
+        return self._helper("formula", self._with_calls_first(block, parameters), parameters, kept)
+
+    def _loop(self, loop: Block, parameters: dict[str, str]) -> list[Block]:
+        """The condition must be worked out after each refresh, and only a `stop` can leave a loop from there."""
+        body = Block("", stacks={"": loop.stacks.get("SUBSTACK", [])})
+        stacks = [stack for block in body.walk() for stack in block.stacks.values() if any(map(_is_stop, stack))]
+        for stack in stacks:
+            stack.insert(list(map(_is_stop, stack)).index(True), self._set(self._has_left, "1"))
+        is_over = _read(self._value)
+        if loop.opcode == "control_while":
+            is_over = Block("operator_not", {"OPERAND": is_over})
+        ending = _if(is_over, *([self._set(self._has_left, "0")] if stacks else []), _stop())
+        rounds = [*self._worked_out(loop.inputs["CONDITION"], parameters), ending, *body.stacks[""]]
+        call = self._helper("loop", [Block("control_forever", stacks={"SUBSTACK": rounds})], parameters, {})
+        has_left = Block("operator_equals", {"OPERAND1": _read(self._has_left), "OPERAND2": "1"})
+        return [replace(call, comment=loop.comment), *([_if(has_left, _stop())] if stacks else [])]
+
+    def _helper(self, word: str, body: list[Block], parameters: dict[str, str], kept: dict[str, Block]) -> Block:
+        """Defines a custom block that takes the parameters which its body reads, and gives the call of it."""
+        read = {each.fields.get("VALUE") for top in body for each in top.walk() if each.opcode in _ARGUMENTS.values()}
+        names = [name for name in parameters if name in read or name in kept]
+        slots = "".join(" %b" if parameters[name] == "b" else " %s" for name in names)
+        code = next(code for number in self._numbers if (code := f"{word} {number}{slots}") not in self._codes)
+        signature = Signature(code, names, usual_defaults(code, len(names)))
+        self._helpers.append(Script([Block("procedures_definition", signature=signature), *body]))
+        arguments = (kept.get(name) or _argument(name, parameters) for name in names)
+        return Block(_CALL, {str(index): value for index, value in enumerate(arguments)}, signature=Signature(code))
+
+    def _set(self, name: str, value: Block | Literal) -> Block:
+        self._target.variables[name] = ""
+        return Block("data_setvariableto", {"VALUE": value}, {"VARIABLE": name})
+
+
+def _reports(block: Block) -> bool:
+    """Whether it is a `return`, or has a call in one of its slots."""
+    calls = (isinstance(value, Block) and value.opcode == _CALL for value in block.inputs.values())
+    return block.opcode == _RETURN or any(calls)
+
+
+def _return_a_value_always(definition: Script) -> None:
+    for block in Block("", stacks={"": definition.blocks}).walk():
+        if _is_stop(block):
+            block.opcode, block.fields = _RETURN, {}
+    if definition.blocks[-1].opcode != _RETURN:
+        definition.blocks.append(Block(_RETURN))
+
+
+def _filled_slots(block: Block) -> list[str]:
+    """Those that hold blocks, in the order in which they are worked out."""
+    order = sorted(filter(str.isdigit, block.inputs), key=int) if block.signature else slots_of(block.opcode)
+    return [name for name in dict.fromkeys([*order, *block.inputs]) if isinstance(block.inputs.get(name), Block)]
+
+
+def _first_call(block: Block) -> list[_Slot]:
+    """The slots that lead down to the call which is made first, if any is."""
+    for name in _filled_slots(block):
+        inner = _block_in(block, name)
+        if (path := _first_call(inner)) or inner.opcode == _CALL:
+            return [(block, name), *path]
+    return []
+
+
+def _changing_before(block: Block, last: str) -> Iterator[str]:
+    """The slots before that one whose values a call could change."""
+    names = _filled_slots(block)
+    return (name for name in names[: names.index(last)] if not all(map(_is_steady, _block_in(block, name).walk())))
+
+
+def _is_steady(block: Block) -> bool:
+    return block.shadow or (block.opcode.startswith(("operator_", "argument_")) and block.opcode != "operator_random")
+
+
+def _is_stop(block: Block) -> bool:
+    return block.opcode == "control_stop" and block.fields.get("STOP_OPTION") == "this script"
+
+
+def _block_in(holder: Block, name: str) -> Block:
+    value = holder.inputs[name]
+    assert isinstance(value, Block)
+    return value
+
+
+def _fresh(name: str, taken: Collection[str]) -> str:
+    return next(each for number in count(1) if (each := f"{name} {number}".removesuffix(" 1")) not in taken)
+
+
+def _argument(name: str, parameters: dict[str, str]) -> Block:
+    return Block(_ARGUMENTS["b" if parameters[name] == "b" else "s"], fields={"VALUE": name})
+
+
+def _read(name: str) -> Block:
+    return Block("data_variable", fields={"VARIABLE": name})
+
+
+def _stop() -> Block:
+    return Block("control_stop", fields={"STOP_OPTION": "this script"})
+
+
+def _if(condition: Block, *body: Block) -> Block:
+    return Block("control_if", {"CONDITION": condition}, stacks={"SUBSTACK": list(body)})
