@@ -27,6 +27,8 @@ from blockvm.interpreter.native import machine
 from blockvm.interpreter.native.cpython import make_immortal
 
 COPY = "copy."
+IN_PLACE_OF_INSTRUCTIONS = ("fma", "floor", "ceil")
+"""LLVM calls these on an older processor."""
 DIGEST_BYTES = 32
 BUILDS_KEPT = 8
 SECONDS_BETWEEN_LOOKS = 0.02
@@ -63,9 +65,12 @@ class Library:
         ]
         for boolean in True, False:
             make_immortal(boolean)
-        for symbol in build.declarations:
-            if symbol.startswith("Py"):
-                llvm.add_symbol(symbol, ctypes.cast(ctypes.pythonapi[symbol], ctypes.c_void_p).value)
+        # Left to itself on Windows, LLVM may find another C library than Python's, which rounds differently.
+        c_library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
+        for symbol in (*build.declarations, *IN_PLACE_OF_INSTRUCTIONS):
+            if "." not in symbol:
+                function = (ctypes.pythonapi if symbol.startswith("Py") else c_library)[symbol]
+                llvm.add_symbol(symbol, ctypes.cast(function, ctypes.c_void_p).value)
         self._linker = machine.Linker()
         self._linker.load(build.code)
         self.wrappers = {name: self._linker.address(symbol) for name, symbol in build.wrappers.items()}
