@@ -22,6 +22,8 @@ JSON_OBJECTS = 2_000_000
 YAML_BYTES = 5_000_000
 YAML_VALUES = 500_000
 DATA_NESTING = 100
+SB2_NESTING = 800
+"""Scratch 2 nests its JSON as its blocks nest. Python's usual recursion limit allows no more."""
 NESTING = 2_000
 SCRIPT_PIECES = 1_500_000
 ERRORS = 100
@@ -31,6 +33,8 @@ IMAGE_PIXELS = 40_000_000
 DRAWN_PIXELS = 20_000_000
 SVG_DEPTH = 200
 SVG_LAYERS = 24
+SVG_LETTERS = 30_000
+"""The time to set a line grows with the square of its length."""
 SVG_SECONDS = 10
 SVG_SHAPES = 500_000
 SVG_STEPS = 10_000_000

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
+from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
 from blockvm.stage.costumes.geometry import Box, Matrix, length
 from blockvm.stage.costumes.stand_ins import SQUARE, StandIn, stand_in_for
@@ -15,8 +16,6 @@ from blockvm.stage.text.typefaces import CJK_LETTERS, PIXEL, SANS, SERIF, Typefa
 
 Style = dict[str, str]
 INHERITED = ("font-family", "font-style", "font-weight", "text-anchor", "letter-spacing", "xml:space")
-MOST_LETTERS = 30_000
-"""The time to set a line grows with the square of its length."""
 CENTERED = {"text-anchor": "middle", "xml:space": "preserve"}
 OWN_PLACING = {"dx", "rotate", "textLength"}
 CJK_RUN = re.compile(f"([{CJK_LETTERS}]+)")
@@ -80,8 +79,8 @@ def set_typefaces(root: Element) -> list[str]:
     words = "".join(part for text in root.iter("text") for part in text.itertext())
     if not words:
         return []
-    if len(words) > MOST_LETTERS:
-        raise DamagedError(f"its SVG has more than {MOST_LETTERS:,} letters")
+    if len(words) > limits.SVG_LETTERS:
+        raise DamagedError(f"its SVG has more than {limits.SVG_LETTERS:,} letters")
     # The paint editor's Japanese font has kana in its name, which tells the language of a text that has none.
     families = "".join({element.get("font-family", "") for element in root.iter()})
     lettering = _Lettering(root, cjk_typeface(words + families))

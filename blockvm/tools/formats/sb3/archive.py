@@ -15,8 +15,6 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Ru
 _SAVE_AGAIN = 'Open it in Scratch 3, choose "File", then "Save to your computer", and use the .sb3 file that you get.'
 _DOWNLOAD_AGAIN = "Save or download it again."
 _OLD_KEY = re.compile(r'"objName"\s*:')
-_OLD_NESTING = 800
-"""Scratch 2 nests its JSON as its blocks nest. Python's usual recursion limit allows no more."""
 
 
 class Archive:
@@ -76,7 +74,7 @@ class Archive:
         text = _without_backspaces(data.decode("utf-8-sig", "replace"))
         may_be_old = name == "project.json" and _OLD_KEY.search(text)
         try:
-            saved = parse_json(text, _OLD_NESTING if may_be_old else None)
+            saved = parse_json(text, limits.SB2_NESTING if may_be_old else None)
             if may_be_old and isinstance(saved, dict) and "objName" in saved:
                 return self._upgraded(saved)
             return parse_json(text) if may_be_old else saved
