@@ -273,6 +273,7 @@ def test_numbers_are_spelt_and_read_as_in_python():
     ]
     texts = ["".join(random.choices("0123456789..--+e xb,", k=random.randrange(7))) for _ in range(8000)]
     texts += [f"{random.randrange(10 ** random.randrange(20))}{random.choice(['', '.5'])}e{n % 30}" for n in range(999)]
+    texts += [*map(repr, numbers), *(f"{2**53 + n}.5" for n in range(99)), *(f"{2**54 + n}0e-1" for n in range(99))]
     script = """
     shared list [given v]
     when flag clicked
@@ -283,6 +284,10 @@ def test_numbers_are_spelt_and_read_as_in_python():
       text = join (item (i) of [given v]) []
       add (text) to [results v]
       add (1 / text) to [results v]
+      held = item (i) of [given v]
+      add (held * 1) to [results v]
+      add <held < text> to [results v]
+      add (held) to [results v]
       add <text = 0> to [results v]
       add <text = item (i - 1) of [given v]> to [results v]
     end

@@ -27,7 +27,7 @@ from blockvm.stage.pen.queue import Queue
 Function = Callable[..., Any]
 
 BLOCKS = (data, looks, motion, operators, pen, sensing)
-FOR_SCRIPTS = (arithmetic, values, *BLOCKS, objects, variables)
+FOR_SCRIPTS = (arithmetic, values, *BLOCKS, numbers, objects, variables)
 """Scripts can call the public functions of these modules that are compilable or have a replacement."""
 CASTS = (values.to_number, values.to_text, values.to_color)
 FOR_THE_STAGE = (painting.paint, bands.fetch_textures, Queue.add_stamp)

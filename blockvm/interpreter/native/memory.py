@@ -12,7 +12,7 @@ from blockvm.interpreter.native.assembly import pointer
 from blockvm.interpreter.native.cpython import make_immortal
 from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, OWN_LIST, OWN_VARIABLE, SHARED, SPELT_BITS
 from blockvm.interpreter.native.loading import Library, name_of
-from blockvm.interpreter.values import Numeral, Value, to_value
+from blockvm.interpreter.values import NUMBER_STARTS, Numeral, Value, to_value
 
 Holder = ir.Variable | ir.List
 SAMPLE = 100
@@ -75,9 +75,15 @@ class Memory:
         return isinstance(holder, ir.Variable) or self._owners[holder].cloned
 
     def holds_only_floats(self, items: ir.List) -> bool:
-        """Just now, and going by a sample."""
+        return set(map(type, self._sample_of(items))) == {float}
+
+    def holds_numeric_text(self, items: ir.List) -> bool:
+        return any(type(item) is str and item[:1] in NUMBER_STARTS for item in self._sample_of(items))
+
+    def _sample_of(self, items: ir.List) -> list[Value]:
+        """As it is just now, so code may be made quick for it, but must be right for anything."""
         held = self._linker.originals[self._owners[items]].lists[items.name]
-        return {type(item) for item in held[:: len(held) // SAMPLE | 1]} == {float}
+        return held[:: len(held) // SAMPLE | 1]
 
     def table(self, is_assigned: Mapping[Holder, bool]) -> str:
         rows = array("q")

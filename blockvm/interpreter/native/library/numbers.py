@@ -11,12 +11,14 @@ from blockvm.interpreter import values
 from blockvm.interpreter.native.library import externals as c
 from blockvm.interpreter.native.library import texts
 from blockvm.interpreter.native.library.externals import fma, likely, on_stack, primitive, state
-from blockvm.interpreter.native.library.layout import SPELT_BITS, Byte, Pointer
+from blockvm.interpreter.native.library.layout import SPELT_BITS, Byte, Pair, Pointer
 from blockvm.interpreter.native.library.objects import store_object
+from blockvm.interpreter.values import Value
 
 EXACT = 2.0**52
 MIXER = 0x1E3779B97F4A7C15
-MOST_EXACT_DIGITS, MOST_WHOLE_DIGITS = 15, 18
+TOO_MANY_DIGITS = 10**18
+LONGEST_NUMBER = 25
 ZERO, POINT, MINUS, PLUS, SMALL_A, SMALL_E = map(ord, "0.-+ae")
 POWERS_OF_TEN: list[float] = [10.0**power for power in range(23)]
 STARTS_NUMBER: list[bool] = [chr(code) in values.NUMBER_STARTS for code in range(128)]
@@ -71,7 +73,6 @@ def _parse_number(text: str) -> float:
 
 @outlined
 def _parse(text: str) -> float:
-    """Up to 15 digits and a small power of ten are both exact, so one product or quotient rounds as it should."""
     if not texts.is_ascii(text):
         return values.parse_number(text)
     letters = texts.ascii_of(text)
@@ -80,15 +81,30 @@ def _parse(text: str) -> float:
     if letters[at] == POINT:
         whole, places, at = _read_digits(letters, at + 1, whole)
     power = -places
-    if letters[at] | texts.CAPITAL_STEP == SMALL_E and 0 <= letters[at + 1] - ZERO < 10 and len(text) - at <= 3:
-        exponent, _, at = _read_digits(letters, at + 1, 0)
-        power += exponent
+    if letters[at] | texts.CAPITAL_STEP == SMALL_E:
+        exponent, count, end = _read_digits(letters, at + 1 + int(letters[at + 1] in (MINUS, PLUS)), 0)
+        if count:
+            power, at = power + (-exponent if letters[at + 1] == MINUS else exponent), end
     if at < len(text):
         return nan if letters[at] in (MINUS, PLUS, POINT) or _has_other_letters(text) else values.parse_number(text)
-    if not 0 < digits + places <= (MOST_EXACT_DIGITS if power else MOST_WHOLE_DIGITS) or power >= len(POWERS_OF_TEN):
+    number = _scaled(whole, power) if digits + places else nan
+    if number != number:
         return values.parse_number(text) if len(text) > 1 else nan
-    number = whole / POWERS_OF_TEN[-power] if power < 0 else whole * POWERS_OF_TEN[power]
     return -number if letters[0] == MINUS else number
+
+
+@primitive
+def _scaled(whole: int, power: int) -> float:
+    """Times that power of ten, rounded as it should be. NaN if it is out of range, or too close to call."""
+    if whole == TOO_MANY_DIGITS or abs(power) >= len(POWERS_OF_TEN):
+        return nan
+    scale, high = POWERS_OF_TEN[abs(power)], float(whole)
+    low = float(whole - int(high))
+    rough = high / scale if power < 0 else high * scale
+    if low == 0:
+        return rough
+    error = (fma(-rough, scale, high) + low) / scale if power < 0 else fma(low, scale, fma(high, scale, -rough))
+    return rough + error if rough + error * 0.999999 == rough + error * 1.000001 else nan
 
 
 @primitive
@@ -96,8 +112,17 @@ def _read_digits(letters: Pointer[Byte], start: int, whole: int) -> tuple[int, i
     """Adds them to a whole number, and gives how many there were and where they end. A text ends in a zero."""
     at = start
     while 0 <= letters[at] - ZERO < 10:
-        whole, at = whole * 10 + letters[at] - ZERO, at + 1
+        whole, at = whole * 10 + letters[at] - ZERO if whole < TOO_MANY_DIGITS // 10 else TOO_MANY_DIGITS, at + 1
     return whole, at - start, at
+
+
+@primitive
+def parsed(value: Value) -> Value:
+    """Short text that reads as a number carries that number from now on, as a `Numeral` does."""
+    number, thing = cast(Pair, value)
+    if type(value) is str and len(value) <= LONGEST_NUMBER:
+        number = _parse_number(value)
+    return cast(Value, Pair(number, thing))
 
 
 @compilable

@@ -10,7 +10,7 @@ from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.ir import Type
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native.assembly import NAN, pointer
-from blockvm.interpreter.native.library import objects, variables
+from blockvm.interpreter.native.library import numbers, objects, variables
 from blockvm.interpreter.native.library.layout import MOST_CONSTANTS
 from blockvm.interpreter.native.memory import start_of
 from blockvm.interpreter.native.scripts import loops
@@ -252,7 +252,16 @@ class Statements(Expressions):
         else:
             value = self.value(statement.value)
             self.check()
+            if self._may_be_numeric_text(statement.value):
+                value = Pair(*self.code.library(numbers.parsed, value))
             self.storage.write(statement.variable, value)
+
+    def _may_be_numeric_text(self, source: ir.Expression) -> bool:
+        """Projects cut numbers out of text, keep them in a list, and then work with them in variables."""
+        match source:
+            case ir.Apply(ir.Behaviour(data.item_of), [_, ir.List() as items]):
+                return self.code.memory.holds_numeric_text(items)
+        return False
 
     def _assign_counter(self, variable: ir.Variable, source: ir.Expression) -> None:
         def quickly() -> list[str]:
