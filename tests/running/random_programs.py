@@ -133,7 +133,7 @@ class Writer:
 
     def value(self, depth):
         if self.reporting and self.callable and depth >= 0 and self.random.random() < 0.07:
-            return call(f"block{self.random.randrange(self.callable)}", self.value(depth - 1), "(0)")
+            return f"(block{self.random.randrange(self.callable)} {self.value(depth - 1)} (0))"
         if depth > 0 and self.random.random() < 0.7:
             return self.fill(self.random.choice(REPORTERS), depth)
         if self.random.random() < 0.5:
@@ -195,11 +195,6 @@ class Writer:
             ):
                 lines += [hat, *self.stack(4, 2)]
         return "\n".join(lines)
-
-
-def call(name, *arguments):
-    slots = "".join(f" [{index}]: {argument}" for index, argument in enumerate(arguments))
-    return f"(opcode [procedures_call]{slots} :: code [{name}{' %s' * len(arguments)}])"
 
 
 def random_program(seed, timed=False, reporting=False):

@@ -2,7 +2,6 @@
 
 import pytest
 from running.play import LEVELS, Play
-from running.random_programs import call
 
 pytestmark = pytest.mark.parametrize("engine", LEVELS)
 EITHER_WAY = pytest.mark.parametrize("refresh", ["", " :: without screen refresh"])
@@ -20,9 +19,9 @@ def test_recursion(engine, refresh):
 if <k < 2> then
 return (k)
 end
-return ({call("fib", "(k - 1)")} + {call("fib", "(k - 2)")})
+return (fib(k - 1) + fib(k - 2))
 when flag clicked
-say {call("fib", "(12)")}"""
+say (fib(12))"""
     assert said(script, engine) == ["144"]
 
 
@@ -33,7 +32,7 @@ n = join (n) [b]
 return [-]
 define work{refresh}
 n = join (n) [a]
-n = join (n) (join {call("grow")} (n))
+n = join (n) (join (grow()) (n))
 when flag clicked
 work
 say (n)"""
@@ -46,10 +45,10 @@ def test_a_condition_is_called_afresh_in_each_round_and_on_both_sides_of_or(engi
 n += 1
 return (n)
 define work{refresh}
-repeat until <{call("tick")} > 4>
+repeat until <tick() > 4>
 end
-wait until <{call("tick")} > 7>
-if <<1 = 1> or <{call("tick")} = 0>> then
+wait until <tick() > 7>
+if <<1 = 1> or <tick() = 0>> then
 end
 when flag clicked
 work
@@ -57,27 +56,40 @@ say (n)"""
     assert said(script, engine) == ["9"]
 
 
+def test_the_last_item_is_found_after_the_call_that_gives_its_value(engine):
+    script = """list [xs v] = [a]
+define grow
+add [b] to [xs v]
+return [c]
+when flag clicked
+replace item [last] of [xs v] with (grow())
+say (xs)"""
+    assert said(script, engine) == ["ac"]
+
+
 def test_a_block_that_ends_with_no_value_gives_empty_text(engine):
-    script = f"""define one
+    script = """define one
 return (1)
 define maybe (k) :: without screen refresh
-n = {call("one")}
+n = one()
 if <k = 1> then
 stop [this script v]
+else if <k = 3> then
+return (3)
 end
 when flag clicked
-say (join (join {call("maybe", "(1)")} {call("maybe", "(2)")}) [.])"""
+say (join (join (maybe(1)) (maybe(2))) [.])"""
     assert said(script, engine) == ["."]
 
 
 def test_scripts_that_wait_inside_one_block_keep_their_own_values(engine):
-    script = f"""define slowly (k)
+    script = """define slowly (k)
 wait (k / 10) seconds
 return (k)
 when flag clicked
-say (join {call("slowly", "(3)")} {call("slowly", "(1)")})
+say (join (slowly(3)) (slowly(1)))
 when flag clicked
-say (join {call("slowly", "(1)")} {call("slowly", "(2)")})"""
+say (join (slowly(1)) (slowly(2)))"""
     assert said(script, engine) == ["12", "31"]
 
 
@@ -85,7 +97,7 @@ say (join {call("slowly", "(1)")} {call("slowly", "(2)")})"""
 def test_calls_deep_in_a_formula(engine, refresh):
     formula = "(0)"
     for _ in range(100):
-        formula = f"({call('tick')} + {formula})"
+        formula = f"(tick() + {formula})"
     script = f"""define tick
 repeat (1)
 n += 1

@@ -23,7 +23,8 @@ def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Ap
         case operators.pick_random, [ir.Constant(start), ir.Constant(end)] as ends:
             return ir.apply(operators.random_between, *ends, ir.Constant(looks_whole(start) and looks_whole(end)))
         case data.item_of | data.delete_of | data.replace_item, [ir.Constant("last"), items, *item]:
-            return ir.apply(function, ir.apply(data.length_of_list, items), items, *item)
+            if not any(map(ir.makes_call, item)):
+                return ir.apply(function, ir.apply(data.length_of_list, items), items, *item)
         case data.item_of | data.delete_of, [ir.Constant("random" | "any"), items]:
             return ir.apply(function, ir.apply(data.random_position, ir.apply(data.length_of_list, items)), items)
         case looks.costume, [ir.Constant("number")]:
