@@ -232,3 +232,11 @@ def test_a_wide_stage_gets_a_wide_window(play, project):
         assert (stage.size, user.runtime.mouse.x, user.runtime.mouse.buttons) == ((640, 360), 300, {2})
 
     play(project("", settings="stage_width: 640"), act)
+
+
+def test_a_tiny_stage_is_enlarged_only_so_far(play, project):
+    def act(user):
+        yield
+        assert user.window.stage.rect.size == (16, 16)
+
+    play(project("when flag clicked\nsay [hi]", settings="stage_width: 1\nstage_height: 1"), act)

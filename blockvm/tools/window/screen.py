@@ -20,6 +20,8 @@ USUAL_SCALES = (2.0, 1.5)
 """With no scale given, the first of these that leaves some of the desktop free."""
 LARGEST_EXACT_RATIO = 16
 """A stage whose sides are as 4 to 3 or 16 to 9 keeps just that shape. With larger numbers it would waste room."""
+MOST_PIXELS_A_STEP = 16
+"""On a tiny stage, bubbles and monitors would otherwise be too large to draw."""
 POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 SDL_SETTINGS = {
     # A click that brings the window to the front also presses the button under it.
@@ -110,7 +112,7 @@ class Screen:
 def fit_stage(room: Rect, stage: Size) -> Rect:
     """The largest stage of whole pixels that fits, in the middle of the room."""
     across, down = (side // math.gcd(*stage) for side in stage)
-    unit = min(room.width / across, room.height / down)
+    unit = min(room.width / across, room.height / down, MOST_PIXELS_A_STEP * math.gcd(*stage))
     if max(across, down) <= LARGEST_EXACT_RATIO:
         unit = max(1, int(unit))
     return Rect(0, 0, max(1, int(across * unit)), max(1, int(down * unit))).move_to(center=room.center).clamp(room)
