@@ -10,17 +10,18 @@ VALUES = ["", "0", "1", "2", "10", "-3", "0.5", "a", "false", "你好", "#ff8800
 JUMP = Signature("jump %s if %b", ["height", "ready"], ["", "false"])
 
 
-def random_script(chance, language="en"):
+def random_script(chance, language="en", without=()):
     sprite = Target("Cat", variables={"speed": 2.0, "my score": "a"}, lists={"names": ["x", 1.0]})
-    maker = BlockMaker(chance)
+    maker = BlockMaker(chance, without)
     hats = [Block("procedures_definition", signature=JUMP), *(maker.block([Shape.HAT]) for _ in range(4))]
     sprite.scripts = [Script([hat, *maker.stack(5)]) for hat in hats]
     return print_target(sprite, Project(sprites=[sprite]), language, formulas=chance.random() < 0.7)
 
 
 class BlockMaker:
-    def __init__(self, chance):
+    def __init__(self, chance, without=()):
         self.chance = chance
+        self.left_out = {"procedures", *without}
 
     def stack(self, most, depth=2):
         return [self.statement(depth) for _ in range(self.chance.randint(1, most))]
@@ -37,7 +38,7 @@ class BlockMaker:
         return self.block([Shape.STACK, Shape.CAP] if roll < 0.95 else [Shape.CAP], depth)
 
     def block(self, shapes, depth=2):
-        choices = [known for known in BLOCKS.values() if known.shape in shapes and known.category != "procedures"]
+        choices = [known for known in BLOCKS.values() if known.shape in shapes and known.category not in self.left_out]
         return self.fill(self.chance.choice(choices), depth)
 
     def fill(self, known, depth):

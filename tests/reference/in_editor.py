@@ -14,6 +14,7 @@ from blockvm.tools.commands import main as blockvm
 from blockvm.tools.merging import merge
 
 HERE = Path(__file__).parent
+ONLY_IN_TURBOWARP = ("tw", "pointerlock")
 sys.path.insert(0, str(HERE.parent))
 
 
@@ -26,7 +27,10 @@ def make_folders(options, work):
     for file in options.files:
         assert blockvm(["import", str(file), str(work / file.stem)]) == 0
     for seed in range(options.random):
-        files = {"project.yaml": "sprites:\n  Cat:\n", "Cat.blk": random_script(Random(seed))}
+        files = {
+            "project.yaml": "sprites:\n  Cat:\n",
+            "Cat.blk": random_script(Random(seed), without=ONLY_IN_TURBOWARP),
+        }
         write_files(work / f"random-{seed}", files)
     return sorted(work.iterdir())
 
