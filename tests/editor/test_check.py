@@ -120,3 +120,11 @@ def test_a_folder_with_no_project_is_an_error(blockvm):
 
 def test_what_comes_with_blockvm_has_no_problems(blockvm):
     assert blockvm("check", "--strict", bundled.PROJECTS, bundled.STDLIB).status == 0
+
+
+def test_a_pattern_that_the_shell_left_names_its_files(blockvm, write):
+    write("a.blk", "when flag clicked\nmove (1) steps\n")
+    write("b.blk", "when flag clicked\nmvoe (1) steps\n")
+    status, out, err = blockvm("check", "*.blk")
+    assert status == 1
+    assert "b.blk" in out + err

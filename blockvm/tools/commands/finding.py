@@ -1,6 +1,7 @@
 """Turns the paths given to `check` and `fmt` into projects."""
 
 from collections.abc import Iterable
+from glob import glob
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
@@ -11,12 +12,17 @@ from blockvm.tools.formats.folder import MANIFEST
 
 def find_projects(names: Iterable[str]) -> list[Path]:
     projects: list[Path] = []
-    for name in names:
+    for name in (each for pattern in names for each in _expanded(pattern)):
         if not (found := _projects_at(find_project(name))):
             hint = f"A project is a folder with a {MANIFEST}, a .blk file, or an .sb3 or .sb2 file."
             raise ProjectError(Diagnostic(f'there is no project in the folder "{name}"', hint=hint))
         projects += found
     return list(dict.fromkeys(projects))
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave `*.sb3` to the program."""
+    return [pattern] if Path(pattern).exists() else sorted(glob(pattern)) or [pattern]  # noqa: PTH207 (It may be absolute.)
 
 
 def _projects_at(path: Path) -> list[Path]:
