@@ -25,6 +25,7 @@ from blockvm.tools.saves import Save, usual_file
 
 if TYPE_CHECKING:
     from blockvm.tools.profiler import Profiler
+    from blockvm.tools.window import Window
 
 HEADLESS_TIMEOUT = 60.0
 LAST_UNBOUNDED_FRAME = 30 * 60 * 10
@@ -226,33 +227,38 @@ class Run:
         self.report(Diagnostic(title, hint=hint, severity="warning"))
         return True
 
-    def in_window(self, start: Start, watched: Path | None) -> Player:
+    @contextmanager
+    def window(self) -> Iterator["Window"]:
         from blockvm.tools.window import Window
 
         options = self.options
         with closing(Window("blockvm", options.scale, options.fps, not options.no_monitors, self.report)) as window:
             self.settings |= Settings(real_time=True, speaker=window.speaker)
-
-            def player_of(project: Project) -> Player:
-                return self.prepare(Player(project, self.report, **self.settings))
-
-            def after_frame(player: Player) -> Player:
-                self.after_frame(player)
-                return watcher.after_frame(player) if watcher else player
-
             if options.inspect:
                 from blockvm.tools.teach.inspector.panel import Inspector
 
                 window.side_panels.append(lambda playback: Inspector(playback, window))
+            yield window
+
+    def player_of(self, project: Project) -> Player:
+        return self.prepare(Player(project, self.report, **self.settings))
+
+    def open_dropped(self, path: Path) -> Player:
+        return self.player_of(read_project(path, self.options, self.report))
+
+    def in_window(self, start: Start, watched: Path | None) -> Player:
+        def after_frame(player: Player) -> Player:
+            self.after_frame(player)
+            return watcher.after_frame(player) if watcher else player
+
+        with self.window() as window:
             watcher = None
             if watched:
                 from blockvm.tools.watching.watcher import Watcher
 
-                watcher = Watcher(watched, player_of, self._show, window.show_message)
+                watcher = Watcher(watched, self.player_of, self._show, window.show_message)
             first = watcher.first_player() if watcher else self.prepare(start(self.settings, self.report))
-            return window.play(
-                first, options.frames, lambda path: player_of(read_project(path, options, self.report)), after_frame
-            )
+            return window.play(first, self.options.frames, self.open_dropped, after_frame)
 
     def show_profile(self) -> None:
         if self._profiler:

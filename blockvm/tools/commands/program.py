@@ -4,7 +4,6 @@ import argparse
 import random
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import closing
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
@@ -101,29 +100,17 @@ class _WindowRun(playing.Run):
         super().__init__(options, self._show_twice)
 
     def play(self, program: Program | Path) -> Player:
-        from blockvm.tools.window import Window
-
-        options = self.options
-
         def after_frame(player: Player) -> Player:
             self.after_frame(player)
             if isinstance(program, Path) and player is self._player and self._changes.have_settled():
                 player = self._restart(program, player)
             return player
 
-        def open_dropped(path: Path) -> Player:
-            return self.prepare(Player(playing.read_project(path, options, self.report), self.report, **self.settings))
-
-        with closing(Window("blockvm", options.scale, options.fps, not options.no_monitors, self.report)) as window:
+        with self.window() as window:
             self._show_message = window.show_message
-            self.settings |= playing.Settings(real_time=True, speaker=window.speaker)
-            if options.inspect:
-                from blockvm.tools.teach.inspector.panel import Inspector
-
-                window.side_panels.append(lambda playback: Inspector(playback, window))
             first = self._read(program) if isinstance(program, Path) else self._direct(program)
-            self._player = first or self.prepare(Player(Project(), self.report, **self.settings))
-            return window.play(self._player, options.frames, open_dropped, after_frame)
+            self._player = first or self.player_of(Project())
+            return window.play(self._player, self.options.frames, self.open_dropped, after_frame)
 
     def _show_twice(self, problem: Diagnostic) -> None:
         show(problem)
