@@ -21,7 +21,7 @@ def random_script(chance, language="en", without=()):
 class BlockMaker:
     def __init__(self, chance, without=()):
         self.chance = chance
-        self.left_out = {"procedures", *without}
+        self.left_out = ("procedures_", "argument_", *without)
 
     def stack(self, most, depth=2):
         return [self.statement(depth) for _ in range(self.chance.randint(1, most))]
@@ -38,7 +38,9 @@ class BlockMaker:
         return self.block([Shape.STACK, Shape.CAP] if roll < 0.95 else [Shape.CAP], depth)
 
     def block(self, shapes, depth=2):
-        choices = [known for known in BLOCKS.values() if known.shape in shapes and known.category not in self.left_out]
+        choices = [
+            known for known in BLOCKS.values() if known.shape in shapes and not known.opcode.startswith(self.left_out)
+        ]
         return self.fill(self.chance.choice(choices), depth)
 
     def fill(self, known, depth):

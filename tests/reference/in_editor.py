@@ -14,7 +14,7 @@ from blockvm.tools.commands import main as blockvm
 from blockvm.tools.merging import merge
 
 HERE = Path(__file__).parent
-ONLY_IN_TURBOWARP = ("tw", "pointerlock")
+ONLY_IN_TURBOWARP = ("tw_", "pointerlock_")
 sys.path.insert(0, str(HERE.parent))
 
 
