@@ -1,11 +1,14 @@
 """What is wrong with a project, kept as data until it is shown."""
 
+import errno
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
+
+from blockvm.translation import Title, comma_list, quoting, titled, tr, tr_noop
 
 _EXCERPT_LENGTH = 100
 _MESSAGE_LENGTH = 1000
@@ -13,6 +16,22 @@ LONGEST_GUESSED = 200
 """Comparing text takes more than linear time, and nothing longer is a slip of the finger."""
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_REASONS = {
+    errno.EACCES: tr_noop("Permission denied"),
+    errno.EEXIST: tr_noop("File exists"),
+    errno.EINVAL: tr_noop("Invalid argument"),
+    errno.EIO: tr_noop("Input/output error"),
+    errno.EISDIR: tr_noop("Is a directory"),
+    errno.ELOOP: tr_noop("Too many levels of symbolic links"),
+    errno.ENAMETOOLONG: tr_noop("File name too long"),
+    errno.ENOENT: tr_noop("No such file or directory"),
+    errno.ENOSPC: tr_noop("No space left on device"),
+    errno.ENOTDIR: tr_noop("Not a directory"),
+    errno.ENOTEMPTY: tr_noop("Directory not empty"),
+    errno.EPERM: tr_noop("Operation not permitted"),
+    errno.EPIPE: tr_noop("Broken pipe"),
+    errno.EROFS: tr_noop("Read-only file system"),
+}
 
 
 def harmless(text: str) -> str:
@@ -29,12 +48,28 @@ def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None
 def suggestion(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     if (likely := closest(word, choices)) is not None:
-        return f'Did you mean "{likely}"?'
-    return f"Choose from: {', '.join(choices[:20])}." if choices else ""
+        return tr('Did you mean "{likely}"?', likely=likely)
+    return tr("Choose from: {choices}.", choices=comma_list(choices[:20])) if choices else ""
 
 
 def counted(count: float, noun: str) -> str:
     return f"{count:,.10g} {noun}{'s' * (count != 1)}"
+
+
+def reason_for(error: OSError) -> str:
+    """Python gives the C library's reasons in English. Those of Windows itself are in the user's language already."""
+    known = None if getattr(error, "winerror", None) else _REASONS.get(error.errno or 0)
+    return tr(known) if known else error.strerror or str(error)
+
+
+def unreadable(error: OSError) -> Title:
+    return titled("unreadable-file", "this file cannot be read: {reason}", reason=reason_for(error))
+
+
+def system_failure(error: OSError) -> Title:
+    if error.filename:
+        return titled("system-error", "{file}: {reason}", file=error.filename, reason=reason_for(error))
+    return titled("system-error", "{reason}", reason=reason_for(error))
 
 
 def megabytes(size: int) -> str:
@@ -62,8 +97,18 @@ class Diagnostic:
     hint: str = ""
     severity: Literal["error", "warning"] = "error"
 
+    @property
+    def code(self) -> str:
+        """Names the kind of problem for programs, in every language alike."""
+        return self.title.code if isinstance(self.title, Title) else ""
+
+    def quoting(self, blocks: str) -> "Diagnostic":
+        """The same, with the blocks that it quotes in the language `blocks`."""
+        return replace(self, title=quoting(self.title, blocks), hint=quoting(self.hint, blocks))
+
     def render(self) -> str:
-        lines = [f"{self.severity}: {_shortened(self.title)}"]
+        heading = tr_noop("error: {title}") if self.severity == "error" else tr_noop("warning: {title}")
+        lines = [tr(heading, title=_shortened(self.title))]
         if self.place:
             lines.append(f"  {self.place}")
             if self.place.text.strip():

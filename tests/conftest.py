@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -5,6 +6,9 @@ from typing import NamedTuple
 import pytest
 
 from blockvm.tools.commands import main
+
+# Tests read English, whatever the developer's locale.
+os.environ["BLOCKVM_LANGUAGE"] = "en"
 
 
 class Outcome(NamedTuple):
@@ -17,6 +21,16 @@ class Outcome(NamedTuple):
 def own_data_folder(tmp_path, monkeypatch):
     """No test reads or writes the user's saved games."""
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("BLOCKVM_LANGUAGE", "en")
+
+
+@pytest.fixture
+def chinese(english, monkeypatch):
+    monkeypatch.setenv("BLOCKVM_LANGUAGE", "zh")
 
 
 @pytest.fixture

@@ -10,12 +10,12 @@ from blockvm.tools.commands import show
 from blockvm.tools.commands.finding import find_projects
 from blockvm.tools.editor.formatting import formatted
 from blockvm.tools.editor.formatting.forum import forum_post
-from blockvm.tools.editor.languages import language_of
 from blockvm.tools.editor.reading import Reading, files_in
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import is_text_project
 from blockvm.tools.formats.saving import save_file
 from blockvm.tools.language import LANGUAGES
+from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.wording import USUAL_LANGUAGE
 
 

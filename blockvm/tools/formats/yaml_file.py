@@ -12,7 +12,7 @@ import yaml
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, megabytes, suggestion
 from blockvm.tools.language import Source
-from blockvm.tools.language.syntax import CONFLICT_MARKER, UNFINISHED_MERGE
+from blockvm.tools.language.syntax import CONFLICT_MARKER, unfinished_merge
 
 Default = TypeVar("Default")
 
@@ -36,7 +36,7 @@ class YamlFile:
             title = f"this file is larger than {megabytes(limits.YAML_BYTES)}, which is the limit"
             raise ProjectError(Diagnostic(title, Place(self._file)))
         if marked := [number for number, line in enumerate(self.lines) if CONFLICT_MARKER.match(line)]:
-            title, hint = UNFINISHED_MERGE
+            title, hint = unfinished_merge()
             raise ProjectError(Diagnostic(title, self._place_at(marked[0], 0, 7), hint))
         # The C parser is ten times as fast, but refuses half of a surrogate pair, which Scratch allows in a name.
         loader = yaml.BaseLoader if "\\uD" in source.text else getattr(yaml, "CBaseLoader", yaml.BaseLoader)

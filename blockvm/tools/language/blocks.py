@@ -19,6 +19,7 @@ from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
 from blockvm.tools.language.syntax import Assignment, Line
 from blockvm.tools.language.wording import FUNCTIONS, USUAL_LANGUAGE, Wording, vocabulary
+from blockvm.translation import paragraphs, titled, tr
 
 _CATEGORIES = {block.category: block.category for block in BLOCKS.values()} | {"list": "data"}
 _INDEX = Menu("index", offers="number")
@@ -35,7 +36,11 @@ def marked_text(group: Group, mark: str) -> str | None:
             return None
         case [Text() as text]:
             return text.value
-    raise Mistake(group, f'the mark "{mark}" needs text after it', f'Write ":: {mark} [text]".')
+    raise Mistake(
+        group,
+        titled("mark-needs-text", 'the mark "{mark}" needs text after it', mark=mark),
+        tr('Write ":: {mark} [text]".', mark=mark),
+    )
 
 
 def built_in(phrase: Phrase, category: str | None) -> Wording | None:
@@ -83,7 +88,9 @@ class BlockReader:
         node = self.line.body.phrase.slots[0]
         value = self._value(node, None)
         if not isinstance(value, Block):
-            raise Mistake(node, "a value cannot stand by itself", "Put it in a slot of a block.")
+            raise Mistake(
+                node, titled("lone-value", "a value cannot stand by itself"), tr("Put it in a slot of a block.")
+            )
         return self._finished(value)
 
     def _finished(self, block: Block) -> Block:
@@ -119,12 +126,17 @@ class BlockReader:
     def _assignment(self, assignment: Assignment) -> Block:
         opcode, variable, name, value, phrase = assignment
         if name is None:
-            raise Mistake(variable, "only a variable can be set", 'Put its name before the sign, as in "score = 0".')
-        if name in self.scope.parameters and not isinstance(variable, Text):
-            hint = (
-                f'It is an input of this custom block. Copy it to a variable, as in "copy = {name}", and change that.'
+            raise Mistake(
+                variable,
+                titled("not-a-variable", "only a variable can be set"),
+                tr('Put its name before the sign, as in "score = 0".'),
             )
-            raise Mistake(variable, f'"{name}" cannot be changed', hint)
+        if name in self.scope.parameters and not isinstance(variable, Text):
+            hint = tr(
+                'It is an input of this custom block. Copy it to a variable, as in "copy = {name}", and change that.',
+                name=name,
+            )
+            raise Mistake(variable, titled("read-only-input", '"{name}" cannot be changed', name=name), hint)
         block = self._block(opcode, self.line.body)
         block.fields["VARIABLE"] = self.scope.full_name(name)
         if category_of(self.line.body) and isinstance(value, Phrase):
@@ -164,8 +176,8 @@ class BlockReader:
 
     def _called(self, call: Call, piece: Piece) -> Block:
         if len(call.codes) > 1:
-            hint = "\n".join(["Spell it as one of them is spelt:", *map(custom_example, call.codes)])
-            raise Mistake(piece, "this could be more than one custom block", hint)
+            hint = paragraphs(tr("Spell it as one of them is spelt:"), *map(custom_example, call.codes))
+            raise Mistake(piece, titled("ambiguous-call", "this could be more than one custom block"), hint)
         block = self._block("procedures_call", piece)
         block.signature = Signature(call.codes[0])
         for index, node in enumerate(call.arguments):
@@ -207,7 +219,11 @@ class BlockReader:
         named = menu.name in ("variable", "list")
         shown = node.name if isinstance(node, Text) else MENU_ARROW.sub("", node.phrase.labels[0])
         if isinstance(node, Group) and (node.phrase.slots or (not named and self.scope.reporter(shown))):
-            raise Mistake(node, "this slot takes a menu, not a block", hints.menu_example(menu, self._language))
+            raise Mistake(
+                node,
+                titled("block-in-menu", "this slot takes a menu, not a block"),
+                hints.menu_example(menu, self._language),
+            )
         if named:
             return self._declared(menu.name, shown, node)
         if menu.offers == "message":
@@ -243,7 +259,11 @@ class BlockReader:
         elif not category and (call := reporter_call(phrase, group.formula, self.scope)):
             value = self._called(call, phrase)
         elif isinstance(group.formula, Group | Text):
-            raise Mistake(group, "this mark is outside the brackets that it belongs in", "Move it inside them.")
+            raise Mistake(
+                group,
+                titled("misplaced-mark", "this mark is outside the brackets that it belongs in"),
+                tr("Move it inside them."),
+            )
         else:
             value = self._formula(group.formula, category)
         return self._marked(value, group) if isinstance(value, Block) else value
@@ -321,5 +341,7 @@ class BlockReader:
             try:
                 block.mutation = {**json.loads(mutation)}
             except (ValueError, TypeError, RecursionError):
-                raise Mistake(group, "this mutation is not a JSON object", "Import the project again.") from None
+                raise Mistake(
+                    group, titled("bad-mutation", "this mutation is not a JSON object"), tr("Import the project again.")
+                ) from None
         return block

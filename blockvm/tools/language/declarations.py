@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from blockvm.model import Literal
 from blockvm.tools.language.characters import plain, read_number, spell_number, spell_text, unescape
 from blockvm.tools.language.nodes import Group, Mistake, Phrase, Piece, Text
+from blockvm.translation import titled, tr
 
 _SIMPLE_ITEM = re.compile(r"\[((?:[^]\\]|\\.)*+)(?<! v)\]|(-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:e[-+][0-9]+)?)")
 
@@ -35,7 +36,11 @@ def starting_values(kind: str, phrase: Phrase) -> list[Literal]:
         return []
     values = _values([first.removeprefix("="), *phrase.labels[2:]], phrase.slots[1:], rest)
     if not first.startswith("=") or (kind == "variable" and len(values) != 1):
-        raise Mistake(rest, 'only "=" and a value can follow the name', 'Write it as "variable [score v] = 0".')
+        raise Mistake(
+            rest,
+            titled("bad-declaration", 'only "=" and a value can follow the name'),
+            tr('Write it as "variable [score v] = 0".'),
+        )
     return values
 
 
@@ -72,10 +77,17 @@ def _values(labels: Iterable[str], slots: tuple[Text | Group, ...], piece: Piece
 
 def _number(typed: str, piece: Piece) -> float:
     if (number := read_number(typed)) is None:
-        hint = f"Text goes in square brackets: {spell_text(typed.strip(chr(34)))}. A formula belongs in a script."
-        raise Mistake(piece, f'"{typed}" is not a number or text', hint)
+        hint = tr(
+            "Text goes in square brackets: {text}. A formula belongs in a script.",
+            text=spell_text(typed.strip(chr(34))),
+        )
+        raise Mistake(piece, titled("bad-value", '"{typed}" is not a number or text', typed=typed), hint)
     if typed[0] == "0" and typed[1:2].isdigit():
-        raise Mistake(piece, f"as a number, {typed} would lose its first 0", f"To keep it, make it text: [{typed}].")
+        raise Mistake(
+            piece,
+            titled("leading-zero", "as a number, {typed} would lose its first 0", typed=typed),
+            tr("To keep it, make it text: [{typed}].", typed=typed),
+        )
     return number
 
 

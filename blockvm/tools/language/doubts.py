@@ -11,6 +11,7 @@ from blockvm.tools.language.names import Setting
 from blockvm.tools.language.nodes import Piece, Problem
 from blockvm.tools.language.suggestions import example
 from blockvm.tools.language.wording import Wording, vocabulary
+from blockvm.translation import Title, paragraphs, titled, tr
 
 _SETTERS = {
     "motion_xposition": ("motion_setx", "motion_changexby"),
@@ -32,8 +33,24 @@ def raise_doubts(documents: list[Document], undeclared: dict[str, list[Setting]]
             _check_hidden_reporter(name, reporter, settings, documents)
         elif meant := spellings.meant_by(name, settings):
             document, entry, piece = settings[0]
-            hint = f'Did you mean "{meant}"? If you want both, declare this one: "shared variable {spell_menu(name)}".'
-            document.warn(entry, _problem(piece, f'"{name}" makes a new variable, spelt almost like "{meant}"', hint))
+            hint = tr(
+                'Did you mean "{meant}"? If you want both, declare this one: "shared variable {menu}".',
+                meant=meant,
+                menu=spell_menu(name),
+            )
+            document.warn(
+                entry,
+                _problem(
+                    piece,
+                    titled(
+                        "similar-variable",
+                        '"{name}" makes a new variable, spelt almost like "{meant}"',
+                        name=name,
+                        meant=meant,
+                    ),
+                    hint,
+                ),
+            )
     for document in documents:
         for entry in document.entries:
             if entry.block and entry.block.opcode == "control_for_each":
@@ -42,7 +59,7 @@ def raise_doubts(documents: list[Document], undeclared: dict[str, list[Setting]]
                 _check_division(document, entry)
 
 
-def _problem(piece: Piece, title: str, hint: str) -> Problem:
+def _problem(piece: Piece, title: Title, hint: str) -> Problem:
     return Problem(piece.start, piece.end, title, hint)
 
 
@@ -64,13 +81,17 @@ def _check_hidden_reporter(name: str, reporter: Wording, settings: list[Setting]
     if blocks:
         is_change = entry.block is not None and entry.block.opcode == "data_changevariableby"
         instead = example(vocabulary().languages[reporter.language].blocks[blocks[is_change]][0])
-        first = f'To change what Scratch\'s block reports, write "{instead}".'
+        first = tr('To change what Scratch\'s block reports, write "{instead}".', instead=instead)
     else:
-        first = "To keep Scratch's block, give the variable another name."
-    second = f'For a variable, declare it: "variable {spell_menu(name)}", or "shared variable {spell_menu(name)}".'
-    also = f"\nIt would take the place of that block at {elsewhere}." if elsewhere else ""
-    title = f'"{name}" is one of Scratch\'s blocks, and this would make a variable of that name'
-    document.report(entry, _problem(piece, title, f"{first}\n{second}{also}"))
+        first = tr("To keep Scratch's block, give the variable another name.")
+    second = tr('For a variable, declare it: "variable {menu}", or "shared variable {menu}".', menu=spell_menu(name))
+    also = tr("It would take the place of that block at {place}.", place=elsewhere) if elsewhere else ""
+    title = titled(
+        "hidden-reporter",
+        '"{name}" is one of Scratch\'s blocks, and this would make a variable of that name',
+        name=name,
+    )
+    document.report(entry, _problem(piece, title, paragraphs(first, second, also)))
 
 
 def _reads(document: Document, name: str) -> Iterator[Block]:
@@ -152,8 +173,14 @@ def _check_for_each(document: Document, entry: Entry) -> None:
     count, counter = entry.block.inputs.get("VALUE"), entry.block.fields.get("VARIABLE", "i")
     if isinstance(count, Block) and count.opcode == "data_listcontents":
         items = spell_menu(count.fields.get("LIST", ""))
-        title = '"for each" counts from 1 to a number, and does not go through the items of a list'
-        hint = f'Put "length of {items}" in this slot, and read "item ({counter}) of {items}" inside.'
+        title = titled(
+            "for-each-over-list", '"for each" counts from 1 to a number, and does not go through the items of a list'
+        )
+        hint = tr(
+            'Put "length of {items}" in this slot, and read "item ({counter}) of {items}" inside.',
+            items=items,
+            counter=counter,
+        )
         document.warn(entry, _problem(entry.line.body, title, hint))
 
 
@@ -161,7 +188,16 @@ def _check_division(document: Document, entry: Entry) -> None:
     line = entry.line
     code = line.text[: line.comment_start].rstrip()
     if UNSIGNED_NUMBER.fullmatch(line.comment or "") and not code[-1].isdigit() and code[-1] != "]":
-        hint = f'To divide and round down, write "floor(a / {line.comment})". If it is a comment, add a word to it.'
+        hint = tr(
+            'To divide and round down, write "floor(a / {number})". If it is a comment, add a word to it.',
+            number=line.comment,
+        )
         document.warn(
-            entry, Problem(line.comment_start, len(line.text), '"//" starts a comment, and does not divide', hint)
+            entry,
+            Problem(
+                line.comment_start,
+                len(line.text),
+                titled("comment-as-division", '"//" starts a comment, and does not divide'),
+                hint,
+            ),
         )

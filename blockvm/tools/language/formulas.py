@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from blockvm.tools.language.characters import TYPED_VALUE, UNSIGNED_NUMBER, key, unescape
 from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Part, Phrase, Piece, Problem, Text, Word
 from blockvm.tools.language.wording import Operator, Precedence, vocabulary
+from blockvm.translation import titled, tr, tr_noop
 
 _MINUS_SIGN = Operator("operator_subtract", Precedence.SIGN, "prefix")
-_FOREIGN_OPERATORS = {"&": 'Write "and". To put texts together, use "join (a) (b)".', "|": 'Write "or".'}
+_FOREIGN_OPERATORS = {
+    "&": tr_noop('Write "and". To put texts together, use "join (a) (b)".'),
+    "|": tr_noop('Write "or".'),
+}
 
 
 def phrase_of(parts: Sequence[Part], line: str, at: int = 0) -> Phrase:
@@ -39,7 +43,12 @@ def formula_of(parts: Sequence[Part], line: str, whole: Phrase) -> Node:
     words = [part.plain.lower() for part in parts if isinstance(part, Word)]
     if foreign := _FOREIGN_OPERATORS.keys() & words:
         sign = min(foreign)
-        return Problem(whole.start, whole.end, f'Scratch has no "{sign}"', _FOREIGN_OPERATORS[sign])
+        return Problem(
+            whole.start,
+            whole.end,
+            titled("unknown-operator", 'Scratch has no "{sign}"', sign=sign),
+            tr(_FOREIGN_OPERATORS[sign]),
+        )
     if vocabulary().operators.keys().isdisjoint(words):
         return _operand(whole)
     try:
@@ -81,7 +90,11 @@ class _Formula:
         self._end_operand()
         if not self.has_operand:
             word = self.waiting[-1][1]
-            raise Mistake(word, f'"{word.plain}" has nothing after it', "Finish the formula, or take this out.")
+            raise Mistake(
+                word,
+                titled("missing-operand", '"{word}" has nothing after it', word=word.plain),
+                tr("Finish the formula, or take this out."),
+            )
         self._apply_down_to(Precedence.OR)
         return self.operands[0]
 
@@ -89,17 +102,29 @@ class _Formula:
         if self.run:
             operand = _operand(phrase_of(self.run, self.line))
             if self.has_operand:
-                raise Mistake(operand, "an operator is missing before this", 'Join the two parts, with "and" or "or".')
+                raise Mistake(
+                    operand,
+                    titled("missing-operator", "an operator is missing before this"),
+                    tr('Join the two parts, with "and" or "or".'),
+                )
             self.operands.append(operand)
             self.run, self.has_operand = [], True
 
     def _take(self, operator: Operator, word: Word) -> None:
         if self.has_operand:
             if operator.position == "prefix":
-                raise Mistake(word, f'"{word.plain}" goes before a condition', 'Write "not <a = b>" or "a != b".')
+                raise Mistake(
+                    word,
+                    titled("misplaced-not", '"{word}" goes before a condition', word=word.plain),
+                    tr('Write "not <a = b>" or "a != b".'),
+                )
             self._apply_down_to(Precedence(operator.precedence + 1))
             if self.waiting and self.waiting[-1][0].precedence == operator.precedence == Precedence.COMPARISON:
-                raise Mistake(word, "only two things can be compared at once", 'Write it as "a < b and b < c".')
+                raise Mistake(
+                    word,
+                    titled("chained-comparison", "only two things can be compared at once"),
+                    tr('Write it as "a < b and b < c".'),
+                )
             self._apply_down_to(operator.precedence)
             self.waiting.append((operator, word))
             if operator.position == "postfix":
@@ -112,12 +137,12 @@ class _Formula:
             # The lexer leaves these two apart, because a > may close a bracket.
             self.waiting[-1] = (vocabulary().operators[">="], Word(word.start - 1, word.end, ">="))
         else:
-            hint = 'Put a number or a name before it. To add one to a variable, write "x += 1".'
+            hint = tr('Put a number or a name before it. To add one to a variable, write "x += 1".')
             if self.waiting and self.waiting[-1][1].plain + word.plain == "**":
-                hint = 'Scratch has no powers. For a square, write "x * x".'
+                hint = tr('Scratch has no powers. For a square, write "x * x".')
             elif self.waiting and self.waiting[-1][1].plain + word.plain in ("===", "!=="):
-                hint = 'To compare, write "a = b" or "a != b".'
-            raise Mistake(word, f'"{word.plain}" has nothing before it', hint)
+                hint = tr('To compare, write "a = b" or "a != b".')
+            raise Mistake(word, titled("missing-operand", '"{word}" has nothing before it', word=word.plain), hint)
 
     def _apply_down_to(self, precedence: Precedence) -> None:
         while self.waiting and self.waiting[-1][0].precedence >= precedence:

@@ -11,12 +11,13 @@ from blockvm.tools.language.calls import call_of
 from blockvm.tools.language.characters import plain
 from blockvm.tools.language.declarations import items_of, read_declaration, starting_values, typed_values
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.hints import several_blocks
+from blockvm.tools.language.hints import no_such, several_blocks
 from blockvm.tools.language.nodes import Group, Mistake, Piece, Problem, Text
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
 from blockvm.tools.language.syntax import DECLARATIONS, Line
 from blockvm.tools.language.wording import RETURN, vocabulary
+from blockvm.translation import sentences, titled, tr
 
 _OTHER = {"variable": "list", "list": "variable"}
 _SETTERS = {
@@ -78,8 +79,13 @@ class NameFinder:
             store.pop(name, None)
             store[name] = values[0] if kind == "variable" else list(values)
         elif repr(given) != repr(values) and not (scope.library and giver.scope.library is None):
-            hint = f"It has another at {there}. Keep one of the two, or rename one."
-            raise Mistake(declaration.name, f'the {kind} "{name}" is given a value twice', hint)
+            hint = tr("It has another at {place}. Keep one of the two, or rename one.", place=there)
+            title = (
+                titled("duplicate-value", 'the list "{name}" is given a value twice', name=name)
+                if kind == "list"
+                else titled("duplicate-value", 'the variable "{name}" is given a value twice', name=name)
+            )
+            raise Mistake(declaration.name, title, hint)
 
     def _define(self, document: Document, entry: Entry) -> None:
         scope, body = document.scope, entry.line.body
@@ -90,7 +96,11 @@ class NameFinder:
         if code is None:
             booleans = [isinstance(slot, Group) and slot.bracket == "<" for slot in body.phrase.slots]
             if not (code := code_of([scope.full_name(first[keyword.end() :].strip()), *labels], booleans)):
-                raise Mistake(body, "this custom block has no name", 'Give it one, as in "define jump (height)".')
+                raise Mistake(
+                    body,
+                    titled("unnamed-block", "this custom block has no name"),
+                    tr('Give it one, as in "define jump (height)".'),
+                )
         if any(isinstance(slot, Text) and slot.choice is not None for slot in body.phrase.slots):
             # An input's name is never a menu, so a script has been run into this line.
             document.report(entry, several_blocks(body).problem)
@@ -107,8 +117,10 @@ class NameFinder:
             scope.library_names.add(code)
         there = self._defined.setdefault((id(scope.target), code), here)
         if there is not here and "duplicate" not in body.marks:
-            title = f'"{custom_example(code)}" is defined twice'
-            raise Mistake(body, title, f"The other definition is at {there}. Rename one of them, or take it out.")
+            title = titled("duplicate-definition", '"{block}" is defined twice', block=custom_example(code))
+            raise Mistake(
+                body, title, tr("The other definition is at {place}. Rename one of them, or take it out.", place=there)
+            )
 
 
 def find_reporters(document: Document) -> None:
@@ -156,15 +168,25 @@ def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:
             folded = name.casefold()
             alike = by_case.get((own, kind, folded)) or by_case.setdefault((shared, kind, folded), name)
             if alike != name:
-                hint = f'Did you mean "{alike}"? Capital letters count.'
+                hint = tr('Did you mean "{meant}"? Capital letters count.', meant=alike)
             elif declared & {(own, _OTHER[kind], name), (shared, _OTHER[kind], name)}:
-                hint = f'"{typed}" is a {_OTHER[kind]}, and this block changes a {kind}.'
+                hint = (
+                    tr('"{name}" is a variable, and this block changes a list.', name=typed)
+                    if kind == "list"
+                    else tr('"{name}" is a list, and this block changes a variable.', name=typed)
+                )
                 if entry.line.assignment:
-                    hint += f' Use "delete all of [{typed} v]" and "add (1) to [{typed} v]".'
+                    hint = sentences(
+                        hint, tr('Use "delete all of [{name} v]" and "add (1) to [{name} v]".', name=typed)
+                    )
             else:
                 continue
-            hint += f' To have both, write "{kind} [{typed} v]".'
-            document.report(entry, Problem(piece.start, piece.end, f'there is no {kind} called "{typed}"', hint))
+            both = (
+                tr('To have both, write "list [{name} v]".', name=typed)
+                if kind == "list"
+                else tr('To have both, write "variable [{name} v]".', name=typed)
+            )
+            document.report(entry, Problem(piece.start, piece.end, no_such(kind, typed), sentences(hint, both)))
     return made
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from blockvm.translation import Title
+
 
 @dataclass(slots=True)
 class Piece:
@@ -80,7 +82,7 @@ class Group(Piece):
 class Problem(Piece):
     """A mistake, in the place of what could not be read."""
 
-    title: str
+    title: Title
     """Empty if it only follows from another mistake, and so is not shown."""
     hint: str = ""
 
@@ -92,7 +94,7 @@ Node = Text | Group | Phrase | Operation | Problem
 class Mistake(Exception):
     """Gives up on one block or declaration. The rest of the file is still read."""
 
-    def __init__(self, piece: Piece, title: str, hint: str = "") -> None:
+    def __init__(self, piece: Piece, title: Title, hint: str = "") -> None:
         self.problem = Problem(piece.start, piece.end, title, hint)
 
     @staticmethod

@@ -11,11 +11,13 @@ from blockvm.model import Project, Target
 from blockvm.tools import bundled
 from blockvm.tools.language.document import Document, Entry, TooManyErrors
 from blockvm.tools.language.doubts import raise_doubts
+from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.names import NameFinder, declare_what_is_set, find_reporters
 from blockvm.tools.language.nodes import Problem, Text
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.scripts import ScriptReader
 from blockvm.tools.language.syntax import Line, Source, is_too_long, parse_lines
+from blockvm.translation import comma_list, language, titled, tr
 
 FindLibrary = Callable[[str], Source | None]
 
@@ -76,8 +78,13 @@ def read_documents(
             raise_doubts(documents, undeclared)
     except TooManyErrors:
         worst = max(documents, key=lambda document: len(document.diagnostics))
-        title = f"I stopped reading after {limits.ERRORS} errors"
-        worst.diagnostics[-1] = Diagnostic(title, Place(worst.source.file), "Is this really a file of scripts?")
+        title = titled("too-many-errors", "I stopped reading after {limit} errors", limit=limits.ERRORS)
+        worst.diagnostics[-1] = Diagnostic(title, Place(worst.source.file), tr("Is this really a file of scripts?"))
+    for document in documents:
+        if document.diagnostics or document.warnings:
+            blocks = language_of(document, language())
+            document.diagnostics = [each.quoting(blocks) for each in document.diagnostics]
+            document.warnings = [each.quoting(blocks) for each in document.warnings]
     project.broadcasts[:] = dict.fromkeys([*project.broadcasts, *_messages(project)])
     return documents
 
@@ -101,8 +108,14 @@ def _open_with_libraries(
     for source, scope in pending:
         documents.append(document := Document(source, scope, []))
         if is_too_long(source.text):
-            title = f"this file has more than {limits.SCRIPT_PIECES:,} words, signs and lines, which is the limit"
-            document.diagnostics.append(Diagnostic(title, Place(source.file), "Put long lists in files of their own."))
+            title = titled(
+                "file-too-long",
+                "this file has more than {limit:,} words, signs and lines, which is the limit",
+                limit=limits.SCRIPT_PIECES,
+            )
+            document.diagnostics.append(
+                Diagnostic(title, Place(source.file), tr("Put long lists in files of their own."))
+            )
             continue
         document.entries += (Entry(number, line) for number, line in enumerate(parse_lines(source.text, cache), 1))
         for entry in document.entries:
@@ -111,8 +124,8 @@ def _open_with_libraries(
         for entry in document.of_kind("use"):
             phrase = entry.line.body.phrase
             if any(phrase.key[1:]):
-                title = "only the names of libraries can follow here"
-                document.report(entry, Problem(phrase.start, phrase.end, title, 'Write it as "use [camera]".'))
+                title = titled("bad-use", "only the names of libraries can follow here")
+                document.report(entry, Problem(phrase.start, phrase.end, title, tr('Write it as "use [camera]".')))
             for slot in phrase.slots:
                 name = slot.name.removesuffix(".blk") if isinstance(slot, Text) else slot.phrase.labels[0]
                 if name in used:
@@ -123,7 +136,10 @@ def _open_with_libraries(
                     document.diagnostics += error.diagnostics
                     continue
                 if library is None:
-                    title, meant = f'there is no library called "{name}"', closest(name, bundled.libraries())
+                    title, meant = (
+                        titled("unknown-library", 'there is no library called "{name}"', name=name),
+                        closest(name, bundled.libraries()),
+                    )
                     document.report(entry, Problem(slot.start, slot.end, title, _library_hint(name, meant)))
                     # Reading the one that was meant saves an error for every use of its names.
                     if meant and meant not in used:
@@ -135,11 +151,15 @@ def _open_with_libraries(
 
 def _library_hint(name: str, meant: str | None) -> str:
     if meant:
-        return f'Did you mean "{meant}"?'
+        return tr('Did you mean "{meant}"?', meant=meant)
     if not _LIBRARY_NAME.fullmatch(name):
-        return "A library's name has only letters, digits, spaces, - and _. Its file must be in the project's folder."
-    known = ", ".join(bundled.libraries())
-    return f"Put {name}.blk in the project's folder, or use one that comes with blockvm: {known}."
+        return tr(
+            "A library's name has only letters, digits, spaces, - and _. Its file must be in the project's folder."
+        )
+    known = comma_list(bundled.libraries())
+    return tr(
+        "Put {name}.blk in the project's folder, or use one that comes with blockvm: {known}.", name=name, known=known
+    )
 
 
 def _messages(project: Project) -> Iterator[str]:

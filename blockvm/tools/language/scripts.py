@@ -13,6 +13,7 @@ from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.indentation import Outline, ended_sooner
 from blockvm.tools.language.nodes import Mistake, Piece, Problem
 from blockvm.tools.language.wording import C_BLOCKS
+from blockvm.translation import titled, tr
 
 
 @dataclass(slots=True)
@@ -189,10 +190,10 @@ class ScriptReader:
 def _stray(entry: Entry, mouth: _Mouth | None) -> Problem:
     body = entry.line.body
     if entry.line.kind == "end":
-        hint = 'Take it out. Only blocks that hold others, such as "if", "repeat" and "forever", have an "end".'
-        return Problem(body.start, body.end, 'this "end" has nothing to close', hint)
+        hint = tr('Take it out. Only blocks that hold others, such as "if", "repeat" and "forever", have an "end".')
+        return Problem(body.start, body.end, titled("stray-end", 'this "end" has nothing to close'), hint)
     if mouth and mouth.block.opcode == "control_if_else":
-        hint = 'An "if" has one "else", after every "else if". Is an "end" missing above?'
-        return Problem(body.start, body.end, 'this "if" has had its "else" already', hint)
-    hint = 'An "else" goes between an "if" and its "end". Look above for an "end" too many or too few.'
-    return Problem(body.start, body.end, 'this "else" has no "if"', hint)
+        hint = tr('An "if" has one "else", after every "else if". Is an "end" missing above?')
+        return Problem(body.start, body.end, titled("second-else", 'this "if" has had its "else" already'), hint)
+    hint = tr('An "else" goes between an "if" and its "end". Look above for an "end" too many or too few.')
+    return Problem(body.start, body.end, titled("stray-else", 'this "else" has no "if"'), hint)

@@ -14,13 +14,10 @@ from blockvm.tools.language.characters import MENU_ARROW, plain, read_comment, u
 from blockvm.tools.language.formulas import formula_of, negative, phrase_of
 from blockvm.tools.language.nodes import Group, Node, Operation, Part, Phrase, Problem, Text, Word
 from blockvm.tools.language.wording import vocabulary
+from blockvm.translation import Title, titled, tr
 
 DECLARATIONS = ("use", "variable", "shared variable", "list", "shared list")
 CONFLICT_MARKER = re.compile(r"(<{7}|\|{7}|>{7}) [^][<>]*$|(<{7}|={7}|>{7}) *$")
-UNFINISHED_MERGE = (
-    "git left this mark where two people changed the same lines",
-    'Keep the lines that you want, and take out the other version and the lines of "<", "=" and ">".',
-)
 _ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=")
 _PARTNERS = dict(zip("([<【［)]>】］", ")]>】］([<【［", strict=True))
 
@@ -74,7 +71,7 @@ def parse_lines(text: str, cache: dict[str, Line]) -> list[Line]:
 
 def parse_line(text: str) -> Line:
     if CONFLICT_MARKER.match(text):
-        return replace(_LineReader("").read(), text=text, problem=Problem(0, len(text), *UNFINISHED_MERGE))
+        return replace(_LineReader("").read(), text=text, problem=Problem(0, len(text), *unfinished_merge()))
     return _LineReader(text).read()
 
 
@@ -143,10 +140,14 @@ class _LineReader:
                 self._unclosed(child)
                 return _text(start, end, self.text[start + 1 :].partition(" v")[0] + " v")
         if child.type == "STRAY" or child.value in ("]", "】", "］"):
-            hint = f'Take it out, or put a "{_PARTNERS[child.value]}" where the bracket begins.'
+            hint = tr('Take it out, or put a "{bracket}" where the bracket begins.', bracket=_PARTNERS[child.value])
             if child.value == ">" and "=>" in self.text:
-                hint = 'For "at least", the signs go the other way round: ">=".'
-            self.problems.append(Problem(start, end, f'this "{child.value}" closes nothing', hint))
+                hint = tr('For "at least", the signs go the other way round: ">=".')
+            self.problems.append(
+                Problem(
+                    start, end, titled("stray-bracket", 'this "{bracket}" closes nothing', bracket=child.value), hint
+                )
+            )
         return Word(start, end, child.value)
 
     def _unclosed(self, opener: Token) -> None:
@@ -164,8 +165,19 @@ class _LineReader:
                 words = words.removeprefix(found).lstrip()
             if words or (mark is None and phrase.slots):
                 close = closest(words, known)
-                hint = f'Did you mean "{close}"?' if close else 'A mark is a word such as "looks" or "custom".'
-                self.problems.append(Problem(phrase.start, phrase.end, f'"{words}" is not a mark that I know', hint))
+                hint = (
+                    tr('Did you mean "{meant}"?', meant=close)
+                    if close
+                    else tr('A mark is a word such as "looks" or "custom".')
+                )
+                self.problems.append(
+                    Problem(
+                        phrase.start,
+                        phrase.end,
+                        titled("unknown-mark", '"{words}" is not a mark that I know', words=words),
+                        hint,
+                    )
+                )
                 break
             if mark and index < len(phrase.slots):
                 marks[mark] += (phrase.slots[index],)
@@ -178,7 +190,12 @@ class _LineReader:
         target = phrase_of([variable], self.text)
         value = formula_of(formula, self.text, phrase := phrase_of(formula, self.text))
         if not formula:
-            value = Problem(sign.start, sign.end, f'"{sign.plain}" has nothing after it', "Give the variable a value.")
+            value = Problem(
+                sign.start,
+                sign.end,
+                titled("missing-operand", '"{word}" has nothing after it', word=sign.plain),
+                tr("Give the variable a value."),
+            )
         elif sign.plain == "-=":
             value = negative(value, sign)
         elif sign.plain in ("*=", "/="):
@@ -195,9 +212,16 @@ class _LineReader:
         return Assignment(opcode, variable, name, value, phrase if formula and sign.plain in ("=", "+=") else None)
 
 
+def unfinished_merge() -> tuple[Title, str]:
+    hint = tr('Keep the lines that you want, and take out the other version and the lines of "<", "=" and ">".')
+    return titled("conflict-marker", "git left this mark where two people changed the same lines"), hint
+
+
 def unclosed(bracket: str, start: int) -> Problem:
-    hint = f'Put a "{_PARTNERS[bracket]}" where it should end.'
-    return Problem(start, start + 1, f'this "{bracket}" is never closed', hint)
+    hint = tr('Put a "{bracket}" where it should end.', bracket=_PARTNERS[bracket])
+    return Problem(
+        start, start + 1, titled("unclosed-bracket", 'this "{bracket}" is never closed', bracket=bracket), hint
+    )
 
 
 def _text(start: int, end: int, inside: str) -> Text:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from blockvm.diagnostics import Place, Report
 from blockvm.model import Project, Target
-from blockvm.tools.editor.languages import language_of
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.folder.extras import EXTRAS
@@ -21,6 +20,7 @@ from blockvm.tools.formats.sb3.stock import stock_project
 from blockvm.tools.formats.yaml_file import Settings
 from blockvm.tools.language import parse_items
 from blockvm.tools.language.document import Document
+from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.syntax import Line
 from blockvm.tools.language.wording import USUAL_LANGUAGE
 from blockvm.tools.merging.drafts import Draft

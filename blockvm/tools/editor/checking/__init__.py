@@ -1,9 +1,10 @@
 """Finds every error in a project, and the mistakes that Scratch would pass over in silence."""
 
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, unreadable
 from blockvm.model import Block, Project
 from blockvm.tools.editor.blocks import can_run
 from blockvm.tools.editor.checking.connections import unconnected
@@ -13,7 +14,9 @@ from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import Reading, files_in, is_standard, is_test
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import MANIFEST, is_text_project
+from blockvm.tools.language.languages import language_of, language_of_project
 from blockvm.tools.language.printer import printer_for
+from blockvm.translation import language, paragraphs, titled, tr
 
 
 def check(path: Path) -> list[Diagnostic]:
@@ -40,8 +43,9 @@ def problems_of(reading: Reading) -> list[Diagnostic]:
     if not reading.errors and _starts_by_itself(sites):
         findings += [each for each in unconnected(sites, reading.project) if _file_of(each) not in libraries]
     told = {problem.place[:2] for problem in reading.problems if problem.place}
+    languages = {each.source.file: cache(partial(language_of, each, language())) for each in reading.documents}
     warnings = [
-        Diagnostic(title, place, hint, "warning")
+        Diagnostic(title, place, hint, "warning").quoting(languages[place.file]())
         for site, title, hint in findings
         if (place := site.block.place) and place.file not in standard and place[:2] not in told and can_run(site.script)
     ]
@@ -55,14 +59,20 @@ def _check_scratch_file(path: Path) -> list[Diagnostic]:
     except ProjectError as error:
         return [*error.diagnostics, *problems]
     except OSError as error:
-        return [Diagnostic(f"this file cannot be read: {error.strerror}", Place(str(path)))]
+        return [Diagnostic(unreadable(error), Place(str(path)))]
     sites = _sites(project)
     found = [*slips(sites, project, is_whole=True), *unconnected(sites, project)]
     findings = [each for each in found if can_run(each.site.script)]
+    blocks = language_of_project(project)
     for site, title, hint in {(each.site.target.name, each.title): each for each in findings}.values():
-        under = "" if site.block is site.hat else f' under "{_spelt(site.hat, site, project)}"'
-        hint = f'Look for "{_spelt(site.block, site, project)}"{under}.\n{hint}'
-        problems.append(Diagnostic(title, Place(f"{path}, in {site.target.name}"), hint, "warning"))
+        block, hat = (_spelt(each, site, project, blocks) for each in (site.block, site.hat))
+        where = (
+            tr('Look for "{block}".', block=block)
+            if site.block is site.hat
+            else tr('Look for "{block}" under "{hat}".', block=block, hat=hat)
+        )
+        place = Place(tr("{file}, in {sprite}", file=path, sprite=site.target.name))
+        problems.append(Diagnostic(title, place, paragraphs(where, hint), "warning").quoting(blocks))
     return problems
 
 
@@ -88,19 +98,22 @@ def _file_of(finding: Finding) -> str | None:
     return finding.site.block.place.file if finding.site.block.place else None
 
 
-def _spelt(block: Block, site: Site, project: Project) -> str:
+def _spelt(block: Block, site: Site, project: Project, blocks: str) -> str:
     """A Scratch file has no lines, so a block is pointed out by its words."""
-    speller = printer_for(site.target, project, "en", formulas=False).speller
+    speller = printer_for(site.target, project, blocks, formulas=False).speller
     speller.scope.enter(site.hat.signature)
     if block.signature and block.opcode == "procedures_definition":
         return speller.definition(replace(block.signature, no_refresh=False)).partition(" ::")[0]
     spelt = speller.reporter(block) if speller.is_reporter(block) else speller.statement(block, block is site.hat)
-    return spelt.replace(" :: custom", "")
+    return spelt.replace(f" :: {speller.mark('custom')}", "")
 
 
 def _unused(file: Path, problems: list[Diagnostic]) -> list[Diagnostic]:
     if any(problem.place == Place(str(file)) for problem in problems):
         return []
-    hint = f'For a new sprite, add "{file.stem}:" under "sprites:" in {MANIFEST}.'
-    hint += f' For a library, write "use [{file.stem}]" in a sprite.'
-    return [Diagnostic("no sprite uses this file", Place(str(file)), hint, "warning")]
+    hint = tr(
+        'For a new sprite, add "{name}:" under "sprites:" in {file}. For a library, write "use [{name}]" in a sprite.',
+        name=file.stem,
+        file=MANIFEST,
+    )
+    return [Diagnostic(titled("unused-file", "no sprite uses this file"), Place(str(file)), hint, "warning")]

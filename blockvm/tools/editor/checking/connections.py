@@ -8,6 +8,7 @@ from blockvm.interpreter.values import to_text
 from blockvm.model import DATA_FIELDS, Block, Project, Target
 from blockvm.tools.editor.blocks import can_run
 from blockvm.tools.editor.checking.finding import Finding, Site, did_you_mean
+from blockvm.translation import titled, tr
 
 _WRITERS = (
     *("data_setvariableto", "data_changevariableby"),
@@ -40,13 +41,21 @@ def _messages(by_opcode: _ByOpcode) -> Iterator[Finding]:
     unsent = [heard_names[name] for name in heard_names if name not in sent_names]
     for site, name in sent:
         if name.upper() not in heard_names:
-            hint = did_you_mean(name, unsent, f'Start a script with "when I receive [{name} v]", or take this out.')
-            yield Finding(site, f'no script receives the message "{name}"', hint)
+            hint = did_you_mean(
+                name, unsent, tr('Start a script with "when I receive [{name} v]", or take this out.', name=name)
+            )
+            yield Finding(
+                site, titled("unreceived-message", 'no script receives the message "{name}"', name=name), hint
+            )
     # A message that is worked out while the project runs could be any.
     for site, name in heard if len(sent) == len(senders) else ():
         if name.upper() not in sent_names and len(site.script.blocks) > 1:
-            hint = did_you_mean(name, unheard, f'Put "broadcast [{name} v]" where it should start.')
-            yield Finding(site, f'nothing broadcasts "{name}", so this script never runs', hint)
+            hint = did_you_mean(name, unheard, tr('Put "broadcast [{name} v]" where it should start.', name=name))
+            yield Finding(
+                site,
+                titled("unsent-message", 'nothing broadcasts "{name}", so this script never runs', name=name),
+                hint,
+            )
 
 
 def _unread(by_opcode: _ByOpcode, project: Project) -> Iterator[Finding]:
@@ -84,8 +93,13 @@ def _unread(by_opcode: _ByOpcode, project: Project) -> Iterator[Finding]:
 
 
 def _never_read(site: Site, noun: str, name: str, others: Iterable[str]) -> Finding:
-    hint = f'Use it in a script, put it on the stage with "show {noun} [{name} v]", or take it out.'
-    return Finding(site, f'the {noun} "{name}" is changed, but never read', did_you_mean(name, others, hint))
+    if noun == "list":
+        title = titled("unread-list", 'the list "{name}" is changed, but never read', name=name)
+        hint = tr('Use it in a script, put it on the stage with "show list [{name} v]", or take it out.', name=name)
+    else:
+        title = titled("unread-variable", 'the variable "{name}" is changed, but never read', name=name)
+        hint = tr('Use it in a script, put it on the stage with "show variable [{name} v]", or take it out.', name=name)
+    return Finding(site, title, did_you_mean(name, others, hint))
 
 
 def _uncloned(by_opcode: _ByOpcode) -> Iterator[Finding]:
@@ -96,5 +110,9 @@ def _uncloned(by_opcode: _ByOpcode) -> Iterator[Finding]:
         cloned.add(site.target.name if original == "_myself_" else to_text(original))
     for site in by_opcode["control_start_as_clone"]:
         if site.target.name not in cloned and len(site.script.blocks) > 1:
-            title = f'nothing makes a clone of "{site.target.name}", so this script never runs'
-            yield Finding(site, title, 'Put "create clone of (myself v)" in another of its scripts.')
+            title = titled(
+                "never-cloned",
+                'nothing makes a clone of "{sprite}", so this script never runs',
+                sprite=site.target.name,
+            )
+            yield Finding(site, title, tr('Put "create clone of (myself v)" in another of its scripts.'))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from blockvm.diagnostics import closest
 from blockvm.model import Block, Script, Target
+from blockvm.translation import Title, tr
 
 _MOST_COMPARED = 200
 """Keeps the work in step with the size of a project that has thousands of names and of warnings."""
@@ -25,10 +26,10 @@ class Site(NamedTuple):
 
 class Finding(NamedTuple):
     site: Site
-    title: str
+    title: Title
     hint: str
 
 
 def did_you_mean(typed: str, names: Iterable[str], otherwise: str) -> str:
     meant = closest(typed, islice(names, _MOST_COMPARED), cutoff=0.7)
-    return f'Did you mean "{meant}"?' if meant is not None else otherwise
+    return tr('Did you mean "{meant}"?', meant=meant) if meant is not None else otherwise

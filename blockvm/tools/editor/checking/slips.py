@@ -13,8 +13,20 @@ from blockvm.tools.editor.checking.finding import Finding, Site, did_you_mean
 from blockvm.tools.language.characters import spell_name
 from blockvm.tools.language.suggestions import custom_example
 from blockvm.tools.language.wording import FUNCTIONS, OPPOSITES, RETURN
+from blockvm.translation import Title, comma_list, titled, tr, tr_noop
 
-_NAMED = ("sprite", "costume", "backdrop", "sound")
+_UNCHOSEN = {
+    "sprite": tr_noop("no sprite is chosen in this block"),
+    "costume": tr_noop("no costume is chosen in this block"),
+    "backdrop": tr_noop("no backdrop is chosen in this block"),
+    "sound": tr_noop("no sound is chosen in this block"),
+}
+_UNKNOWN = {
+    "sprite": tr_noop('there is no sprite called "{name}"'),
+    "costume": tr_noop('"{sprite}" has no costume called "{name}"'),
+    "backdrop": tr_noop('there is no backdrop called "{name}"'),
+    "sound": tr_noop('"{sprite}" has no sound called "{name}"'),
+}
 _ALWAYS_THERE = ("next costume", "previous costume", "_stage_")
 _NOTHING_CHOSEN = ("", "null")
 _POSITIONS = ("last", "all", "random", "any")
@@ -26,7 +38,7 @@ _SLOTS_CHECKED = {
     opcode: [
         (name, slot)
         for name, slot in block_type.slots.items()
-        if slot.kind in (Kind.NUMBER, Kind.CONDITION) or (slot.menu and slot.menu.offers in _NAMED)
+        if slot.kind in (Kind.NUMBER, Kind.CONDITION) or (slot.menu and slot.menu.offers in _UNKNOWN)
     ]
     for opcode, block_type in BLOCKS.items()
     if opcode != "sensing_of"
@@ -49,14 +61,16 @@ def slips(sites: Iterable[Site], project: Project, is_whole: bool) -> Iterator[F
 def _unreachable(site: Site, stack: list[Block]) -> Iterator[Finding]:
     for block, following in pairwise(stack):
         if block.opcode == "control_forever":
-            title = 'this block never runs, because the "forever" above it never ends'
-            hint = 'Move it above the "forever" or inside it, or start another script for it.'
-        elif block.opcode == "control_stop" and block.fields.get("STOP_OPTION") in ("all", "this script"):
-            title = 'this block never runs, because the "stop" above it ends the script'
-            hint = 'Move it above the "stop".'
+            title = titled("unreachable-block", 'this block never runs, because the "forever" above it never ends')
+            hint = tr('Move it above the "forever" or inside it, or start another script for it.')
+        elif block.opcode == "control_stop" and block.fields.get("STOP_OPTION") in ("all", tr("this script")):
+            title = titled("unreachable-block", 'this block never runs, because the "stop" above it ends the script')
+            hint = tr('Move it above the "stop".')
         elif block.opcode == RETURN:
-            title = 'this block never runs, because the "return" above it ends the custom block'
-            hint = 'Move it above the "return".'
+            title = titled(
+                "unreachable-block", 'this block never runs, because the "return" above it ends the custom block'
+            )
+            hint = tr('Move it above the "return".')
         else:
             continue
         yield Finding(site._replace(block=following), title, hint)
@@ -71,7 +85,7 @@ class _Checker:
         self.defined = target.definitions()
         self.names = cache(partial(names_offered, target=target, project=project))
 
-    def check(self, site: Site) -> Iterator[tuple[str, str]]:
+    def check(self, site: Site) -> Iterator[tuple[Title, str]]:
         block = site.block
         for name, slot in _SLOTS_CHECKED.get(block.opcode, ()):
             typed = block.inputs.get(name, block.fields.get(name))
@@ -84,51 +98,64 @@ class _Checker:
         elif block.opcode.startswith("argument_"):
             yield from _argument(block, site.hat)
         elif block.opcode == "procedures_call" and block.signature and block.signature.code not in self.defined:
-            title = f'nothing defines "{custom_example(block.signature.code)}", so it does nothing'
-            yield title, "Each sprite needs its own definition of a custom block."
+            title = titled(
+                "undefined-block",
+                'nothing defines "{block}", so it does nothing',
+                block=custom_example(block.signature.code),
+            )
+            yield title, tr("Each sprite needs its own definition of a custom block.")
         elif block.opcode == RETURN and not site.hat.signature:
-            title = 'this "return" is not in a custom block, so it ends the script and nothing gets its value'
-            yield title, 'Put it under a "define", or write "stop [this script v]".'
+            title = titled(
+                "return-outside-definition",
+                'this "return" is not in a custom block, so it ends the script and nothing gets its value',
+            )
+            yield title, tr('Put it under a "define", or write "stop [this script v]".')
         elif self.target.is_stage and (block.opcode.startswith("motion_") or block.opcode in _NOT_FOR_THE_STAGE):
-            yield "this block does nothing for the stage", "The stage cannot move, turn, grow or hide. Use a sprite."
+            yield (
+                titled("not-for-the-stage", "this block does nothing for the stage"),
+                tr("The stage cannot move, turn, grow or hide. Use a sprite."),
+            )
 
-    def _typed(self, block: Block, name: str, slot: Slot, typed: str) -> tuple[str, str] | None:
+    def _typed(self, block: Block, name: str, slot: Slot, typed: str) -> tuple[Title, str] | None:
         if slot.kind is Kind.NUMBER:
             is_position = name == "INDEX" and typed in _POSITIONS
             if not (is_position or _is_number(typed) or not typed.strip(BLANKS) or typed in ("-", "NaN")):
-                hint = self._for_variable(typed) or "Put a number or a variable here."
-                return f'"{typed}" is text, so here it counts as 0', hint
+                hint = self._for_variable(typed) or tr("Put a number or a variable here.")
+                return titled("text-as-number", '"{typed}" is text, so here it counts as 0', typed=typed), hint
         elif slot.kind is Kind.CONDITION:
-            hint = 'Each side of "and" and "or" needs a whole comparison, as in "x = 1 or x = 2".'
+            hint = tr('Each side of "and" and "or" needs a whole comparison, as in "x = 1 or x = 2".')
             if block.opcode in ("operator_and", "operator_or"):
-                return f'"{typed}" is not a condition', hint
+                return titled("not-a-condition", '"{typed}" is not a condition', typed=typed), hint
         elif slot.menu:
             return self._missing(slot.menu, typed, slot.kind is Kind.FIELD)
         return None
 
     def _for_variable(self, typed: str) -> str | None:
         if typed in self.target.variables or typed in self.project.stage.variables:
-            return f'For the variable, use round brackets: "({spell_name(typed)})".'
+            return tr('For the variable, use round brackets: "({name})".', name=spell_name(typed))
         return None
 
-    def _missing(self, menu: Menu, name: str, any_case: bool) -> tuple[str, str] | None:
-        names, noun = self.names(menu), menu.offers
+    def _missing(self, menu: Menu, name: str, any_case: bool) -> tuple[Title, str] | None:
+        names, noun = self.names(menu), menu.offers or ""
         if name in names or name in menu.options or name in _ALWAYS_THERE:
             return None
         if any_case and name.upper() in map(str.upper, names):
             return None
         if noun != "sprite" and not any_case and names and _is_number(name):
             return None
-        owner = f'"{self.target.name}" has' if noun in ("costume", "sound") else "there is"
-        listed = ", ".join(f'"{each}"' for each in names[:_SHOWN_NAMES]) + " and more" * (len(names) > _SHOWN_NAMES)
-        otherwise = (
-            f"Add it, or choose from: {listed}." if names else f'Add one. A project.yaml lists them under "{noun}s:".'
-        )
+        listed = comma_list(f'"{each}"' for each in names[:_SHOWN_NAMES])
+        if len(names) > _SHOWN_NAMES:
+            otherwise = tr("Add it, or choose from: {names} and more.", names=listed)
+        elif names:
+            otherwise = tr("Add it, or choose from: {names}.", names=listed)
+        else:
+            otherwise = tr('Add one. A project.yaml lists them under "{key}:".', key=f"{noun}s")
         if name in _NOTHING_CHOSEN:
-            return f"no {noun} is chosen in this block", otherwise
-        return f'{owner} no {noun} called "{name}"', did_you_mean(name, names, otherwise)
+            return titled("nothing-chosen", _UNCHOSEN[noun]), otherwise
+        title = titled(f"unknown-{noun}", _UNKNOWN[noun], sprite=self.target.name, name=name)
+        return title, did_you_mean(name, names, otherwise)
 
-    def _property(self, block: Block) -> Iterator[tuple[str, str]]:
+    def _property(self, block: Block) -> Iterator[tuple[Title, str]]:
         menus = {name: slot.menu for name, slot in BLOCKS["sensing_of"].slots.items() if slot.menu}
         name, owner = block.fields.get("PROPERTY", ""), block.inputs.get("OBJECT", "")
         if isinstance(owner, Block):
@@ -142,28 +169,49 @@ class _Checker:
         if name in names or name in menus["PROPERTY"].options or name == "background #":
             return
         if isinstance(owner, Block):
-            title = f'"{name}" is not a function, nor something that a sprite has'
-            yield title, did_you_mean(name, [*FUNCTIONS.options, *names], f"Choose: {', '.join(FUNCTIONS.options)}.")
+            title = titled("unknown-property", '"{name}" is not a function, nor something that a sprite has', name=name)
+            yield (
+                title,
+                did_you_mean(
+                    name, [*FUNCTIONS.options, *names], tr("Choose: {name}.", name=comma_list(FUNCTIONS.options))
+                ),
+            )
         elif name in self.project.stage.variables:
-            yield f'"{owner}" has no variable "{name}" of its own', f'It is shared, so write "({spell_name(name)})".'
+            yield (
+                titled("unknown-property", '"{owner}" has no variable "{name}" of its own', owner=owner, name=name),
+                tr('It is shared, so write "({name})".', name=spell_name(name)),
+            )
         else:
-            whose = "the stage" if owner == "_stage_" else f'"{owner}"'
-            hint = did_you_mean(name, [*menus["PROPERTY"].options, *names], "This always gives 0.")
-            yield f'{whose} has nothing called "{name}"', hint
+            hint = did_you_mean(name, [*menus["PROPERTY"].options, *names], tr("This always gives 0."))
+            if owner == "_stage_":
+                yield titled("unknown-property", 'the stage has nothing called "{name}"', name=name), hint
+            else:
+                yield (
+                    titled("unknown-property", '"{sprite}" has nothing called "{name}"', sprite=owner, name=name),
+                    hint,
+                )
 
-    def _comparison(self, block: Block) -> Iterator[tuple[str, str]]:
+    def _comparison(self, block: Block) -> Iterator[tuple[Title, str]]:
         sides = [side for side in block.inputs.values() if isinstance(side, str)]
         for side in sides if len(sides) == 2 else ():
             if not _is_number(side) and (hint := self._for_variable(side)):
-                yield f'this compares the word "{side}", and not the variable', hint
+                yield (
+                    titled("text-for-variable", 'this compares the word "{word}", and not the variable', word=side),
+                    hint,
+                )
 
 
-def _argument(block: Block, hat: Block) -> Iterator[tuple[str, str]]:
+def _argument(block: Block, hat: Block) -> Iterator[tuple[Title, str]]:
     name = block.fields.get("VALUE", "")
     parameters = hat.signature.parameters if hat.signature else []
     if name not in parameters and name.lower() not in _QUESTIONS_FOR_OTHER_PLAYERS:
-        hint = 'An input has a value only under its own "define". To use it elsewhere, copy it to a variable there.'
-        yield f'the input "{name}" is outside its definition, so it is always 0', did_you_mean(name, parameters, hint)
+        hint = tr('An input has a value only under its own "define". To use it elsewhere, copy it to a variable there.')
+        yield (
+            titled(
+                "input-outside-definition", 'the input "{name}" is outside its definition, so it is always 0', name=name
+            ),
+            did_you_mean(name, parameters, hint),
+        )
 
 
 def _is_number(text: str) -> bool:

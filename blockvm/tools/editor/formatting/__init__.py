@@ -10,6 +10,7 @@ from blockvm.tools.editor.formatting.lines import Respeller
 from blockvm.tools.editor.reading import Reading
 from blockvm.tools.formats.paths import resolved
 from blockvm.tools.language.document import Entry
+from blockvm.translation import titled
 
 
 def formatted(reading: Reading, files: Iterable[Path], language: str | None = None) -> dict[Path, str]:
@@ -23,7 +24,9 @@ def formatted(reading: Reading, files: Iterable[Path], language: str | None = No
         suspects = [(file, entry) for file, entry in defining if len(spellings[file][entry.number - 1]) > 1] or misread
         changeable = [lines for file, entry in suspects if len(lines := spellings[file][entry.number - 1]) > 1]
         if not changeable:
-            title = "this file cannot be tidied without changing its meaning, so it was left as it is"
+            title = titled(
+                "cannot-format", "this file cannot be tidied without changing its meaning, so it was left as it is"
+            )
             raise ProjectError(Diagnostic(title, Place(str(misread[0][0]), misread[0][1].number)))
         for lines in changeable:
             del lines[0]

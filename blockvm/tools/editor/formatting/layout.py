@@ -1,8 +1,8 @@
 """Sets the indentation and the blank lines of a file, and writes out each `end` that was left to be understood."""
 
 from blockvm.interpreter.blocks.table import Shape, shape_of
-from blockvm.tools.editor.languages import language_of
 from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.printer import INDENT
 from blockvm.tools.language.wording import C_BLOCKS, vocabulary
 

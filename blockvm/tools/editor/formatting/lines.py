@@ -9,10 +9,10 @@ from blockvm.interpreter.blocks.slots import Menu
 from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.model import Block
 from blockvm.tools.editor.blocks import on_its_line
-from blockvm.tools.editor.languages import wording_of
 from blockvm.tools.language.calls import listed_arguments
 from blockvm.tools.language.characters import key, plain, read_comment, spell_menu
 from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.languages import wording_of
 from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Piece, Text
 from blockvm.tools.language.scope import NAME_FIELDS
 from blockvm.tools.language.signatures import booleans_of, interleave

@@ -18,6 +18,7 @@ from blockvm.tools.language.document import Document
 from blockvm.tools.language.nodes import Group, Phrase, Text
 from blockvm.tools.language.syntax import DECLARATIONS, Line, parse_line
 from blockvm.tools.language.wording import vocabulary
+from blockvm.translation import tr
 
 _CURSOR = "_"
 """A letter put at the cursor, so that whichever bracket is still open has something in it."""
@@ -120,7 +121,7 @@ def _libraries(document: Document) -> Iterator[Offer]:
     sprites = {sprite.name for sprite in document.scope.sprites} | {"Stage", file.stem}
     beside = [path.stem for path in sorted((home_of(file) or file.parent).glob("*.blk")) if path.stem not in sprites]
     for name in dict.fromkeys([*beside, *bundled.libraries()]):
-        yield Offer(name, CompletionItemKind.Module, name, detail="library")
+        yield Offer(name, CompletionItemKind.Module, name, detail=tr("library"))
 
 
 def _placed(offers: Iterable[Offer], start: int, end: int) -> list[Offer]:

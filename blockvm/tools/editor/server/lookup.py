@@ -6,11 +6,11 @@ from itertools import takewhile
 from blockvm.diagnostics import Place
 from blockvm.model import DATA_FIELDS, Block
 from blockvm.tools.editor.blocks import on_its_line
-from blockvm.tools.editor.languages import language_of, wording_of
 from blockvm.tools.editor.reading import Reading, path_of
 from blockvm.tools.editor.reference import block_help
 from blockvm.tools.editor.server.completion import definition_above
 from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.languages import language_of, wording_of
 from blockvm.tools.language.nodes import Group, Phrase, Piece, Text
 
 _Found = tuple[Document, Entry]

@@ -10,15 +10,17 @@ from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
 from blockvm.interpreter.blocks.table import REPORTS, Shape
 from blockvm.model import Project, Signature
 from blockvm.tools.editor.blocks import names_offered
-from blockvm.tools.editor.languages import language_of
 from blockvm.tools.editor.reference import category_name, help_for
 from blockvm.tools.language.characters import spell_menu, spell_name, spell_words
 from blockvm.tools.language.document import Document
+from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.signatures import booleans_of, interleave, labels_of
 from blockvm.tools.language.suggestions import example
 from blockvm.tools.language.wording import C_BLOCKS, FUNCTIONS, RETURN, Language, Wording, vocabulary
+from blockvm.translation import tr, tr_noop
 
 _BRACKETS = {Kind.NUMBER: "({})", Kind.CONDITION: "<{}>"}
+_KINDS = {"variable": tr_noop("variable"), "list": tr_noop("list"), "input": tr_noop("input")}
 _DECLARING = {"define": " ${1:name}", "variable": " = ${2:0}", "shared variable": " = ${2:0}"}
 
 
@@ -104,7 +106,7 @@ class Palette:
                 label = interleave(labels, [form.format(spell_name(name)) for form, name in slots])
                 stops = [form.format(_stop(number, name)) for number, (form, name) in enumerate(slots, 1)]
                 snippet = interleave([_escaped(each) for each in labels], stops)
-                yield Offer(label, CompletionItemKind.Method, label, snippet, "custom block", hat.comment or "")
+                yield Offer(label, CompletionItemKind.Method, label, snippet, tr("custom block"), hat.comment or "")
 
     def _block(self, wording: Wording) -> Offer:
         language, opcode, label = self._words.languages[wording.language], wording.block.opcode, example(wording)
@@ -142,7 +144,7 @@ def _keywords(language: Language) -> Iterator[Offer]:
 
 def _name(name: str, kind: str, filled: bool) -> Offer:
     text = spell_name(name) if filled or name.isidentifier() else f"({spell_name(name)})"
-    return Offer(name, CompletionItemKind.Variable, text, detail=kind)
+    return Offer(name, CompletionItemKind.Variable, text, detail=tr(_KINDS[kind]))
 
 
 def _stop(number: int, default: str) -> str:

@@ -1,6 +1,7 @@
 """Answers an editor's requests."""
 
 import asyncio
+import os
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from blockvm.tools.editor.server.lookup import definitions, explanation
 from blockvm.tools.formats.folder import is_script
 from blockvm.tools.formats.paths import resolved
 from blockvm.tools.language.syntax import split_lines
+from blockvm.translation import LANGUAGE_VARIABLE, set_language
 
 SETTLING_SECONDS = 0.002
 """Edits that are already waiting are taken in before the project is read."""
@@ -33,6 +35,7 @@ class Server(LanguageServer):
         self._publishing: asyncio.TimerHandle | None = None
         for method in ("didOpen", "didChange", "didSave", "didClose"):
             self._answer(f"textDocument/{method}", self._changed)
+        self._answer(types.INITIALIZE, self._follow_locale)
         self._answer(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, self._changed)
         self._answer(types.TEXT_DOCUMENT_COMPLETION, self._complete, types.CompletionOptions(list("([<（【")))
         self._answer(types.TEXT_DOCUMENT_HOVER, self._hover)
@@ -42,6 +45,10 @@ class Server(LanguageServer):
     def _answer(self, method: str, handler: Any, options: object = None) -> None:
         # pygls sets attributes on a handler, which a method cannot take.
         self.feature(method, options)(lambda request: handler(request))
+
+    def _follow_locale(self, request: types.InitializeParams) -> None:
+        if request.locale and not os.environ.get(LANGUAGE_VARIABLE):
+            set_language(request.locale)
 
     def _changed(self, _: object) -> None:
         self._readings.clear()
@@ -84,7 +91,7 @@ class Server(LanguageServer):
     def _diagnostic(self, problem: Diagnostic, place: Place | None) -> types.Diagnostic:
         severity = types.DiagnosticSeverity.Error if problem.severity == "error" else types.DiagnosticSeverity.Warning
         message = f"{problem.title}\n{problem.hint}".strip()
-        return types.Diagnostic(self._range(place or Place("")), message, severity, source="blockvm")
+        return types.Diagnostic(self._range(place or Place("")), message, severity, problem.code, source="blockvm")
 
     def _complete(self, request: types.CompletionParams) -> types.CompletionList:
         reading, place = self._cursor(request.text_document.uri, request.position)

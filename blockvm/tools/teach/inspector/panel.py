@@ -16,6 +16,7 @@ from blockvm.tools.window import Window
 from blockvm.tools.window.painter import ACCENT, INK, OUTLINE, PALE_BLUE, WHITE, Painter
 from blockvm.tools.window.panel import Panel
 from blockvm.tools.window.playback import Playback
+from blockvm.translation import tr
 
 WIDTH = 380
 MARGIN = 8
@@ -61,7 +62,7 @@ class Inspector(Panel):
         self._painter = Painter(window.fonts, 1.0)
         self.threads = Table(THREAD_ROW, lambda first, count: thread_rows(self.stepper, first, count))
         self.data = Table(DATA_ROW, self._read_data)
-        self._steps = {pygame.K_F3: "Step a block (F3)", pygame.K_F4: "Step a frame (F4)"}
+        self._steps = {pygame.K_F3: tr("Step a block (F3)"), pygame.K_F4: tr("Step a frame (F4)")}
         self._buttons: dict[int, Rect] = {}
         self._drawn: object = None
         self._due = 0.0
@@ -156,7 +157,7 @@ class Inspector(Panel):
         self._due = time.perf_counter() + INTERVAL
         self.threads.update()
         self.data.update()
-        status = f"frame {self._playback.runtime.clock.frame}" if self._playback.paused else ""
+        status = tr("frame {frame}", frame=self._playback.runtime.clock.frame) if self._playback.paused else ""
         shown = status, self.threads.rows, self.data.rows, self.threads.total, self.data.total
         if shown == self._drawn:
             return False

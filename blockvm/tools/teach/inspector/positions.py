@@ -13,6 +13,7 @@ from blockvm.interpreter.runtime.thread import Thread
 from blockvm.tools.api.director import Director
 from blockvm.tools.api.mistakes import is_pupils, place_at
 from blockvm.tools.language import Source, parse_project, print_target
+from blockvm.tools.language.languages import language_of_project
 
 
 class Positions:
@@ -58,7 +59,8 @@ def with_lines(project: model.Project) -> model.Project:
         return project
     stage, *sprites = (replace(target, lists={name: [] for name in target.lists}) for target in project.targets)
     printed = replace(project, stage=stage, sprites=sprites)
-    texts = [Source(f"{target.name}.blk", print_target(target, printed)) for target in printed.targets]
+    blocks = language_of_project(project)
+    texts = [Source(f"{target.name}.blk", print_target(target, printed, blocks)) for target in printed.targets]
     stage, *sprites = (
         replace(target, scripts=[], notes=[], variables=dict(target.variables), lists=dict(target.lists))
         for target in project.targets
