@@ -66,6 +66,10 @@ def unreadable(error: OSError) -> Title:
     return titled("unreadable-file", "this file cannot be read: {reason}", reason=reason_for(error))
 
 
+def unwritten(path: object, error: OSError) -> Title:
+    return titled("not-written", 'nothing was written to "{path}": {reason}', path=path, reason=reason_for(error))
+
+
 def system_failure(error: OSError) -> Title:
     if error.filename:
         return titled("system-error", "{file}: {reason}", file=error.filename, reason=reason_for(error))
@@ -128,12 +132,12 @@ def _excerpt(place: Place) -> list[str]:
     last = first + _EXCERPT_LENGTH
     before = "..." * (first > 0) + text[first:start]
     shown = before + text[start:last] + "..." * (last < len(text))
-    carets = "^" * max(1, _columns(text[start : min(start + place.width, last)]))
+    carets = "^" * max(1, columns(text[start : min(start + place.width, last)]))
     number = f"{place.line:>5}"
-    return [f"{number} | {shown}", f"{' ' * len(number)} | {' ' * _columns(before)}{carets}"]
+    return [f"{number} | {shown}", f"{' ' * len(number)} | {' ' * columns(before)}{carets}"]
 
 
-def _columns(text: str) -> int:
+def columns(text: str) -> int:
     """How wide a terminal shows the text: a Chinese character takes two columns, and an accent none."""
     return sum(
         2 if unicodedata.east_asian_width(character) in "WF" else 1

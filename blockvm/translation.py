@@ -38,6 +38,11 @@ def language() -> str:
     return _first_known(next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), None) or _system_locales())
 
 
+@cache
+def languages() -> tuple[str, ...]:
+    return (SOURCE_LANGUAGE, *sorted(path.stem for path in LOCALES.iterdir() if path.suffix == ".po"))
+
+
 def set_language(locale: str) -> None:
     """Takes a code such as `zh` or `zh-CN`. It is kept in the environment, so that child processes follow."""
     os.environ[LANGUAGE_VARIABLE] = locale
@@ -57,8 +62,7 @@ def using_language(locale: str | None) -> Iterator[None]:
 @cache
 def _first_known(locales: str) -> str:
     codes = (re.split("[^a-z]", locale.lower())[0] for locale in locales.split(":"))
-    known = (code for code in codes if code == SOURCE_LANGUAGE or (LOCALES / f"{code}.po").is_file())
-    return next(known, SOURCE_LANGUAGE)
+    return next((code for code in codes if code in languages()), SOURCE_LANGUAGE)
 
 
 @cache

@@ -45,7 +45,7 @@ def test_a_cut_off_archive(tmp_path):
         ({"project.json": "[" * 100_000}, "nested more than"),
         ({"project.json": "[]"}, "should be an object, but is a list"),
         ({"project.json": '{"targets": []}'}, "no stage"),
-        ({"project.json": json.dumps(project(x="left"))}, '"x" of sprite "Cat" should be a number, but is text'),
+        ({"project.json": json.dumps(project(x="left"))}, 'sprite "Cat"/x should be a number, but is text'),
         ({"project.json": json.dumps(project(lists={"l": ["n", [[]]]}))}, "should be text or a number, but is a list"),
     ],
 )

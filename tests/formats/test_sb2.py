@@ -175,7 +175,7 @@ def test_a_text_layer_joins_its_bitmap_and_sounds_keep_their_length(save):
 def test_a_missing_file_warns_and_a_damaged_script_is_named(save):
     load(save(sprite(costumes=[costume(baseLayerID=9)])), warnings := [])
     assert "missing" in warnings[0].title
-    assert 'a block of sprite "Cat"' in errors_of(save(sprite("Cat", 5)))[0].title
+    assert 'sprite "Cat"/scripts' in errors_of(save(sprite("Cat", 5)))[0].title
 
 
 def test_the_other_commands_take_it(save, tmp_path, capsys):

@@ -2,27 +2,28 @@
 
 import argparse
 import importlib
-import io
 import os
 import sys
 from collections.abc import Callable, Sequence
 
-from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.diagnostics import Diagnostic, ProjectError, system_failure
+from blockvm.tools.commands.terminal import Parser, language_in, prepare_streams
+from blockvm.translation import titled, tr, tr_noop, using_language
 
 # Name: (module, summary). A module is imported only when its command is called, so that starting stays quick.
 COMMANDS = {
-    "run": ("run", "play a project"),
-    "import": ("import_", "turn a Scratch file into a folder of text"),
-    "export": ("export", "turn a project into a file that Scratch opens"),
-    "merge": ("merge", "bring the changes made in Scratch back into a project's folder"),
-    "new": ("new", "start a small project"),
-    "check": ("check", "find mistakes in projects, without running them"),
-    "fmt": ("fmt", "tidy or translate scripts"),
-    "lsp": ("lsp", "serve a text editor, as a language server"),
-    "test": ("test", "run a project's test scripts"),
-    "mark": ("mark", "run a file of tests on each pupil's project in a folder"),
-    "python": ("python", "turn a project into a Python program"),
-    "explain": ("explain", "write a page that shows a project's blocks beside their Python"),
+    "run": ("run", tr_noop("play a project")),
+    "import": ("import_", tr_noop("turn a Scratch file into a folder of text")),
+    "export": ("export", tr_noop("turn a project into a file that Scratch opens")),
+    "merge": ("merge", tr_noop("bring the changes made in Scratch back into a project's folder")),
+    "new": ("new", tr_noop("start a small project")),
+    "check": ("check", tr_noop("find mistakes in projects, without running them")),
+    "fmt": ("fmt", tr_noop("tidy or translate scripts")),
+    "lsp": ("lsp", tr_noop("serve a text editor, as a language server")),
+    "test": ("test", tr_noop("run a project's test scripts")),
+    "mark": ("mark", tr_noop("run a file of tests on each pupil's project in a folder")),
+    "python": ("python", tr_noop("turn a project into a Python program")),
+    "explain": ("explain", tr_noop("write a page that shows a project's blocks beside their Python")),
 }
 
 
@@ -40,22 +41,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # numpy would start threads that blockvm never uses, and that spin while the compiler needs the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A name that the terminal's encoding lacks must not end the command.
-        sys.stdout.reconfigure(errors="backslashreplace")
-    parser = argparse.ArgumentParser(
-        prog="blockvm", description="Scratch for people who have outgrown dragging blocks."
-    )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show blockvm's version and exit")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    prepare_streams()
+    chosen, others = language_in(arguments)
+    with using_language(chosen):
+        options = _parser(others[:1]).parse_args(arguments)
+        return exit_status(lambda: options.main(options))
+
+
+def _parser(called: list[str]) -> Parser:
+    parser = Parser(prog="blockvm", description=tr("Scratch for people who have outgrown dragging blocks."))
+    parser.add_argument("--version", action=_Version, nargs=0, help=tr("show blockvm's version and exit"))
+    commands = parser.add_subparsers(title=tr("commands"), metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
-        subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if arguments[:1] == [name]:
+        description = tr("{summary}.", summary=tr(summary)[0].upper() + tr(summary)[1:])
+        subparser = commands.add_parser(name, help=tr(summary), description=description)
+        if called == [name]:
             module = importlib.import_module(f"blockvm.tools.commands.{module_name}")
             module.add_arguments(subparser)
             subparser.set_defaults(main=module.main, refuse=subparser.error)
-    options = parser.parse_args(arguments)
-    return exit_status(lambda: options.main(options))
+    return parser
 
 
 def exit_status(command: Callable[[], int]) -> int:
@@ -67,10 +71,10 @@ def exit_status(command: Callable[[], int]) -> int:
             show(diagnostic)
         return 1
     except OSError as error:
-        show(Diagnostic(f"{error.filename}: {error.strerror}" if error.filename else str(error)))
+        show(Diagnostic(system_failure(error)))
         return 1
     except MemoryError:
-        show(Diagnostic("there is not enough memory for this project"))
+        show(Diagnostic(titled("out-of-memory", "there is not enough memory for this project")))
         return 1
     except KeyboardInterrupt:
         return 130

@@ -13,28 +13,31 @@ from blockvm.tools.formats.exports import remember_export
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.saving import save_file
 from blockvm.tools.formats.sb3.writer import Export, export_project, pack_sprite3
+from blockvm.translation import paragraphs, sentences, titled, tr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_project(parser)
-    parser.add_argument("file", type=Path, metavar="FILE", help="the .sb3 file to write, or a .sprite3 for one sprite")
-    parser.add_argument("--sprite", metavar="NAME", help="the sprite for a .sprite3 (default: the file's name)")
-    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help=tr("the .sb3 file to write, or a .sprite3 for one sprite")
+    )
+    parser.add_argument("--sprite", metavar="NAME", help=tr("the sprite for a .sprite3 (default: the file's name)"))
+    parser.add_argument("--force", action="store_true", help=tr("replace the file if it exists"))
 
 
 @collector_paused()
 def main(options: argparse.Namespace) -> int:
     file, suffix = options.file, options.file.suffix.lower()
     if suffix not in (".sb3", ".sprite3") or file.is_dir():
-        problem = f'"{file}" should be the name of a file that ends in .sb3 or .sprite3.'
-        options.refuse(f"{problem} Give the project first, and then that.")
+        problem = tr('"{file}" should be the name of a file that ends in .sb3 or .sprite3.', file=file)
+        options.refuse(sentences(problem, tr("Give the project first, and then that.")))
     if options.sprite is not None and suffix != ".sprite3":
-        options.refuse("--sprite needs the name of a file that ends in .sprite3.")
+        options.refuse(tr("--sprite needs the name of a file that ends in .sprite3."))
     if file.exists() and not options.force:
-        options.refuse(f'"{file}" exists. Choose a new name, or add --force to replace it.')
+        options.refuse(tr('"{file}" exists. Choose a new name, or add --force to replace it.', file=file))
     path = find_project(options.project)
     if file.exists() and file.samefile(path):
-        options.refuse(f'"{file}" is the project itself. Choose a new name.')
+        options.refuse(tr('"{file}" is the project itself. Choose a new name.', file=file))
     project = load_project(path, show)
     if suffix == ".sprite3":
         save_file(file, pack_sprite3(project, _sprite_name(project, options)))
@@ -53,8 +56,10 @@ def _sprite_name(project: Project, options: argparse.Namespace) -> str:
         return names[0]
     name: str = options.file.stem if options.sprite is None else options.sprite
     if name not in names:
-        hint = f"{suggestion(name, names)}\nName the file after the sprite, or add --sprite NAME."
-        raise ProjectError(Diagnostic(f'there is no sprite called "{name}"', hint=hint))
+        hint = paragraphs(suggestion(name, names), tr("Name the file after the sprite, or add --sprite NAME."))
+        raise ProjectError(
+            Diagnostic(titled("unknown-sprite", 'there is no sprite called "{name}"', name=name), hint=hint)
+        )
     return name
 
 
@@ -62,6 +67,6 @@ def _remember(folder: Path, export: Export) -> None:
     try:
         remember_export(folder, export.stamp, export.data)
     except (OSError, ProjectError):
-        title = f'no copy of this export could be kept in "{folder}"'
-        hint = 'Keep the file as it is now. To bring changes back later, give it to "blockvm merge" with --base.'
+        title = titled("export-not-kept", 'no copy of this export could be kept in "{folder}"', folder=folder)
+        hint = tr('Keep the file as it is now. To bring changes back later, give it to "blockvm merge" with --base.')
         show(Diagnostic(title, hint=hint, severity="warning"))

@@ -8,14 +8,19 @@ from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.tools.bundled import find_project
 from blockvm.tools.editor.reading import files_in, projects_in
 from blockvm.tools.formats.folder import MANIFEST
+from blockvm.translation import titled, tr
 
 
 def find_projects(names: Iterable[str]) -> list[Path]:
     projects: list[Path] = []
     for name in (each for pattern in names for each in _expanded(pattern)):
         if not (found := _projects_at(find_project(name))):
-            hint = f"A project is a folder with a {MANIFEST}, a .blk file, or an .sb3 or .sb2 file."
-            raise ProjectError(Diagnostic(f'there is no project in the folder "{name}"', hint=hint))
+            hint = tr(
+                "A project is a folder with a {manifest}, a .blk file, or an .sb3 or .sb2 file.", manifest=MANIFEST
+            )
+            raise ProjectError(
+                Diagnostic(titled("no-project", 'there is no project in the folder "{folder}"', folder=name), hint=hint)
+            )
         projects += found
     return list(dict.fromkeys(projects))
 

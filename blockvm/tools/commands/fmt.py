@@ -5,7 +5,7 @@ import codecs
 from collections.abc import Iterator
 from pathlib import Path
 
-from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
+from blockvm.diagnostics import Diagnostic, ProjectError, harmless
 from blockvm.tools.commands import show
 from blockvm.tools.commands.finding import find_projects
 from blockvm.tools.editor.formatting import formatted
@@ -15,16 +15,20 @@ from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import is_text_project
 from blockvm.tools.formats.saving import save_file
 from blockvm.tools.language import LANGUAGES
-from blockvm.tools.language.languages import language_of
+from blockvm.tools.language.languages import language_of, language_of_project
 from blockvm.tools.language.wording import USUAL_LANGUAGE
+from blockvm.translation import titled, tr, tr_plural
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help="files or folders (default: this one)")
-    parser.add_argument("--language", choices=LANGUAGES, help="translate the blocks; names and text stay")
+    parser.add_argument(
+        "paths", nargs="*", default=["."], metavar="PATH", help=tr("files or folders (default: this one)")
+    )
+    meaning = tr("translate the blocks, and give messages in that language; names and text stay")
+    parser.add_argument("--language", choices=LANGUAGES, help=meaning)
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--check", action="store_true", help="change nothing, and fail if a file is not tidy")
-    add("--scratchblocks", action="store_true", help="change nothing, and print the scripts for a forum post")
+    add("--check", action="store_true", help=tr("change nothing, and fail if a file is not tidy"))
+    add("--scratchblocks", action="store_true", help=tr("change nothing, and print the scripts for a forum post"))
 
 
 def main(options: argparse.Namespace) -> int:
@@ -34,9 +38,16 @@ def main(options: argparse.Namespace) -> int:
         return 0
     for name in options.paths:
         if not (path := Path(name)).exists():
-            raise ProjectError(Diagnostic(f'there is no file or folder called "{name}"'))
+            raise ProjectError(
+                Diagnostic(titled("missing-file", 'there is no file or folder called "{path}"', path=name))
+            )
         if not is_text_project(path):
-            options.refuse(f'"{name}" is not a .blk file or a folder. "blockvm import" turns a Scratch file into text.')
+            options.refuse(
+                tr(
+                    '"{name}" is not a .blk file or a folder. "blockvm import" turns a Scratch file into text.',
+                    name=name,
+                )
+            )
     errors: dict[Diagnostic, None] = {}
     changes: dict[Path, bool] = {}
     for path in find_projects(options.paths):
@@ -47,9 +58,25 @@ def main(options: argparse.Namespace) -> int:
     for error in errors:
         show(error)
     changed = sum(changes.values())
-    print(
-        f"{counted(changed, 'file')} {'to tidy' if options.check else 'tidied'}, {len(changes) - changed} already tidy."
-    )
+    tidy = len(changes) - changed
+    if options.check:
+        print(
+            tr_plural(
+                "{count} file to tidy, {tidy} already tidy.",
+                "{count} files to tidy, {tidy} already tidy.",
+                changed,
+                tidy=tidy,
+            )
+        )
+    else:
+        print(
+            tr_plural(
+                "{count} file tidied, {tidy} already tidy.",
+                "{count} files tidied, {tidy} already tidy.",
+                changed,
+                tidy=tidy,
+            )
+        )
     return int(bool(errors or (options.check and changed)))
 
 
@@ -73,14 +100,16 @@ def _save(file: Path, text: str, only_check: bool) -> bool:
     if new != old:
         if not only_check:
             save_file(file, new)
-        print(f"{'not tidy' if only_check else 'tidied'}: {harmless(str(file))}")
+        print(harmless(tr("not tidy: {file}", file=file) if only_check else tr("tidied: {file}", file=file)))
     return new != old
 
 
 def _for_forum(path: Path, language: str | None) -> str:
     if not is_text_project(path):
         project = load_project(path, show)
-        return forum_post(project, [(target, target.scripts) for target in project.targets], language or USUAL_LANGUAGE)
+        return forum_post(
+            project, [(target, target.scripts) for target in project.targets], language or language_of_project(project)
+        )
     reading = Reading(path)
     if reading.errors:
         raise ProjectError(*reading.errors)

@@ -5,12 +5,13 @@ import gc
 from importlib.metadata import version
 
 from blockvm.tools.editor.server.protocol import Server
+from blockvm.translation import tr
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--stdio", action="store_true", help="has no effect, but some editors add it")
+    parser.add_argument("--stdio", action="store_true", help=tr("has no effect, but some editors add it"))
 
 
 def main(options: argparse.Namespace) -> int:

@@ -20,26 +20,33 @@ from blockvm.tools.testing.checks import is_python
 from blockvm.tools.testing.functions import test_functions
 from blockvm.tools.testing.suite import suite_visiting
 from blockvm.tools.testing.trial import Conditions
+from blockvm.translation import titled, tr
 
 SHEET, PAGE = "marks.csv", "index.html"
 FRAME_SECONDS = 10
-NOT_RUN = Diagnostic(
-    "this is Python, so it was not run",
-    hint="A Python program can do anything that you can on this computer. If you trust these pupils, add --python.",
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("checks", type=Path, metavar="CHECKS", help="a .blk or .py file of tests")
-    add("folder", type=Path, metavar="FOLDER", help="the pupils' projects")
-    add("--out", type=Path, default=Path("marks"), metavar="DIR", help=f"for {SHEET} and {PAGE} (default: marks)")
-    add("--python", action="store_true", help="also run pupils' .py files, each in a process of its own")
-    add("--force", action="store_true", help=f"replace a {SHEET} that has been edited, or another {PAGE}")
-    add("--seed", type=int, default=1, metavar="S", help="for random choices (default: 1)")
-    add("--frames", type=playing.at_least(30, int), default=3_600, metavar="N", help="fail a check after N frames")
-    add("--timeout", type=playing.at_least(1, float), default=30, metavar="S", help="the seconds for each project")
-    add("--jobs", type=playing.at_least(1, int), default=os.cpu_count() or 1, metavar="N", help="the cores to use")
+    add("checks", type=Path, metavar="CHECKS", help=tr("a .blk or .py file of tests"))
+    add("folder", type=Path, metavar="FOLDER", help=tr("the pupils' projects"))
+    add(
+        "--out",
+        type=Path,
+        default=Path("marks"),
+        metavar="DIR",
+        help=tr("for {sheet} and {page} (default: marks)", sheet=SHEET, page=PAGE),
+    )
+    add("--python", action="store_true", help=tr("also run pupils' .py files, each in a process of its own"))
+    add(
+        "--force",
+        action="store_true",
+        help=tr("replace a {sheet} that has been edited, or another {page}", sheet=SHEET, page=PAGE),
+    )
+    add("--seed", type=int, default=1, metavar="S", help=tr("for random choices (default: 1)"))
+    add("--frames", type=playing.at_least(30, int), default=3_600, metavar="N", help=tr("fail a check after N frames"))
+    add("--timeout", type=playing.at_least(1, float), default=30, metavar="S", help=tr("the seconds for each project"))
+    add("--jobs", type=playing.at_least(1, int), default=os.cpu_count() or 1, metavar="N", help=tr("the cores to use"))
 
 
 def main(options: argparse.Namespace) -> int:
@@ -48,13 +55,24 @@ def main(options: argparse.Namespace) -> int:
     own_files = [options.checks, options.out, options.out / SHEET, options.out / PAGE]
     rows, others = find_submissions(options.folder, own_files)
     if not rows:
-        hint = "A project is an .sb3, .sb2, .blk or .py file, or a folder with a project.yaml or a main.py."
-        raise ProjectError(Diagnostic(f'there is no project in the folder "{options.folder}"', hint=hint))
+        hint = tr("A project is an .sb3, .sb2, .blk or .py file, or a folder with a project.yaml or a main.py.")
+        raise ProjectError(
+            Diagnostic(
+                titled("no-project", 'there is no project in the folder "{folder}"', folder=options.folder), hint=hint
+            )
+        )
     for path in others:
-        show(Diagnostic("this is not a project, so it has no row", Place(str(path)), severity="warning"))
+        show(
+            Diagnostic(
+                titled("not-a-project", "this is not a project, so it has no row"), Place(str(path)), severity="warning"
+            )
+        )
+    advice = tr(
+        "A Python program can do anything that you can on this computer. If you trust these pupils, add --python."
+    )
     held_back = [] if options.python else [row for row in rows if is_python(row.path)]
     for row in held_back:
-        row.problem = NOT_RUN.render()
+        row.problem = Diagnostic(titled("python-not-run", "this is Python, so it was not run"), hint=advice).render()
     conditions = Conditions(options.seed, "auto", options.frames, min(FRAME_SECONDS, options.timeout), strict=False)
     to_mark = [row for row in rows if not row.problem]
     _show_progress(mark_all(to_mark, Job(options.checks, conditions, options.timeout), options.jobs), len(to_mark))
@@ -62,24 +80,40 @@ def main(options: argparse.Namespace) -> int:
     save_folder(options.out, {SHEET: sheet, PAGE: page_of(options.folder.resolve().name, rows, checks, sheet)})
     _warn_of_hopeless_checks(rows, checks)
     if held_back:
-        show(Diagnostic(f"Python files not run: {len(held_back)}", hint=NOT_RUN.hint, severity="warning"))
+        title = titled("python-not-run", "Python files not run: {count}", count=len(held_back))
+        show(Diagnostic(title, hint=advice, severity="warning"))
     print(summary_of(rows, checks))
-    print(harmless(f"Open {options.out / PAGE} in a browser, or {options.out / SHEET} in a spreadsheet."))
+    print(
+        harmless(
+            tr(
+                "Open {page} in a browser, or {sheet} in a spreadsheet.",
+                page=options.out / PAGE,
+                sheet=options.out / SHEET,
+            )
+        )
+    )
     return 0
 
 
 def _check_paths(options: argparse.Namespace) -> None:
     if not (options.checks.is_file() and (is_python(options.checks) or is_script(options.checks))):
-        options.refuse(f'"{options.checks}" is not a .blk or .py file. Give the tests first, and then the folder.')
+        options.refuse(
+            tr(
+                '"{checks}" is not a .blk or .py file. Give the tests first, and then the folder.',
+                checks=options.checks,
+            )
+        )
     if not options.folder.is_dir():
-        options.refuse(f'there is no folder called "{options.folder}".')
+        options.refuse(tr('there is no folder called "{folder}".', folder=options.folder))
     if options.out.exists() and not options.out.is_dir():
-        options.refuse(f'"{options.out}" is a file. Give a folder to --out.')
+        options.refuse(tr('"{out}" is a file. Give a folder to --out.', out=options.out))
     sheet, page = options.out / SHEET, options.out / PAGE
     text = page.read_text(encoding="utf-8", errors="replace") if page.is_file() else ""
     for path, seal in ((page, GENERATOR), (sheet, seal_of(sheet.read_bytes()) if sheet.is_file() else "")):
         if path.exists() and seal not in text and not options.force:
-            options.refuse(f'"{path}" is not as this command left it. Choose a new folder, or add --force.')
+            options.refuse(
+                tr('"{path}" is not as this command left it. Choose a new folder, or add --force.', path=path)
+            )
 
 
 def _names_of_checks(file: Path) -> list[str]:
@@ -91,8 +125,10 @@ def _names_of_checks(file: Path) -> list[str]:
         if suite.errors and not names:
             raise ProjectError(*suite.errors)
     if not names:
-        hint = 'A test is a block such as "define test the cat moves", or a function such as "def test_moving(game):".'
-        raise ProjectError(Diagnostic("this file has no tests", Place(str(file)), hint))
+        hint = tr(
+            'A test is a block such as "define test the cat moves", or a function such as "def test_moving(game):".'
+        )
+        raise ProjectError(Diagnostic(titled("no-tests", "this file has no tests"), Place(str(file)), hint))
     return names
 
 
@@ -101,7 +137,7 @@ def _show_progress(finished: Iterable[Row], total: int) -> None:
         from rich.console import Console
         from rich.progress import track
 
-        for _ in track(finished, "Marking", total, console=Console(stderr=True), transient=True):
+        for _ in track(finished, tr("Marking"), total, console=Console(stderr=True), transient=True):
             pass
     else:
         for count, row in enumerate(finished, 1):
@@ -113,5 +149,9 @@ def _warn_of_hopeless_checks(rows: list[Row], checks: list[str]) -> None:
     for index, check in enumerate(checks):
         outcomes = [row.failures[index][-1:] for row in rows if index < len(row.failures)]
         if len(outcomes) > 1 and outcomes[0] and outcomes.count(outcomes[0]) == len(outcomes):
-            title = f'every project fails "{check}" in the same way, so look at the check itself'
+            title = titled(
+                "hopeless-check",
+                'every project fails "{check}" in the same way, so look at the check itself',
+                check=check,
+            )
             show(Diagnostic(title, hint=outcomes[0][0], severity="warning"))

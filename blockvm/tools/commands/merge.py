@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import Path, PurePosixPath
 
-from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
+from blockvm.diagnostics import Diagnostic, ProjectError, harmless
 from blockvm.tools.commands import show
 from blockvm.tools.commands.collecting import collector_paused
 from blockvm.tools.formats.exports import remember_export, remember_merge
@@ -16,6 +16,7 @@ from blockvm.tools.formats.saving import holds, save_folder
 from blockvm.tools.formats.sb3.foreign import is_media
 from blockvm.tools.merging import Merge, merge
 from blockvm.tools.merging.log import Conflict
+from blockvm.translation import titled, tr, tr_plural
 
 _CONFLICTS = "conflicts"
 _LINES_SHOWN = 30
@@ -23,10 +24,20 @@ _LINES_SHOWN = 30
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="EDITED.sb3", help="an export of the project, saved again by Scratch or TurboWarp")
-    add("folder", type=Path, metavar="DIR", help="the project's folder")
-    add("--dry-run", action="store_true", help="show what would change, and write nothing")
-    add("--base", type=Path, metavar="FILE", help="the project as it was before the edits, if the folder has no copy")
+    add(
+        "file",
+        type=Path,
+        metavar="EDITED.sb3",
+        help=tr("an export of the project, saved again by Scratch or TurboWarp"),
+    )
+    add("folder", type=Path, metavar="DIR", help=tr("the project's folder"))
+    add("--dry-run", action="store_true", help=tr("show what would change, and write nothing"))
+    add(
+        "--base",
+        type=Path,
+        metavar="FILE",
+        help=tr("the project as it was before the edits, if the folder has no copy"),
+    )
 
 
 @collector_paused()
@@ -34,10 +45,12 @@ def main(options: argparse.Namespace) -> int:
     file = options.file
     folder = options.folder.parent if options.folder.name == MANIFEST else options.folder
     if file.is_dir() or folder.is_file():
-        options.refuse("Give the Scratch file first, and then the project's folder.")
+        options.refuse(tr("Give the Scratch file first, and then the project's folder."))
     if not folder.is_dir():
-        hint = 'To make a new project from a Scratch file, use "blockvm import".'
-        raise ProjectError(Diagnostic(f'there is no folder called "{folder}"', hint=hint))
+        hint = tr('To make a new project from a Scratch file, use "blockvm import".')
+        raise ProjectError(
+            Diagnostic(titled("missing-folder", 'there is no folder called "{folder}"', folder=folder), hint=hint)
+        )
     result = merge(file, folder, options.base, show)
     log = result.log
     set_aside = _set_aside(log.conflicts)
@@ -56,17 +69,32 @@ def main(options: argparse.Namespace) -> int:
     for conflict in log.conflicts:
         show(_warning(conflict))
     if options.dry_run:
-        _print(f"{counted(len(log.changes), 'change')} to merge, and {counted(len(log.conflicts), 'conflict')}.")
-        _print("Nothing was written.")
+        changes = tr_plural("{count} change", "{count} changes", len(log.changes))
+        conflicts = tr_plural("{count} conflict", "{count} conflicts", len(log.conflicts))
+        _print(tr("{changes} to merge, and {conflicts}.", changes=changes, conflicts=conflicts))
+        _print(tr("Nothing was written."))
     elif log.changes or log.conflicts:
-        _print(f'Merged {counted(len(log.changes), "change")} into "{folder}".')
+        _print(
+            tr_plural(
+                'Merged {count} change into "{folder}".',
+                'Merged {count} changes into "{folder}".',
+                len(log.changes),
+                folder=folder,
+            )
+        )
     else:
-        _print("There is nothing new to merge.")
+        _print(tr("There is nothing new to merge."))
     if backup:
-        _print(f'The files as they were are kept in "{backup}".')
+        _print(tr('The files as they were are kept in "{backup}".', backup=backup))
     if log.conflicts and not options.dry_run:
-        count = counted(len(log.conflicts), "conflict")
-        _print(f'{count}: the project keeps your version, and Scratch\'s is in "{folder / aside}".')
+        _print(
+            tr_plural(
+                '{count} conflict: the project keeps your version, and Scratch\'s is in "{folder}".',
+                '{count} conflicts: the project keeps your version, and Scratch\'s is in "{folder}".',
+                len(log.conflicts),
+                folder=folder / aside,
+            )
+        )
     return int(bool(log.conflicts))
 
 
@@ -78,7 +106,7 @@ def _print(*texts: str) -> None:
 def _warning(conflict: Conflict) -> Diagnostic:
     lines = conflict.difference or conflict.theirs
     shown = lines[:_LINES_SHOWN] + ["..."] * (len(lines) > _LINES_SHOWN)
-    heading = "The change in Scratch:" if conflict.difference else "Scratch has:"
+    heading = tr("The change in Scratch:") if conflict.difference else tr("Scratch has:")
     return Diagnostic(conflict.title, conflict.place, "\n  ".join([heading, *shown]) if lines else "", "warning")
 
 
@@ -91,7 +119,7 @@ def _set_aside(conflicts: list[Conflict]) -> dict[str, bytes]:
             stem, _, extension = name.rpartition(".")
             safe = f"{stems.stem(stem)}.{extension if is_media(name) else 'bin'}"
             files[safe] = data
-            lines.append(f"// See {safe}")
+            lines.append("// " + tr("See {file}", file=safe))
         paragraphs.append("\n".join(lines).rstrip() + "\n")
     text = "\n".join(paragraphs).encode("utf-8", "backslashreplace")
     return files | {"from Scratch.txt": text} if conflicts else {}

@@ -8,18 +8,19 @@ from blockvm.diagnostics import harmless
 from blockvm.tools.commands import arguments
 from blockvm.tools.editor.starting import starter_files
 from blockvm.tools.formats.saving import save_folder
+from blockvm.translation import tr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    parser.add_argument("folder", type=Path, metavar="DIR", help=tr("a new or empty folder"))
     arguments.add_language(parser)
-    parser.add_argument("--python", action="store_true", help="write the game in Python, and not in blocks")
+    parser.add_argument("--python", action="store_true", help=tr("write the game in Python, and not in blocks"))
 
 
 def main(options: argparse.Namespace) -> int:
     folder = options.folder
     if folder.is_file() or arguments.has_contents(folder):
-        options.refuse(f'"{folder}" is there already, and is not an empty folder. Choose a new name.')
+        options.refuse(tr('"{folder}" is there already, and is not an empty folder. Choose a new name.', folder=folder))
     if options.python:
         starters = files("blockvm.tools.teach") / "starters"
         source = next(each for name in (options.language, "en") if (each := starters / f"{name}.py.txt").is_file())
@@ -27,7 +28,12 @@ def main(options: argparse.Namespace) -> int:
     else:
         save_folder(folder, starter_files(options.language))
     edited, played = ("main.py", folder / "main.py") if options.python else ("Player.blk", folder)
-    print(f"Made a small game in {_typed(folder)}. Play it, and edit {edited} while it runs:\n")
+    print(
+        tr(
+            "Made a small game in {folder}. Play it, and edit {file} while it runs:", folder=_typed(folder), file=edited
+        ),
+        end="\n\n",
+    )
     print(f"  blockvm run {_typed(played)} --watch")
     return 0
 

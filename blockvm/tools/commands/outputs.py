@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from blockvm.diagnostics import Diagnostic, ProjectError, Report, harmless
+from blockvm.diagnostics import Diagnostic, ProjectError, Report, harmless, unwritten
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.state import state_file
 from blockvm.tools.formats.paths import resolved
 from blockvm.tools.formats.saving import save_file
 from blockvm.tools.signals import handling_stops
+from blockvm.translation import tr
 
 if TYPE_CHECKING:
     from blockvm.tools.window.recording import Recording
@@ -38,9 +39,9 @@ _KNOWN_SUFFIXES = {".blk", ".py", ".sb2", ".sb3", ".sprite3", ".svg", ".yaml"} |
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--state", type=Path, metavar="OUT.json", help="save the sprites, variables and lists at the end")
-    add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the stage at the end")
-    add("--record", type=Path, metavar="OUT.gif", help="save the whole run as an animated picture")
+    add("--state", type=Path, metavar="OUT.json", help=tr("save the sprites, variables and lists at the end"))
+    add("--screenshot", type=Path, metavar="OUT.png", help=tr("save a picture of the stage at the end"))
+    add("--record", type=Path, metavar="OUT.gif", help=tr("save the whole run as an animated picture"))
 
 
 class Outputs:
@@ -57,7 +58,9 @@ class Outputs:
             if _is_stream(path):
                 continue
             if resolved(path) in taken:
-                options.refuse(f'"{path}" is given twice. Choose a name of its own for --{flag}.')
+                options.refuse(
+                    tr('"{path}" is given twice. Choose a name of its own for --{flag}.', path=path, flag=flag)
+                )
             if objection := _objection(flag, path):
                 options.refuse(objection)
             taken.add(resolved(path))
@@ -71,7 +74,13 @@ class Outputs:
         for flag, path in self._paths.items():
             if _is_costume(path, player):
                 self._runtime = None
-                self._options.refuse(f'"{path}" is a picture that the project uses. Choose another name for --{flag}.')
+                self._options.refuse(
+                    tr(
+                        '"{path}" is a picture that the project uses. Choose another name for --{flag}.',
+                        path=path,
+                        flag=flag,
+                    )
+                )
         self._runtime = player.runtime
         if self._options.state:
             player.runtime.on_say = lambda name, text: self._said.append((name, text))
@@ -104,7 +113,7 @@ class Outputs:
                 for diagnostic in error.diagnostics:
                     self._report(diagnostic)
             except OSError as error:
-                self._report(Diagnostic(f'nothing was written to "{path}": {error.strerror}'))
+                self._report(Diagnostic(unwritten(path, error)))
 
     def _contents(self, flag: str, runtime: Runtime) -> bytes:
         if flag == "state":
@@ -120,14 +129,23 @@ class Outputs:
 def _objection(flag: str, path: Path) -> str | None:
     kind, suffix = _KINDS[flag], path.suffix.lower()
     if path.is_dir() or (suffix != kind.suffix and (suffix in _KNOWN_SUFFIXES or flag == "record")):
-        return f'--{flag} needs the name of a file that ends in {kind.suffix}, not "{path}"'
+        return tr(
+            '--{flag} needs the name of a file that ends in {suffix}, not "{path}"',
+            flag=flag,
+            suffix=kind.suffix,
+            path=path,
+        )
     folder = next(parent for parent in resolved(path).parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)) or (path.exists() and not os.access(path, os.W_OK)):
-        return f'"{path}" cannot be written. Choose another place for --{flag}.'
+        return tr('"{path}" cannot be written. Choose another place for --{flag}.', path=path, flag=flag)
     if path.exists():
         with path.open("rb") as file:
             if (start := file.read(100)) and not re.match(kind.start, start):
-                return f'"{path}" is another kind of file, and --{flag} would destroy it. Choose another name.'
+                return tr(
+                    '"{path}" is another kind of file, and --{flag} would destroy it. Choose another name.',
+                    path=path,
+                    flag=flag,
+                )
     return None
 
 

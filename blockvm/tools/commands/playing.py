@@ -22,6 +22,7 @@ from blockvm.tools.commands import outputs
 from blockvm.tools.commands.progress import progress_bar
 from blockvm.tools.formats import load_project
 from blockvm.tools.saves import Save, usual_file
+from blockvm.translation import titled, tr, tr_noop
 
 if TYPE_CHECKING:
     from blockvm.tools.profiler import Profiler
@@ -31,11 +32,11 @@ HEADLESS_TIMEOUT = 60.0
 LAST_UNBOUNDED_FRAME = 30 * 60 * 10
 """Without --frames, a headless run ends when its scripts do, or after ten minutes of frames."""
 SWITCHES = {
-    "turbo": "Scratch's turbo mode: loops do not wait for the screen",
-    "high_quality_pen": "the pen is as sharp as the window",
-    "clone_cap": f"allow {limits.CLONES} clones, and not {limits.UNCAPPED_CLONES:,}",
-    "fencing": "keep sprites on the stage, and within Scratch's sizes",
-    "other_limits": "keep Scratch's limits on the pen's size, pitch and the mouse",
+    "turbo": tr_noop("Scratch's turbo mode: loops do not wait for the screen"),
+    "high_quality_pen": tr_noop("the pen is as sharp as the window"),
+    "clone_cap": tr_noop("allow {clones} clones, and not {uncapped:,}"),
+    "fencing": tr_noop("keep sprites on the stage, and within Scratch's sizes"),
+    "other_limits": tr_noop("keep Scratch's limits on the pen's size, pitch and the mouse"),
 }
 """Each is a flag, and wins over the project's setting of the same name."""
 
@@ -58,37 +59,44 @@ Start = Callable[[Settings, Report], Player]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--headless", action="store_true", help="no window or sound, and a fixed clock, so that a run repeats exactly")
-    add("--frames", type=at_least(0, int), metavar="N", help="run exactly N frames, then exit")
-    add("--seed", type=int, metavar="S", help="make random choices repeat")
-    add("--input", type=Path, metavar="FILE", help="play recorded keys, mouse moves and answers")
+    add(
+        "--headless",
+        action="store_true",
+        help=tr("no window or sound, and a fixed clock, so that a run repeats exactly"),
+    )
+    add("--frames", type=at_least(0, int), metavar="N", help=tr("run exactly N frames, then exit"))
+    add("--seed", type=int, metavar="S", help=tr("make random choices repeat"))
+    add("--input", type=Path, metavar="FILE", help=tr("play recorded keys, mouse moves and answers"))
     outputs.add_arguments(parser)
-    add("--no-monitors", action="store_true", help="leave variable and list monitors off the stage")
-    add("--timeout", type=at_least(0.001, float), metavar="S", help="fail if a frame takes more than S seconds")
-    add("--fps", type=at_least(0, float), metavar="N", help="frames a second; 0 is as fast as possible")
-    add("--scale", type=at_least(0.25, float), metavar="N", help="the window's size, as a multiple of the stage's")
-    add("--stage-size", type=stage_size, metavar="WxH", help="the stage's width and height, such as 640x360")
+    add("--no-monitors", action="store_true", help=tr("leave variable and list monitors off the stage"))
+    add("--timeout", type=at_least(0.001, float), metavar="S", help=tr("fail if a frame takes more than S seconds"))
+    add("--fps", type=at_least(0, float), metavar="N", help=tr("frames a second; 0 is as fast as possible"))
+    add("--scale", type=at_least(0.25, float), metavar="N", help=tr("the window's size, as a multiple of the stage's"))
+    add("--stage-size", type=stage_size, metavar="WxH", help=tr("the stage's width and height, such as 640x360"))
     for setting, meaning in SWITCHES.items():
-        add("--" + setting.replace("_", "-"), action=argparse.BooleanOptionalAction, help=meaning)
-    add("--saves", type=Path, metavar="FILE", help="keep cloud variables in this file")
-    add("--profile", action="store_true", help="at the end, show which scripts took the time")
-    add("--inspect", action="store_true", help="show the running scripts and variables, and step through them")
+        text = tr(meaning, clones=limits.CLONES, uncapped=limits.UNCAPPED_CLONES)
+        add("--" + setting.replace("_", "-"), action=argparse.BooleanOptionalAction, help=text)
+    add("--saves", type=Path, metavar="FILE", help=tr("keep cloud variables in this file"))
+    add("--profile", action="store_true", help=tr("at the end, show which scripts took the time"))
+    add("--inspect", action="store_true", help=tr("show the running scripts and variables, and step through them"))
     add_engine_argument(parser)
 
 
 def add_engine_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--engine", choices=["auto", "python", "native"], default="auto", help="what runs the scripts")
+    parser.add_argument(
+        "--engine", choices=["auto", "python", "native"], default="auto", help=tr("what runs the scripts")
+    )
 
 
 def check_engine(options: argparse.Namespace) -> None:
     if options.engine == "native" and (reason := why_not_native()):
-        options.refuse(f"--engine native cannot be used: {reason}")
+        options.refuse(tr("--engine native cannot be used: {reason}", reason=reason))
 
 
 def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not least <= kind(text) < math.inf:
-            raise argparse.ArgumentTypeError(f"it must be {least:g} or more")
+            raise argparse.ArgumentTypeError(tr("it must be {least:g} or more", least=least))
         return kind(text)
 
     return number
@@ -97,14 +105,16 @@ def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], flo
 def stage_size(text: str) -> tuple[int, int]:
     sides = re.fullmatch(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*", text)
     if not sides or not all(1 <= int(side) <= limits.STAGE_SIDE for side in sides.groups()):
-        raise argparse.ArgumentTypeError(f"write it as 640x360, with sides from 1 to {limits.STAGE_SIDE}")
+        raise argparse.ArgumentTypeError(
+            tr("write it as 640x360, with sides from 1 to {limit}", limit=limits.STAGE_SIDE)
+        )
     return int(sides[1]), int(sides[2])
 
 
 def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
     check_engine(options)
     if options.inspect and (options.headless or options.engine == "native"):
-        options.refuse("--inspect needs a window and Python, so it cannot go with --headless or --engine native")
+        options.refuse(tr("--inspect needs a window and Python, so it cannot go with --headless or --engine native"))
     if options.inspect:
         options.engine = "python"
     run = Run(options, show)
@@ -182,8 +192,8 @@ class Run:
             self._next_save = Save(options.saves or usual_file(project), project, self.report)
             return self._next_save.restored(project)
         if options.saves:
-            title = "there is nothing to save, because this project has no cloud variables"
-            self.report(Diagnostic(title, hint="Start a shared variable's name with ☁.", severity="warning"))
+            title = titled("nothing-to-save", "there is nothing to save, because this project has no cloud variables")
+            self.report(Diagnostic(title, hint=tr("Start a shared variable's name with ☁."), severity="warning"))
         return project
 
     def prepare(self, player: Player) -> Player:
@@ -220,10 +230,12 @@ class Run:
     def _is_over(self, player: Player, frames: int) -> bool:
         if frames < LAST_UNBOUNDED_FRAME:
             return not player.runtime.scheduler.threads
-        title = f"the scripts were still running after {LAST_UNBOUNDED_FRAME:,} frames"
-        hint = "Say how long to run with --frames."
+        title = titled(
+            "still-running", "the scripts were still running after {limit:,} frames", limit=LAST_UNBOUNDED_FRAME
+        )
+        hint = tr("Say how long to run with --frames.")
         if player.runtime.questions.waiting:
-            hint = "A question was waiting for its answer. Without a window, give answers with --input."
+            hint = tr("A question was waiting for its answer. Without a window, give answers with --input.")
         self.report(Diagnostic(title, hint=hint, severity="warning"))
         return True
 

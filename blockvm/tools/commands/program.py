@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.diagnostics import Diagnostic, ProjectError, system_failure
 from blockvm.interpreter.player import Player
 from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH, Project
 from blockvm.tools.api.assets import Monitor
@@ -15,6 +15,8 @@ from blockvm.tools.api.loading import PythonFile, hand_to_reader
 from blockvm.tools.api.program import Program, actors_in
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.commands import exit_status, playing, show
+from blockvm.tools.commands.terminal import Parser, language_in, prepare_streams
+from blockvm.translation import tr, using_language
 
 
 def play(
@@ -53,14 +55,17 @@ def play(
     )
     program = Program(classes or actors_in(caller), monitors, settings)
     hand_to_reader(program)
-    parser = argparse.ArgumentParser(description="Plays this project.")
-    playing.add_arguments(parser)
-    parser.set_defaults(refuse=parser.error)
+    prepare_streams()
     # In a notebook, the arguments are the kernel's own.
-    options = parser.parse_args([] if "ipykernel" in sys.modules else None)
-    _seed(options)
-    if status := exit_status(lambda: _play(program, options)):
-        sys.exit(status)
+    arguments = [] if "ipykernel" in sys.modules else sys.argv[1:]
+    with using_language(language_in(arguments)[0]):
+        parser = Parser(description=tr("Plays this project."))
+        playing.add_arguments(parser)
+        parser.set_defaults(refuse=parser.error)
+        options = parser.parse_args(arguments)
+        _seed(options)
+        if status := exit_status(lambda: _play(program, options)):
+            sys.exit(status)
 
 
 def play_file(path: Path, options: argparse.Namespace) -> int:
@@ -145,7 +150,7 @@ class _WindowRun(playing.Run):
                 self.report(problem)
                 file.files |= {Path(problem.place.file)} if problem.place else set()
         except OSError as error:
-            self.report(Diagnostic(f"{path}: {error.strerror}"))
+            self.report(Diagnostic(system_failure(error)))
         finally:
             self._changes.watch(file.files - self._changes.loaded.keys())
         return None

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 from blockvm.interpreter.runtime.clock import Clock
+from blockvm.translation import tr
 
 QUIET_SECONDS = 1.0
 SECONDS_BETWEEN_UPDATES = 0.2
@@ -32,7 +33,7 @@ def _show(clock: Clock, frames: int | None, finished: Event) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = BarColumn(), MofNCompleteColumn(), "frames", TimeRemainingColumn()
+    columns = BarColumn(), MofNCompleteColumn(), tr("frames"), TimeRemainingColumn()
     console = Console(stderr=True, soft_wrap=True)
     # What the project says is moved above the bar, unless it is going to a file.
     with Progress(

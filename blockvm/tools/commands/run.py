@@ -8,11 +8,12 @@ from blockvm.interpreter.player import Player
 from blockvm.tools import bundled
 from blockvm.tools.commands import playing, show
 from blockvm.tools.formats.folder import MANIFEST
+from blockvm.translation import catalogue, language, tr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("project", nargs="?", help="an .sb3, .sb2, .blk or .py file, a folder, or a bundled name")
-    parser.add_argument("--watch", action="store_true", help="update the running project whenever a file is saved")
+    parser.add_argument("project", nargs="?", help=tr("an .sb3, .sb2, .blk or .py file, a folder, or a bundled name"))
+    parser.add_argument("--watch", action="store_true", help=tr("update the running project whenever a file is saved"))
     playing.add_arguments(parser)
 
 
@@ -21,7 +22,7 @@ def main(options: argparse.Namespace) -> int:
         _list_bundled()
         return 0
     if options.watch and options.headless:
-        options.refuse("--watch needs a window, so it cannot go with --headless")
+        options.refuse(tr("--watch needs a window, so it cannot go with --headless"))
     path = bundled.find_project(options.project or ".")
     if path.suffix.lower() == ".py" and path.is_file():
         from blockvm.tools.commands.program import play_file
@@ -38,7 +39,7 @@ def main(options: argparse.Namespace) -> int:
 
 
 def _list_bundled() -> None:
-    print("Play one of these with `blockvm run NAME`, or give the path of your own project:\n")
+    print(tr("Play one of these with `blockvm run NAME`, or give the path of your own project:"), end="\n\n")
     for name, folder in bundled.projects().items():
         summary = (folder / MANIFEST).read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-        print(f"  {name:12} {summary}")
+        print(f"  {name:12} {catalogue(language()).gettext(summary)}")

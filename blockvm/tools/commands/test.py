@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from textwrap import indent
 
-from blockvm.diagnostics import Diagnostic, ProjectError, harmless
+from blockvm.diagnostics import Diagnostic, ProjectError, columns, harmless
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import playing
 from blockvm.tools.editor.memory import Memory
@@ -15,16 +15,29 @@ from blockvm.tools.editor.reading import TESTS, files_in, is_test
 from blockvm.tools.formats.folder import is_script
 from blockvm.tools.testing.checks import Subject, checks_of, is_python
 from blockvm.tools.testing.trial import Conditions
+from blockvm.translation import comma_list, paragraphs, titled, tr, tr_noop
+
+_OUTCOMES = {
+    "passed": tr_noop("{count} passed"),
+    "failed": tr_noop("{count} failed"),
+    "unreadable": tr_noop("{count} unreadable"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    paths = "test files or folders to search (default: this one), after the .py program if they are for one"
+    paths = tr("test files or folders to search (default: this one), after the .py program if they are for one")
     add("paths", nargs="*", default=["."], metavar="PATH", help=paths)
-    add("-k", "--only", default="", metavar="TEXT", help="run only the tests with this in their name")
-    add("--seed", type=int, default=1, metavar="S", help="for random choices (default: 1)")
-    add("--frames", type=playing.at_least(1, int), default=18_000, metavar="N", help="fail a test after N frames")
-    add("--timeout", type=playing.at_least(0.001, float), default=10, metavar="S", help="fail a frame after S seconds")
+    add("-k", "--only", default="", metavar="TEXT", help=tr("run only the tests with this in their name"))
+    add("--seed", type=int, default=1, metavar="S", help=tr("for random choices (default: 1)"))
+    add("--frames", type=playing.at_least(1, int), default=18_000, metavar="N", help=tr("fail a test after N frames"))
+    add(
+        "--timeout",
+        type=playing.at_least(0.001, float),
+        default=10,
+        metavar="S",
+        help=tr("fail a frame after S seconds"),
+    )
     playing.add_engine_argument(parser)
 
 
@@ -37,12 +50,21 @@ def main(options: argparse.Namespace) -> int:
     for file, subject in _test_files(list(map(find_project, options.paths))):
         outcomes += _run_file(file, subject, options, memory, shown)
     if not outcomes:
-        title = f'no test has "{options.only}" in its name' if options.only else "there are no tests here"
-        hint = f'A test is a block such as "define test the cat jumps", in a .blk file in the folder "{TESTS}".'
-        hint += '\nIn Python it is a function such as "def test_jumping(game):", in a file that you name.'
+        title = (
+            titled("no-tests", 'no test has "{text}" in its name', text=options.only)
+            if options.only
+            else titled("no-tests", "there are no tests here")
+        )
+        hint = tr(
+            'A test is a block such as "define test the cat jumps", in a .blk file in the folder "{tests}".',
+            tests=TESTS,
+        )
+        hint = paragraphs(
+            hint, tr('In Python it is a function such as "def test_jumping(game):", in a file that you name.')
+        )
         raise ProjectError(Diagnostic(title, hint=hint))
-    counts = ", ".join(f"{outcomes[each]} {each}" for each in ("passed", "failed", "unreadable") if outcomes[each])
-    print(f"\n{counts} in {time.perf_counter() - began:.2f} s")
+    counts = comma_list(tr(message, count=outcomes[each]) for each, message in _OUTCOMES.items() if outcomes[each])
+    print("\n" + tr("{counts} in {seconds:.2f} s", counts=counts, seconds=time.perf_counter() - began))
     return int(outcomes.total() > outcomes["passed"])
 
 
@@ -69,7 +91,7 @@ def _run_file(
         conditions = Conditions(options.seed, options.engine, options.frames, options.timeout)
         checks = checks_of(file, subject, conditions, memory)
     except ProjectError as error:
-        print(f"{harmless(str(file))} cannot run until the errors are mended")
+        print(tr("{file} cannot run until the errors are mended", file=harmless(str(file))))
         _explain(problem for problem in error.diagnostics if problem not in shown)
         shown.update(error.diagnostics)
         return Counter(unreadable=1)
@@ -79,7 +101,8 @@ def _run_file(
             if not outcomes:
                 print(harmless(str(file)))
             problems = check.run()
-            print(f"  {'FAIL' if problems else 'ok':4}  {harmless(check.name)}", flush=True)
+            verdict = tr("FAIL") if problems else tr("ok")
+            print(f"  {verdict}{' ' * (4 - columns(verdict))}  {harmless(check.name)}", flush=True)
             _explain(problems)
             outcomes["failed" if problems else "passed"] += 1
     return outcomes

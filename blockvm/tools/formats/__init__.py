@@ -5,12 +5,13 @@ from pathlib import Path
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.model import Project
 from blockvm.tools.formats.folder import is_text_project
+from blockvm.translation import titled
 
 
 def load_project(path: Path, report: Report) -> Project:
     """Reads a project of any kind. Errors are raised together as a `ProjectError`, and warnings go to `report`."""
     if not (path.is_dir() or path.is_file()):
-        raise ProjectError(Diagnostic(f'there is no file or folder called "{path}"'))
+        raise ProjectError(Diagnostic(titled("missing-file", 'there is no file or folder called "{path}"', path=path)))
     # Each reader is imported late, so that neither pays for the other's parsers.
     if is_text_project(path):
         from blockvm.tools.formats.folder.loader import TextProject

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest, megabytes
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest, megabytes, unreadable
 from blockvm.tools.formats.paths import folded, is_inside, resolved
 from blockvm.tools.language import Source
+from blockvm.translation import titled, tr
 
 
 class Files:
@@ -48,8 +49,14 @@ class Files:
         others = [path.relative_to(self.root).as_posix() for path in self._nearby()]
         elsewhere = (other for other in others if Path(other).name == PureWindowsPath(name).name)
         likely = next(elsewhere, None) or closest(name, others, cutoff=0.7)
-        hint = f'Did you mean "{likely}"?' if likely else "Put the file in the project's folder, or take this line out."
-        raise ProjectError(Diagnostic(f'there is no file called "{name}"', place, hint))
+        hint = (
+            tr('Did you mean "{meant}"?', meant=likely)
+            if likely
+            else tr("Put the file in the project's folder, or take this line out.")
+        )
+        raise ProjectError(
+            Diagnostic(titled("missing-file", 'there is no file called "{name}"', name=name), place, hint)
+        )
 
     def read_bytes(self, path: Path) -> bytes:
         self.used.add(path)
@@ -61,8 +68,12 @@ class Files:
             if self._bytes_read <= limits.PROJECT_BYTES:
                 return path.read_bytes()
         except OSError as error:
-            raise ProjectError(Diagnostic(f"this file cannot be read: {error.strerror}", Place(str(path)))) from None
-        title = f"the project's files come to more than {megabytes(limits.PROJECT_BYTES)}, which is the limit"
+            raise ProjectError(Diagnostic(unreadable(error), Place(str(path)))) from None
+        title = titled(
+            "project-too-large",
+            "the project's files come to more than {limit}, which is the limit",
+            limit=megabytes(limits.PROJECT_BYTES),
+        )
         raise ProjectError(Diagnostic(title, Place(str(path))))
 
     def read_text(self, path: Path) -> Source:
@@ -72,8 +83,8 @@ class Files:
             return Source(str(path), text if isinstance(text, str) else self.read_bytes(path).decode("utf-8-sig"))
         except UnicodeDecodeError as error:
             place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
-            hint = 'Save it again with the encoding "UTF-8".'
-            raise ProjectError(Diagnostic("this file is not UTF-8 text", place, hint)) from None
+            hint = tr('Save it again with the encoding "UTF-8".')
+            raise ProjectError(Diagnostic(titled("not-utf-8", "this file is not UTF-8 text"), place, hint)) from None
 
     def _unsaved_contents(self, path: Path) -> str | bytes | None:
         return self._unsaved.get(resolved(path)) if self._unsaved else None
@@ -99,5 +110,7 @@ class Files:
 
 
 def _outside(name: str, place: Place | None) -> ProjectError:
-    hint = "A project can use only its own files. Copy it into the folder, and give its name from there."
-    return ProjectError(Diagnostic(f'"{name}" leads outside the project\'s folder', place, hint))
+    hint = tr("A project can use only its own files. Copy it into the folder, and give its name from there.")
+    return ProjectError(
+        Diagnostic(titled("outside-project", '"{name}" leads outside the project\'s folder', name=name), place, hint)
+    )

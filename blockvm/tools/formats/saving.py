@@ -13,10 +13,11 @@ from itertools import count
 from pathlib import Path
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, ProjectError, megabytes
+from blockvm.diagnostics import Diagnostic, ProjectError, megabytes, unwritten
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.paths import folded, is_inside, resolved
 from blockvm.tools.signals import uninterrupted
+from blockvm.translation import titled
 
 HISTORY = ".blockvm"
 """The hidden folder in which a project keeps its past."""
@@ -36,7 +37,15 @@ class NewFiles:
         self._size += len(data)
         if self._size > limits.PROJECT_BYTES:
             limit = megabytes(limits.PROJECT_BYTES)
-            raise ProjectError(Diagnostic(f"the new files would come to more than {limit}, which is the limit"))
+            raise ProjectError(
+                Diagnostic(
+                    titled(
+                        "project-too-large",
+                        "the new files would come to more than {limit}, which is the limit",
+                        limit=limit,
+                    )
+                )
+            )
         self.contents[name] = data
 
 
@@ -92,7 +101,9 @@ def history_folder(folder: Path, name: str) -> Path:
     """Makes a folder within the project's history, which version control is told to ignore."""
     path = folder / HISTORY / name
     if resolved(path) != resolved(folder) / HISTORY / name:
-        raise ProjectError(Diagnostic(f'"{path}" is a link, and should be an ordinary folder'))
+        raise ProjectError(
+            Diagnostic(titled("linked-folder", '"{path}" is a link, and should be an ordinary folder', path=path))
+        )
     path.mkdir(parents=True, exist_ok=True)
     with suppress(FileExistsError), (folder / HISTORY / ".gitignore").open("xb") as file:
         file.write(b"*\n")
@@ -171,7 +182,16 @@ def _check_inside(folder: Path, names: list[str]) -> None:
     for parent in dict.fromkeys((folder / name).parent for name in [*names, _PENDING]):
         inner = resolved(parent).relative_to(resolved(folder)) if is_inside(parent, folder) else None
         if inner is None or (inner != parent.relative_to(folder) and any(step[0] == "." for step in inner.parts)):
-            raise ProjectError(Diagnostic(f'"{parent}" is a link that leads outside the project in "{folder}"'))
+            raise ProjectError(
+                Diagnostic(
+                    titled(
+                        "outside-project",
+                        '"{parent}" is a link that leads outside the project in "{folder}"',
+                        parent=parent,
+                        folder=folder,
+                    )
+                )
+            )
 
 
 def holds(path: Path, data: bytes) -> bool:
@@ -187,7 +207,7 @@ def _workshop(parent: Path) -> Iterator[Path]:
         workshop.mkdir(parents=True)
         yield workshop
     except OSError as error:
-        raise ProjectError(Diagnostic(f'nothing was written to "{parent}": {error.strerror or error}')) from None
+        raise ProjectError(Diagnostic(unwritten(parent, error))) from None
     finally:
         shutil.rmtree(workshop, ignore_errors=True)
 

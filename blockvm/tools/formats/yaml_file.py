@@ -13,15 +13,16 @@ from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, megabytes, suggestion
 from blockvm.tools.language import Source
 from blockvm.tools.language.syntax import CONFLICT_MARKER, unfinished_merge
+from blockvm.translation import Title, titled, tr, tr_noop
 
 Default = TypeVar("Default")
 
 LINE_BREAK = "\r\n|[\n\r\x85\u2028\u2029]"
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_COLON_HINT = 'Write a setting as "name: value", with a plain colon (:) and then a space.'
-_QUOTE_HINT = (
-    "Check that lines of one level start with the same number of spaces, and that each bracket is closed. "
-    "Put quotes around a name that holds punctuation."
+_COLON_HINT = tr_noop('Write a setting as "name: value", with a plain colon (:) and then a space.')
+_QUOTE_HINT = tr_noop(
+    "Check that lines of one level start with the same number of spaces, and that each bracket "
+    "is closed. Put quotes around a name that holds punctuation."
 )
 
 
@@ -33,7 +34,11 @@ class YamlFile:
         self._file = source.file
         self.lines = re.split(LINE_BREAK, source.text)
         if len(source.text) > limits.YAML_BYTES:
-            title = f"this file is larger than {megabytes(limits.YAML_BYTES)}, which is the limit"
+            title = titled(
+                "file-too-large",
+                "this file is larger than {limit}, which is the limit",
+                limit=megabytes(limits.YAML_BYTES),
+            )
             raise ProjectError(Diagnostic(title, Place(self._file)))
         if marked := [number for number, line in enumerate(self.lines) if CONFLICT_MARKER.match(line)]:
             title, hint = unfinished_merge()
@@ -46,8 +51,10 @@ class YamlFile:
         except yaml.MarkedYAMLError as error:
             raise ProjectError(self._explain(error)) from None
         except (yaml.YAMLError, ValueError):
-            hint = "Remove any control characters, and save it with the encoding UTF-8."
-            raise ProjectError(Diagnostic("this file is not plain text", Place(self._file), hint)) from None
+            hint = tr("Remove any control characters, and save it with the encoding UTF-8.")
+            raise ProjectError(
+                Diagnostic(titled("not-plain-text", "this file is not plain text"), Place(self._file), hint)
+            ) from None
 
     def place(self, node: yaml.Node | None) -> Place:
         if node is None:
@@ -55,7 +62,7 @@ class YamlFile:
         start, end = node.start_mark, node.end_mark
         return self._place_at(start.line, start.column, end.column - start.column if end.line == start.line else 1)
 
-    def error(self, node: yaml.Node | None, title: str, hint: str = "") -> None:
+    def error(self, node: yaml.Node | None, title: Title, hint: str = "") -> None:
         self._note(Diagnostic(title, self.place(node), hint))
 
     @contextmanager
@@ -69,7 +76,11 @@ class YamlFile:
     def text(self, node: yaml.Node, what: str) -> str | None:
         if isinstance(node, yaml.ScalarNode):
             return str(node.value)
-        self.error(node, f"{what} should be one value", "Put quotes around text that holds a bracket or a colon.")
+        self.error(
+            node,
+            titled("wrong-type", "{what} should be one value", what=what),
+            tr("Put quotes around text that holds a bracket or a colon."),
+        )
         return None
 
     def number(self, node: yaml.Node, what: str) -> float | None:
@@ -78,7 +89,11 @@ class YamlFile:
         digits = unicodedata.normalize("NFKC", text)
         if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", digits) and math.isfinite(float(digits)):
             return float(digits)
-        self.error(node, f'{what} should be a number, not "{text}"', "Write one such as 10 or -2.5.")
+        self.error(
+            node,
+            titled("not-a-number", '{what} should be a number, not "{text}"', what=what, text=text),
+            tr("Write one such as 10 or -2.5."),
+        )
         return None
 
     def items(self, node: yaml.Node | None, what: str) -> list[yaml.Node]:
@@ -89,7 +104,11 @@ class YamlFile:
             return list(node.value)
         if isinstance(node, yaml.ScalarNode) and not node.value.startswith(("-", "【", "［")):
             return [node]
-        self.error(node, f"{what} should be a list", 'Start each item on a line of its own, with "-" and a space.')
+        self.error(
+            node,
+            titled("wrong-type", "{what} should be a list", what=what),
+            tr('Start each item on a line of its own, with "-" and a space.'),
+        )
         return []
 
     def pairs(self, node: yaml.Node | None, what: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
@@ -98,14 +117,18 @@ class YamlFile:
             return {}
         if not isinstance(node, yaml.MappingNode):
             is_list = isinstance(node, yaml.SequenceNode)
-            hint = 'Write each as "name:", with no "-" in front.' if is_list else _COLON_HINT
-            self.error(node, f'{what} should be made of "name: value" lines', hint)
+            hint = tr('Write each as "name:", with no "-" in front.') if is_list else tr(_COLON_HINT)
+            self.error(node, titled("wrong-type", '{what} should be made of "name: value" lines', what=what), hint)
             return {}
         pairs: dict[str, tuple[yaml.Node, yaml.Node]] = {}
         for key, value in node.value:
-            name = self.text(key, "a name")
+            name = self.text(key, tr("a name"))
             if name in pairs:
-                self.error(key, f'"{name}" appears twice in {what}', "Rename one of them, or take it out.")
+                self.error(
+                    key,
+                    titled("duplicate-key", '"{name}" appears twice in {what}', name=name, what=what),
+                    tr("Rename one of them, or take it out."),
+                )
             elif name is not None:
                 pairs[name] = key, value
         return pairs
@@ -136,10 +159,19 @@ class YamlFile:
                 anchor, before = opened.pop()
                 sizes[anchor] = values - before
             if values > limits.YAML_VALUES or len(opened) > limits.DATA_NESTING:
-                many = f"holds more than {limits.YAML_VALUES:,} values, counting each alias in full"
-                problem = many if values > limits.YAML_VALUES else f"is nested more than {limits.DATA_NESTING} deep"
+                title = titled(
+                    "too-deep",
+                    "this file is nested more than {limit} deep, which is the limit",
+                    limit=limits.DATA_NESTING,
+                )
+                if values > limits.YAML_VALUES:
+                    title = titled(
+                        "file-too-large",
+                        "this file holds more than {limit:,} values, counting each alias in full, which is the limit",
+                        limit=limits.YAML_VALUES,
+                    )
                 place = self._place_at(event.start_mark.line, event.start_mark.column) if event.start_mark else None
-                raise ProjectError(Diagnostic(f"this file {problem}, which is the limit", place))
+                raise ProjectError(Diagnostic(title, place))
 
     def _explain(self, error: yaml.MarkedYAMLError) -> Diagnostic:
         mark = error.problem_mark or error.context_mark
@@ -147,18 +179,25 @@ class YamlFile:
         # YAML often stumbles a line after the mistake.
         for line in range(max(place.line - 2, 0), min(place.line, len(self.lines))):
             if found := re.match(r" *([\t\u3000\xa0])", self.lines[line]):
-                title = "this line is indented with " + ("a tab" if found[1] == "\t" else "a special space")
-                return Diagnostic(title, self._place_at(line, found.start(1)), "YAML needs ordinary spaces.")
+                title = (
+                    titled("bad-indent", "this line is indented with a tab")
+                    if found[1] == "\t"
+                    else titled("bad-indent", "this line is indented with a special space")
+                )
+                return Diagnostic(title, self._place_at(line, found.start(1)), tr("YAML needs ordinary spaces."))
             if found := re.match(r"[^:#\"']*?(：|:(?=[^ \t/]))", self.lines[line]):
                 title = (
-                    "this colon is a full-width one"
+                    titled("bad-colon", "this colon is a full-width one")
                     if found[1] == "："
-                    else "this colon needs an ordinary space after it"
+                    else titled("bad-colon", "this colon needs an ordinary space after it")
                 )
-                return Diagnostic(title, self._place_at(line, found.start(1)), _COLON_HINT)
+                return Diagnostic(title, self._place_at(line, found.start(1)), tr(_COLON_HINT))
         if error.context_mark and error.context and re.search("flow|quoted|simple key", error.context):
             place = self._place_at(error.context_mark.line, error.context_mark.column)
-        return Diagnostic(f"this is not valid YAML: {error.problem}", place, _QUOTE_HINT)
+        # PyYAML's reason is in English and in its own terms, so a translation may leave it out.
+        return Diagnostic(
+            titled("bad-yaml", "this is not valid YAML: {english}", english=error.problem), place, tr(_QUOTE_HINT)
+        )
 
     def _place_at(self, line: int, column: int, width: int = 1) -> Place:
         line = min(line, len(self.lines) - 1)
@@ -176,18 +215,26 @@ class Settings:
         for name, (key_node, value) in document.pairs(node, what).items():
             key = setting_name(name)
             if key in self._values:
-                document.error(key_node, f'"{key}" appears twice in {what}', "Take one of them out.")
+                document.error(
+                    key_node,
+                    titled("duplicate-key", '"{name}" appears twice in {what}', name=key, what=what),
+                    tr("Take one of them out."),
+                )
             elif key in keys:
                 self.keys[key], self._values[key] = key_node, value
             else:
-                hint = _COLON_HINT if re.search("[:：]", name) else suggestion(key, keys)
-                document.error(key_node, f'{what} has no setting called "{name}"', hint)
+                hint = tr(_COLON_HINT) if re.search("[:：]", name) else suggestion(key, keys)
+                document.error(
+                    key_node,
+                    titled("unknown-setting", '{what} has no setting called "{name}"', what=what, name=name),
+                    hint,
+                )
 
     def get(self, key: str) -> yaml.Node | None:
         node = self._values.get(key)
         return None if node is None or is_blank(node) else node
 
-    def error(self, key: str, title: str, hint: str = "") -> None:
+    def error(self, key: str, title: Title, hint: str = "") -> None:
         self.document.error(self._values.get(key, self.node), title, hint)
 
     def items(self, key: str) -> list[yaml.Node]:
@@ -209,14 +256,20 @@ class Settings:
     def flag(self, key: str, default: bool) -> bool:
         word = self.text(key, None)
         if word is not None and _plain_word(word) not in _FLAGS:
-            self.error(key, f'"{key}" cannot be "{word}"', "Write true or false.")
+            self.error(
+                key, titled("bad-setting", '"{key}" cannot be "{word}"', key=key, word=word), tr("Write true or false.")
+            )
         return _FLAGS.get(_plain_word(word or ""), default)
 
     def choice(self, key: str, choices: Iterable[str], default: str) -> str:
         word = self.text(key, default)
         spellings = {_plain_word(choice): choice for choice in choices}
         if _plain_word(word) not in spellings:
-            self.error(key, f'"{key}" cannot be "{word}"', suggestion(word, spellings.values()))
+            self.error(
+                key,
+                titled("bad-setting", '"{key}" cannot be "{word}"', key=key, word=word),
+                suggestion(word, spellings.values()),
+            )
         return spellings.get(_plain_word(word), default)
 
 

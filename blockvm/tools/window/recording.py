@@ -11,6 +11,7 @@ from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.stage.text.fonts import Fonts
 from blockvm.tools.window.monitors import Monitors
 from blockvm.tools.window.painter import Painter
+from blockvm.translation import titled
 
 SHORTEST_DELAY = 3
 """GIF counts in hundredths of a second. This keeps every frame at 30 a second, and browsers slow down much less."""
@@ -57,7 +58,11 @@ class Recording:
             self._picture, self._changed = new, changed
         if len(self._data) > limits.RECORDING_BYTES:
             self._is_full = True
-            title = f"the recording stops here, at its limit of {megabytes(limits.RECORDING_BYTES)}"
+            title = titled(
+                "recording-too-large",
+                "the recording stops here, at its limit of {limit}",
+                limit=megabytes(limits.RECORDING_BYTES),
+            )
             self._report(Diagnostic(title, severity="warning"))
 
     def _write(self, picture: Image.Image) -> None:

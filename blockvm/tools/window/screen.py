@@ -14,6 +14,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError, harmless
 from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH
 from blockvm.stage.drawable import Size
 from blockvm.stage.quiet import muted_errors
+from blockvm.translation import titled, tr
 
 TOOLBAR_HEIGHT = 40
 USUAL_SCALES = (2.0, 1.5)
@@ -45,7 +46,12 @@ class Screen:
             self._window = pygame.Window("blockvm", size, resizable=True, allow_high_dpi=True)
             self._window.get_surface()
         except pygame.error as error:
-            raise ProjectError(Diagnostic(f"cannot open a window: {error}", hint="Try a smaller --scale.")) from None
+            raise ProjectError(
+                Diagnostic(
+                    titled("no-window", "cannot open a window: {reason}", reason=error),
+                    hint=tr("Try a smaller --scale."),
+                )
+            ) from None
         self._window.minimum_size = min(size[0], STAGE_WIDTH // 2), min(size[1], STAGE_HEIGHT // 2 + TOOLBAR_HEIGHT)
         self.is_full = self._has_pointer = False
         # Until a question is asked: an input method would swallow the keys that a game is played with.
@@ -130,8 +136,8 @@ def _start_display() -> None:
     except pygame.error:
         pass
     pygame.display.quit()
-    hint = "Use --headless to run without one, with --frames and --screenshot or --state to see the result."
-    raise ProjectError(Diagnostic("there is no display to open a window on", hint=hint))
+    hint = tr("Use --headless to run without one, with --frames and --screenshot or --state to see the result.")
+    raise ProjectError(Diagnostic(titled("no-display", "there is no display to open a window on"), hint=hint))
 
 
 def _window_size(stage: Size, scale: float | None) -> Size:

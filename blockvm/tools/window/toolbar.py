@@ -11,6 +11,7 @@ from blockvm.tools.window.painter import INK, OUTLINE, PALE_BLUE, Painter
 from blockvm.tools.window.panel import Panel
 from blockvm.tools.window.playback import UNLIMITED, Playback
 from blockvm.tools.window.screen import Screen
+from blockvm.translation import comma_list, tr
 
 FLAG = (
     '<path d="M5 4.5q4-2.5 7.5 0t8-.5v10q-4.5 3-8 .5t-7.5 0z" fill="#4cbf56" stroke="#3d9945"/>'
@@ -47,14 +48,14 @@ class Toolbar(Panel):
         self._screen = screen
         self._painter = Painter(fonts, 1.0)
         self._left = [
-            Button("Go (F5)", pygame.K_F5, self._go),
-            Button("Pause or go on (F6)", pygame.K_F6, playback.toggle_pause),
-            Button("Stop (F7)", pygame.K_F7, playback.stop),
+            Button(tr("Go (F5)"), pygame.K_F5, self._go),
+            Button(tr("Pause or go on (F6)"), pygame.K_F6, playback.toggle_pause),
+            Button(tr("Stop (F7)"), pygame.K_F7, playback.stop),
         ]
         self._right = [
-            Button("Turbo mode (F8)", pygame.K_F8, playback.toggle_turbo),
-            Button("Frames a second (F9)", pygame.K_F9, playback.next_fps, width=56),
-            Button("Full screen (F11)", pygame.K_F11, screen.toggle_full),
+            Button(tr("Turbo mode (F8)"), pygame.K_F8, playback.toggle_turbo),
+            Button(tr("Frames a second (F9)"), pygame.K_F9, playback.next_fps, width=56),
+            Button(tr("Full screen (F11)"), pygame.K_F11, screen.toggle_full),
         ]
         self.buttons = self._left + self._right
         self._hovered: Button | None = None
@@ -133,12 +134,12 @@ class Toolbar(Panel):
         painter.stamp(surface, f'<g opacity="{opacity}">{STOP}</g>', stop.rect.center, 24)
         painter.stamp(surface, TURBO_ON if playback.turbo else TURBO_OFF, turbo.rect.center, 22)
         painter.stamp(surface, SHRINK if self._screen.is_full else ENLARGE, size.rect.center, 22)
-        label = "max" if playback.fps == UNLIMITED else f"{playback.fps:.4g}"
-        painter.write(surface, f"{label} fps", rate.rect, TEXT_SIZE, bold=True, centered=True)
+        label = tr("max fps") if playback.fps == UNLIMITED else tr("{rate:.4g} fps", rate=playback.fps)
+        painter.write(surface, label, rate.rect, TEXT_SIZE, bold=True, centered=True)
 
     def _draw_status(self, surface: Surface) -> None:
-        states = {"Paused": self._playback.paused, "Turbo mode": self._playback.turbo}
-        status = self._hovered.tip if self._hovered else ", ".join(name for name, holds in states.items() if holds)
+        states = {tr("Paused"): self._playback.paused, tr("Turbo mode"): self._playback.turbo}
+        status = self._hovered.tip if self._hovered else comma_list(name for name, holds in states.items() if holds)
         left = self._left[-1].rect.right + self._painter.pixels(2 * MARGIN)
         room = Rect(left, self.rect.top, self._right[0].rect.left - left, self.rect.height)
         if status and self._painter.width(status, TEXT_SIZE) * self._painter.scale < room.width:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Event, Rect
 
-from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.diagnostics import Diagnostic, ProjectError, Report, system_failure
 from blockvm.stage.audio.mixer import MixerSpeaker
 from blockvm.stage.text.fonts import Fonts
 from blockvm.tools.window.painter import Painter
@@ -183,7 +183,7 @@ class Window:
         except ProjectError as error:
             self._refuse(*error.diagnostics)
         except OSError as error:
-            self._refuse(Diagnostic(f"{path.name}: {error.strerror}"))
+            self._refuse(Diagnostic(system_failure(error)))
         else:
             old = self.playback.player
             self.playback.stop()

@@ -152,7 +152,7 @@ class _Checker:
             otherwise = tr('Add one. A project.yaml lists them under "{key}:".', key=f"{noun}s")
         if name in _NOTHING_CHOSEN:
             return titled("nothing-chosen", _UNCHOSEN[noun]), otherwise
-        title = titled(f"unknown-{noun}", _UNKNOWN[noun], sprite=self.target.name, name=name)
+        title = titled("unknown-" + noun, _UNKNOWN[noun], sprite=self.target.name, name=name)
         return title, did_you_mean(name, names, otherwise)
 
     def _property(self, block: Block) -> Iterator[tuple[Title, str]]:

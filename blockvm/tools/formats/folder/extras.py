@@ -28,6 +28,7 @@ from blockvm.tools.formats.layout import make_room
 from blockvm.tools.formats.sb3.comments import box_json, read_box
 from blockvm.tools.formats.sb3.monitors import monitor_json, read_monitor
 from blockvm.tools.formats.sb3.records import Json, Record, expect_literal, json_value, plain_json
+from blockvm.translation import tr
 
 EXTRAS = "scratch.json"
 
@@ -61,15 +62,15 @@ def restore_project(project: Project, saved: Record, files: Files) -> None:
     project.broadcasts = list(dict.fromkeys(saved.texts("messages") + project.broadcasts))
     project.extensions = saved.texts("extensions")
     project.extension_urls = saved.text_table("extension_urls")
-    project.orphan_monitors = [read_monitor(monitor) for monitor in saved.records("orphan_monitors", "monitor")]
+    project.orphan_monitors = [read_monitor(monitor) for monitor in saved.records("orphan_monitors")]
     project.foreign = plain_json(saved.table("foreign"))
     for name, file in saved.text_table("attachments").items():
         if path := files.find(file):
             project.attachments[name] = files.read_bytes(path)
-    _restore_target(project.stage, Record(saved.table("stage"), "the stage"))
+    _restore_target(project.stage, Record(saved.table("stage"), tr("the stage")))
     sprites = saved.table("sprites")
     for sprite in project.sprites:
-        _restore_target(sprite, Record(sprites.get(sprite.name, {}), f'sprite "{sprite.name}"'))
+        _restore_target(sprite, Record(sprites.get(sprite.name, {}), tr('sprite "{name}"', name=sprite.name)))
 
 
 def target_extras(target: Target) -> Json:
@@ -108,7 +109,7 @@ def _restore_target(target: Target, saved: Record) -> None:
     for block, entry in _look_up(saved, "comments", _commented_blocks(target)):
         block.comment_box = read_box(entry)
     for signature, entry in _look_up(saved, "signatures", _signatures(target)):
-        defaults = [expect_literal(value, f"a default in {entry.what}") for value in entry.require("defaults", list)]
+        defaults = [expect_literal(value, f"{entry.what}/defaults") for value in entry.require("defaults", list)]
         if len(defaults) == len(signature.parameters):
             signature.defaults = defaults
     for sound, entry in _look_up(saved, "sounds", _sounds(target)):
@@ -136,9 +137,9 @@ def _file_away(groups: dict[str, list[T]], describe: Callable[[T], Json | None])
 
 def _look_up(saved: Record, table: str, groups: dict[str, list[T]]) -> Iterator[tuple[T, Record]]:
     """Pairs things with their entries. Where a group has gained or lost a member, nobody can tell which is which."""
-    filed = Record(saved.table(table), f'"{table}" of {saved.what}')
+    filed = Record(saved.table(table), f"{saved.what}/{table}")
     for key, things in groups.items():
-        entries = filed.records(key, "entry")
+        entries = filed.records(key)
         if len(entries) == len(things):
             yield from ((thing, entry) for thing, entry in zip(things, entries, strict=True) if entry.values)
 

@@ -15,6 +15,7 @@ from blockvm.tools.language import Source, parse_items, standard_library
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.project import errors_of, read_documents
 from blockvm.tools.language.syntax import Line
+from blockvm.translation import titled, tr
 
 
 class TextProject:
@@ -96,21 +97,41 @@ class TextProject:
             return path
         root = self.files.root
         if misnamed := min(root.glob("project.y*ml*"), default=None):
-            hint = f'Rename "{misnamed.name}" to "{MANIFEST}".'
+            hint = tr('Rename "{misnamed}" to "{manifest}".', misnamed=misnamed.name, manifest=MANIFEST)
         elif inner := min((*root.glob(f"*/{MANIFEST}"), *root.glob("*.blk"), *root.glob("*.sb3")), default=None):
-            hint = f'Did you mean "{inner.parent if inner.name == MANIFEST else inner}"?'
+            hint = tr('Did you mean "{meant}"?', meant=inner.parent if inner.name == MANIFEST else inner)
         else:
-            hint = 'Start a project with "blockvm new", or bring one from Scratch with "blockvm import".'
-        raise ProjectError(Diagnostic(f'the folder "{root}" is not a project, because it has no {MANIFEST}', hint=hint))
+            hint = tr('Start a project with "blockvm new", or bring one from Scratch with "blockvm import".')
+        raise ProjectError(
+            Diagnostic(
+                titled(
+                    "no-manifest",
+                    'the folder "{root}" is not a project, because it has no {manifest}',
+                    root=root,
+                    manifest=MANIFEST,
+                ),
+                hint=hint,
+            )
+        )
 
     def _warn_of_stray_scripts(self, scriptless: list[Target]) -> None:
         """A misnamed script would otherwise be skipped in silence."""
         sprites = [target for target in scriptless if not target.is_stage]
         if sprites or not self.sources:
-            owner = f'"{sprites[0].name}"' if sprites else "a sprite"
             for path in sorted(set(self.files.root.glob("*.blk")) - self.files.used):
-                hint = f'If it belongs to {owner}, write "script: {path.name}" under that sprite in {MANIFEST}.'
-                self._report(Diagnostic("no sprite uses this file", Place(str(path)), hint, "warning"))
+                hint = tr(
+                    'If it belongs to a sprite, write "script: {file}" under that sprite in project.yaml.',
+                    file=path.name,
+                )
+                if sprites:
+                    hint = tr(
+                        'If it belongs to "{sprite}", write "script: {file}" under that sprite in project.yaml.',
+                        sprite=sprites[0].name,
+                        file=path.name,
+                    )
+                self._report(
+                    Diagnostic(titled("unused-file", "no sprite uses this file"), Place(str(path)), hint, "warning")
+                )
 
     def _read_extras(self) -> None:
         from blockvm.tools.formats.folder.extras import EXTRAS, restore_project
@@ -121,12 +142,21 @@ class TextProject:
             text = self.files.read_text(path).text
             try:
                 if len(text) > limits.JSON_BYTES:
-                    raise ValueError(f"it is larger than {megabytes(limits.JSON_BYTES)}, which is the limit")
-                restore_project(self.project, Record(parse_json(text), "the file"), self.files)
+                    raise ValueError(
+                        tr("it is larger than {limit}, which is the limit", limit=megabytes(limits.JSON_BYTES))
+                    )
+                restore_project(self.project, Record(parse_json(text), tr("the file")), self.files)
             except (ValueError, MalformedError) as error:
                 self.extras_are_damaged = True
-                hint = "Mend it, or delete it: it holds little more than where scripts lie in Scratch's editor."
-                self._report(Diagnostic(f"this file is damaged: {error}", Place(str(path)), hint, "warning"))
+                hint = tr("Mend it, or delete it: it holds little more than where scripts lie in Scratch's editor.")
+                self._report(
+                    Diagnostic(
+                        titled("damaged-extras", "this file is damaged: {error}", error=error),
+                        Place(str(path)),
+                        hint,
+                        "warning",
+                    )
+                )
 
 
 def _in_order(errors: list[Diagnostic]) -> list[Diagnostic]:

@@ -29,8 +29,25 @@ from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.folder import schema
 from blockvm.tools.formats.yaml_file import Settings, YamlFile
 from blockvm.tools.language import Source
+from blockvm.translation import titled, tr, tr_noop
 
 _PROJECT_KEYS = ("format", "name", *PROJECT_SETTINGS, "cloud_variables", "stage", "sprites", "monitors")
+_NOT_SHARED = {
+    "variable": tr_noop('there is no shared variable called "{name}"'),
+    "list": tr_noop('there is no shared list called "{name}"'),
+}
+_NOT_OWNED = {
+    "variable": tr_noop('"{sprite}" has no variable called "{name}"'),
+    "list": tr_noop('"{sprite}" has no list called "{name}"'),
+}
+_NO_NUMBER = {
+    "costume": tr_noop("there is no costume number {number:g}"),
+    "backdrop": tr_noop("there is no backdrop number {number:g}"),
+}
+_NO_NAME = {
+    "costume": tr_noop('there is no costume called "{name}"'),
+    "backdrop": tr_noop('there is no backdrop called "{name}"'),
+}
 _RANGES = (
     ("frame_rate", limits.FRAME_RATE, 30),
     ("stage_width", limits.STAGE_SIDE, STAGE_WIDTH),
@@ -54,26 +71,30 @@ class Manifest:
         self._read_list = read_list
         self._project = project
         self._monitor_settings: list[Settings] = []
-        self.settings = settings = Settings(document, document.root, "a project", _PROJECT_KEYS)
+        self.settings = settings = Settings(document, document.root, tr("a project"), _PROJECT_KEYS)
         self._check_format(settings)
         project.name = settings.text("name", project.name)
         _read_settings(project, settings, PROJECT_SETTINGS)
         for key, most, usual in _RANGES:
             if not 1 <= getattr(project, key) <= most:
-                settings.error(key, f'"{key}" should be from 1 to {most}', f"Scratch's is {usual}.")
+                settings.error(
+                    key,
+                    titled("out-of-range", '"{key}" should be from 1 to {most}', key=key, most=most),
+                    tr("Scratch's is {usual}.", usual=usual),
+                )
                 setattr(project, key, usual)
         project.stage_width, project.stage_height = round(project.stage_width), round(project.stage_height)
         if project.tempo <= 0:
-            settings.error("tempo", '"tempo" should be more than 0', "Scratch's is 60.")
-        names = [document.text(node, "a variable's name") for node in settings.items("cloud_variables")]
+            settings.error("tempo", titled("out-of-range", '"tempo" should be more than 0'), "Scratch's is 60.")
+        names = [document.text(node, tr("a variable's name")) for node in settings.items(tr("cloud_variables"))]
         project.cloud_variables = [name for name in names if name is not None]
-        self._read_target(project.stage, settings.get("stage"), "the stage")
+        self._read_target(project.stage, settings.get("stage"), tr("the stage"))
         for name, (_, node) in settings.pairs("sprites").items():
             project.sprites.append(Target(name, layer=len(project.sprites) + 1))
-            self._read_target(project.sprites[-1], node, "a sprite")
+            self._read_target(project.sprites[-1], node, tr("a sprite"))
         self._sprites = {sprite.name: sprite for sprite in project.sprites}
         for node in settings.items("monitors"):
-            self._read_monitor(Settings(document, node, "a monitor", _MONITOR_KEYS))
+            self._read_monitor(Settings(document, node, tr("a monitor"), _MONITOR_KEYS))
 
     def check_names(self) -> None:
         """Checks the variables and lists that it names, which exist only once the scripts have been read."""
@@ -85,24 +106,39 @@ class Manifest:
                     self._no_such_data(monitor.fields.get(field, ""), field, owner, settings)
         for name in self._project.cloud_variables:
             if name not in stage.variables:
-                title = f'there is no shared variable called "{name}"'
+                title = titled("unknown-variable", 'there is no shared variable called "{name}"', name=name)
                 self.settings.error("cloud_variables", title, suggestion(name, stage.variables))
 
     def _no_such_data(self, name: str, field: str, owner: Target, settings: Settings) -> None:
         noun = field.lower()
         holder = next((target for target in self._project.targets if name in target.declared(field)), None)
         if holder is None:
-            hint = suggestion(name, owner.declared(field)) or f"Declare it in a script: shared {noun} [{name} v]"
+            hint = suggestion(name, owner.declared(field)) or tr(
+                "Declare it in a script: {line}", line=f"shared {noun} [{name} v]"
+            )
         else:
-            hint = 'It is shared, so take out "sprite".' if holder.is_stage else f'Write "sprite: {holder.name}".'
-        whose = "there is no shared" if owner.is_stage else f'"{owner.name}" has no'
-        settings.error(noun, f'{whose} {noun} called "{name}"', hint)
+            hint = (
+                tr('It is shared, so take out "sprite".')
+                if holder.is_stage
+                else tr('Write "sprite: {sprite}".', sprite=holder.name)
+            )
+        message = _NOT_SHARED[noun] if owner.is_stage else _NOT_OWNED[noun]
+        settings.error(noun, titled("unknown-" + noun, message, sprite=owner.name, name=name), hint)
 
     def _check_format(self, settings: Settings) -> None:
         version = settings.number("format", schema.FORMAT)
         if version != schema.FORMAT:
-            title = f"this project is in format {version:g}, and this blockvm reads format {schema.FORMAT}"
-            hint = "Install a newer blockvm." if version > schema.FORMAT else f'Write "format: {schema.FORMAT}".'
+            title = titled(
+                "unknown-format",
+                "this project is in format {version:g}, and this blockvm reads format {format}",
+                version=version,
+                format=schema.FORMAT,
+            )
+            hint = (
+                tr("Install a newer blockvm.")
+                if version > schema.FORMAT
+                else tr('Write "format: {format}".', format=schema.FORMAT)
+            )
             raise ProjectError(Diagnostic(title, self.document.place(settings.get("format")), hint))
 
     def _read_target(self, target: Target, node: yaml.Node | None, what: str) -> None:
@@ -134,8 +170,12 @@ class Manifest:
         name = f"{target.name}.blk"
         if not (path := self._files.find(name)):
             for misnamed in filter(None, (self._files.find(name + ending) for ending in (".txt", ".blk"))):
-                title = f'this file\'s name has an ending too many, so "{target.name}" has no script'
-                hint = f'Rename it to "{name}". In Notepad, choose "All files" as the type when you save.'
+                title = titled(
+                    "double-extension",
+                    'this file\'s name has an ending too many, so "{sprite}" has no script',
+                    sprite=target.name,
+                )
+                hint = tr('Rename it to "{name}". In Notepad, choose "All files" as the type when you save.', name=name)
                 raise ProjectError(Diagnostic(title, Place(str(misnamed)), hint))
         return path
 
@@ -145,19 +185,24 @@ class Manifest:
 
     def _costume(self, node: yaml.Node, word: str) -> Costume:
         costume = Costume("", b"", "png")
-        settings = self._read_asset(costume, node, f"a {word}", ("center", "resolution"))
+        what = tr("a costume") if word == "costume" else tr("a backdrop")
+        settings = self._read_asset(costume, node, what, ("center", "resolution"))
         costume.resolution = float(settings.choice("resolution", ("1", "2"), "1"))
         if center := settings.get("center"):
             if isinstance(center, yaml.SequenceNode) and len(center.value) == 2:
                 x, y = (self.document.number(item, '"center"') or 0.0 for item in center.value)
                 costume.center = x, y
             else:
-                settings.error("center", '"center" should be two numbers', "Write it as [48, 50], with a plain comma.")
+                settings.error(
+                    "center",
+                    titled("bad-center", '"center" should be two numbers'),
+                    tr("Write it as [48, 50], with a plain comma."),
+                )
         return costume
 
     def _sound(self, node: yaml.Node) -> Sound:
         sound = Sound("", b"", "wav")
-        self._read_asset(sound, node, "a sound", ())
+        self._read_asset(sound, node, tr("a sound"), ())
         measure(sound)
         return sound
 
@@ -178,7 +223,11 @@ class Manifest:
         elif re.fullmatch(ASSET_ID, spelling.stem):
             asset.missing_id = spelling.stem
         else:
-            self.document.error(node, f"{what} needs a file", f'Add a line such as "file: cat.{asset.extension}".')
+            self.document.error(
+                node,
+                titled("asset-without-file", "{what} needs a file", what=what),
+                tr('Add a line such as "file: cat.{extension}".', extension=asset.extension),
+            )
         return settings
 
     def _built_in(self, asset: Costume | Sound, name: yaml.Node | None) -> Path | None:
@@ -190,20 +239,24 @@ class Manifest:
     def _read_monitor(self, settings: Settings) -> None:
         subjects = [key for key in _MONITOR_SUBJECTS if settings.get(key)]
         if len(subjects) != 1:
-            hint = 'Give it one of "variable: NAME", "list: NAME" and "reporter: timer".'
-            self.document.error(settings.node, "a monitor should show one thing", hint)
+            hint = tr('Give it one of "variable: NAME", "list: NAME" and "reporter: timer".')
+            self.document.error(settings.node, titled("bad-monitor", "a monitor should show one thing"), hint)
             return
         monitor = self._monitor_of(subjects[0], settings)
         _read_settings(monitor, settings, schema.MONITOR_SETTINGS)
         monitor.mode = settings.choice("mode", MONITOR_MODES, schema.usual_mode(monitor.opcode))
         monitor.sprite = settings.text("sprite", None)
         if monitor.sprite is not None and monitor.sprite not in self._sprites:
-            title = f'there is no sprite called "{monitor.sprite}"'
+            title = titled("unknown-sprite", 'there is no sprite called "{name}"', name=monitor.sprite)
             settings.error("sprite", title, suggestion(monitor.sprite, self._sprites))
             return
         is_of_sprite = (monitor.opcode, monitor.fields) in schema.SPRITE_REPORTERS.values()
         if subjects == ["reporter"] and is_of_sprite and monitor.sprite is None:
-            settings.error("reporter", "this monitor does not say which sprite it is about", 'Add "sprite: NAME".')
+            settings.error(
+                "reporter",
+                titled("bad-monitor", "this monitor does not say which sprite it is about"),
+                tr('Add "sprite: NAME".'),
+            )
         self._project.monitors.append(monitor)
         self._monitor_settings.append(settings)
 
@@ -232,13 +285,16 @@ def _worn_costume(target: Target, settings: Settings, word: str) -> int:
     names = [costume.name for costume in target.costumes]
     number = settings.number(f"{word}_number", 1.0)
     if number not in range(1, len(names) + 1):
-        settings.error(f"{word}_number", f"there is no {word} number {number:g}", f"Choose from 1 to {len(names)}.")
+        title = titled("unknown-" + word, _NO_NUMBER[word], number=number)
+        settings.error(f"{word}_number", title, tr("Choose from 1 to {count}.", count=len(names)))
         return 0
     name = settings.text(word, None)
     if name is not None and name not in names:
         is_file = re.search(r"\.[a-zA-Z]{3,4}$", name)
         hint = (
-            f'This chooses one by its name. Files are listed under "{word}s".' if is_file else suggestion(name, names)
+            tr('This chooses one by its name. Files are listed under "{word}s".', word=word)
+            if is_file
+            else suggestion(name, names)
         )
-        settings.error(word, f'there is no {word} called "{name}"', hint)
+        settings.error(word, titled("unknown-" + word, _NO_NAME[word], name=name), hint)
     return names.index(name) if name in names else int(number) - 1

@@ -10,6 +10,7 @@ import yaml
 from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.tools.formats.folder.yaml_text import format_inline, format_yaml
 from blockvm.tools.formats.yaml_file import LINE_BREAK, YamlFile, is_blank, setting_name
+from blockvm.translation import titled, tr
 
 
 @dataclass
@@ -177,8 +178,8 @@ class _Editor:
         return self._line_starts[mark.line] + mark.column
 
     def _refusal(self, node: yaml.Node) -> ProjectError:
-        title = "this cannot be changed, because it has an anchor or a tag"
-        hint = 'Write it out in full wherever it is used, without "&", "*" or "!".'
+        title = titled("yaml-anchor", "this cannot be changed, because it has an anchor or a tag")
+        hint = tr('Write it out in full wherever it is used, without "&", "*" or "!".')
         return ProjectError(Diagnostic(title, self._document.place(node), hint))
 
 

@@ -10,6 +10,7 @@ from blockvm.tools.formats.sb2.mapping import successors
 from blockvm.tools.formats.sb2.pictures import upgraded_svg, with_text_layer
 from blockvm.tools.formats.sb2.scripts import Messages, Scripts, data_id, literal, option
 from blockvm.tools.formats.sb3.records import Json, MalformedError, Record
+from blockvm.translation import tr
 
 ROTATION_STYLES = {"leftRight": "left-right", "none": "don't rotate"}
 MONITOR_MODES = {2.0: "large", 3.0: "slider"}
@@ -28,8 +29,8 @@ class Upgrade:
         self._read = read
         self._messages = Messages()
         self._file_ids: dict[tuple[bytes, bytes | None], str] = {}
-        stage = Record(saved, "the stage of this Scratch 2 project")
-        children = stage.records("children", "child")
+        stage = Record(saved, tr("the stage of this Scratch 2 project"))
+        children = stage.records("children")
         sprites = [child for child in children if "objName" in child.values]
         targets = [self._stage(stage), *(self._sprite(sprite, layer) for layer, sprite in enumerate(sprites, 1))]
         self._messages.name_the_empty_one()
@@ -57,14 +58,14 @@ class Upgrade:
             "videoTransparency": 100 - 100 * saved.number("videoAlpha", 0.5),
             "videoState": "on" if saved.table("info").get("videoOn", True) else "off",
         }
-        persistent = [each for each in saved.records("variables", "variable") if each.values.get("isPersistent")]
+        persistent = [each for each in saved.records("variables") if each.values.get("isPersistent")]
         for variable in persistent[:MOST_CLOUD_VARIABLES]:
             stage["variables"][data_id(_name(variable, "name"))].append(True)
         return stage
 
     def _sprite(self, saved: Record, layer: int) -> Json:
         name = _name(saved, "objName")
-        saved.what = f'sprite "{name}"'
+        saved.what = tr('sprite "{name}"', name=name)
         direction = saved.number("direction", 90.0)
         return self._target(saved, is_stage=False) | {
             "name": name,
@@ -82,12 +83,10 @@ class Upgrade:
     def _target(self, saved: Record, is_stage: bool) -> Json:
         scripts = Scripts(saved, self._messages, is_stage)
         self.left_out |= dict.fromkeys(scripts.left_out)
-        variables = {
-            _name(each, "name"): literal(each.values.get("value")) for each in saved.records("variables", "variable")
-        }
-        lists = {_name(each, "listName"): each.get("contents", list, ()) for each in saved.records("lists", "list")}
-        if not (costumes := saved.records("costumes", "costume")):
-            raise MalformedError(f"{saved.what} has no costume")
+        variables = {_name(each, "name"): literal(each.values.get("value")) for each in saved.records("variables")}
+        lists = {_name(each, "listName"): each.get("contents", list, ()) for each in saved.records("lists")}
+        if not (costumes := saved.records("costumes")):
+            raise MalformedError(tr("{what} has no costume", what=saved.what))
         return {
             "isStage": is_stage,
             "blocks": scripts.blocks,
@@ -96,7 +95,7 @@ class Upgrade:
             "lists": {data_id(name): [name, list(map(literal, items))] for name, items in lists.items()},
             "costumes": [self._costume(costume, is_stage) for costume in costumes],
             "currentCostume": saved.number("currentCostumeIndex", None),
-            "sounds": [self._sound(sound) for sound in saved.records("sounds", "sound")],
+            "sounds": [self._sound(sound) for sound in saved.records("sounds")],
         }
 
     def _costume(self, saved: Record, is_backdrop: bool) -> Json:

@@ -69,8 +69,8 @@ class Scripts:
         self._target, self._messages, self._is_stage = target, messages, is_stage
         self._count = 0
         for saved in target.get("scripts", list, ()):
-            script = expect(saved, list, f"a script of {target.what}")
-            if first := _finish(self._stack(expect(item(script, 2), list, f"a script of {target.what}"))):
+            script = expect(saved, list, f"{target.what}/scripts")
+            if first := _finish(self._stack(expect(item(script, 2), list, f"{target.what}/scripts"))):
                 x, y = (value if isinstance(value, float) else 0.0 for value in script[:2])
                 self.blocks[first] |= {"topLevel": True, "x": x * SPREAD_ACROSS, "y": y * SPREAD_DOWN}
 
@@ -78,7 +78,7 @@ class Scripts:
         """A block keeps the last of its comments, and the others lie loose."""
         comments: dict[str, Json] = {}
         for saved in reversed(self._target.get("scriptComments", list, [])):
-            parts = expect(saved, list, f"a comment of {self._target.what}")
+            parts = expect(saved, list, f"{self._target.what}/scriptComments")
             x, y, width, height, is_open, index, words = (item(parts, place) for place in range(7))
             box = {"x": x, "y": y, "width": width, "height": height}
             spread = {
@@ -102,7 +102,7 @@ class Scripts:
     def _block(self, saved: object, is_condition: bool) -> Conversion:
         id = str(self._count)
         self._count += 1
-        name, *arguments = expect(saved, list, f"a block of {self._target.what}") or [""]
+        name, *arguments = expect(saved, list, f"{self._target.what}/scripts") or [""]
         name = to_text(literal(name)).replace("\x1f", ".")
         if name == "whenSensorGreaterThan" and item(arguments, 0) == "video motion":
             name += f" {arguments.pop(0)}"

@@ -11,12 +11,13 @@ from blockvm.interpreter.values import to_text
 from blockvm.model import Block, Script, Signature, Target, parameter_kinds, usual_defaults
 from blockvm.tools.formats.sb3.archive import parse_json
 from blockvm.tools.formats.sb3.records import Json, MalformedError, Record, expect, expect_literal, json_value
+from blockvm.translation import tr
 
 _UNUSED = "unused"
 
 
 def mutation_of(saved: Record) -> Record:
-    return Record(saved.values.get("mutation"), f"the mutation of {saved.what}")
+    return Record(saved.values.get("mutation"), f"{saved.what}/mutation")
 
 
 def argument_ids(mutation: Record) -> list[str]:
@@ -89,12 +90,12 @@ def _mutation(code: str, input_names: list[str], no_refresh: bool) -> Json:
 
 def _embedded_list(mutation: Record, key: str) -> list[Any]:
     """A mutation holds its lists as JSON inside text."""
-    what = f'"{key}" of {mutation.what}'
+    what = f"{mutation.what}/{key}"
     try:
         return expect(parse_json(mutation.get(key, str, "[]")), list, what)
     except ValueError as error:
-        raise MalformedError(f"{what} is not valid JSON: {error}") from None
+        raise MalformedError(tr("{what} is not valid JSON: {error}", what=what, error=error)) from None
 
 
 def _texts(mutation: Record, key: str) -> list[str]:
-    return [to_text(expect_literal(value, f'"{key}" of {mutation.what}')) for value in _embedded_list(mutation, key)]
+    return [to_text(expect_literal(value, f"{mutation.what}/{key}")) for value in _embedded_list(mutation, key)]

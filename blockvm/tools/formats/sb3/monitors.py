@@ -12,7 +12,7 @@ def read_monitor(saved: Record) -> Monitor:
     params = saved.table("params")
     return Monitor(
         saved.require("opcode", str),
-        {name: to_text(expect_literal(value, f'"{name}" of {saved.what}')) for name, value in params.items()},
+        {name: to_text(expect_literal(value, f"{saved.what}/params/{name}")) for name, value in params.items()},
         sprite=saved.get("spriteName", str, None) or None,
         mode=saved.choice("mode", MONITOR_MODES, "default"),
         visible=bool(saved.values.get("visible", True)),

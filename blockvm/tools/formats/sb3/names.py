@@ -35,10 +35,10 @@ class Names:
         """Reads the variables, lists and messages of a target."""
         for field, key in ("VARIABLE", "variables"), ("LIST", "lists"):
             for saved_id, saved in record.table(key).items():
-                what = f'"{saved_id}" in the {key} of {record.what}'
-                name = expect(item(expect(saved, list, what), 0), str, f"the name of {what}")
+                what = f"{record.what}/{key}/{saved_id}"
+                name = expect(item(expect(saved, list, what), 0), str, f"{what}/0")
                 if field == "VARIABLE":
-                    value: object = expect_literal(item(saved, 1), f"the value of {what}")
+                    value: object = expect_literal(item(saved, 1), f"{what}/1")
                 else:
                     value = _items(item(saved, 1), what)
                 if name in target.declared(field):
@@ -47,7 +47,7 @@ class Names:
                 if field == "VARIABLE" and target.is_stage and item(saved, 2):
                     self._project.cloud_variables.append(name)
         for saved_id, name in record.table("broadcasts").items():
-            self._messages.setdefault(saved_id, expect(name, str, f"a message of {record.what}"))
+            self._messages.setdefault(saved_id, expect(name, str, f"{record.what}/broadcasts/{saved_id}"))
 
     def find(self, owner: Target, field: str, saved_id: str) -> str | None:
         return self._names.get((id(owner), field, saved_id))
@@ -89,8 +89,8 @@ class Names:
 
 
 def _items(saved: object, what: str) -> list[Any]:
-    items: list[Any] = expect(saved, list, f"the contents of {what}")
+    items: list[Any] = expect(saved, list, f"{what}/1")
     if not set(map(type, items)) <= {str, float, bool}:
         for value in items:
-            expect_literal(value, f"an item of {what}")
+            expect_literal(value, f"{what}/1/*")
     return items

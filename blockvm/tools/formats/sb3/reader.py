@@ -26,6 +26,7 @@ from blockvm.tools.formats.sb3.records import MalformedError, Record
 from blockvm.tools.formats.sb3.script_reader import ScriptReader
 from blockvm.tools.formats.sb3.stand_ins import restore_stood_in
 from blockvm.tools.formats.sb3.turbowarp import POINTER_LOCK_URL, take_settings
+from blockvm.translation import titled, tr, tr_noop
 
 
 def read_sb3(path: Path, report: Report) -> Project:
@@ -59,13 +60,15 @@ def _opened(path: Path, json_name: str) -> Iterator[tuple[Archive, Record]]:
     with path.open("rb") as file:
         archive = Archive(path, file)
         try:
-            record = Record(archive.read_json(json_name), "the " + json_name.removesuffix(".json"))
+            record = Record(archive.read_json(json_name), json_name)
             if "objName" in record.values:
                 raise archive.old_format("2")
             yield archive, record
         except MalformedError as error:
-            hint = "If Scratch can open it, save it again from there."
-            raise archive.error(f"{json_name} cannot be used: {error}", hint) from None
+            hint = tr("If Scratch can open it, save it again from there.")
+            raise archive.error(
+                titled("malformed-project", "{file} cannot be used: {error}", file=json_name, error=error), hint
+            ) from None
 
 
 class _Reader:
@@ -79,17 +82,17 @@ class _Reader:
 
     def read_project(self, record: Record) -> None:
         project = self._project
-        targets = record.records("targets", "target")
+        targets = record.records("targets")
         stage = next((target for target in targets if target.get("isStage", bool, False)), None)
         if stage is None:
-            raise MalformedError("it has no stage")
-        stage.what = "the stage"
+            raise MalformedError(tr("it has no stage"))
+        stage.what = tr("the stage")
         saved_targets = [(project.stage, stage)]
         saved_targets += [(self._add_sprite(saved), saved) for saved in targets if saved is not stage]
         for sprite, layer in zip(project.sprites, layers(project), strict=True):
             sprite.layer = layer
         self._read_contents(saved_targets)
-        for monitor in record.records("monitors", "monitor"):
+        for monitor in record.records("monitors"):
             self._read_monitor(monitor)
         project.tempo = stage.number("tempo", project.tempo)
         project.video_state = stage.choice("videoState", VIDEO_STATES, project.video_state)
@@ -107,7 +110,16 @@ class _Reader:
     def read_lone_sprite(self, record: Record) -> Target:
         sprite = self._add_sprite(record)
         if sprite.name != (name := record.require("name", str)):
-            self._report(self._archive.warning(f'there already is a sprite "{name}", so this one is "{sprite.name}"'))
+            self._report(
+                self._archive.warning(
+                    titled(
+                        "sprite-renamed",
+                        'there already is a sprite "{name}", so this one is "{new}"',
+                        name=name,
+                        new=sprite.name,
+                    )
+                )
+            )
         sprite.layer = max(other.layer for other in self._project.sprites) + 1
         self._read_contents([(sprite, record)])
         # A lone sprite also carries what it needs of its project's.
@@ -123,7 +135,7 @@ class _Reader:
 
     def _add_sprite(self, saved: Record) -> Target:
         name = self._sprite_names.unused(saved.require("name", str))
-        saved.what = f'sprite "{name}"'
+        saved.what = tr('sprite "{name}"', name=name)
         sprite = self._sprites[name] = Target(
             name,
             layer=int(saved.number("layerOrder", len(self._sprites) + 1)),
@@ -143,10 +155,10 @@ class _Reader:
             self._names.declare(target, saved)
         for target, saved in saved_targets:
             ScriptReader(target, saved, self._names).read()
-            target.costumes = [self._costume(costume, saved) for costume in saved.records("costumes", "costume")]
-            target.sounds = [self._sound(sound, saved) for sound in saved.records("sounds", "sound")]
+            target.costumes = [self._costume(costume, saved) for costume in saved.records("costumes")]
+            target.sounds = [self._sound(sound, saved) for sound in saved.records("sounds")]
             if not target.costumes:
-                raise MalformedError(f"{saved.what} has no costume")
+                raise MalformedError(tr("{what} has no costume", what=saved.what))
             target.costume = min(max(int(saved.number("currentCostume", 0)), 0), len(target.costumes) - 1)
             target.volume = saved.number("volume", 100.0)
             target.foreign = read_foreign(saved, TARGET_KEYS)
@@ -181,8 +193,12 @@ class _Reader:
             asset.data = data
         else:
             asset.missing_id = asset_id if re.fullmatch(ASSET_ID, asset_id) else "0" * 32
-            noun = type(asset).__name__.lower()
-            self._report(self._archive.warning(f'the {noun} "{asset.name}" of {owner.what} is missing or damaged'))
+            message = (
+                tr_noop('the costume "{name}" of {owner} is missing or damaged')
+                if isinstance(asset, Costume)
+                else tr_noop('the sound "{name}" of {owner} is missing or damaged')
+            )
+            self._report(self._archive.warning(titled("missing-asset", message, name=asset.name, owner=owner.what)))
 
     def _read_monitor(self, saved: Record) -> None:
         monitor = read_monitor(saved)

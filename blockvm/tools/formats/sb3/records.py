@@ -6,18 +6,19 @@ from typing import Any, TypeVar
 from blockvm.interpreter.values import to_text
 from blockvm.model import Literal
 from blockvm.tools.formats.conventions import plain_number
+from blockvm.translation import tr, tr_noop
 
 Json = dict[str, Any]
 T = TypeVar("T")
 Default = TypeVar("Default")
 
 _TYPE_NAMES: dict[type, str] = {
-    str: "text",
-    float: "a number",
-    bool: "true or false",
-    list: "a list",
-    dict: "an object",
-    type(None): "nothing",
+    str: tr_noop("text"),
+    float: tr_noop("a number"),
+    bool: tr_noop("true or false"),
+    list: tr_noop("a list"),
+    dict: tr_noop("an object"),
+    type(None): tr_noop("nothing"),
 }
 
 
@@ -27,14 +28,20 @@ class MalformedError(Exception):
 
 def expect(value: object, kind: type[T], what: str) -> T:
     if not isinstance(value, kind):
-        raise MalformedError(f"{what} should be {_TYPE_NAMES[kind]}, but is {_TYPE_NAMES[type(value)]}")
+        raise MalformedError(_mismatch(what, _TYPE_NAMES[kind], value))
     return value
 
 
 def expect_literal(value: object, what: str) -> Literal:
     if not isinstance(value, str | float | bool):
-        raise MalformedError(f"{what} should be text or a number, but is {_TYPE_NAMES[type(value)]}")
+        raise MalformedError(_mismatch(what, tr_noop("text or a number"), value))
     return value
+
+
+def _mismatch(what: str, wanted: str, value: object) -> str:
+    return tr(
+        "{what} should be {wanted}, but is {found}", what=what, wanted=tr(wanted), found=tr(_TYPE_NAMES[type(value)])
+    )
 
 
 def json_value(value: Literal) -> Literal:
@@ -55,7 +62,7 @@ def item(values: list[Any], index: int) -> Any:
 
 
 class Record:
-    """A JSON object. A key that holds null counts as absent."""
+    """A JSON object. A key that holds null counts as absent. `what` is the path to it, for messages."""
 
     __slots__ = ("values", "what")
 
@@ -64,7 +71,7 @@ class Record:
         self.what = what
 
     def require(self, key: str, kind: type[T]) -> T:
-        return expect(self.values.get(key), kind, f'"{key}" of {self.what}')
+        return expect(self.values.get(key), kind, f"{self.what}/{key}")
 
     def get(self, key: str, kind: type[T], default: Default) -> T | Default:
         value = self.values.get(key)
@@ -81,12 +88,10 @@ class Record:
         return value if value in choices else default
 
     def texts(self, key: str) -> list[str]:
-        return [expect(value, str, f'an item in "{key}" of {self.what}') for value in self.get(key, list, ())]
+        return [expect(value, str, f"{self.what}/{key}/*") for value in self.get(key, list, ())]
 
     def text_table(self, key: str) -> dict[str, str]:
-        return {
-            name: expect(value, str, f'"{name}" in "{key}" of {self.what}') for name, value in self.table(key).items()
-        }
+        return {name: expect(value, str, f"{self.what}/{key}/{name}") for name, value in self.table(key).items()}
 
     def table(self, key: str) -> dict[str, Any]:
         """An object that is keyed by ids, in JavaScript's order: whole numbers come first, ascending."""
@@ -94,9 +99,9 @@ class Record:
         numbered = [id for id in table if id.isdigit() and _is_array_index(id)]
         return dict.fromkeys(sorted(numbered, key=int)) | table if numbered else table
 
-    def records(self, key: str, noun: str) -> list["Record"]:
+    def records(self, key: str) -> list["Record"]:
         values: list[object] = self.get(key, list, [])
-        return [Record(value, f"{noun} {number} of {self.what}") for number, value in enumerate(values, 1)]
+        return [Record(value, f"{self.what}/{key}/{index}") for index, value in enumerate(values)]
 
 
 def _is_array_index(key: str) -> bool:

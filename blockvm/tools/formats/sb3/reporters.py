@@ -15,6 +15,7 @@ from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of, slots_of
 from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.model import Block, Literal, Project, Script, Signature, Target, parameter_kinds, usual_defaults
+from blockvm.translation import titled, tr
 
 _CALL, _RETURN = "procedures_call", "procedures_return"
 _ARGUMENTS = {"s": "argument_reporter_string_number", "b": "argument_reporter_boolean"}
@@ -27,10 +28,13 @@ _Slot = tuple[Block, str]
 
 def warn_of_reporters(project: Project, report: Report) -> None:
     if found := next((block for target in project.targets for block in target.blocks() if _reports(block)), None):
-        title = "only TurboWarp can open and play this project, because it has custom blocks that return a value"
-        hint = 'With "for_scratch: true" in project.yaml, export turns them into blocks that Scratch has.'
+        title = titled(
+            "turbowarp-only",
+            "only TurboWarp can open and play this project, because it has custom blocks that return a value",
+        )
+        hint = tr('With "for_scratch: true" in project.yaml, export turns them into blocks that Scratch has.')
         if project.for_scratch:
-            hint = 'For Scratch, take the custom block out of this slot. A hat or a "for each" cannot have one.'
+            hint = tr('For Scratch, take the custom block out of this slot. A hat or a "for each" cannot have one.')
         report(Diagnostic(title, found.place, hint, "warning"))
 
 

@@ -21,6 +21,7 @@ from blockvm.tools.formats.sb3.custom_blocks import (
 from blockvm.tools.formats.sb3.names import Names
 from blockvm.tools.formats.sb3.records import MalformedError, Record, expect, expect_literal, item
 from blockvm.tools.formats.sb3.shadows import PRIMITIVES, likely_shadow
+from blockvm.translation import tr
 
 # Damaged files do use one block in two places, and Scratch plays them. Only a ring comes back to it without end.
 _MOST_VISITS = 8
@@ -31,7 +32,9 @@ class ScriptReader:
         self._target = target
         self._record = record
         self._names = names
-        self._saved = {id: self._expand(saved, f'block "{id}"') for id, saved in record.table("blocks").items()}
+        self._saved = {
+            id: self._expand(saved, f"{record.what}/blocks/{id}") for id, saved in record.table("blocks").items()
+        }
         self._visits: Counter[str] = Counter()
         self._blocks: dict[str, Block] = {}
         # Blocks whose inputs are still to be read, with their depth. A list, since scripts outgrow Python's stack.
@@ -56,12 +59,11 @@ class ScriptReader:
 
     def _expand(self, saved: object, what: str) -> Record:
         """A block in its long form, whichever form it was saved in."""
-        what = f"{what} of {self._record.what}"
         if not isinstance(saved, list):
             return Record(saved, what)
-        code = expect(item(saved, 0), float, f"the kind of {what}")
+        code = expect(item(saved, 0), float, f"{what}/0")
         if code not in PRIMITIVES:
-            raise MalformedError(f"{what} is of kind {code:g}, which Scratch does not have")
+            raise MalformedError(tr("{what} is of kind {code:g}, which Scratch does not have", what=what, code=code))
         opcode, field = PRIMITIVES[int(code)]
         block = {"opcode": opcode, "fields": {field: saved[1:3]}, "shadow": opcode not in BLOCKS}
         return Record(block | {"topLevel": len(saved) > 3, "x": item(saved, 3), "y": item(saved, 4)}, what)
@@ -75,12 +77,14 @@ class ScriptReader:
 
     def _block(self, id: str | None, saved: Record, depth: int) -> Block:
         if depth > limits.NESTING:
-            raise MalformedError(f"{saved.what} is nested more than {limits.NESTING} deep, which is the limit")
+            raise MalformedError(
+                tr("{what} is nested more than {limit} deep, which is the limit", what=saved.what, limit=limits.NESTING)
+            )
         block = Block(saved.values["opcode"])
         if id is not None:
             self._visits[id] += 1
             if self._visits[id] > _MOST_VISITS:
-                raise MalformedError(f"blocks point at each other in a ring, through {saved.what}")
+                raise MalformedError(tr("blocks point at each other in a ring, through {what}", what=saved.what))
             self._blocks.setdefault(id, block)
         self._read_fields(block, saved)
         if block.opcode == "procedures_definition":
@@ -109,10 +113,10 @@ class ScriptReader:
                 block.fields[name] = to_text(value)
 
     def _field(self, name: str, field: object, saved: Record) -> tuple[Literal, bool]:
-        what = f'field "{name}" of {saved.what}'
+        what = f"{saved.what}/fields/{name}"
         parts: list[Any] = expect(field, list, what)
         value = "" if item(parts, 0) is None else expect_literal(parts[0], what)
-        saved_id = None if item(parts, 1) is None else to_text(expect_literal(parts[1], f"the id in {what}"))
+        saved_id = None if item(parts, 1) is None else to_text(expect_literal(parts[1], f"{what}/1"))
         if name in ("VARIABLE", "LIST"):
             return self._names.resolve(self._target, name, to_text(value), saved_id)
         if name == "BROADCAST_OPTION":
@@ -145,12 +149,12 @@ class ScriptReader:
 
     def _first_present(self, choices: object, name: str, saved: Record) -> tuple[str | None, Record | None]:
         """What an input shows: the block in it or, if that is lost, the shadow beneath."""
-        for choice in expect(choices, list, f'input "{name}" of {saved.what}')[1:3]:
+        for choice in expect(choices, list, f"{saved.what}/inputs/{name}")[1:3]:
             if choice is None:
                 break
             if isinstance(choice, list):
-                return None, self._expand(choice, f'input "{name}" of a block')
-            if expect(choice, str, f'input "{name}" of {saved.what}') in self._saved:
+                return None, self._expand(choice, f"{saved.what}/inputs/{name}")
+            if expect(choice, str, f"{saved.what}/inputs/{name}") in self._saved:
                 return choice, self._saved[choice]
         return None, None
 
@@ -177,7 +181,7 @@ class ScriptReader:
 
     def _read_comments(self) -> None:
         for id, saved in self._record.table("comments").items():
-            comment = Record(saved, f'comment "{id}" of {self._record.what}')
+            comment = Record(saved, f"{self._record.what}/comments/{id}")
             text = comment.get("text", str, "") + comment.get("extraText", str, "")
             box = read_box(comment)
             block_id = comment.get("blockId", str, None)

@@ -15,6 +15,7 @@ from blockvm.interpreter.blocks.slots import Kind
 from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of
 from blockvm.interpreter.values import to_boolean
 from blockvm.model import Block, Costume, Literal, Project, Script, Sound, Target, parameter_kinds
+from blockvm.translation import titled, tr
 
 Asset = TypeVar("Asset", Costume, Sound)
 
@@ -58,8 +59,13 @@ def stock_script(script: Script, target: Target, errors: list[Diagnostic]) -> Sc
     needs_rewriting = False
     for block in holder.walk():
         for misplaced in _misplaced(block, is_script=block is holder):
-            title = f'Scratch\'s editor cannot show the block "{misplaced.opcode}" here, in "{target.name}"'
-            hint = "A hat goes at the top of a script, a reporter in a slot, and any other block in a stack."
+            title = titled(
+                "misplaced-block",
+                'Scratch\'s editor cannot show the block "{opcode}" here, in "{sprite}"',
+                opcode=misplaced.opcode,
+                sprite=target.name,
+            )
+            hint = tr("A hat goes at the top of a script, a reporter in a slot, and any other block in a stack.")
             errors.append(Diagnostic(title, misplaced.place, hint))
         for name in _misfits(block):
             needs_rewriting = True
@@ -126,8 +132,14 @@ def _changed_argument(call: Block, name: str, target: Target) -> Iterator[Diagno
         for slot, inner in block.inputs.items():
             is_read = isinstance(inner, Block) and list(inner.fields.items()) == [("VALUE", *parameter)]
             if is_read and slot not in _condition_slots(block):
-                title = f'Scratch\'s editor cannot put this value in the pointed input "{parameter[0]}"'
-                yield Diagnostic(title, call.place, "Give a condition here, or make the input round in its definition.")
+                title = titled(
+                    "value-for-condition",
+                    'Scratch\'s editor cannot put this value in the pointed input "{parameter}"',
+                    parameter=parameter[0],
+                )
+                yield Diagnostic(
+                    title, call.place, tr("Give a condition here, or make the input round in its definition.")
+                )
                 return
 
 

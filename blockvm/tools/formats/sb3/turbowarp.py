@@ -10,6 +10,7 @@ from blockvm.arithmetic import clamp
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.model import TURBOWARP_SETTINGS, Note, Project, changed_settings
 from blockvm.tools.formats.conventions import plain_number
+from blockvm.translation import titled
 
 POINTER_LOCK_URL = "https://extensions.turbowarp.org/pointerlock.js"
 """Every export that needs it names it, so a project need not."""
@@ -48,8 +49,10 @@ def noted_settings(project: Project, report: Report) -> dict[str, Any]:
         elif value:
             settings[name] = round(clamp(value, 1, limits.STAGE_SIDE))
             if value > limits.STAGE_SIDE:
-                title = (
-                    f"the stage is cut down to {limits.STAGE_SIDE:,} steps, which is the longest side that it can have"
+                title = titled(
+                    "stage-too-large",
+                    "the stage is cut down to {limit:,} steps, which is the longest side that it can have",
+                    limit=limits.STAGE_SIDE,
                 )
                 report(Diagnostic(title, severity="warning"))
     return settings

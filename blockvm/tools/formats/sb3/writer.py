@@ -21,6 +21,7 @@ from blockvm.tools.formats.sb3.script_writer import ScriptWriter
 from blockvm.tools.formats.sb3.stand_ins import with_stand_ins
 from blockvm.tools.formats.sb3.stock import stock_project
 from blockvm.tools.formats.sb3.turbowarp import POINTER_LOCK_URL, with_settings_note
+from blockvm.translation import comma_list, titled, tr
 
 # Scratch refuses other labels, but goes by what a file holds. The first of each is the label for any other format.
 _COSTUME_FORMATS = ("png", "svg", "jpg", "jpeg", "bmp", "gif")
@@ -51,11 +52,17 @@ def _warn_of_turbowarp(project: Project, report: Report) -> None:
     # The pen's quality changes only how sharp the picture is.
     keys = [key for key in TURBOWARP_SETTINGS if key != "high_quality_pen"]
     if changed := changed_settings(project, Project(), keys):
-        title = f"Scratch will play this project without these settings: {', '.join(changed)}"
-        report(Diagnostic(title, hint="TurboWarp finds them in a comment on the stage.", severity="warning"))
+        title = titled(
+            "turbowarp-settings",
+            "Scratch will play this project without these settings: {changed}",
+            changed=comma_list(changed),
+        )
+        report(Diagnostic(title, hint=tr("TurboWarp finds them in a comment on the stage."), severity="warning"))
     if needed := [each for each in extensions_of(project) if each in ("tw", "pointerlock")]:
-        title = "Scratch will not open this project, because it has blocks that only TurboWarp knows"
-        hint = 'With "for_scratch: true" in project.yaml, it opens and the pointer is never locked.'
+        title = titled(
+            "turbowarp-only", "Scratch will not open this project, because it has blocks that only TurboWarp knows"
+        )
+        hint = tr('With "for_scratch: true" in project.yaml, it opens and the pointer is never locked.')
         report(Diagnostic(title, hint="" if "tw" in needed else hint, severity="warning"))
 
 
@@ -92,7 +99,12 @@ def _zipped(members: dict[str, bytes]) -> bytes:
 class _Writer:
     def __init__(self, project: Project) -> None:
         if any(sprite.name == "_stage_" for sprite in project.sprites):
-            raise ProjectError(Diagnostic('Scratch refuses a sprite called "_stage_"', hint="Give it another name."))
+            raise ProjectError(
+                Diagnostic(
+                    titled("reserved-name", 'Scratch refuses a sprite called "_stage_"'),
+                    hint=tr("Give it another name."),
+                )
+            )
         self._assets: dict[str, bytes] = {}
         self._project = project
         self._ids = Ids(project)

@@ -10,6 +10,7 @@ from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH, Monitor
 from blockvm.tools.window.monitors.readings import text_of
 from blockvm.tools.window.monitors.view import TEXT_SIZE, Point, View
 from blockvm.tools.window.painter import OUTLINE, WHITE, Painter
+from blockvm.translation import tr
 
 ITEM_COLOR = (255, 102, 26)
 ITEM_EDGE = (217, 87, 22)
@@ -62,7 +63,7 @@ class ListView(View):
         self.start_picture(width, self._height)
         body = painter.rect(0, BAR_HEIGHT, width, self._room)
         title = painter.fit(self.label, TEXT_SIZE, width - 6, bold=True)
-        for top, text in ((0.0, title), (self._height - BAR_HEIGHT, f"length {len(self._items)}")):
+        for top, text in ((0.0, title), (self._height - BAR_HEIGHT, tr("length {count}", count=len(self._items)))):
             bar = painter.rect(0, top, width, BAR_HEIGHT)
             self.picture.set_clip(bar)
             painter.box(self.picture, self.picture.get_rect(), WHITE, edge=OUTLINE)
@@ -72,7 +73,7 @@ class ListView(View):
             self._paint_rows()
         else:
             painter.write(
-                self.picture, "(empty)", body.move_to(height=painter.pixels(ROW_HEIGHT)), TEXT_SIZE, centered=True
+                self.picture, tr("(empty)"), body.move_to(height=painter.pixels(ROW_HEIGHT)), TEXT_SIZE, centered=True
             )
         pygame.draw.rect(self.picture, OUTLINE, body.move_to(height=max(1, painter.pixels(1))))
         self.picture.set_clip(None)

@@ -12,28 +12,48 @@ from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Sprite, Variable
 from blockvm.interpreter.values import Value, from_units, to_text, to_units
 from blockvm.model import DATA_FIELDS, Monitor
+from blockvm.translation import tr, tr_noop
 
 MOST_LETTERS = 2000
 LABELS = {
-    "motion_xposition": "x position",
-    "motion_yposition": "y position",
-    "looks_costumenumbername": "costume",
-    "looks_backdropnumbername": "backdrop",
-    "sensing_current": "",
-    "sensing_dayssince2000": "days since 2000",
-    "music_getTempo": "tempo",
-    "tw_getLastKeyPressed": "last key pressed",
-    "pointerlock_isLocked": "pointer locked?",
+    "motion_xposition": tr_noop("x position"),
+    "motion_yposition": tr_noop("y position"),
+    "motion_direction": tr_noop("direction"),
+    "looks_size": tr_noop("size"),
+    "looks_costumenumbername number": tr_noop("costume number"),
+    "looks_costumenumbername name": tr_noop("costume name"),
+    "looks_backdropnumbername number": tr_noop("backdrop number"),
+    "looks_backdropnumbername name": tr_noop("backdrop name"),
+    "sound_volume": tr_noop("volume"),
+    "sensing_answer": tr_noop("answer"),
+    "sensing_loudness": tr_noop("loudness"),
+    "sensing_timer": tr_noop("timer"),
+    "sensing_username": tr_noop("username"),
+    "sensing_mousex": tr_noop("mouse x"),
+    "sensing_mousey": tr_noop("mouse y"),
+    "sensing_mousedown": tr_noop("mouse down?"),
+    "sensing_online": tr_noop("online?"),
+    "sensing_current year": tr_noop("year"),
+    "sensing_current month": tr_noop("month"),
+    "sensing_current date": tr_noop("date"),
+    "sensing_current dayofweek": tr_noop("day of week"),
+    "sensing_current hour": tr_noop("hour"),
+    "sensing_current minute": tr_noop("minute"),
+    "sensing_current second": tr_noop("second"),
+    "sensing_dayssince2000": tr_noop("days since 2000"),
+    "music_gettempo": tr_noop("tempo"),
+    "tw_getlastkeypressed": tr_noop("last key pressed"),
+    "pointerlock_islocked": tr_noop("pointer locked?"),
 }
-"""Where the end of the opcode will not do. The block's menu choices follow."""
+"""By the opcode and the menu choices, in small letters. For any other block, the end of that will do."""
 
 
 def label_of(monitor: Monitor) -> str:
     if monitor.opcode in DATA_FIELDS:
         label = monitor.fields.get(DATA_FIELDS[monitor.opcode], "")
     else:
-        words = [LABELS.get(monitor.opcode, monitor.opcode.partition("_")[2]), *monitor.fields.values()]
-        label = " ".join(words).strip().lower().replace("dayofweek", "day of week")
+        words = " ".join([monitor.opcode, *monitor.fields.values()]).lower()
+        label = tr(LABELS[words]) if words in LABELS else words.partition("_")[2]
     return f"{monitor.sprite}: {label}" if monitor.sprite else label
 
 
