@@ -23,6 +23,13 @@ CAT = """
 """
 
 
+def test_a_pattern_that_the_shell_left_is_expanded(write, blockvm):
+    write("project.yaml", "format: 1\nsprites:\n  Cat:\n")
+    for name in "ab":
+        write(f"tests/{name}.blk", f"use [testing]\ndefine test {name}\n")
+    assert "2 passed" in blockvm("test", "tests/*.blk").out
+
+
 @pytest.fixture
 def run(write, blockvm):
     write("project.yaml", "format: 1\nsprites:\n  Cat:\n")

@@ -1,6 +1,6 @@
-"""Turns the paths given to `check` and `fmt` into projects."""
+"""Turns the paths given to `check`, `fmt` and `test` into projects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from glob import glob
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from blockvm.translation import titled, tr
 
 def find_projects(names: Iterable[str]) -> list[Path]:
     projects: list[Path] = []
-    for name in (each for pattern in names for each in _expanded(pattern)):
+    for name in expanded(names):
         if not (found := _projects_at(find_project(name))):
             hint = tr(
                 "A project is a folder with a {manifest}, a .blk file, or an .sb3 or .sb2 file.", manifest=MANIFEST
@@ -25,9 +25,10 @@ def find_projects(names: Iterable[str]) -> list[Path]:
     return list(dict.fromkeys(projects))
 
 
-def _expanded(pattern: str) -> list[str]:
+def expanded(patterns: Iterable[str]) -> Iterator[str]:
     """Windows' shells leave `*.sb3` to the program."""
-    return [pattern] if Path(pattern).exists() else sorted(glob(pattern)) or [pattern]  # noqa: PTH207 (It may be absolute.)
+    for pattern in patterns:
+        yield from [pattern] if Path(pattern).exists() else sorted(glob(pattern)) or [pattern]  # noqa: PTH207 (It may be absolute.)
 
 
 def _projects_at(path: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from textwrap import indent
 from blockvm.diagnostics import Diagnostic, ProjectError, columns, harmless
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import playing
+from blockvm.tools.commands.finding import expanded
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import TESTS, files_in, is_test
 from blockvm.tools.formats.folder import is_script
@@ -47,7 +48,7 @@ def main(options: argparse.Namespace) -> int:
     outcomes: Counter[str] = Counter()
     memory = Memory()
     shown: set[Diagnostic] = set()
-    for file, subject in _test_files(list(map(find_project, options.paths))):
+    for file, subject in _test_files(list(map(find_project, expanded(options.paths)))):
         outcomes += _run_file(file, subject, options, memory, shown)
     if not outcomes:
         title = (
