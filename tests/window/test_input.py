@@ -1,3 +1,6 @@
+import ctypes
+import sys
+
 import pygame
 import pytest
 
@@ -15,10 +18,42 @@ keys += 1
 """
 
 
+@pytest.fixture
+def shifted(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    yield lambda key: names_of(
+        pygame.Event(pygame.KEYDOWN, key=ord(key), unicode=key, mod=pygame.KMOD_LSHIFT, scancode=0)
+    )
+    pygame.display.quit()
+
+
 @pytest.mark.parametrize(("key", "name"), [("1", "!"), ("/", "?"), ("a", "A"), ("é", "é")])
-def test_shift_changes_a_digit_or_a_mark_although_the_system_does_not(key, name):
-    event = pygame.Event(pygame.KEYDOWN, key=ord(key), unicode=key, mod=pygame.KMOD_LSHIFT, scancode=0)
-    assert names_of(event) == [name]
+def test_shift_changes_a_digit_or_a_mark_although_sdl_does_not(shifted, key, name):
+    if sys.platform == "win32" and ctypes.windll.user32.VkKeyScanW(ord("?")) != 0x1BF:
+        pytest.skip("it needs a US keyboard")
+    assert shifted(key) == [name]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows itself is asked")
+def test_shift_gives_the_digits_on_an_azerty_keyboard(shifted, monkeypatch):
+    monkeypatch.setattr(pygame.key, "ScancodeWrapper", lambda places: {pygame.K_a: pygame.KSCAN_Q})
+    assert shifted("1") == ["1"]
+
+
+@pytest.mark.parametrize(("script", "stops"), [("", 1), (ASK, 0)])
+def test_an_input_method_goes_off_when_the_focus_comes_unless_a_question_is_open(
+    play, project, monkeypatch, script, stops
+):
+    def act(user):
+        yield
+        calls = []
+        monkeypatch.setattr(pygame.key, "stop_text_input", lambda: calls.append("stop"))
+        user.post(pygame.WINDOWFOCUSGAINED)
+        yield
+        assert len(calls) == stops
+
+    play(project(script), act)
 
 
 @pytest.mark.parametrize(

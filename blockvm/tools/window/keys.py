@@ -1,6 +1,7 @@
 """Passes keys on to a project, under Scratch's names."""
 
-from string import ascii_uppercase
+import sys
+from string import ascii_uppercase, digits
 
 import pygame
 from pygame import Event
@@ -35,7 +36,10 @@ LATIN_LETTERS = dict(enumerate(ascii_uppercase, pygame.KSCAN_A))
 KEYPAD = {getattr(pygame, f"K_KP{digit}"): str(digit) for digit in range(10)}
 
 SHIFTED = dict(zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True))
-"""On a US keyboard. While no text is being typed, the system does not say what Shift makes of a key."""
+"""On a US keyboard. While no text is being typed, SDL does not say what Shift makes of a key."""
+SCANCODES = 512
+VK_SHIFT, KEEP_DEAD_KEYS = 0x10, 4
+"""Constants of Windows."""
 
 
 class Keys:
@@ -77,6 +81,29 @@ def _as_typed(character: str, modifiers: int) -> str:
     return character.upper() if is_capital else character.lower()
 
 
+def _shifted(character: str) -> str:
+    """SDL calls the keys of the top row digits, even in a layout where they need Shift to be."""
+    if character.isalpha():
+        return character
+    if sys.platform == "win32":
+        return _shifted_on_windows(character) or character
+    # Indexed by a key, this gives what it holds at that key's place.
+    is_azerty = pygame.key.ScancodeWrapper(range(SCANCODES))[pygame.K_a] == pygame.KSCAN_Q
+    return character if is_azerty else SHIFTED.get(character, character)
+
+
+if sys.platform == "win32":
+
+    def _shifted_on_windows(character: str) -> str:
+        import ctypes
+
+        system, typed = ctypes.windll.user32, ctypes.create_unicode_buffer(8)
+        key = ord(character) if character in digits else system.VkKeyScanW(ord(character)) & 0xFF
+        held = bytes(0x80 * (each == VK_SHIFT) for each in range(256))
+        count = system.ToUnicode(key, system.MapVirtualKeyW(key, 0), held, typed, len(typed), KEEP_DEAD_KEYS)
+        return typed[0] if count == 1 else ""
+
+
 def names_of(event: Event) -> list[str]:
     """A letter of another alphabet is also the Latin one on its key, so that W A S D work in any layout."""
     if name := NAMES.get(event.key):
@@ -86,7 +113,7 @@ def names_of(event: Event) -> list[str]:
     if character is None:
         return []
     if event.mod & pygame.KMOD_SHIFT and event.key not in KEYPAD and character == on_key:
-        character = SHIFTED.get(character, character)
+        character = _shifted(character)
     if character.isalpha() and not character.isascii() and event.scancode in LATIN_LETTERS:
         return [character, LATIN_LETTERS[event.scancode]]
     return [character.upper() if character.isascii() else character]

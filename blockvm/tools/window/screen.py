@@ -29,6 +29,8 @@ SDL_SETTINGS = {
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
     # The input method shows its own list of candidates.
     "SDL_IME_SHOW_UI": "1",
+    # On a screen that is set to 150%, Windows would otherwise stretch a small picture, and blur it.
+    "SDL_WINDOWS_DPI_SCALING": "1",
 }
 
 
@@ -63,7 +65,7 @@ class Screen:
 
     @property
     def density(self) -> float:
-        """Pixels for each of the system's points: 2 on a Retina screen."""
+        """Pixels for each of the system's points: 2 on a Retina screen, or 1.5 where Windows is set to 150%."""
         return self.surface.get_width() / self._window.size[0]
 
     def suit(self, stage: Size) -> None:

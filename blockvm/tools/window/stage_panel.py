@@ -97,6 +97,9 @@ class StagePanel(Panel):
                 self._release_mouse(BUTTONS.index(event.button))
             case pygame.MOUSEWHEEL if event.y and Rect((0, 0), self.rect.size).collidepoint(self._mouse_at):
                 self._turn_wheel(event.y)
+            case pygame.WINDOWFOCUSGAINED if not self._ask_box.focused:
+                # On Windows, SDL can switch an input method off only while the window has the focus.
+                pygame.key.stop_text_input()
             case pygame.WINDOWFOCUSLOST:
                 self._keys.release_all()
                 self._runtime.mouse.unlock()
