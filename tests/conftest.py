@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -31,6 +32,19 @@ def english(monkeypatch):
 @pytest.fixture
 def chinese(english, monkeypatch):
     monkeypatch.setenv("BLOCKVM_LANGUAGE", "zh")
+
+
+@pytest.fixture
+def link():
+    """Makes a symbolic link, or skips the test."""
+
+    def link(path, target):
+        with suppress(OSError):
+            path.symlink_to(target, target_is_directory=Path(target).is_dir())
+        if not path.is_symlink():
+            pytest.skip("Wine makes no symbolic links, and Windows only with a privilege")
+
+    return link
 
 
 @pytest.fixture

@@ -63,10 +63,10 @@ def test_a_failed_export_or_import_leaves_the_old_work(game, tmp_path):
     assert read_files(tmp_path) == before
 
 
-def test_import_does_not_write_through_a_link(tmp_path):
+def test_import_does_not_write_through_a_link(tmp_path, link):
     (tmp_path / "game").mkdir()
     (tmp_path / "elsewhere").mkdir()
-    (tmp_path / "game/costumes").symlink_to(tmp_path / "elsewhere")
+    link(tmp_path / "game/costumes", tmp_path / "elsewhere")
     assert blockvm("import", write_sb3(tmp_path / "cat.sb3", project()), tmp_path / "game", "--force") == 1
     assert read_files(tmp_path / "elsewhere") == {}
 
@@ -124,15 +124,15 @@ def test_whatever_force_replaces_can_be_got_back(game, tmp_path, capsys):
     assert before.items() <= read_files(game).items()
 
 
-def test_a_strangers_unfinished_change_reaches_only_the_project(game, tmp_path):
+def test_a_strangers_unfinished_change_reaches_only_the_project(game, tmp_path, link):
     write_files(game, {".blockvm/pending/new/.git/HEAD": "theirs", ".blockvm/pending/removed/.git/HEAD": ""})
-    (game / ".blockvm/pending/new/secret.txt").symlink_to(tmp_path / "dog.sb3")
+    link(game / ".blockvm/pending/new/secret.txt", tmp_path / "dog.sb3")
     before = read_files(tmp_path)
     load(game)
     assert read_files(tmp_path) == before
     for destination in tmp_path, game / ".git":
         write_files(game, {".blockvm/pending/new/door/HEAD": "theirs"})
-        (game / "door").symlink_to(destination)
+        link(game / "door", destination)
         assert "link" in errors_of(game)[0].title
         (game / "door").unlink()
         assert read_files(tmp_path) == before

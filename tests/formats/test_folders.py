@@ -135,19 +135,19 @@ def test_another_encoding_is_named(folder):
 @pytest.mark.parametrize(
     "name", ["../secret.svg", "art/../../secret.svg", "{outside}", "C:\\secret.svg", "link.svg", "door/secret.svg"]
 )
-def test_no_file_outside_the_folder_is_read(folder, tmp_path, name):
+def test_no_file_outside_the_folder_is_read(folder, tmp_path, name, link):
     secret = write_files(tmp_path, {"secret.svg": SVG}) / "secret.svg"
     game = folder(f"stage:\n  backdrops:\n    - {name.format(outside=secret)}\n")
-    (game / "link.svg").symlink_to(secret)
-    (game / "door").symlink_to(tmp_path)
+    link(game / "link.svg", secret)
+    link(game / "door", tmp_path)
     assert ["outside" in error.title for error in errors_of(game)] == [True]
 
 
 @pytest.mark.parametrize("name", ["project.yaml", "Mouse.blk", "manners.blk", "scratch.json"])
-def test_no_text_outside_the_folder_is_read_through_a_link(folder, tmp_path, name):
+def test_no_text_outside_the_folder_is_read_through_a_link(folder, tmp_path, name, link):
     game = folder(**{"Cat.blk": "use [manners]\n" + FILES["Cat.blk"], "manners.blk": ""})
     (game / name).unlink(missing_ok=True)
-    (game / name).symlink_to(write_files(tmp_path, {"secret": "password"}) / "secret")
+    link(game / name, write_files(tmp_path, {"secret": "password"}) / "secret")
     errors = errors_of(game)
     assert "outside" in errors[0].title and not any("password" in error.render() for error in errors)
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import tracemalloc
-from math import inf, nextafter
+from math import fmod, inf, nextafter
 from random import Random
 
 import psutil  # noqa: F401 (A run imports it after half a second, which would look like a leak.)
@@ -99,6 +99,7 @@ def test_a_busy_loop_under_a_hat_is_compiled(at_once):
     assert play.player.tiering.compiled
 
 
+@pytest.mark.skipif(fmod(2.0**59, 3) != 2**59 % 3, reason="an emulated processor, as under Wine, has an inexact fmod")
 @pytest.mark.parametrize("divisor", [3, 7.5, 10, 49, 1000, 1.1])
 def test_dividing_by_a_constant_is_exact_beside_every_whole_quotient(divisor):
     random = Random(1)
