@@ -37,7 +37,7 @@ def test_shift_changes_a_digit_or_a_mark_although_sdl_does_not(shifted, key, nam
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows itself is asked")
 def test_shift_gives_the_digits_on_an_azerty_keyboard(shifted, monkeypatch):
-    monkeypatch.setattr(pygame.key, "ScancodeWrapper", lambda places: {pygame.K_a: pygame.KSCAN_Q})
+    monkeypatch.setattr(pygame.key, "ScancodeWrapper", lambda places: {pygame.K_a: list(places)[pygame.KSCAN_Q]})
     assert shifted("1") == ["1"]
 
 

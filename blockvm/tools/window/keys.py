@@ -88,7 +88,7 @@ def _shifted(character: str) -> str:
     if sys.platform == "win32":
         return _shifted_on_windows(character) or character
     # Indexed by a key, this gives what it holds at that key's place.
-    is_azerty = pygame.key.ScancodeWrapper(range(SCANCODES))[pygame.K_a] == pygame.KSCAN_Q
+    is_azerty = pygame.key.ScancodeWrapper(place == pygame.KSCAN_Q for place in range(SCANCODES))[pygame.K_a]
     return character if is_azerty else SHIFTED.get(character, character)
 
 
