@@ -48,12 +48,8 @@ def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None
 def suggestion(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     if (likely := closest(word, choices)) is not None:
-        return tr('Did you mean "{likely}"?', likely=likely)
+        return tr('Did you mean "{meant}"?', meant=likely)
     return tr("Choose from: {choices}.", choices=comma_list(choices[:20])) if choices else ""
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{count:,.10g} {noun}{'s' * (count != 1)}"
 
 
 def reason_for(error: OSError) -> str:
@@ -96,7 +92,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagnostic:
-    title: str
+    title: Title
     place: Place | None = None
     hint: str = ""
     severity: Literal["error", "warning"] = "error"
@@ -104,7 +100,7 @@ class Diagnostic:
     @property
     def code(self) -> str:
         """Names the kind of problem for programs, in every language alike."""
-        return self.title.code if isinstance(self.title, Title) else ""
+        return self.title.code
 
     def quoting(self, blocks: str) -> "Diagnostic":
         """The same, with the blocks that it quotes in the language `blocks`."""

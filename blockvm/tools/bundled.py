@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.translation import comma_list, titled, tr
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries them inside the package, and a checkout beside it.
@@ -20,6 +21,11 @@ def projects() -> dict[str, Path]:
     return {manifest.parent.name: manifest.parent for manifest in sorted(PROJECTS.glob("*/project.yaml"))}
 
 
+def summary_of(folder: Path) -> str:
+    """The comment that a bundled project starts with. The catalogues have each."""
+    return (folder / "project.yaml").read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+
+
 def libraries() -> list[str]:
     return sorted(path.stem for path in STDLIB.glob("*.blk"))
 
@@ -32,11 +38,20 @@ def find_project(name: str) -> Path:
     if path.exists():
         return path
     if _ONLINE.fullmatch(name.strip()):
-        title = f'"{name}" looks like a project on a website, and blockvm opens only files on this computer'
-        hint = (
-            'Open the project in a browser and choose "See inside", then "File", then "Save to your computer". '
-            "Give blockvm the .sb3 file that you get."
+        title = titled(
+            "web-address",
+            '"{name}" looks like a project on a website, and blockvm opens only files on this computer',
+            name=name,
+        )
+        hint = tr(
+            'Open the project in a browser and choose "See inside", then "File", then "Save to your '
+            'computer". Give blockvm the .sb3 file that you get.'
         )
         raise ProjectError(Diagnostic(title, hint=hint))
-    hint = f"Give the path of a project, or one of these names: {', '.join(projects())}."
-    raise ProjectError(Diagnostic(f'there is no file, folder or bundled project called "{name}"', hint=hint))
+    hint = tr("Give the path of a project, or one of these names: {names}.", names=comma_list(projects()))
+    raise ProjectError(
+        Diagnostic(
+            titled("missing-project", 'there is no file, folder or bundled project called "{name}"', name=name),
+            hint=hint,
+        )
+    )

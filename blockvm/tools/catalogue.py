@@ -6,12 +6,14 @@ Run it as `python -m blockvm.tools.catalogue`. It needs Babel, from the `test` e
 import io
 import sys
 from collections.abc import Iterator
+from contextlib import redirect_stderr
 from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.extract import extract
 from babel.messages.pofile import escape, read_po
 
+from blockvm.tools import bundled
 from blockvm.translation import LOCALES
 
 KEYWORDS = {"tr": (1,), "tr_noop": (1,), "tr_plural": (1, 2), "titled": (2,), "titled_plural": (2, 3)}
@@ -24,8 +26,13 @@ def extracted() -> Messages:
     messages: Messages = {}
     for path in sorted(LOCALES.parent.rglob("*.py")):
         if any(f"{keyword}(".encode() in path.read_bytes() for keyword in KEYWORDS):
-            for _, message, _, _ in extract("python", io.BytesIO(path.read_bytes()), KEYWORDS):
+            # Babel warns of an f-string even where it is only a placeholder's value.
+            with redirect_stderr(io.StringIO()):
+                found = list(extract("python", io.BytesIO(path.read_bytes()), KEYWORDS))
+            for _, message, _, _ in found:
                 messages.setdefault(_forms(message), []).append(path)
+    for folder in bundled.projects().values():
+        messages[bundled.summary_of(folder),] = [Path(bundled.__file__)]
     return messages
 
 

@@ -9,19 +9,21 @@ from threading import Event, Thread, get_ident
 from types import FrameType
 
 from blockvm import model
-from blockvm.diagnostics import harmless
+from blockvm.diagnostics import columns, harmless
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.player import Player
 from blockvm.tools.language import print_target
+from blockvm.tools.language.languages import language_of_project
+from blockvm.translation import tr, tr_noop
 
 INTERVAL = 0.001
 MOST_ROWS = 25
 # What the time outside scripts is for, by the innermost of these packages on the stack.
 CHORES = {
-    "blockvm.stage.scene": "drawing",
-    "blockvm.interpreter.runtime.runtime": "scheduling and input",
-    "blockvm.tools.window": "the window, monitors and sound",
+    "blockvm.stage.scene": tr_noop("drawing"),
+    "blockvm.interpreter.runtime.runtime": tr_noop("scheduling and input"),
+    "blockvm.tools.window": tr_noop("the window, monitors and sound"),
 }
 
 Row = tuple[ir.Procedure, str] | str
@@ -58,15 +60,15 @@ class Profiler:
         tiering, chore = self._player.tiering, None
         while frame:
             if tiering and (running := tiering.running_in(frame)):
-                return running, "native"
+                return running, tr("native")
             if procedure := self._player.linker.procedures.get(id(frame.f_code)):
                 return procedure.whole, "Python"
             module = frame.f_globals.get("__name__", "")
             chore = chore or next((chore for package, chore in CHORES.items() if module.startswith(package)), None)
             if frame.f_code is Linker.define.__code__:
-                return "compiling"
+                return tr("compiling")
             frame = frame.f_back
-        return chore or "everything else"
+        return tr(chore) if chore else tr("everything else")
 
     def table(self) -> str:
         frames, total = max(self._player.runtime.clock.frame, 1), sum(self.seconds.values()) or 1
@@ -76,15 +78,19 @@ class Profiler:
         def line(seconds: float, what: str) -> str:
             return harmless(f"{1000 * seconds / frames:9.3f} {seconds / total:6.1%}  {what}")
 
-        lines = [f"{frames:,} frames", " ms/frame  share", line(sum(seconds for _, seconds in scripts), "scripts")]
+        lines = [tr("{count:,} frames", count=frames), tr(" ms/frame  share")]
+        lines.append(line(sum(seconds for _, seconds in scripts), tr("scripts")))
         lines += [
-            line(seconds, f"  {tier:7}{self._describe(procedure)}")
+            line(seconds, f"  {tier}{' ' * (7 - columns(tier))}{self._describe(procedure)}")
             for (procedure, tier), seconds in scripts[:MOST_ROWS]
         ]
         lines += [line(seconds, row) for row, seconds in rows if isinstance(row, str)]
         for subject, error in self._player.tiering.failures.items() if self._player.tiering else ():
-            what = self._describe(subject) if subject else "the library"
-            lines.append(harmless(f"could not be compiled to machine code: {what}: {type(error).__name__}: {error}"))
+            what = self._describe(subject) if subject else tr("the library")
+            reason = f"{type(error).__name__}: {error}"
+            lines.append(
+                harmless(tr("could not be compiled to machine code: {what}: {reason}", what=what, reason=reason))
+            )
         return "\n".join(lines)
 
     def _describe(self, procedure: ir.Procedure) -> str:
@@ -92,5 +98,6 @@ class Profiler:
         if place:
             return f"{place.text[place.column - 1 :][: place.width]}  ({Path(place.file).name}:{place.line})"
         hat = model.Script([replace(procedure.source, comment=None)])
-        heading = print_target(model.Target(owner.name, scripts=[hat]), self._player.project).strip()
+        project = self._player.project
+        heading = print_target(model.Target(owner.name, scripts=[hat]), project, language_of_project(project)).strip()
         return f"{heading.partition(' :: ')[0]}  ({owner.name})"

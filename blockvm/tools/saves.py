@@ -9,12 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, ProjectError, Report, megabytes
+from blockvm.diagnostics import Diagnostic, ProjectError, Report, megabytes, reason_for
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.values import to_literal, to_text, to_value
 from blockvm.model import Literal, Project
 from blockvm.tools.formats.conventions import plain_number
 from blockvm.tools.formats.saving import save_file
+from blockvm.translation import Title, titled, tr
 
 SECONDS_BETWEEN_SAVES = 1.0
 
@@ -66,7 +67,13 @@ class Save:
         saved = {"project": self._owner, "variables": self._saved | values}
         data = json.dumps(saved, ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace") + b"\n"
         if len(data) > limits.SAVE_BYTES:
-            self._warn(f"the game was not saved, because its cloud variables take over {megabytes(limits.SAVE_BYTES)}")
+            self._warn(
+                titled(
+                    "not-saved",
+                    "the game was not saved, because its cloud variables take over {limit}",
+                    limit=megabytes(limits.SAVE_BYTES),
+                )
+            )
             return
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -75,9 +82,16 @@ class Save:
                 self._is_damaged = False
             save_file(self._path, data)
         except OSError as error:
-            self._warn(f'the game could not be saved in "{self._path}": {error.strerror}')
+            self._warn(
+                titled(
+                    "not-saved",
+                    'the game could not be saved in "{path}": {reason}',
+                    path=self._path,
+                    reason=reason_for(error),
+                )
+            )
         except ProjectError as error:
-            self._warn(f"the game could not be saved: {error.diagnostics[0].title}")
+            self._warn(titled("not-saved", "the game could not be saved: {reason}", reason=error.diagnostics[0].title))
 
     def _known(self) -> dict[str, Literal]:
         return {name: self._saved[name] for name in self._names if name in self._saved}
@@ -96,17 +110,36 @@ class Save:
             return {}
         except OSError as error:
             self._is_usable = False
-            self._warn(f'the saved game "{self._path}" cannot be read: {error.strerror}', "Nothing will be saved.")
+            self._warn(
+                titled(
+                    "unreadable-save",
+                    'the saved game "{path}" cannot be read: {reason}',
+                    path=self._path,
+                    reason=reason_for(error),
+                ),
+                tr("Nothing will be saved."),
+            )
             return {}
         except (ValueError, TypeError, KeyError, RecursionError):
             self._is_damaged = True
-            hint = f'The game starts afresh. When it is next saved, that file becomes "{self._spare_path().name}".'
-            self._warn(f'the saved game "{self._path}" is damaged', hint)
+            hint = tr(
+                'The game starts afresh. When it is next saved, that file becomes "{name}".',
+                name=self._spare_path().name,
+            )
+            self._warn(titled("damaged-save", 'the saved game "{path}" is damaged', path=self._path), hint)
             return {}
         if owner != self._owner:
             self._is_usable = False
-            hint = "It is left as it is, and nothing will be saved. Give --saves another file."
-            self._warn(f'the saved game "{self._path}" belongs to another project, "{owner}"', hint)
+            hint = tr("It is left as it is, and nothing will be saved. Give --saves another file.")
+            self._warn(
+                titled(
+                    "foreign-save",
+                    'the saved game "{path}" belongs to another project, "{owner}"',
+                    path=self._path,
+                    owner=owner,
+                ),
+                hint,
+            )
             return {}
         return variables
 
@@ -116,7 +149,7 @@ class Save:
             pass
         return path
 
-    def _warn(self, title: str, hint: str = "") -> None:
+    def _warn(self, title: Title, hint: str = "") -> None:
         self._report(Diagnostic(title, hint=hint, severity="warning"))
 
 

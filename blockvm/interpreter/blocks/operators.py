@@ -12,6 +12,7 @@ from blockvm.interpreter.blocks.table import block
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import RunawayScript
 from blockvm.interpreter.values import Value, compare, looks_whole, to_number, to_value
+from blockvm.translation import tr
 
 ASCII: list[Value] = [to_value(chr(code)) for code in range(128)]
 """In which the digits are numerals."""
@@ -101,8 +102,8 @@ def join(left: str, right: str) -> str:
 def check_length(length: int) -> None:
     if length > limits.TEXT_LENGTH:
         raise RunawayScript(
-            f"it made a text of more than {limits.TEXT_LENGTH:,} letters",
-            "Look for a loop that keeps joining text to itself.",
+            tr("it made a text of more than {limit:,} letters", limit=limits.TEXT_LENGTH),
+            tr("Look for a loop that keeps joining text to itself."),
         )
 
 

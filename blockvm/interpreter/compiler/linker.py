@@ -15,6 +15,7 @@ from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Variable
 from blockvm.interpreter.runtime.thread import IDLE, STOPPED, Handler
 from blockvm.interpreter.values import to_boolean, to_number
+from blockvm.translation import tr
 
 
 class Linker:
@@ -54,7 +55,10 @@ class Linker:
         procedure, namespace = script.procedure, self._namespace
         run = self.generator_name(procedure)
         handler = Handler(procedure.source.opcode, script.option, lambda sprite: namespace[run](sprite))
-        handler.description, handler.place = f'a script of "{procedure.owner.source.name}"', procedure.source.place
+        handler.description, handler.place = (
+            tr('a script of "{sprite}"', sprite=procedure.owner.source.name),
+            procedure.source.place,
+        )
         if script.condition:
             condition = self.expression_name(procedure, script.condition)
             handler.condition = lambda sprite: to_boolean(namespace[condition](sprite))

@@ -16,6 +16,7 @@ from blockvm.interpreter.extensions import missing_blocks_warning
 from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.values import to_number, to_text, to_value
+from blockvm.translation import titled, tr
 
 UNDEFINED = "undefined"
 """What Scratch makes of a slot that is missing from the file, or of a reporter that does nothing."""
@@ -74,7 +75,7 @@ class _Lowering:
                 self.parameters = {}
                 condition = self.application(hat, block_type) if block_type.behaviour else None
                 if condition and ir.makes_call(condition):
-                    self.unknown.setdefault(f"a custom block in {hat.opcode}", hat)
+                    self.unknown.setdefault(tr("a custom block in {opcode}", opcode=hat.opcode), hat)
                     continue
                 option = "" if condition else next((hat.fields.get(name, "") for name in block_type.slots), "")
                 procedure = ir.Procedure(self.target, hat, body=self.stack(blocks))
@@ -223,8 +224,12 @@ def _named(block: model.Block, field: str, own: dict[str, Holder], shared: dict[
     name = block.fields.get(field)
     holders = own if name in own and not block.shared else shared
     if name not in holders:
-        title = f"this block does not say which {field.lower()} it means"
-        raise ProjectError(Diagnostic(title, block.place, f'Add "{field}: [its name v]" to it.'))
+        title = (
+            titled("missing-field", "this block does not say which list it means")
+            if field == "LIST"
+            else titled("missing-field", "this block does not say which variable it means")
+        )
+        raise ProjectError(Diagnostic(title, block.place, tr('Add "{field}: [its name v]" to it.', field=field)))
     return holders[name]
 
 

@@ -6,6 +6,8 @@ from array import array
 from importlib.util import find_spec
 from types import MemberDescriptorType
 
+from blockvm.translation import tr
+
 TESTED_VERSIONS = ((3, 11), (3, 12), (3, 13), (3, 14))
 ASCII_BITS = 0b0110_0000
 """In a text's traits: it is compact, and it is ASCII."""
@@ -19,11 +21,18 @@ def why_not_native() -> str | None:
     if sys.implementation.name != "cpython" or sys.version_info[:2] not in TESTED_VERSIONS:
         first, *_, last = (f"{major}.{minor}" for major, minor in TESTED_VERSIONS)
         here = f"{sys.implementation.name} {sys.version_info[0]}.{sys.version_info[1]}"
-        return f"machine code has been tested only on CPython {first} to {last}, and this is {here}"
+        return tr(
+            "machine code has been tested only on CPython {first} to {last}, and this is {here}",
+            first=first,
+            last=last,
+            here=here,
+        )
     if sys.maxsize < 2**32 or sys.byteorder != "little" or not _layout_is_as_expected():
-        return "machine code needs an ordinary 64-bit Python, and this one is 32-bit, free-threaded or for debugging"
+        return tr(
+            "machine code needs an ordinary 64-bit Python, and this one is 32-bit, free-threaded or for debugging"
+        )
     if find_spec("llvmlite") is None:
-        return 'machine code needs the native extra: in blockvm\'s folder, run pip install -e ".[native]"'
+        return tr('machine code needs the native extra: in blockvm\'s folder, run pip install -e ".[native]"')
     return None
 
 

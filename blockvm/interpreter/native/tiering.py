@@ -19,6 +19,7 @@ from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native.level import Level
 from blockvm.interpreter.native.worker import Worker
 from blockvm.interpreter.runtime.scheduler import Scheduler
+from blockvm.translation import titled, tr
 
 if TYPE_CHECKING:
     from blockvm.interpreter.native.backend import Backend, Compiled
@@ -163,9 +164,14 @@ class Tiering:
     def _fail(self, subject: ir.Procedure | None, error: Exception) -> None:
         self.failures[subject and subject.whole] = error
         if subject is None:
-            title = f"machine code could not be made on this computer: {type(error).__name__}: {error}"
+            title = titled(
+                "no-machine-code",
+                "machine code could not be made on this computer: {kind}: {error}",
+                kind=type(error).__name__,
+                error=error,
+            )
             self._linker.runtime.report(
-                Diagnostic(title, hint="The project runs in Python, more slowly.", severity="warning")
+                Diagnostic(title, hint=tr("The project runs in Python, more slowly."), severity="warning")
             )
 
     # These two run on the compiler's thread.

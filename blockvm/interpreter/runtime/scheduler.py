@@ -6,7 +6,7 @@ from typing import cast
 
 from blockvm import limits
 from blockvm.compilable import compilable
-from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, counted, megabytes
+from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, megabytes
 from blockvm.interpreter.runtime.clock import Clock
 from blockvm.interpreter.runtime.footprint import Footprint
 from blockvm.interpreter.runtime.recursion import recursion_limit
@@ -23,6 +23,7 @@ from blockvm.interpreter.runtime.thread import (
     Steps,
     Thread,
 )
+from blockvm.translation import titled, titled_plural, tr
 
 PASSES_BETWEEN_CHECKS = 16
 
@@ -194,16 +195,29 @@ class Scheduler:
         self.footprint.check_if_due()
         if self.timeout is not None and time.perf_counter() - self._frame_began > self.timeout:
             handler = self.current.handler
-            title = (
-                f"frame {self.clock.frame} took more than {counted(self.timeout, 'second')}, in {handler.description}"
+            title = titled_plural(
+                "timeout",
+                "frame {frame} took more than {count:,.10g} second, in {script}",
+                "frame {frame} took more than {count:,.10g} seconds, in {script}",
+                self.timeout,
+                frame=self.clock.frame,
+                script=handler.description,
             )
-            hint = "Look for a loop that never ends inside a block that runs without screen refresh."
+            hint = tr("Look for a loop that never ends inside a block that runs without screen refresh.")
             raise ProjectError(Diagnostic(title, handler.place, hint))
 
     def out_of_memory(self) -> ProjectError:
         handler = self.current.handler
-        title = f"the project used up the memory in frame {self.clock.frame}, in {handler.description}"
-        hint = f"The limit is {megabytes(limits.MEMORY_BYTES)}. Look for lists, clones or texts that keep growing."
+        title = titled(
+            "out-of-memory",
+            "the project used up the memory in frame {frame}, in {script}",
+            frame=self.clock.frame,
+            script=handler.description,
+        )
+        hint = tr(
+            "The limit is {limit}. Look for lists, clones or texts that keep growing.",
+            limit=megabytes(limits.MEMORY_BYTES),
+        )
         return ProjectError(Diagnostic(title, handler.place, hint))
 
 
@@ -211,6 +225,8 @@ def runaway(description: str, error: RunawayScript | RecursionError, place: Plac
     if isinstance(error, RunawayScript):
         cause, hint = error.args
     else:
-        cause = f"its custom blocks called each other more than {limits.CALL_DEPTH:,} deep"
-        hint = "A block that uses itself needs an `if` that ends it."
-    return Diagnostic(f"{description} was stopped because {cause}", place, hint)
+        cause = tr("its custom blocks called each other more than {limit:,} deep", limit=limits.CALL_DEPTH)
+        hint = tr('A block that uses itself needs an "if" that ends it.')
+    return Diagnostic(
+        titled("runaway-script", "{script} was stopped because {cause}", script=description, cause=cause), place, hint
+    )

@@ -9,6 +9,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value, from_units, to_text
+from blockvm.translation import titled
 
 
 def state_file(runtime: Runtime, said: list[tuple[str, str]]) -> bytes:
@@ -17,7 +18,15 @@ def state_file(runtime: Runtime, said: list[tuple[str, str]]) -> bytes:
     lists += [[variable.value for variable in sprite.variables.values()] for sprite in runtime.layers]
     lists.append([text for _, text in said])
     if sum(map(_letters_in, lists)) > limits.STATE_LETTERS:
-        raise ProjectError(Diagnostic(f"the state has more than {limits.STATE_LETTERS:,} letters, which is the limit"))
+        raise ProjectError(
+            Diagnostic(
+                titled(
+                    "state-too-large",
+                    "the state has more than {limit:,} letters, which is the limit",
+                    limit=limits.STATE_LETTERS,
+                )
+            )
+        )
     return json.dumps(state_of(runtime) | {"said": said}).encode()
 
 

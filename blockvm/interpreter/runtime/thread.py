@@ -58,7 +58,7 @@ class Handler:
     run: Callable[[Any], Steps]
     condition: Callable[[Any], bool] | None = None
     """For a hat that waits for something to become true."""
-    description: str = "a script"
+    description: str = ""
     place: Place | None = None
 
 

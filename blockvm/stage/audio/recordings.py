@@ -10,12 +10,13 @@ from blockvm.model import Sound
 from blockvm.stage.audio.adpcm import mend
 from blockvm.stage.audio.clip import RATE
 from blockvm.stage.cache import Cache
+from blockvm.translation import titled, tr, tr_noop
 
 BYTES_A_SECOND = 4 * RATE
 CACHE_BYTES = 600 * BYTES_A_SECOND
 """Ten minutes of decoded sound are kept, besides what is playing."""
 EMPTY_WAV_END = b"data\0\0\0\0"
-REMEDY = "It will be silent. Save it again as WAV or MP3 in a sound editor."
+REMEDY = tr_noop("It will be silent. Save it again as WAV or MP3 in a sound editor.")
 
 
 class Recordings:
@@ -38,9 +39,9 @@ class Recordings:
 
     def _decode_or_warn(self, sound: Sound) -> pygame.Sound | None:
         try:
-            return _decode(sound.data)
+            return _decode(sound.data, sound.name)
         except Unplayable as problem:
-            self._report(Diagnostic(f'the sound "{sound.name}" {problem}', hint=REMEDY, severity="warning"))
+            self._report(Diagnostic(problem.args[0], hint=tr(REMEDY), severity="warning"))
             return None
 
     def clear(self) -> None:
@@ -51,14 +52,16 @@ class Unplayable(Exception):
     """Its argument says what is wrong with the sound."""
 
 
-def _decode(data: bytes) -> pygame.Sound | None:
+def _decode(data: bytes, name: str) -> pygame.Sound | None:
     from tinytag import TinyTag, TinyTagException  # A project that plays no sound never needs it.
 
     # A missing file was reported when the project was loaded.
     if not data or data.endswith(EMPTY_WAV_END):
         return None
     if data[4:8] == b"ftyp":
-        raise Unplayable("is an MP4 (AAC) file, which blockvm cannot play")
+        raise Unplayable(
+            titled("unplayable-sound", 'the sound "{name}" is an MP4 (AAC) file, which blockvm cannot play', name=name)
+        )
     if mended := mend(data):
         data = mended.data
     try:
@@ -69,10 +72,21 @@ def _decode(data: bytes) -> pygame.Sound | None:
             # Programs that record straight to a file leave its stated length wrong.
             seconds = 8 * len(data) / (header.samplerate * header.bitdepth * header.channels)
         if seconds > limits.SOUND_SECONDS:
-            raise Unplayable(f"lasts more than {limits.SOUND_SECONDS // 60} minutes")
+            raise Unplayable(
+                titled(
+                    "unplayable-sound",
+                    'the sound "{name}" lasts more than {limit} minutes',
+                    name=name,
+                    limit=limits.SOUND_SECONDS // 60,
+                )
+            )
         decoded = pygame.Sound(file=io.BytesIO(data))
     except (TinyTagException, pygame.error, MemoryError):
-        raise Unplayable("is damaged, or is not a WAV, MP3, Ogg or FLAC file") from None
+        raise Unplayable(
+            titled(
+                "unplayable-sound", 'the sound "{name}" is damaged, or is not a WAV, MP3, Ogg or FLAC file', name=name
+            )
+        ) from None
     if mended:
         decoded = pygame.sndarray.make_sound(pygame.sndarray.samples(decoded)[: round(mended.seconds * RATE)])
     return decoded if decoded.get_length() else None

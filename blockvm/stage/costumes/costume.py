@@ -11,6 +11,7 @@ from blockvm.arithmetic import clamp
 from blockvm.compilable import compilable
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.stage.costumes.artwork import Artwork, DamagedError
+from blockvm.translation import titled, tr
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -121,14 +122,16 @@ class Costume:
         self.artwork = self._stand_in(error)
 
     def _stand_in(self, error: DamagedError) -> Artwork:
-        title = f'the costume "{self.name}" cannot be shown: {error}'
-        self._report(Diagnostic(title, hint="A grey question mark takes its place.", severity="warning"))
+        title = titled(
+            "damaged-costume", 'the costume "{name}" cannot be shown: {reason}', name=self.name, reason=error
+        )
+        self._report(Diagnostic(title, hint=tr("A grey question mark takes its place."), severity="warning"))
         return _open(model.Costume(self.name, QUESTION_MARK, "svg"))
 
 
 def _open(source: model.Costume) -> Artwork:
     if not source.data:
-        raise DamagedError("its file is missing or empty")
+        raise DamagedError(tr("its file is missing or empty"))
     # Real projects hold pictures under the wrong extension, so the content decides.
     if source.data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         from blockvm.stage.costumes.vector import Vector

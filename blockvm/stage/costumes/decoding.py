@@ -10,15 +10,20 @@ from PIL import Image, PngImagePlugin, UnidentifiedImageError
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
 from blockvm.stage.costumes.bitmap import PNG_START
+from blockvm.translation import tr
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
 ORIENTATION = 0x112
 SIDEWAYS = (5, 6, 7, 8)
 """The Exif orientations of photographs that are stored on their side."""
-TOO_LARGE = f"it has more than {limits.IMAGE_PIXELS:,} pixels"
 DISPLAY_GAMMA = 2.2
 PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"tRNS", b"gAMA", b"sRGB", b"iCCP", b"eXIf"}
 PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
+
+
+class TooLargeError(DamagedError):
+    def __init__(self) -> None:
+        super().__init__(tr("it has more than {limit:,} pixels", limit=limits.IMAGE_PIXELS))
 
 
 @contextmanager
@@ -30,14 +35,14 @@ def opened(data: bytes) -> Iterator[Image.Image]:
             file = io.BytesIO(without_remarks(data))
             image = PngImagePlugin.PngImageFile(file) if data.startswith(PNG_START) else Image.open(file, "r", FORMATS)
             if image.width * image.height > limits.IMAGE_PIXELS:
-                raise DamagedError(TOO_LARGE)
+                raise TooLargeError
             yield image
     except Image.DecompressionBombError as error:
-        raise DamagedError(TOO_LARGE) from error
+        raise TooLargeError from error
     except UnidentifiedImageError as error:
-        raise DamagedError("it is not an SVG, PNG, JPEG, GIF, BMP or WebP picture") from error
+        raise DamagedError(tr("it is not an SVG, PNG, JPEG, GIF, BMP or WebP picture")) from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
-        raise DamagedError(f"its file is damaged ({error})") from error
+        raise DamagedError(tr("its file is damaged ({english})", english=error)) from error
 
 
 def without_remarks(data: bytes) -> bytes:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
-from blockvm.stage.costumes.decoding import TOO_LARGE, decode, is_plain, opened, without_remarks
+from blockvm.stage.costumes.decoding import TooLargeError, decode, is_plain, opened, without_remarks
 from blockvm.stage.costumes.geometry import Box, length
 from blockvm.stage.costumes.lettering import set_typefaces
 from blockvm.stage.costumes.rasterising import rasterise
@@ -103,7 +103,7 @@ def _check_images(root: Element) -> None:
         else:
             pixels += _set_bitmap(image, data, pixels)
         if pixels > limits.IMAGE_PIXELS:
-            raise DamagedError(TOO_LARGE)
+            raise TooLargeError
 
 
 def _embedded(image: Element) -> bytes:
@@ -123,13 +123,13 @@ def _set_bitmap(image: Element, data: bytes, pixels_so_far: int) -> int:
         with opened(data) as bitmap:
             pixels, kind = bitmap.width * bitmap.height, str(bitmap.format).lower()
             if pixels_so_far + pixels > limits.IMAGE_PIXELS:
-                raise DamagedError(TOO_LARGE)
+                raise TooLargeError
             if not is_plain(bitmap):
                 decode(data).save(file := io.BytesIO(), kind := "png", compress_level=0)
                 data = file.getvalue()
-    except DamagedError as error:
-        if error.args == (TOO_LARGE,):
-            raise
+    except TooLargeError:
+        raise
+    except DamagedError:
         return 0
     image.set("transform", f"translate({NUDGE} {NUDGE}) {image.get('transform', '')}")
     image.set("href", f"data:image/{kind};base64,{base64.b64encode(data).decode()}")

@@ -10,10 +10,9 @@ from copy import deepcopy
 from xml.etree.ElementTree import Element
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import DamagedError
 from blockvm.stage.costumes.geometry import IDENTITY, NUMBER, Box, Matrix, length
 from blockvm.stage.costumes.paths import parse_path
-from blockvm.stage.costumes.repetition import TOO_MANY_SHAPES
+from blockvm.stage.costumes.repetition import too_many_shapes
 from blockvm.stage.costumes.svg import SHAPES, linked_id
 
 CONTAINERS = {"defs", "g", "marker", "pattern", "svg", "switch", "symbol"}
@@ -89,7 +88,7 @@ class _Flattener:
         """Gives the link to the copy."""
         self._copied_shapes += sum(1 + len(part.get("d", "")) // LETTERS_IN_A_SHAPE for part in original.iter())
         if self._copied_shapes > limits.SVG_SHAPES:
-            raise DamagedError(TOO_MANY_SHAPES)
+            raise too_many_shapes()
         name = f"moved-{len(self._by_id)}"
         while name in self._by_id:
             name += "-again"

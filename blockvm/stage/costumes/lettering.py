@@ -13,6 +13,7 @@ from blockvm.stage.costumes.geometry import Box, Matrix, length
 from blockvm.stage.costumes.stand_ins import SQUARE, StandIn, stand_in_for
 from blockvm.stage.costumes.svg import linked_id
 from blockvm.stage.text.typefaces import CJK_LETTERS, PIXEL, SANS, SERIF, Typeface, cjk_typeface, font_files
+from blockvm.translation import tr
 
 Style = dict[str, str]
 INHERITED = ("font-family", "font-style", "font-weight", "text-anchor", "letter-spacing", "xml:space")
@@ -80,7 +81,7 @@ def set_typefaces(root: Element) -> list[str]:
     if not words:
         return []
     if len(words) > limits.SVG_LETTERS:
-        raise DamagedError(f"its SVG has more than {limits.SVG_LETTERS:,} letters")
+        raise DamagedError(tr("its SVG has more than {limit:,} letters", limit=limits.SVG_LETTERS))
     # The paint editor's Japanese font has kana in its name, which tells the language of a text that has none.
     families = "".join({element.get("font-family", "") for element in root.iter()})
     lettering = _Lettering(root, cjk_typeface(words + families))

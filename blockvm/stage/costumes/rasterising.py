@@ -11,6 +11,7 @@ from PIL import Image, PngImagePlugin
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
 from blockvm.stage.text.typefaces import ARIMO, SERIF
+from blockvm.translation import tr
 
 DRAWING_PROGRAM = "import json, sys, resvg_py; sys.stdout.buffer.write(resvg_py.svg_to_bytes(**json.load(sys.stdin)))"
 LONG_JOB = 1_000_000_000
@@ -46,7 +47,7 @@ def _draw(options: dict[str, Any]) -> bytes:
         # A panic in the rasteriser is not an Exception, and its class cannot be imported.
         if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise
-        raise DamagedError(f"its SVG cannot be drawn ({error})") from error
+        raise DamagedError(tr("its SVG cannot be drawn ({english})", english=error)) from error
 
 
 def _draw_apart(options: dict[str, Any]) -> bytes:
@@ -58,4 +59,4 @@ def _draw_apart(options: dict[str, Any]) -> bytes:
     try:
         return subprocess.run(command, input=job, capture_output=True, check=True, timeout=limits.SVG_SECONDS).stdout
     except subprocess.SubprocessError as error:
-        raise DamagedError("its SVG is too large to draw") from error
+        raise DamagedError(tr("its SVG is too large to draw")) from error

@@ -5,13 +5,17 @@ from xml.etree.ElementTree import Element
 
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.translation import tr
 
-TOO_MANY_SHAPES = f"its SVG draws more than {limits.SVG_SHAPES:,} shapes"
 REDRAWN = {"clipPath", "marker", "mask", "pattern"}
 """These are drawn again for each shape that uses them."""
 REFERENCE = re.compile(r"""(?:^#|url\(\s*['"]?#)([^'")\s]+)['"]?\s*\)?""")
 LAYERING = {"clip-path", "filter", "mask", "opacity", "style"}
 """Once styles have been applied, only blending is left in `style`."""
+
+
+def too_many_shapes() -> DamagedError:
+    return DamagedError(tr("its SVG draws more than {limit:,} shapes", limit=limits.SVG_SHAPES))
 
 
 def limit_layers(root: Element) -> None:
@@ -21,7 +25,9 @@ def limit_layers(root: Element) -> None:
         element, layers = pending.pop()
         layers += any(element.get(name) not in ("none", "1") for name in LAYERING & element.attrib.keys())
         if layers > limits.SVG_LAYERS:
-            raise DamagedError(f"its SVG nests more than {limits.SVG_LAYERS} translucent or masked groups")
+            raise DamagedError(
+                tr("its SVG nests more than {limit} translucent or masked groups", limit=limits.SVG_LAYERS)
+            )
         pending += [(child, layers) for child in element]
 
 
@@ -34,7 +40,7 @@ def limit_repetition(root: Element) -> None:
 
     def shapes_drawn(element: Element, depth: int) -> int:
         if depth > limits.SVG_DEPTH:
-            raise DamagedError(f"its SVG nests more than {limits.SVG_DEPTH} deep")
+            raise DamagedError(tr("its SVG nests more than {limit} deep", limit=limits.SVG_DEPTH))
         if element not in counts:
             counts[element] = 0  # A ring of uses is not followed when it is drawn either.
             names = [name for value in element.attrib.values() for name in REFERENCE.findall(value)]
@@ -45,4 +51,4 @@ def limit_repetition(root: Element) -> None:
         return counts[element]
 
     if shapes_drawn(root, 0) > limits.SVG_SHAPES:
-        raise DamagedError(TOO_MANY_SHAPES)
+        raise too_many_shapes()

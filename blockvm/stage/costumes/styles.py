@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.translation import tr
 
 COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 FONT_FILE = re.compile(r"base64,[^)]*")
@@ -73,7 +74,7 @@ class _Cascade:
         """Every rule can apply to every element, so a small file could take hours."""
         self._work += work
         if self._work > limits.SVG_SHAPES:
-            raise DamagedError("its SVG has too many styles")
+            raise DamagedError(tr("its SVG has too many styles"))
 
     def _matching(self, ancestry: list[set[str]]) -> list[tuple[str, str, bool]]:
         rules = [rule for mark in ancestry[-1] for rule in self._rules.get(mark, ())]

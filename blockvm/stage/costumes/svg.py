@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from blockvm import limits
 from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.translation import tr
 
 SHAPES = {"circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text"}
 DEFINITIONS = {"clipPath", "defs", "filter", "linearGradient", "marker", "mask", "pattern", "radialGradient", "symbol"}
@@ -40,7 +41,7 @@ def _root_tag(data: bytes) -> re.Match[bytes]:
     # Starting at the root leaves the DOCTYPE behind, and with it every entity that the file defines.
     tag = next((match for match in ROOT_TAG.finditer(data) if match[1]), None)
     if tag is None:
-        raise DamagedError("it is not an SVG picture")
+        raise DamagedError(tr("it is not an SVG picture"))
     return tag
 
 
@@ -57,9 +58,9 @@ def _read(data: bytes) -> Element:
     except expat.ExpatError as error:
         # Anything may follow the end of the root.
         if reader.open_tags and expat.ErrorString(error.code) not in CUT_OFF:
-            raise DamagedError(f"its SVG is damaged ({expat.ErrorString(error.code)})") from error
+            raise DamagedError(tr("its SVG is damaged ({english})", english=expat.ErrorString(error.code))) from error
     if reader.root is None:
-        raise DamagedError("its <svg> tag is damaged")
+        raise DamagedError(tr("its <svg> tag is damaged"))
     return reader.root
 
 
@@ -74,7 +75,7 @@ class _Reader:
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         if len(self.open_tags) >= limits.SVG_DEPTH:
-            raise DamagedError(f"its SVG nests more than {limits.SVG_DEPTH} deep")
+            raise DamagedError(tr("its SVG nests more than {limit} deep", limit=limits.SVG_DEPTH))
         tag = name.removeprefix("svg:")
         self.open_tags.append(tag)
         if self._dropping or tag in DROPPED_WHOLE:

@@ -8,6 +8,7 @@ from blockvm import model
 from blockvm.tools import gallery
 from blockvm.tools.api.mistakes import Mistake, place_of_caller, similar
 from blockvm.tools.formats.assets import measure
+from blockvm.translation import comma_list, sentences, titled, tr
 
 
 def _find(file: str, kind: str = "") -> Path:
@@ -16,17 +17,19 @@ def _find(file: str, kind: str = "") -> Path:
     folder = Path(place.file).parent if place and Path(place.file).is_file() else Path()
     if (path := folder / file).is_file():
         return path
-    hint = f'Put it in the folder "{folder.resolve()}".'
+    hint = tr('Put it in the folder "{folder}".', folder=folder.resolve())
     if not kind:
-        raise Mistake(f'there is no file called "{file}"', hint)
+        raise Mistake(titled("missing-file", 'there is no file called "{name}"', name=file), hint)
     if built_in := gallery.find(kind, str(file)):
         return built_in
     names = gallery.names(kind)
     if close := similar(Path(file).stem, names):
-        hint += f' Or did you mean "{close}", which comes with blockvm?'
+        hint = sentences(hint, tr('Or did you mean "{meant}", which comes with blockvm?', meant=close))
     else:
-        hint += f" Or choose one that comes with blockvm: {', '.join(dict.fromkeys(names.values()))}."
-    raise Mistake(f'there is no file called "{file}"', hint)
+        hint = sentences(
+            hint, tr("Or choose one that comes with blockvm: {names}.", names=comma_list(dict.fromkeys(names.values())))
+        )
+    raise Mistake(titled("missing-file", 'there is no file called "{name}"', name=file), hint)
 
 
 class Costume:

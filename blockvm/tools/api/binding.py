@@ -11,6 +11,7 @@ from blockvm.interpreter.values import Value, from_units, to_color, to_number, t
 from blockvm.tools.api.menus import menu_of, slots_of
 from blockvm.tools.api.mistakes import Mistake
 from blockvm.tools.api.values import ORDINARY, READING_BITS, SMALL, from_scratch, int_if_whole, to_scratch
+from blockvm.translation import titled, tr
 
 Declaration = TypeVar("Declaration", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -66,11 +67,11 @@ def reporter(
 
 def _number_or_text(value: object) -> Value:
     if not isinstance(value, str) and not hasattr(value, "__float__"):
-        hint = "If it is a method, put brackets after its name, and see that it ends with a return."
-        shown = f"the sprite {value}" if hasattr(value, "_start") else "a method" if callable(value) else repr(value)
-        raise Mistake(
-            f"this block needs a number, but was given {shown}", hint * (value is None or shown == "a method")
-        )
+        hint = tr("If it is a method, put brackets after its name, and see that it ends with a return.")
+        is_sprite = hasattr(value, "_start")
+        shown = tr("the sprite {name}", name=value) if is_sprite else tr("a method") if callable(value) else repr(value)
+        title = titled("not-a-number", "this block needs a number, but was given {value}", value=shown)
+        raise Mistake(title, hint if value is None or (callable(value) and not is_sprite) else "")
     return to_scratch(value)
 
 

@@ -14,8 +14,9 @@ from blockvm.tools.api.hats import NoRefreshMethod, hats_of
 from blockvm.tools.api.menus import option_meant
 from blockvm.tools.api.mistakes import PLAYED, Mistake, place_at, place_of_caller
 from blockvm.tools.api.script import RUNNING
+from blockvm.translation import sentences, titled, tr, tr_noop
 
-NO_YIELD = 'Write self.refresh() in place of its "yield". Blocks such as self.wait(1) wait by themselves.'
+NO_YIELD = tr_noop('Write self.refresh() in place of its "yield". Blocks such as self.wait(1) wait by themselves.')
 SETTINGS = ("name", *model.SPRITE_SETTINGS, "costume_number")
 _LIVE = (property, Variable, List)
 
@@ -23,7 +24,10 @@ _LIVE = (property, Variable, List)
 class _ClassBody(dict[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         if hats_of(self.get(name)):
-            raise Mistake(f'two scripts are called "{name}"', "Python keeps only the last. Give each its own name.")
+            raise Mistake(
+                titled("duplicate-script", 'two scripts are called "{name}"', name=name),
+                tr("Python keeps only the last. Give each its own name."),
+            )
         super().__setitem__(name, value)
 
 
@@ -35,8 +39,13 @@ class SpriteType(type):
         for setting in sorted(settings.keys() - SETTINGS):
             hint = suggestion(setting, SETTINGS)
             if setting.removesuffix("s") in ("costume", "sound"):
-                hint = f'Write it on the next line, inside the class: {setting.removesuffix("s")}s = ["..."]'
-            raise Mistake(f'a sprite has no setting called "{setting}"', hint)
+                hint = tr(
+                    'Write it on the next line, inside the class: {setting}s = ["..."]',
+                    setting=setting.removesuffix("s"),
+                )
+            raise Mistake(
+                titled("unknown-setting", 'a sprite has no setting called "{setting}"', setting=setting), hint
+            )
         _expect_play(name, sys._getframe(1).f_globals)
         return _ClassBody()
 
@@ -47,12 +56,17 @@ class SpriteType(type):
 
         def __call__(cls, *arguments, **named):
             if RUNNING.get():
-                hint = f"For the sprite, write {cls.__name__} with no brackets. For one more, use self.create_clone()."
+                hint = tr(
+                    "For the sprite, write {name} with no brackets. For one more, use self.create_clone().",
+                    name=cls.__name__,
+                )
             elif cls.__name__ in ("Sprite", "Stage"):
-                hint = 'Write "class Cat(Sprite):", give it scripts under @when_flag_clicked, and end with play(Cat).'
+                hint = tr(
+                    'Write "class Cat(Sprite):", give it scripts under @when_flag_clicked, and end with play(Cat).'
+                )
             else:
-                hint = f"Leave out the brackets, as in play({cls.__name__})."
-            raise Mistake("blockvm makes each sprite itself, from its class", hint)
+                hint = tr("Leave out the brackets, as in play({name}).", name=cls.__name__)
+            raise Mistake(titled("sprite-called", "blockvm makes each sprite itself, from its class"), hint)
 
         def __getattribute__(cls, name):
             if name[0] == "_" or (original := _original_of(cls)) is None:
@@ -100,28 +114,47 @@ def _remind(module: dict[str, Any], name: str, place: Place | None) -> None:
 
 
 def no_play(names: str, place: Place | None) -> Diagnostic:
-    hint = f"Add this as its last line, with all your sprites in the brackets: play({names})"
-    return Diagnostic("this file never plays its sprites", place, hint, "warning")
+    hint = tr("Add this as its last line, with all your sprites in the brackets: play({names})", names=names)
+    return Diagnostic(titled("never-played", "this file never plays its sprites"), place, hint, "warning")
 
 
 def check_member(owner: type, name: str, member: object, reserved: Collection[str]) -> None:
     function = getattr(member, "__wrapped__", member)
     place = place_at(function.__code__) if inspect.isfunction(function) else None
     if name in reserved and name not in ("costumes", "sounds") and not name.startswith("__"):
-        hint = "Choose another name."
+        hint = tr("Choose another name.")
         if name in SETTINGS and not place:
-            hint += f" To say how the sprite starts, write: class {owner.__name__}(Sprite, {name}=...)"
-        raise Mistake(f'every sprite already has something called "{name}"', hint, place)
+            start = tr(
+                "To say how the sprite starts, write: class {owner}(Sprite, {name}=...)",
+                owner=owner.__name__,
+                name=name,
+            )
+            hint = sentences(hint, start)
+        raise Mistake(
+            titled("reserved-name", 'every sprite already has something called "{name}"', name=name), hint, place
+        )
     if name == "__init__":
-        raise Mistake("blockvm makes each sprite itself", "Set things up in a @when_flag_clicked script.", place)
+        raise Mistake(
+            titled("sprite-with-init", "blockvm makes each sprite itself"),
+            tr("Set things up in a @when_flag_clicked script."),
+            place,
+        )
     takes = inspect.isfunction(function) and function.__code__.co_argcount - len(function.__defaults__ or ())
     if hats_of(member) and takes != 1:
-        raise Mistake("a script takes only self", f"Write it as: def {name}(self):", place)
+        raise Mistake(
+            titled("script-with-parameters", "a script takes only self"),
+            tr("Write it as: def {name}(self):", name=name),
+            place,
+        )
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
-        hint = 'Take out "async" and "await": blocks such as self.wait(1) wait by themselves.'
-        raise Mistake(f'"{name}" would never run, because it is async', hint, place)
+        hint = tr('Take out "async" and "await": blocks such as self.wait(1) wait by themselves.')
+        raise Mistake(titled("async-script", '"{name}" would never run, because it is async', name=name), hint, place)
     if hats_of(member) and inspect.isgeneratorfunction(function):
-        raise Mistake(f'"{name}" would never run, because it has a "yield"', NO_YIELD, place)
+        raise Mistake(
+            titled("script-with-yield", '"{name}" would never run, because it has a "yield"', name=name),
+            tr(NO_YIELD),
+            place,
+        )
 
 
 def assets_of(owner: type, attribute: str, kind: type) -> tuple[Any, ...]:
@@ -129,8 +162,18 @@ def assets_of(owner: type, attribute: str, kind: type) -> tuple[Any, ...]:
     given = getattr(owner, attribute)
     assets = given if isinstance(given, list | tuple) else [given]
     if not all(isinstance(each, kind | str) for each in assets):
-        hint = f'Write it as: {attribute} = [{kind.__name__}("{"cat" if attribute == "costumes" else "meow"}")]'
-        raise Mistake(f'the {attribute} of "{owner.__name__}" should be a list of {kind.__name__}s', hint)
+        hint = tr(
+            "Write it as: {line}",
+            line=f'{attribute} = [{kind.__name__}("{"cat" if attribute == "costumes" else "meow"}")]',
+        )
+        title = titled(
+            "wrong-type",
+            'the {attribute} of "{owner}" should be a list of {kind}s',
+            attribute=attribute,
+            owner=owner.__name__,
+            kind=kind.__name__,
+        )
+        raise Mistake(title, hint)
     return tuple(kind(each) if isinstance(each, str) else each for each in assets)
 
 
@@ -139,4 +182,7 @@ def rotation_style_meant(style: str) -> str:
     assert menu
     if meant := style if style in menu.options else option_meant(menu, style):
         return meant
-    raise Mistake(f'there is no rotation style called "{style}"', suggestion(style, menu.options))
+    raise Mistake(
+        titled("unknown-option", 'there is no rotation style called "{style}"', style=style),
+        suggestion(style, menu.options),
+    )

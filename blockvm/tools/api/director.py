@@ -34,13 +34,14 @@ from blockvm.tools.api.program import Program, declared, members_of, modules_of
 from blockvm.tools.api.slips import Source, report_slips
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.watchdog import Watchdog
+from blockvm.translation import titled, tr, tr_noop
 
 CONTAINERS = (list, dict, set)
 LONGEST_TURN = 2.0
 """The seconds of work after which a script with screen refresh is taken to have forgotten to give way."""
-FORGOTTEN_REFRESH = (
-    "End each round of the loop with self.refresh(), which Scratch does unseen.\n"
-    "If it is meant to finish within one frame, put @without_screen_refresh above its method."
+FORGOTTEN_REFRESH = tr_noop(
+    "End each round of the loop with self.refresh(), which Scratch does unseen.\nIf it is meant "
+    "to finish within one frame, put @without_screen_refresh above its method."
 )
 
 
@@ -104,7 +105,10 @@ class Director(Player):
 
     def wait_a_turn(self, signal: Signal | None = None) -> None:
         if not self._in_script:
-            raise Mistake("only a script can wait", "Call it from a method with a hat, such as @when_flag_clicked.")
+            raise Mistake(
+                titled("wait-outside-script", "only a script can wait"),
+                tr("Call it from a method with a hat, such as @when_flag_clicked."),
+            )
         no_refresh = self.no_refresh
         try:
             (self.runtime.no_refresh.pause if no_refresh else give_way)(signal)
@@ -170,7 +174,7 @@ class Director(Player):
         option, slots = hat.option, BLOCKS[hat.opcode].slots
         if option and (menu := next(iter(slots.values())).menu):
             option = from_units(menus.check(menu, option, place))
-        description = f'the script "{name}" of "{kind._start.name}"'
+        description = tr('the script "{name}" of "{sprite}"', name=name, sprite=kind._start.name)
         return Handler(hat.opcode, option, run, condition if hat.condition else None, description, place)
 
     def _perform(self, actor: Actor, name: str) -> None:
@@ -218,8 +222,10 @@ class Director(Player):
             self.begin_turn(True, turn)
 
     def _stop_endless_loop(self, frame: FrameType) -> None:
-        title = "this is in a loop that never lets anything else happen, so its script was stopped"
-        self.runtime.report(Diagnostic(title, place_at(frame.f_code, frame.f_lineno), FORGOTTEN_REFRESH))
+        title = titled(
+            "endless-loop", "this is in a loop that never lets anything else happen, so its script was stopped"
+        )
+        self.runtime.report(Diagnostic(title, place_at(frame.f_code, frame.f_lineno), tr(FORGOTTEN_REFRESH)))
         raise EndOfScript
 
 

@@ -19,22 +19,35 @@ from blockvm.tools.api.menus import option_meant
 from blockvm.tools.api.mistakes import NotFound, similar
 from blockvm.tools.api.program import members_of
 from blockvm.tools.editor.blocks import Guest, can_run
+from blockvm.translation import comma_list, titled, tr, tr_noop
 
 TRIAL_FRAMES = 5
 Thing = TypeVar("Thing")
 
 
+_MISSING = {
+    "sprite": tr_noop("there is no sprite called {names}"),
+    "variable": tr_noop("there is no variable or list called {names}"),
+}
+
+
 def missing(noun: str, wanted: Sequence[str], names: Iterable[str]) -> NotFound:
-    names, quoted = list(names), " or ".join(f'"{name}"' for name in wanted)
-    close = next(filter(None, (similar(name, names) for name in wanted)), None)
-    hint = f'Did you mean "{close}"?' if close else f"It has: {', '.join(names[:20]) or 'none'}."
-    return NotFound(f"there is no {noun} called {quoted}. {hint}")
+    names = list(names)
+    if close := next(filter(None, (similar(name, names) for name in wanted)), None):
+        hint = tr('Did you mean "{meant}"?', meant=close)
+    else:
+        hint = tr("It has: {options}.", options=comma_list(names[:20])) if names else tr("It has: none.")
+    return NotFound(titled("unknown-" + noun, _MISSING[noun], names=_either(f'"{name}"' for name in wanted)), hint)
+
+
+def _either(names: Iterable[str]) -> str:
+    return tr("{item} or {next}", item="", next="").join(names)
 
 
 def key_named(name: str) -> str:
     if is_key(key := name if name.isascii() and is_key(name) else option_meant(sensing.KEYS, name) or name):
         return key
-    raise NotFound(f'there is no key called "{name}". {suggestion(name, KEY_NAMES)}')
+    raise NotFound(titled("unknown-key", 'there is no key called "{name}"', name=name), suggestion(name, KEY_NAMES))
 
 
 def sprites_of(player: Player) -> list[Sprite]:
@@ -50,7 +63,7 @@ def variable_called(player: Player, names: Sequence[str]) -> tuple[Sprite, str]:
     """Its owner and its real name. It may be a list."""
     owners = [player.runtime.stage, *sprites_of(player)]
     found = [(name, (owner, name)) for owner in owners for name in (*owner.variables, *owner.lists)]
-    return _first_called("variable or list", names, found)
+    return _first_called("variable", names, found)
 
 
 def _first_called(noun: str, wanted: Sequence[str], things: list[tuple[str, Thing]]) -> Thing:
@@ -70,7 +83,7 @@ def sprite_using(player: Player, blocks: Sequence[str]) -> Sprite:
     for sprite in sprites_of(player):
         if uses(player, sprite, blocks):
             return sprite
-    raise NotFound(f"no sprite uses {' or '.join(blocks)}")
+    raise NotFound(titled("not-found", "no sprite uses {blocks}", blocks=_either(blocks)))
 
 
 def uses(player: Player, sprite: Sprite, blocks: Sequence[str]) -> bool:
@@ -78,7 +91,8 @@ def uses(player: Player, sprite: Sprite, blocks: Sequence[str]) -> bool:
     known = {*NAMES.values(), *DECORATORS.values()}
     for block in blocks:
         if block not in known:
-            raise NotFound(f'there is no block called "{block}". {suggestion(block, sorted(known))}')
+            title = titled("unknown-block", 'there is no block called "{typed}"', typed=block)
+            raise NotFound(title, suggestion(block, sorted(known)))
     return not _words_of(player, sprite).isdisjoint(blocks)
 
 
@@ -102,7 +116,7 @@ def sprite_moved_by(player: Player, key: str, step: Callable[[], object]) -> Spr
     # One sprite may read the keys, and tell another to move.
     ranks = {sprite: (sprite in aware, sprite.visible, held[sprite]) for sprite in held if aware}
     if not (moved := [sprite for sprite in ranks if sprite in aware or not alone[sprite]]):
-        raise NotFound(f'no sprite moves when the key "{key}" is held')
+        raise NotFound(titled("not-found", 'no sprite moves when the key "{key}" is held', key=key))
     return max(moved, key=ranks.__getitem__)
 
 

@@ -24,6 +24,7 @@ from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.values import to_scratch
 from blockvm.tools.bundled import find_project
 from blockvm.tools.formats import load_project
+from blockvm.translation import titled, tr
 
 
 def load(
@@ -150,7 +151,9 @@ class Game:
     def answer(self, text: object) -> Self:
         """Answers the open question, and steps a frame."""
         if self.question is None:
-            raise LookupError("nothing is being asked. Try game.step_until(lambda: game.question is not None) first")
+            raise LookupError(
+                tr("nothing is being asked. Try game.step_until(lambda: game.question is not None) first")
+            )
         self._runtime.questions.answer(str(text))
         return self.step()
 
@@ -295,7 +298,7 @@ class Variables(MutableMapping[str, Any]):
             self._list(name)[:] = [to_value(to_scratch(item)) for item in value]
 
     def __delitem__(self, name: str) -> None:
-        raise TypeError("a project's variables cannot be deleted")
+        raise TypeError(tr("a project's variables cannot be deleted"))
 
     def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys([*self._sprite.variables, *self._sprite.lists]))
@@ -312,8 +315,10 @@ class Variables(MutableMapping[str, Any]):
         for owner in self._sprite.runtime.originals:
             if name in owner.variables or name in owner.lists:
                 whose = "variables" if owner.is_stage else f'sprite("{owner.family.name}").variables'
-                raise NotFound(f'"{name}" is not here, but in game.{whose}')
-        raise finding.missing("variable or list", [name], self)
+                raise NotFound(
+                    titled("unknown-variable", '"{name}" is not here, but in game.{whose}', name=name, whose=whose)
+                )
+        raise finding.missing("variable", [name], self)
 
 
 def _plain(value: Any) -> Any:

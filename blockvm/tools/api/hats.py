@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from blockvm.tools.api.mistakes import Mistake
 from blockvm.tools.api.operators import to_text
+from blockvm.translation import titled, tr
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Script = TypeVar("Script", bound=Callable[[Any], Any])
@@ -43,17 +44,21 @@ def hats_of(method: object) -> list[Hat]:
 
 def _add_hat(script: Script, hat: Hat) -> Script:
     if not callable(script):
-        raise Mistake("this hat takes nothing in brackets", "Write only its name after the @.")
+        raise Mistake(titled("bad-hat", "this hat takes nothing in brackets"), tr("Write only its name after the @."))
     if not _is_method(inspect.unwrap(script)) and "__qualname__" not in sys._getframe(2).f_locals:
-        hint = 'Put it inside a class such as "class Cat(Sprite):", pushed in by four spaces.'
-        raise Mistake("this script would never run, because it belongs to no sprite", hint)
+        hint = tr('Put it inside a class such as "class Cat(Sprite):", pushed in by four spaces.')
+        raise Mistake(
+            titled("script-outside-sprite", "this script would never run, because it belongs to no sprite"), hint
+        )
     script.hats = [*hats_of(script), hat]  # type: ignore[attr-defined]
     return script
 
 
 def _with_option(opcode: str, option: str, example: str) -> Callable[[Script], Script]:
     if callable(option):
-        raise Mistake("this hat needs to know what to wait for", f"Write it as @{example}.")
+        raise Mistake(
+            titled("bad-hat", "this hat needs to know what to wait for"), tr("Write it as @{example}.", example=example)
+        )
     return lambda script: _add_hat(script, Hat(opcode, to_text(option)))
 
 
@@ -90,7 +95,10 @@ def when_backdrop_switches_to(backdrop: str) -> Callable[[Script], Script]:
 def when(condition: Callable[[Any], bool]) -> Callable[[Script], Script]:
     """Starts the script each time something turns true: `@when(lambda self: self.timer > 10)`."""
     if not callable(condition) or _is_method(condition):
-        raise Mistake("this hat needs a condition to watch", "Write it as @when(lambda self: self.timer > 10).")
+        raise Mistake(
+            titled("bad-hat", "this hat needs a condition to watch"),
+            tr("Write it as @when(lambda self: self.timer > 10)."),
+        )
     return lambda script: _add_hat(script, Hat("event_whengreaterthan", condition=condition))
 
 
@@ -102,7 +110,9 @@ def _is_method(function: object) -> bool:
 def when_touching(thing: object) -> Callable[[Script], Script]:
     """Starts the script each time that this sprite comes to touch another, the `EDGE` or the `MOUSE`."""
     if _is_method(thing) and not isinstance(thing, type):
-        raise Mistake("this hat needs to know what to wait for", "Write it as @when_touching(Apple).")
+        raise Mistake(
+            titled("bad-hat", "this hat needs to know what to wait for"), tr("Write it as @when_touching(Apple).")
+        )
 
     def touches(sprite: Any) -> bool:
         return bool(sprite.touching(thing(sprite) if callable(thing) and not isinstance(thing, type) else thing))

@@ -13,6 +13,7 @@ from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.tools.api.classes import no_play
 from blockvm.tools.api.hints import explain_error
 from blockvm.tools.api.program import Program, actors_in
+from blockvm.translation import titled, tr
 
 _READING: ContextVar[bool] = ContextVar("a file is being read", default=False)
 
@@ -63,8 +64,8 @@ class PythonFile:
     def program(self) -> Program:
         place = Place(str(self.path))
         if not self.has_program:
-            hint = 'A program has a class such as "class Cat(Sprite):", and ends with play(Cat).'
-            raise ProjectError(Diagnostic("this file has no sprites", place, hint))
+            hint = tr('A program has a class such as "class Cat(Sprite):", and ends with play(Cat).')
+            raise ProjectError(Diagnostic(titled("no-sprites", "this file has no sprites"), place, hint))
         if not (program := self._played):
             program = Program(classes := actors_in(self.names))
             program.warnings.append(no_play(", ".join(each.__name__ for each in classes), place))

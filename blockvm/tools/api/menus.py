@@ -14,6 +14,7 @@ from blockvm.interpreter.values import Value, parse_number, to_units
 from blockvm.tools import gallery
 from blockvm.tools.api.mistakes import Mistake, place_of_caller, similar
 from blockvm.tools.api.values import to_scratch
+from blockvm.translation import comma_list, titled, tr, tr_noop
 
 COLORS = Menu("colour")
 MOST_REMEMBERED = 5_000
@@ -40,6 +41,21 @@ _MORE_WORDS = {
 }
 """What pupils type, besides the words that Scratch's menus show."""
 _UNLISTED_OPTIONS = {"key": KEY_NAMES, "costume": ["next costume", "previous costume"], "property": ["background #"]}
+_UNKNOWN = {
+    "sprite": tr_noop('there is no sprite called "{name}"'),
+    "costume": tr_noop('there is no costume called "{name}"'),
+    "backdrop": tr_noop('there is no backdrop called "{name}"'),
+    "sound": tr_noop('there is no sound called "{name}"'),
+    "message": tr_noop('there is no message called "{name}"'),
+    "variable": tr_noop('there is no variable called "{name}"'),
+    "list": tr_noop('there is no list called "{name}"'),
+    "key": tr_noop('there is no key called "{name}"'),
+    "colour": tr_noop('there is no colour called "{name}"'),
+    "effect": tr_noop('there is no effect called "{name}"'),
+    "drum": tr_noop('there is no drum called "{name}"'),
+    "instrument": tr_noop('there is no instrument called "{name}"'),
+    "choice": tr_noop('there is no choice called "{name}"'),
+}
 _IGNORING_CASE = ("effect", "sound effect", "date part")
 
 
@@ -70,8 +86,10 @@ class Menus:
         if menu.name == "owner" and getattr(choice, "_is_stage", False):
             return "_stage_"
         if menu.offers == "sprite" and (choice is None or isinstance(choice, tuple | list)):
-            hint = "Give one sprite's class or name. For a point, use go_to_xy(x, y)."
-            raise Mistake(f"this block needs a sprite, but was given {choice!r}", hint)
+            hint = tr("Give one sprite's class or name. For a point, use go_to_xy(x, y).")
+            raise Mistake(
+                titled("not-a-sprite", "this block needs a sprite, but was given {choice!r}", choice=choice), hint
+            )
         return to_scratch(choice)
 
     def check(self, menu: Menu, text: str, place: Place | None) -> str:
@@ -83,7 +101,8 @@ class Menus:
             choices = self._names(menu) if menu.offers else list(_words(menu))
             close = similar(text, choices)
             if (close and menu.offers != "message") or (place and (close or menu.offers != "message")):
-                title = f'there is no {_noun(menu)} called "{text}"'
+                noun = _noun(menu)
+                title = titled("unknown-" + noun, _UNKNOWN[noun], name=text)
                 hint = self._hint(menu, text, close)
                 self._report(Diagnostic(title, place or place_of_caller(), hint, "warning"))
         self._known[menu.name, text] = value = to_units(meant or text)
@@ -125,16 +144,16 @@ class Menus:
 
     def _hint(self, menu: Menu, text: str, close: str | None) -> str:
         if menu.name in ("costume", "sound") and gallery.find(menu.name, text):
-            return f'Add it to the class first: {menu.name}s = [{menu.name.title()}("{text}")]'
+            return tr("Add it to the class first: {line}", line=f'{menu.name}s = [{menu.name.title()}("{text}")]')
         if menu.name == "touchable" and not close and option_meant(COLORS, text):
-            return f'For a colour, use touching_color("{text}").'
+            return tr('For a colour, use touching_color("{text}").', text=text)
         if close:
-            return f'Did you mean "{close}"?'
+            return tr('Did you mean "{meant}"?', meant=close)
         if menu is COLORS:
-            return 'Give a name such as "red", a code such as "#ff8800", or three numbers such as (255, 136, 0).'
+            return tr('Give a name such as "red", a code such as "#ff8800", or three numbers such as (255, 136, 0).')
         choices = self._names(menu) if menu.offers else KEY_NAMES if menu.name == "key" else menu.options
-        listed = ", ".join(choices[:20]) if menu.offers else ", ".join(choices[:20]).lower()
-        return f"Choose from: {listed}." if choices else ""
+        listed = comma_list(choices[:20]) if menu.offers else comma_list(choices[:20]).lower()
+        return tr("Choose from: {choices}.", choices=listed) if choices else ""
 
 
 def option_meant(menu: Menu, text: str) -> str | None:

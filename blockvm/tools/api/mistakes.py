@@ -9,6 +9,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest
+from blockvm.translation import Title, sentences, titled, tr
 
 _LIBRARIES = (str(Path(__file__).parents[2] / "_")[:-1], *map(sysconfig.get_path, ("stdlib", "purelib")), "<frozen")
 PLAYED = "__blockvm_played__"
@@ -18,21 +19,29 @@ PLAYED = "__blockvm_played__"
 class Mistake(ProjectError, SystemExit):
     """If nothing catches it, Python prints it with no traceback, as it does any `SystemExit`."""
 
-    def __init__(self, title: str, hint: str, place: Place | None = None) -> None:
+    def __init__(self, title: Title, hint: str, place: Place | None = None) -> None:
         super().__init__(Diagnostic(title, place or place_of_caller(), hint))
         self.code = str(self)
         note_played()
 
 
 class NotFound(KeyError):
+    def __init__(self, title: Title, hint: str = "") -> None:
+        super().__init__(title, hint)
+        self.title, self.hint = title, hint
+
     def __str__(self) -> str:
         """A plain `KeyError` would put quotes round the sentence."""
-        return str(self.args[0])
+        return sentences(tr("{summary}.", summary=self.title), self.hint) if self.hint else self.title
 
 
 def out_of_frames(frames: int) -> ProjectError:
-    hint = "If it really needs longer, allow more with --frames."
-    return ProjectError(Diagnostic(f"the test was still waiting here after {frames:,} frames", hint=hint))
+    hint = tr("If it really needs longer, allow more with --frames.")
+    return ProjectError(
+        Diagnostic(
+            titled("test-too-long", "the test was still waiting here after {frames:,} frames", frames=frames), hint=hint
+        )
+    )
 
 
 def note_played() -> None:

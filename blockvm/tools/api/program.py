@@ -13,6 +13,7 @@ from blockvm.tools.api.data import List, Variable
 from blockvm.tools.api.mistakes import Mistake, note_played, similar
 from blockvm.tools.api.sprites import Actor, Sprite, Stage
 from blockvm.tools.formats.assets import default_backdrop, default_costume
+from blockvm.translation import titled, tr
 
 
 class Program:
@@ -29,15 +30,17 @@ class Program:
         settings = settings or model.Project()
         for side in settings.stage_width, settings.stage_height:
             if type(side) is not int or not 1 <= side <= limits.STAGE_SIDE:
-                hint = f"Give a whole number from 1 to {limits.STAGE_SIDE}."
-                raise Mistake(f"the stage cannot have a side of {side!r}", hint)
+                hint = tr("Give a whole number from 1 to {limit}.", limit=limits.STAGE_SIDE)
+                raise Mistake(titled("out-of-range", "the stage cannot have a side of {side!r}", side=side), hint)
         for each in classes:
             if not is_actor(each):
-                hint = 'Give the name of a class such as "class Cat(Sprite)", with no quotes or brackets round it.'
-                raise Mistake(f"{each!r} is not a class of sprite", hint)
+                hint = tr('Give the name of a class such as "class Cat(Sprite)", with no quotes or brackets round it.')
+                raise Mistake(titled("not-a-sprite", "{value!r} is not a class of sprite", value=each), hint)
         stages = [each for each in classes if issubclass(each, Stage)] or [Stage]
         if len(stages) > 1:
-            raise Mistake("a project has only one stage", "Derive the other classes from Sprite.")
+            raise Mistake(
+                titled("second-stage", "a project has only one stage"), tr("Derive the other classes from Sprite.")
+            )
         self.classes = [*stages, *(each for each in classes if issubclass(each, Sprite))]
         self.warnings: list[Diagnostic] = []
         stage, *sprites = map(_target, self.classes)
@@ -56,8 +59,13 @@ class Program:
             monitor.opcode, monitor.fields, monitor.mode = "data_listcontents", {"LIST": name}, "list"
         if not owners:
             close = similar(str(name), [other for each in targets for other in each.declared(slot)])
-            hint = f'Did you mean "{close}"?' if close else f"Declare it in a class: {name} = {slot.title()}()"
-            raise Mistake(f'there is no {slot.lower()} called "{name}" to show', hint)
+            line = f"{name} = {slot.title()}()"
+            hint = (
+                tr('Did you mean "{meant}"?', meant=close) if close else tr("Declare it in a class: {line}", line=line)
+            )
+            if slot == "LIST":
+                raise Mistake(titled("unknown-list", 'there is no list called "{name}" to show', name=name), hint)
+            raise Mistake(titled("unknown-variable", 'there is no variable called "{name}" to show', name=name), hint)
         if monitor.sprite is None and not owners[0].is_stage:
             monitor.sprite = owners[0].name
 

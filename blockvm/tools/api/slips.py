@@ -19,25 +19,26 @@ from blockvm.tools.api.menus import Menus
 from blockvm.tools.api.mistakes import place_in, similar
 from blockvm.tools.api.program import Program, declared, members_of, modules_of
 from blockvm.tools.api.sprites import RESERVED, Actor
+from blockvm.translation import Title, titled, tr, tr_noop
 
-BRACKETS = "A block runs only if brackets follow its name, as in self.next_costume()."
+BRACKETS = tr_noop("A block runs only if brackets follow its name, as in self.next_costume().")
 SETTABLE = ("x", "y", "direction", "size", "volume")
 INSTEAD = {
-    "visible": "Use self.show() or self.hide().",
-    "costume": 'Use self.switch_costume("name"). A class lists its costumes as: costumes = ["cat"]',
-    "sound": 'Use self.start_sound("name"). A class lists its sounds as: sounds = ["meow"]',
-    "backdrop": 'Use self.switch_backdrop("name").',
-    "backdrops": 'The stage lists its backdrops as: costumes = ["sky.png"]',
-    "color": 'Use self.set_pen_color("red"), or self.set_effect("color", 50).',
-    "rotation_style": 'Use self.set_rotation_style("left-right").',
-    "position": "Use self.go_to_xy(x, y).",
+    "visible": tr_noop("Use self.show() or self.hide()."),
+    "costume": tr_noop('Use self.switch_costume("name"). A class lists its costumes as: costumes = ["cat"]'),
+    "sound": tr_noop('Use self.start_sound("name"). A class lists its sounds as: sounds = ["meow"]'),
+    "backdrop": tr_noop('Use self.switch_backdrop("name").'),
+    "backdrops": tr_noop('The stage lists its backdrops as: costumes = ["sky.png"]'),
+    "color": tr_noop('Use self.set_pen_color("red"), or self.set_effect("color", 50).'),
+    "rotation_style": tr_noop('Use self.set_rotation_style("left-right").'),
+    "position": tr_noop("Use self.go_to_xy(x, y)."),
 }
 """For attributes that sound like a sprite's own."""
 
 
 class Slip(NamedTuple):
     node: ast.stmt | ast.expr
-    title: str
+    title: Title
     hint: str
 
 
@@ -51,11 +52,17 @@ def report_slips(program: Program, source: "Source", menus: Mapping[type[Actor],
                 method.check_menus(menus[kind], code.co_filename)
         for name, member in members_of(kind).items():
             if name in INSTEAD and name not in source.read and not isinstance(member, Variable | List):
-                title = f'"{name}" does nothing in the class "{kind.__name__}"'
-                report(Diagnostic(title, source.classes.get(kind.__name__), INSTEAD[name], "warning"))
+                title = titled(
+                    "unused-attribute", '"{name}" does nothing in the class "{owner}"', name=name, owner=kind.__name__
+                )
+                report(Diagnostic(title, source.classes.get(kind.__name__), tr(INSTEAD[name]), "warning"))
     for name in source.unplayed(program):
-        hint = f"Add it to the brackets of play(...), as in play({name}, ...)."
-        report(Diagnostic(f'"{name}" is not in the game', source.classes[name], hint, "warning"))
+        hint = tr("Add it to the brackets of play(...), as in play({name}, ...).", name=name)
+        report(
+            Diagnostic(
+                titled("not-in-game", '"{name}" is not in the game', name=name), source.classes[name], hint, "warning"
+            )
+        )
 
 
 def _methods_of(kind: type[Actor]) -> dict[str, CodeType]:
@@ -143,8 +150,12 @@ class _Method:
         member, name = members_of(self._kind)[self._name], self._name
         is_used = hats_of(member) or name in self._source.read or name[0] == "_"
         if not is_used and len(self._definition.args.args) <= 1:
-            hint = f"Put a hat such as @when_flag_clicked on the line above it, or call it with self.{name}()."
-            yield Slip(self._definition, f'"{name}" never runs, because it has no hat', hint)
+            hint = tr(
+                "Put a hat such as @when_flag_clicked on the line above it, or call it with self.{name}().", name=name
+            )
+            yield Slip(
+                self._definition, titled("no-hat", '"{name}" never runs, because it has no hat', name=name), hint
+            )
 
     def _locals(self) -> Iterator[Slip]:
         """A name that is set with no `self.` before it, where the sprite's or the stage's was meant."""
@@ -160,8 +171,12 @@ class _Method:
                 is_lost = name not in read or (is_data and name in changed and name not in attributes)
                 if is_lost and name not in others and (is_data or name in SETTABLE):
                     path = f"self.stage.{name}" if name in self._shared - self._own else f"self.{name}"
-                    title = f'this makes a new "{name}", which lasts only as long as this method'
-                    yield Slip(node, title, f'Did you mean "{path}"?')
+                    title = titled(
+                        "accidental-local",
+                        'this makes a new "{name}", which lasts only as long as this method',
+                        name=name,
+                    )
+                    yield Slip(node, title, tr('Did you mean "{meant}"?', meant=path))
 
     def _assignment(self, target: ast.Attribute) -> Iterator[Slip]:
         owner, name = _path(target.value), target.attr
@@ -169,19 +184,31 @@ class _Method:
             return
         kind = self._kind if owner == "self" else self._stage
         if name in RESERVED and inspect.isfunction(getattr(Actor, name, None)):
-            yield Slip(target, f'this replaces the block "{name}"', f"To use the block, write {owner}.{name}(...).")
+            yield Slip(
+                target,
+                titled("block-replaced", 'this replaces the block "{name}"', name=name),
+                tr("To use the block, write {owner}.{name}(...).", owner=owner, name=name),
+            )
         elif hasattr(kind, name):
             return
         elif name in self._shared:
-            hint = f'For the stage\'s, write "self.stage.{name}". For one of its own, declare it in this class too.'
-            yield Slip(target, f'this makes a second "{name}", and leaves the stage\'s as it is', hint)
+            hint = tr(
+                'For the stage\'s, write "self.stage.{name}". For one of its own, declare it in this class too.',
+                name=name,
+            )
+            yield Slip(
+                target,
+                titled("second-variable", 'this makes a second "{name}", and leaves the stage\'s as it is', name=name),
+                hint,
+            )
         elif name not in self._source.read:
             paths = {each: f"self.stage.{each}" for each in self._shared}
             paths |= {each: f"self.{each}" for each in (*self._own, *SETTABLE)}
             paths |= {each: f"{owner}.{each}" for each in self._source.read & self._stored_names() - paths.keys()}
             close = similar(name, paths)
-            if hint := INSTEAD.get(name, f'Did you mean "{paths[close]}"?' if close else ""):
-                yield Slip(target, f'nothing ever reads "{name}"', hint)
+            meant = tr('Did you mean "{meant}"?', meant=paths[close]) if close else ""
+            if hint := tr(INSTEAD[name]) if name in INSTEAD else meant:
+                yield Slip(target, titled("unread-attribute", 'nothing ever reads "{name}"', name=name), hint)
 
     def _stored_names(self) -> set[str]:
         nodes = (node for each in self._source.definitions.values() for node in ast.walk(each))
@@ -189,27 +216,42 @@ class _Method:
 
     def _statement(self, value: ast.expr) -> Iterator[Slip]:
         if self._method_named(value):
-            yield Slip(value, "this line does nothing", BRACKETS)
+            yield Slip(value, titled("no-effect", "this line does nothing"), tr(BRACKETS))
         elif isinstance(value, ast.Call) and inspect.isgeneratorfunction(method := self._method_named(value.func)):
-            yield Slip(value, f'this line does nothing, because "{method.__name__}" has a "yield"', NO_YIELD)
+            yield Slip(
+                value,
+                titled("no-effect", 'this line does nothing, because "{name}" has a "yield"', name=method.__name__),
+                tr(NO_YIELD),
+            )
         elif isinstance(value, ast.Compare | ast.BinOp):
-            yield Slip(value, "this line does nothing", 'To change something, use "=" or "+=", as in self.x += 10.')
+            yield Slip(
+                value,
+                titled("no-effect", "this line does nothing"),
+                tr('To change something, use "=" or "+=", as in self.x += 10.'),
+            )
 
     def _arguments(self, call: ast.Call) -> Iterator[Slip]:
         block = _path(call.func).removeprefix("self.") if _path(call.func).startswith("self.") else ""
         for takes_number, argument in zip(NUMBER_SLOTS.get(block, ()), call.args, strict=False):
             if isinstance(argument, ast.Constant) and isinstance(text := argument.value, str):
                 if takes_number and isnan(parse_number(text)):
-                    yield Slip(call, f'"{text}" is not a number, so it counts as 0', getattr(Actor, block).__doc__)
+                    title = titled("text-as-number", '"{text}" is not a number, so it counts as 0', text=text)
+                    method = getattr(Actor, block)
+                    line = f"self.{block}({', '.join(list(inspect.signature(method).parameters)[1:])})"
+                    yield Slip(call, title, tr("{english} Write it as: {line}", english=method.__doc__, line=line))
                 elif block == "key_pressed" and text.lower() in ("esc", "escape"):
-                    yield Slip(call, "only a hat can notice the Esc key", 'Use @when_key_pressed("escape").')
+                    yield Slip(
+                        call,
+                        titled("escape-key", "only a hat can notice the Esc key"),
+                        tr('Use @when_key_pressed("escape").'),
+                    )
 
     def _condition(self, test: ast.expr) -> Iterator[Slip]:
         if isinstance(test, ast.BoolOp | ast.UnaryOp):
             for part in test.values if isinstance(test, ast.BoolOp) else [test.operand]:
                 yield from self._condition(part)
         elif self._method_named(test):
-            yield Slip(test, "this is always true", BRACKETS)
+            yield Slip(test, titled("always-true", "this is always true"), tr(BRACKETS))
 
     def _method_named(self, node: ast.expr) -> object:
         if isinstance(node, ast.Attribute) and _path(node.value) == "self":
@@ -224,8 +266,8 @@ def _answer_as_number(comparison: ast.Compare) -> Iterator[Slip]:
     is_sum = any(isinstance(side, ast.BinOp) and isinstance(side.op, ast.Sub | ast.Div) for side in sides)
     is_answer = any(_path(side.func if isinstance(side, ast.Call) else side) in _ANSWERS for side in sides)
     if is_answer and (numbers or is_sum) and isinstance(comparison.ops[0], ast.Eq | ast.NotEq):
-        hint = 'Compare it with text, as in self.answer == "12", or make a number of it with int(self.answer).'
-        yield Slip(comparison, "an answer is text, so it never equals a number", hint)
+        hint = tr('Compare it with text, as in self.answer == "12", or make a number of it with int(self.answer).')
+        yield Slip(comparison, titled("answer-as-number", "an answer is text, so it never equals a number"), hint)
 
 
 _ANSWERS = ("self.answer", "self.ask", "input")

@@ -23,6 +23,7 @@ from blockvm.tools.api.hats import NoRefreshMethod
 from blockvm.tools.api.menus import Menus
 from blockvm.tools.api.mistakes import Mistake
 from blockvm.tools.api.values import from_scratch, to_scratch
+from blockvm.translation import titled, tr
 
 MOUSE = "_mouse_"
 """The mouse pointer, in a block's menu."""
@@ -90,8 +91,10 @@ class Actor(Blocks, metaclass=classes.SpriteType):
         With `has_effects`, the condition itself changes things, so it is tried as often as a loop would go round.
         """
         if not callable(condition):
-            hint = 'Put "lambda:" before it, so that it can be looked at again: wait_until(lambda: self.mouse_down).'
-            raise Mistake("wait_until got an answer instead of a question", hint)
+            hint = tr(
+                'Put "lambda:" before it, so that it can be looked at again: wait_until(lambda: self.mouse_down).'
+            )
+            raise Mistake(titled("not-a-condition", "wait_until got an answer instead of a question"), hint)
         signal = None
         while not condition():
             self._director.wait_a_turn(signal)

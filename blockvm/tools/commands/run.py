@@ -8,7 +8,7 @@ from blockvm.interpreter.player import Player
 from blockvm.tools import bundled
 from blockvm.tools.commands import playing, show
 from blockvm.tools.formats.folder import MANIFEST
-from blockvm.translation import catalogue, language, tr
+from blockvm.translation import tr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,5 +41,4 @@ def main(options: argparse.Namespace) -> int:
 def _list_bundled() -> None:
     print(tr("Play one of these with `blockvm run NAME`, or give the path of your own project:"), end="\n\n")
     for name, folder in bundled.projects().items():
-        summary = (folder / MANIFEST).read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-        print(f"  {name:12} {catalogue(language()).gettext(summary)}")
+        print(f"  {name:12} {tr(bundled.summary_of(folder))}")

@@ -6,8 +6,9 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from blockvm.diagnostics import counted, harmless
+from blockvm.diagnostics import harmless
 from blockvm.tools.marking.submissions import Row
+from blockvm.translation import language, sentences, tr, tr_plural
 
 GENERATOR = '<meta name="generator" content="blockvm mark">'
 _CARETS = re.compile(r"\n *\| *\^+")
@@ -23,8 +24,9 @@ def page_of(title: str, rows: list[Row], checks: list[str], sheet: bytes) -> byt
     table = [row.passed(len(checks)) for row in rows]
     heads = "".join(f"<th>{_safe(check)}</th>" for check in checks)
     totals = "".join(f"<td>{sum(column)}</td>" for column in zip(*table, strict=True))
+    project, total, passed = tr("Project"), tr("Total"), tr("Passed")
     return f"""<!DOCTYPE html>
-<html lang="en">
+<html lang="{language()}">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
@@ -38,10 +40,10 @@ def page_of(title: str, rows: list[Row], checks: list[str], sheet: bytes) -> byt
 <h1>{_safe(title)}</h1>
 <p>{summary_of(rows, checks)}</p>
 <table>
-<thead><tr><th>Project</th>{heads}<th>Total</th></tr></thead>
+<thead><tr><th>{project}</th>{heads}<th>{total}</th></tr></thead>
 <tbody>
 {"".join(_line(number, row, len(checks)) for number, row in enumerate(rows))}</tbody>
-<tfoot><tr><th>Passed</th>{totals}<td></td></tr></tfoot>
+<tfoot><tr><th>{passed}</th>{totals}<td></td></tr></tfoot>
 </table>
 {"".join(_card(number, row, checks) for number, row in enumerate(rows))}</body>
 </html>
@@ -50,8 +52,12 @@ def page_of(title: str, rows: list[Row], checks: list[str], sheet: bytes) -> byt
 
 def summary_of(rows: list[Row], checks: list[str]) -> str:
     perfect, unfinished = sum(all(row.passed(len(checks))) for row in rows), sum(bool(row.problem) for row in rows)
-    summary = f"{counted(len(rows), 'project')}, {counted(len(checks), 'check')}. {perfect} passed every check."
-    return summary + f" {unfinished} could not be marked in full." * bool(unfinished)
+    projects = tr_plural("{count} project", "{count} projects", len(rows))
+    tests = tr_plural("{count} check", "{count} checks", len(checks))
+    summary = tr(
+        "{projects}, {checks}. {perfect} passed every check.", projects=projects, checks=tests, perfect=perfect
+    )
+    return sentences(summary, tr("{count} could not be marked in full.", count=unfinished) if unfinished else "")
 
 
 def _safe(text: str) -> str:
@@ -72,15 +78,18 @@ def _line(number: int, row: Row, checks: int) -> str:
 
 def _card(number: int, row: Row, checks: list[str]) -> str:
     source = f"data:image/jpeg;base64,{b64encode(row.picture).decode()}"
-    picture = f'<img src="{source}" alt="The stage">' if row.picture else '<div class="blank">No picture</div>'
+    stage, blank = tr("The stage"), tr("No picture")
+    picture = f'<img src="{source}" alt="{stage}">' if row.picture else f'<div class="blank">{blank}</div>'
     items = [
         f'<li><span class="{style}">{sign}</span> {_safe(check)}{_messages(messages)}</li>'
         for check, (style, sign), messages in zip(checks, _outcomes(row, len(checks)), row.failures, strict=False)
     ]
-    notes = f"<details><summary>{counted(len(row.notes), 'message')} from the project</summary>"
+    heading = tr_plural("{count} message from the project", "{count} messages from the project", len(row.notes))
+    notes = f"<details><summary>{heading}</summary>"
+    score = tr("{passed} of {total}", passed=sum(row.passed(len(checks))), total=len(checks))
     return (
         f'<section id="p{number}">{picture}<div>'
-        f"<h2>{_safe(row.name)} <small>{sum(row.passed(len(checks)))} of {len(checks)}</small></h2>"
+        f"<h2>{_safe(row.name)} <small>{score}</small></h2>"
         f"<ul>{''.join(items)}</ul>{_messages([row.problem] if row.problem else [])}"
         f"{notes + _messages(row.notes) + '</details>' if row.notes else ''}</div></section>\n"
     )

@@ -14,11 +14,12 @@ from pathlib import Path
 
 import psutil
 
-from blockvm.diagnostics import Diagnostic, counted, megabytes
+from blockvm.diagnostics import Diagnostic, megabytes
 from blockvm.tools.marking.submissions import Row
 from blockvm.tools.marking.worker import serve
 from blockvm.tools.testing.checks import is_python
 from blockvm.tools.testing.trial import Conditions
+from blockvm.translation import Title, titled, titled_plural, tr
 
 MOST_BYTES = 1_200_000_000
 """For a worker, with all that it starts."""
@@ -90,16 +91,23 @@ class _Worker:
                 field, value = message
                 setattr(self.row, field, getattr(self.row, field) + value)
         except (EOFError, OSError):
-            return self._give_up("this project ended the process that was playing it")
+            return self._give_up(titled("crashed", "this project ended the process that was playing it"))
         seconds, size = self._usage()
         if size > MOST_BYTES:
-            return self._give_up(f"this project used more than {megabytes(MOST_BYTES)} of memory")
+            return self._give_up(
+                titled("out-of-memory", "this project used more than {limit} of memory", limit=megabytes(MOST_BYTES))
+            )
         if max(seconds - self._seconds_before, (time.monotonic() - self._began) / WAITING_ALLOWANCE) > self._seconds:
-            title = f"this project took more than {counted(self._seconds, 'second')}"
-            return self._give_up(title, "If it is only slow, allow more with --timeout.")
+            title = titled_plural(
+                "timeout",
+                "this project took more than {count:,.10g} second",
+                "this project took more than {count:,.10g} seconds",
+                self._seconds,
+            )
+            return self._give_up(title, tr("If it is only slow, allow more with --timeout."))
         return False
 
-    def _give_up(self, title: str, hint: str = "") -> bool:
+    def _give_up(self, title: Title, hint: str = "") -> bool:
         self.row.problem = Diagnostic(title, hint=hint).render()
         return True
 

@@ -6,6 +6,7 @@ import re
 
 from blockvm.diagnostics import harmless
 from blockvm.tools.marking.submissions import Row
+from blockvm.translation import tr
 
 # Where Excel splits lines at semicolons, what follows one starts a cell too.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
@@ -14,10 +15,10 @@ _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 def sheet_of(rows: list[Row], checks: list[str]) -> bytes:
     """Excel reads it as UTF-8 only if it starts with a byte order mark."""
     writer = csv.writer(text := io.StringIO())
-    writer.writerow(map(_cell, ["Project", *checks, "Total", "Problem"]))
+    writer.writerow(map(_cell, [tr("Project"), *checks, tr("Total"), tr("Problem")]))
     for row in rows:
         passed = row.passed(len(checks))
-        problem = row.problem.partition("\n")[0].removeprefix("error: ")
+        problem = row.problem.partition("\n")[0].removeprefix(tr("error: {title}", title=""))
         writer.writerow([_cell(row.name), *map(int, passed), sum(passed), _cell(problem)])
     return text.getvalue().encode("utf-8-sig")
 

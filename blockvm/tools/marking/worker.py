@@ -11,11 +11,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from blockvm.diagnostics import Diagnostic, ProjectError
+from blockvm.diagnostics import Diagnostic, ProjectError, reason_for
 from blockvm.tools.api.game import Game
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.testing.checks import Subject, checks_of, is_python
 from blockvm.tools.testing.trial import Conditions
+from blockvm.translation import titled
 
 PICTURE_FRAME = 30
 PICTURE_SECONDS = 1.0
@@ -42,8 +43,15 @@ def serve(connection: Connection, checks: Path, conditions: Conditions) -> None:
             except ProjectError as error:
                 connection.send(("problem", "\n\n".join(_rendered(error.diagnostics))))
             except Exception as error:
-                reason = error.strerror if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
-                connection.send(("problem", Diagnostic(f"this project could not be played: {reason}").render()))
+                reason = reason_for(error) if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
+                connection.send(
+                    (
+                        "problem",
+                        Diagnostic(
+                            titled("crashed", "this project could not be played: {reason}", reason=reason)
+                        ).render(),
+                    )
+                )
             connection.send(None)
 
 

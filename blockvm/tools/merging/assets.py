@@ -58,9 +58,9 @@ class _AssetList(Generic[Asset]):
                 each.theirs = restored(earlier, each.theirs)
         order, reordering = merged_order(*self.orders)
         if reordering is Winner.THEIRS:
-            work.log.done(part.name, "changed", "order of", f"{noun}s")
+            work.log.done(part.name, "changed", f"order of {noun}s", "")
         elif reordering is Winner.NEITHER:
-            conflict = work.log.conflict(part.name, "both", "order of", f"{noun}s")
+            conflict = work.log.conflict(part.name, "both", f"order of {noun}s", "")
             conflict.theirs = [asset.name for asset in theirs]
         self.merged: dict[Versions[Asset], Asset] = {each: asset for each in order if (asset := self._decide(each))}
         if [id(asset) for asset in self.merged.values()] != [id(asset) for asset in ours]:

@@ -13,6 +13,7 @@ from blockvm.tools.formats.sb3.stock import stock_project
 from blockvm.tools.formats.sb3.writer import export_project, stamp_of
 from blockvm.tools.merging.outlines import outlines_of
 from blockvm.tools.merging.workspace import Workspace
+from blockvm.translation import titled, tr
 
 _MERGES_CONSIDERED = 3
 
@@ -78,12 +79,19 @@ class _Facts:
 
 def _unknown_base(work: Workspace, edited: Path, is_export: bool) -> ProjectError:
     if is_export:
-        title = f'the folder "{work.folder}" has no copy of the export that this file came from'
+        title = titled(
+            "no-merge-base",
+            'the folder "{folder}" has no copy of the export that this file came from',
+            folder=work.folder,
+        )
     else:
-        title = "this file did not come from an export, so its changes cannot be told from those made here"
-    hint = (
-        "Add --base and the file as it was before it was edited, such as the one that you exported or imported.\n"
-        f'If nothing has changed here since, the folder itself will do: --base "{work.folder}"'
+        title = titled(
+            "no-merge-base", "this file did not come from an export, so its changes cannot be told from those made here"
+        )
+    hint = tr(
+        "Add --base and the file as it was before it was edited, such as the one that you exported "
+        'or imported.\nIf nothing has changed here since, the folder itself will do: --base "{folder}"',
+        folder=work.folder,
     )
     return ProjectError(Diagnostic(title, Place(str(edited)), hint))
 

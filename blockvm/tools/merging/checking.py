@@ -13,6 +13,7 @@ from blockvm.tools.merging.outlines import Outline, outlines_of
 from blockvm.tools.merging.scripts import printer_of
 from blockvm.tools.merging.splicing import ScriptEdit, SourceMap, Splicer
 from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.translation import titled, tr
 
 
 class Trial:
@@ -109,14 +110,16 @@ class Trial:
                 self._mend(part, edit, strays)
                 mended = True
             if strays and not wrong:
-                raise _failure(Diagnostic("this script would be left over", strays[0].top.place))
+                raise _failure(
+                    Diagnostic(titled("merge-failed", "this script would be left over"), strays[0].top.place)
+                )
         return mended
 
     def _mend(self, part: Part, edit: ScriptEdit, strays: list[Outline]) -> None:
         assert edit.wanted
         keys, place = edit.wanted.keys, edit.place
         if self._work.obstacle(part, place) or (edit.is_whole and edit.wanted is edit.ours):
-            raise _failure(Diagnostic("this script would change its meaning", place))
+            raise _failure(Diagnostic(titled("merge-failed", "this script would change its meaning"), place))
         rivals = (stray.keys for stray in strays if len(stray.keys) == len(keys))
         differing = ({index for index, key in enumerate(keys) if key != rival[index]} for rival in rivals)
         if edit.is_whole:
@@ -137,6 +140,6 @@ def _stock_outlines(target: Target, project: Project) -> list[Outline]:
 
 
 def _failure(*causes: Diagnostic) -> ProjectError:
-    title = "nothing was merged, because the changes of the two sides do not fit together"
-    hint = 'The causes follow. To see what Scratch has, use "blockvm import" with a new folder.'
+    title = titled("merge-failed", "nothing was merged, because the changes of the two sides do not fit together")
+    hint = tr('The causes follow. To see what Scratch has, use "blockvm import" with a new folder.')
     return ProjectError(Diagnostic(title, hint=hint), *causes)

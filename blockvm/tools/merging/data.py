@@ -10,6 +10,7 @@ from blockvm.tools.language.declarations import spell_value
 from blockvm.tools.merging.declarations import Declarations
 from blockvm.tools.merging.log import reason_for
 from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.translation import comma_list, tr
 
 KINDS = ("variable", "list")
 
@@ -81,7 +82,9 @@ def _merge_part(work: Workspace, part: Part, declarations: Declarations, is_used
         for name in [name for name in theirs if name not in part.wanted.declared(kind) and is_used(kind, name)]:
             _apply(work, part, declarations, kind, {name: theirs[name]})
     if private:
-        work.log.remarks.append(f"{part.name}: left as its libraries start them: {', '.join(private)}")
+        work.log.remarks.append(
+            tr("{owner}: left as its libraries start them: {names}", owner=part.name, names=comma_list(private))
+        )
 
 
 def _apply(work: Workspace, part: Part, declarations: Declarations, kind: str, taken: dict[str, Any]) -> None:

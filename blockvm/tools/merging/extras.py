@@ -10,8 +10,9 @@ from blockvm.tools.formats.folder.writer import FolderWriter
 from blockvm.tools.merging.checking import Trial
 from blockvm.tools.merging.outlines import Outline
 from blockvm.tools.merging.pairing import Pairing, Winner, winner
-from blockvm.tools.merging.settings import PROJECT, Sprites, taken_settings
+from blockvm.tools.merging.settings import Sprites, taken_settings
 from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.translation import tr
 
 _SETTINGS = ("video_state", "video_transparency", "speech_language")
 _ROUNDING = 2.0
@@ -25,12 +26,12 @@ def merge_extras(
     if work.text.extras_are_damaged:
         return {}
     merged, ours = trial.text.project, work.ours
-    taken = taken_settings(work, PROJECT, (base, ours, theirs), _SETTINGS)
+    taken = taken_settings(work, tr("Project"), (base, ours, theirs), _SETTINGS)
     for key, value in taken.items():
         setattr(merged, key, value)
     tables = ("foreign", "attachments", "extension_urls")
     changes = [bool(taken)]
-    changes += [_merge_table(work, PROJECT, *(getattr(p, key) for p in (base, merged, theirs))) for key in tables]
+    changes += [_merge_table(work, tr("Project"), *(getattr(p, key) for p in (base, merged, theirs))) for key in tables]
     for part in parts:
         target = trial.target_of(part)
         target.foreign = dict(part.ours.foreign)
@@ -71,7 +72,7 @@ def _merge_layout(work: Workspace, trial: Trial, part: Part, target: Target) -> 
         _is_apart(before[text], after.get(text)) for text in before
     )
     if is_moved:
-        work.log.changes.append(f"{part.name}: noted where its scripts and comments now lie in Scratch")
+        work.log.changes.append(tr("{owner}: noted where its scripts and comments now lie in Scratch", owner=part.name))
     follows = is_moved or len(after) > len(before) or any(edit.wanted and not edit.ours for edit in part.scripts)
     scripts_were_lost = _place_scripts(part, trial.outlines_of(part), follows)
     # scratch.json files a comment under its first words, so one that was reworded has lost its place.

@@ -4,24 +4,43 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from blockvm.diagnostics import Place
+from blockvm.translation import Title, titled, tr, tr_noop
 
 Verb = Literal["added", "changed", "removed"]
 
 _LONGEST_NAME = 70
+_THINGS = {
+    "sprite": tr_noop('the sprite "{name}"'),
+    "script": tr_noop('the script "{name}"'),
+    "comment": tr_noop('the comment "{name}"'),
+    "costume": tr_noop('the costume "{name}"'),
+    "backdrop": tr_noop('the backdrop "{name}"'),
+    "sound": tr_noop('the sound "{name}"'),
+    "variable": tr_noop('the variable "{name}"'),
+    "list": tr_noop('the list "{name}"'),
+    "monitor": tr_noop('the monitor "{name}"'),
+    "setting": tr_noop('the setting "{name}"'),
+    "name of": tr_noop('the name of "{name}"'),
+    "extension's data": tr_noop('the extension\'s data "{name}"'),
+    "order of costumes": tr_noop('the order of "costumes"'),
+    "order of backdrops": tr_noop('the order of "backdrops"'),
+    "order of sounds": tr_noop('the order of "sounds"'),
+    "order of layers": tr_noop('the order of "layers"'),
+}
 _DONE = {
-    "added": '{owner}: added the {noun} "{name}"',
-    "changed": '{owner}: changed the {noun} "{name}"',
-    "removed": '{owner}: removed the {noun} "{name}"',
+    "added": tr_noop("{owner}: added {thing}"),
+    "changed": tr_noop("{owner}: changed {thing}"),
+    "removed": tr_noop("{owner}: removed {thing}"),
 }
 REASONS = {
-    "both": '{owner}: the {noun} "{name}" was changed both here and in Scratch',
-    "removed here": '{owner}: the {noun} "{name}" was removed here, and changed in Scratch',
-    "removed there": '{owner}: the {noun} "{name}" was changed here, and removed in Scratch',
-    "in use": '{owner}: the {noun} "{name}" was removed or renamed in Scratch, and is still used here',
-    "library": '{owner}: the {noun} "{name}" was changed in Scratch, but belongs to a library',
-    "shared file": '{owner}: the {noun} "{name}" was changed in Scratch, but other sprites use the same file',
-    "name taken": '{owner}: the {noun} "{name}" is new in Scratch, but another has that name here',
-    "unwritable": '{owner}: the {noun} "{name}" was changed in Scratch in a way that does not fit the text here',
+    "both": tr_noop("{owner}: {thing} was changed both here and in Scratch"),
+    "removed here": tr_noop("{owner}: {thing} was removed here, and changed in Scratch"),
+    "removed there": tr_noop("{owner}: {thing} was changed here, and removed in Scratch"),
+    "in use": tr_noop("{owner}: {thing} was removed or renamed in Scratch, and is still used here"),
+    "library": tr_noop("{owner}: {thing} was changed in Scratch, but belongs to a library"),
+    "shared file": tr_noop("{owner}: {thing} was changed in Scratch, but other sprites use the same file"),
+    "name taken": tr_noop("{owner}: {thing} is new in Scratch, but another has that name here"),
+    "unwritable": tr_noop("{owner}: {thing} was changed in Scratch in a way that does not fit the text here"),
 }
 
 
@@ -29,7 +48,7 @@ REASONS = {
 class Conflict:
     """The project keeps what it had here, and Scratch's version is set aside."""
 
-    title: str
+    title: Title
     place: Place | None = None
     theirs: list[str] = field(default_factory=list)
     """Scratch's version, as text."""
@@ -45,14 +64,21 @@ class Log:
     conflicts: list[Conflict] = field(default_factory=list)
 
     def done(self, owner: str, verb: Verb, noun: str, name: str) -> None:
-        self.changes.append(_DONE[verb].format(owner=owner, noun=noun, name=shortened(name)))
+        self.changes.append(tr(_DONE[verb], owner=owner, thing=_thing(noun, name)))
 
     def renamed(self, owner: str, noun: str, old: str, new: str) -> None:
-        self.changes.append(f'{owner}: renamed the {noun} "{shortened(old)}" to "{shortened(new)}"')
+        self.changes.append(
+            tr('{owner}: renamed {thing} to "{new}"', owner=owner, thing=_thing(noun, old), new=shortened(new))
+        )
 
     def conflict(self, owner: str, reason: str, noun: str, name: str, place: Place | None = None) -> Conflict:
-        self.conflicts.append(Conflict(REASONS[reason].format(owner=owner, noun=noun, name=shortened(name)), place))
+        title = titled("merge-conflict", REASONS[reason], owner=owner, thing=_thing(noun, name))
+        self.conflicts.append(Conflict(title, place))
         return self.conflicts[-1]
+
+
+def _thing(noun: str, name: str) -> str:
+    return tr(_THINGS[noun], name=shortened(name))
 
 
 def verb_for(ours: object | None, theirs: object | None) -> Verb:

@@ -14,6 +14,7 @@ from blockvm.tools.merging.outlines import Outline, RowKey, outlines_of
 from blockvm.tools.merging.pairing import Pairing, Versions, Winner, differences, versions_of, winner_by
 from blockvm.tools.merging.splicing import ScriptEdit
 from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.translation import tr
 
 
 class _Hunk(NamedTuple):
@@ -68,8 +69,12 @@ def log_scripts(work: Workspace, part: Part, stage: Part) -> None:
             work.log.done(part.name, verb_for(edit.ours, edit.wanted), "script", title)
         else:
             work.log.changes.append(
-                f'{part.name}: the script "{shortened(title)}" was changed in different lines on both sides, and has '
-                "both changes now. Check that this one from Scratch fits with yours:"
+                tr(
+                    '{owner}: the script "{title}" was changed in different lines on both sides, and has both '
+                    "changes now. Check that this one from Scratch fits with yours:",
+                    owner=part.name,
+                    title=shortened(title),
+                )
             )
             work.log.changes[-1] += "".join(f"\n  {line}" for line in difference)
 

@@ -12,11 +12,10 @@ from blockvm.tools.formats.folder.yaml_text import format_inline
 from blockvm.tools.merging.pairing import Versions, Winner, merged_order, versions_of, winner
 from blockvm.tools.merging.resaving import restored_monitor
 from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.translation import tr
 
 Sprites = dict[Versions[Target], Target]
 """Each sprite of the merged project, in the order of project.yaml."""
-
-PROJECT = "Project"
 
 
 def taken_settings(work: Workspace, owner: str, sides: Iterable[object], keys: Iterable[str]) -> dict[str, Any]:
@@ -40,14 +39,14 @@ def merge_target_settings(work: Workspace, part: Part) -> None:
 
 
 def merge_project_settings(work: Workspace, base: Project, theirs: Project, stage: Target) -> None:
-    work.patch.values |= taken_settings(work, PROJECT, (base, work.ours, theirs), PROJECT_SETTINGS)
+    work.patch.values |= taken_settings(work, tr("Project"), (base, work.ours, theirs), PROJECT_SETTINGS)
     ours = work.ours.cloud_variables
     added = [name for name in theirs.cloud_variables if name not in (*base.cloud_variables, *ours)]
     gone = set(base.cloud_variables) - set(theirs.cloud_variables)
     items = Items(Kept(index) for index, name in enumerate(ours) if name in stage.variables and name not in gone)
     if added or len(items) < len(ours):
         work.patch.values["cloud_variables"] = Items([*items, *(name for name in added if name in stage.variables)])
-        work.log.done(PROJECT, "changed", "setting", "cloud_variables")
+        work.log.done(tr("Project"), "changed", "setting", "cloud_variables")
 
 
 def merged_layers(work: Workspace, found: list[Versions[Target]], sprites: Sprites) -> dict[Versions[Target], int]:
@@ -59,10 +58,10 @@ def merged_layers(work: Workspace, found: list[Versions[Target]], sprites: Sprit
     order, winning = merged_order(*orders)
     order = [each for each in order if each in sprites]
     if winning is Winner.THEIRS:
-        work.log.done(PROJECT, "changed", "order of", "layers")
+        work.log.done(tr("Project"), "changed", "order of layers", "")
     elif winning is Winner.NEITHER:
         there = sorted((each.theirs for each in found if each.theirs), key=lambda sprite: sprite.layer)
-        work.log.conflict(PROJECT, "both", "order of", "layers").theirs = [sprite.name for sprite in there]
+        work.log.conflict(tr("Project"), "both", "order of layers", "").theirs = [sprite.name for sprite in there]
     written = work.manifest.target_settings
     layers = {
         each: each.ours.layer if each.ours and written[each.ours.name].get("layer") else number

@@ -11,8 +11,9 @@ from blockvm.tools.merging.data import KINDS, same_value
 from blockvm.tools.merging.outlines import outlines_of
 from blockvm.tools.merging.pairing import Versions, Winner, versions_of, winner_by
 from blockvm.tools.merging.resaving import restore_target, restored_costume
-from blockvm.tools.merging.settings import PROJECT, Sprites
+from blockvm.tools.merging.settings import Sprites
 from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.translation import tr
 
 
 def pair_sprites(base: Project, ours: Project, theirs: Project) -> list[Versions[Target]]:
@@ -37,24 +38,24 @@ def decide_sprites(work: Workspace, found: list[Versions[Target]], theirs: Proje
     for each in found:
         if each.ours and each.base and not each.theirs and _is_unchanged(each.base, each.ours):
             patch.values[each.ours.name] = None
-            log.done(PROJECT, "removed", "sprite", each.ours.name)
+            log.done(tr("Project"), "removed", "sprite", each.ours.name)
         elif each.ours:
             sprites[each] = wanted_copy(each.ours)
             if each.base and not each.theirs:
-                log.conflict(PROJECT, "removed there", "sprite", each.ours.name)
+                log.conflict(tr("Project"), "removed there", "sprite", each.ours.name)
             elif each.theirs and (naming := winner_by(each, lambda sprite: sprite.name)) is not Winner.OURS:
                 if naming is Winner.NEITHER or each.theirs.name in names:
-                    log.conflict(PROJECT, "both", "name of", each.ours.name).theirs = [each.theirs.name]
+                    log.conflict(tr("Project"), "both", "name of", each.ours.name).theirs = [each.theirs.name]
                 else:
                     sprites[each].name = patch.renamed[each.ours.name] = names.unused(each.theirs.name)
-                    log.renamed(PROJECT, "sprite", each.ours.name, each.theirs.name)
+                    log.renamed(tr("Project"), "sprite", each.ours.name, each.theirs.name)
         elif each.theirs and not each.base:
             sprites[each] = replace(each.theirs, name=names.unused(each.theirs.name))
             if sprites[each].name != each.theirs.name:
-                log.conflict(PROJECT, "name taken", "sprite", each.theirs.name)
-            log.done(PROJECT, "added", "sprite", sprites[each].name)
+                log.conflict(tr("Project"), "name taken", "sprite", each.theirs.name)
+            log.done(tr("Project"), "added", "sprite", sprites[each].name)
         elif each.theirs and each.base and not _is_unchanged(each.base, each.theirs):
-            conflict = log.conflict(PROJECT, "removed here", "sprite", each.theirs.name)
+            conflict = log.conflict(tr("Project"), "removed here", "sprite", each.theirs.name)
             settings = changed_settings(each.theirs, Target(""), SPRITE_SETTINGS)
             conflict.theirs = [f"// {key}: {format_inline(value)}" for key, value in settings.items()]
             conflict.theirs += print_target(each.theirs, theirs, work.language).split("\n")

@@ -20,6 +20,7 @@ from blockvm.tools.editor.reading import home_of
 from blockvm.tools.formats import load_project
 from blockvm.tools.testing.suite import suite_at_home, suite_visiting
 from blockvm.tools.testing.trial import Conditions, run_test
+from blockvm.translation import titled, tr
 
 if TYPE_CHECKING:
     from blockvm.tools.api.game import Game
@@ -104,8 +105,10 @@ def _start_blocks(conditions: Conditions, project: Project, report: Report) -> P
 
 def _game_for(file: Path, subject: Subject | None, conditions: Conditions) -> Game:
     if subject is None:
-        hint = f"Name the program first: blockvm test main.py {file.name}"
-        raise ProjectError(Diagnostic("there is no project for these tests to play", Place(str(file)), hint))
+        hint = tr("Name the program first: blockvm test main.py {file}", file=file.name)
+        raise ProjectError(
+            Diagnostic(titled("no-project", "there is no project for these tests to play"), Place(str(file)), hint)
+        )
     return subject.game(conditions)
 
 

@@ -13,6 +13,7 @@ from blockvm.tools.api.game import Game
 from blockvm.tools.api.hints import explain_error
 from blockvm.tools.api.loading import PythonFile
 from blockvm.tools.api.mistakes import NotFound, place_of_error
+from blockvm.translation import titled, tr
 
 _TEST = re.compile(r"(?:test_|check_|测试_?|检查_?)(.+)")
 _HARMLESS_CALLS = ("sprite", "variable", "len", "abs")
@@ -37,12 +38,12 @@ def run_function(test: Test, new_game: Callable[[], Game], strict: bool) -> list
                 games.append(stack.enter_context(new_game()))
                 games[0].step()
             if test(*games) is False:
-                failures.append(Diagnostic("the test returned False"))
+                failures.append(Diagnostic(titled("test-failed", "the test returned False")))
         except AssertionError as error:
-            failures.append(Diagnostic(str(error) or "this is not true", place_of_error(error), _values_in(error)))
+            title = titled("test-failed", "{reason}", reason=str(error) or tr("this is not true"))
+            failures.append(Diagnostic(title, place_of_error(error), _values_in(error)))
         except NotFound as error:
-            title, _, hint = str(error).partition(". ")
-            failures.append(Diagnostic(title, place_of_error(error), hint))
+            failures.append(Diagnostic(error.title, place_of_error(error), error.hint))
         except Exception as error:
             failures.append(explain_error(error))
     errors = [problem for game in games for problem in game.problems if problem.severity == "error"]
@@ -58,7 +59,7 @@ def _values_in(error: AssertionError) -> str:
             case [ast.Assert(test=ast.Compare(left=left, comparators=others))]:
                 for side in (each for each in (left, *others) if _is_harmless(each)):
                     value = eval(source := ast.unparse(side), frame.f_globals, frame.f_locals)
-                    shown += [f"{source} is {value!r:.200}"] * (source != repr(value))
+                    shown += [tr("{source} is {value!r:.200}", source=source, value=value)] * (source != repr(value))
     return "\n".join(shown)
 
 

@@ -14,12 +14,13 @@ from blockvm.interpreter.values import Value, from_units, number_or_nan, to_bool
 from blockvm.tools.api.mistakes import NotFound
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.input_file import read_events
+from blockvm.translation import Title, catalogue, comma_list, language, titled, tr
 
 RECENT_SAYINGS = 5
 QUESTIONS = ("sprites", "called", "using", "moved", "variable", "stopped")
 
 
-def failure(title: str, hint: str = "") -> ProjectError:
+def failure(title: Title, hint: str = "") -> ProjectError:
     return ProjectError(Diagnostic(title, hint=hint))
 
 
@@ -37,8 +38,7 @@ class Requests:
             else:
                 self._act(what, first, second, third)
         except NotFound as error:
-            title, _, hint = str(error).partition(". ")
-            raise failure(title, hint) from None
+            raise failure(error.title, error.hint) from None
 
     def _find(self, what: Value, choices: Value) -> Value:
         """Answers the questions of stdlib/marking.blk."""
@@ -67,13 +67,29 @@ class Requests:
         runtime = self._runtime
         match what:
             case "fail":
-                raise failure(_text(first))
+                # The standard library's own reason is in the catalogues.
+                raise failure(titled("test-failed", "{reason}", reason=catalogue(language()).gettext(_text(first))))
             case "differ":
-                raise failure(f"expected {_shown(second)}, but it is {_shown(first)}")
+                raise failure(
+                    titled(
+                        "test-failed",
+                        "expected {expected}, but it is {actual}",
+                        expected=_shown(second),
+                        actual=_shown(first),
+                    )
+                )
             case "said":
                 self._expect_said(self._sprite(first).family.name, _text(second))
             case "clones" if (count := len(self._sprite(first).family.members) - 1) != to_number(second):
-                raise failure(f'expected {_text(second)} clones of "{_text(first)}", but it has {count}')
+                raise failure(
+                    titled(
+                        "test-failed",
+                        'expected {expected} clones of "{sprite}", but it has {count}',
+                        expected=_text(second),
+                        sprite=_text(first),
+                        count=count,
+                    )
+                )
             case "frames":
                 last = runtime.clock.frame + to_number(first)
                 while runtime.clock.frame < last:
@@ -105,8 +121,9 @@ class Requests:
     def _expect_said(self, sprite: str, words: str) -> None:
         said = [text for name, text in self._said if name == sprite]
         if words not in said:
-            recent = ", ".join(f'"{text}"' for text in list(dict.fromkeys(said))[-RECENT_SAYINGS:])
-            raise failure(f'"{sprite}" has not said "{words}"', f"It has said {recent or 'nothing'}.")
+            recent = comma_list(f'"{text}"' for text in list(dict.fromkeys(said))[-RECENT_SAYINGS:])
+            hint = tr("It has said {sayings}.", sayings=recent) if recent else tr("It has said nothing.")
+            raise failure(titled("test-failed", '"{sprite}" has not said "{words}"', sprite=sprite, words=words), hint)
 
     def _answer(self, text: str) -> None:
         while self._runtime.questions.prompt is None:
@@ -127,13 +144,24 @@ class Requests:
 
     def _give(self, sprite: Sprite, name: str, value: Value) -> None:
         if name not in sprite.variables:
-            raise failure(f'"{sprite.family.name}" has no variable called "{name}"', suggestion(name, sprite.variables))
+            raise failure(
+                titled(
+                    "unknown-variable",
+                    '"{sprite}" has no variable called "{name}"',
+                    sprite=sprite.family.name,
+                    name=name,
+                ),
+                suggestion(name, sprite.variables),
+            )
         sprite.variables[name].value = value
 
     def _sprite(self, name: Value) -> Sprite:
         sprites = {"Stage": self._runtime.stage} | self._runtime.sprites
         if to_text(name) not in sprites:
-            raise failure(f'there is no sprite called "{_text(name)}"', suggestion(_text(name), sprites))
+            raise failure(
+                titled("unknown-sprite", 'there is no sprite called "{name}"', name=_text(name)),
+                suggestion(_text(name), sprites),
+            )
         return sprites[to_text(name)]
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from blockvm import limits
-from blockvm.diagnostics import Diagnostic, ProjectError, Report, counted
+from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.interpreter.player import Engine, Player
 from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.interpreter.runtime.scheduler import runaway
@@ -15,6 +15,7 @@ from blockvm.model import Project
 from blockvm.tools.api.mistakes import out_of_frames
 from blockvm.tools.testing.requests import Requests, failure
 from blockvm.tools.testing.suite import STEP, Suite, Test
+from blockvm.translation import titled_plural, tr
 
 REQUESTS = ("testing._request", "marking._request")
 """The lists in which those libraries leave what they ask for."""
@@ -85,12 +86,20 @@ class _Trial:
         except EndOfScript:
             return DONE
         except (RunawayScript, RecursionError) as error:
-            raise ProjectError(runaway("the test", error)) from None
+            raise ProjectError(runaway(tr("the test"), error)) from None
         except MemoryError:
             raise self.runtime.scheduler.out_of_memory() from None
         except ProjectError:
-            hint = 'The project plays only while a test waits. Put "wait (1) frames" in the loop, or use "wait until".'
-            raise failure(f"the test ran for {counted(self._timeout, 'second')} without waiting", hint) from None
+            hint = tr(
+                'The project plays only while a test waits. Put "wait (1) frames" in the loop, or use "wait until".'
+            )
+            title = titled_plural(
+                "timeout",
+                "the test ran for {count:,.10g} second without waiting",
+                "the test ran for {count:,.10g} seconds without waiting",
+                self._timeout,
+            )
+            raise failure(title, hint) from None
 
     def _play_frame(self) -> None:
         if self.runtime.clock.frame >= self._conditions.most_frames:

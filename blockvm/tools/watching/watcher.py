@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.diagnostics import Diagnostic, ProjectError, Report, system_failure
 from blockvm.interpreter.player import Player
 from blockvm.model import Project
 from blockvm.tools.editor.memory import Memory
@@ -77,7 +77,7 @@ class Watcher:
         except ProjectError as error:
             self._refuse(*error.diagnostics)
         except OSError as error:
-            self._refuse(Diagnostic(f"{path}: {error.strerror}"))
+            self._refuse(Diagnostic(system_failure(error)))
         if text:
             used = {*text.files.used, *(file.parent for file in text.files.used), *folder.glob("*/")}
             self._changes.watch(each for each in used - watched if not each.name.startswith("."))

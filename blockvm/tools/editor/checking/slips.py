@@ -63,7 +63,7 @@ def _unreachable(site: Site, stack: list[Block]) -> Iterator[Finding]:
         if block.opcode == "control_forever":
             title = titled("unreachable-block", 'this block never runs, because the "forever" above it never ends')
             hint = tr('Move it above the "forever" or inside it, or start another script for it.')
-        elif block.opcode == "control_stop" and block.fields.get("STOP_OPTION") in ("all", tr("this script")):
+        elif block.opcode == "control_stop" and block.fields.get("STOP_OPTION") in ("all", "this script"):
             title = titled("unreachable-block", 'this block never runs, because the "stop" above it ends the script')
             hint = tr('Move it above the "stop".')
         elif block.opcode == RETURN:
@@ -173,7 +173,7 @@ class _Checker:
             yield (
                 title,
                 did_you_mean(
-                    name, [*FUNCTIONS.options, *names], tr("Choose: {name}.", name=comma_list(FUNCTIONS.options))
+                    name, [*FUNCTIONS.options, *names], tr("Choose: {options}.", options=comma_list(FUNCTIONS.options))
                 ),
             )
         elif name in self.project.stage.variables:

@@ -86,7 +86,7 @@ class Manifest:
         project.stage_width, project.stage_height = round(project.stage_width), round(project.stage_height)
         if project.tempo <= 0:
             settings.error("tempo", titled("out-of-range", '"tempo" should be more than 0'), "Scratch's is 60.")
-        names = [document.text(node, tr("a variable's name")) for node in settings.items(tr("cloud_variables"))]
+        names = [document.text(node, tr("a variable's name")) for node in settings.items("cloud_variables")]
         project.cloud_variables = [name for name in names if name is not None]
         self._read_target(project.stage, settings.get("stage"), tr("the stage"))
         for name, (_, node) in settings.pairs("sprites").items():

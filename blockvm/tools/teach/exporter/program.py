@@ -21,6 +21,7 @@ from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.layout import INDENT, Line, source_of, text_of, verbatim
 from blockvm.tools.teach.exporter.members import IMPORTED
 from blockvm.tools.teach.exporter.text import Namespace, comment, docstring, identifier, quoted, without_stray_decimals
+from blockvm.translation import tr
 
 PACKAGE = "my_sprites"
 LONGEST_INLINE_LIST = 200
@@ -65,7 +66,7 @@ class Module:
             self._assets("sounds", list(map(self._sound, source.sounds))),
             [self._variable(each) for each in target.variables.values() if each in mentioned],
             [self._list(each) for each in target.lists.values() if each in mentioned],
-            verbatim(["# No script here uses these."]) + idle if idle and self.writer.methods else idle,
+            verbatim(["# " + tr("No script here uses these.")]) + idle if idle and self.writer.methods else idle,
         ]
         library = None
         for method in self.writer.methods:
@@ -74,7 +75,11 @@ class Module:
             library = file
             groups.append(method.lines)
         head = Line(f"class {self.name}({self._bases()}):", body=_spaced(groups) or [Line("pass")])
-        title = "The stage, and what all sprites share." if source.is_stage else f"The sprite {source.name}."
+        title = (
+            tr("The stage, and what all sprites share.")
+            if source.is_stage
+            else tr("The sprite {source}.", source=source.name)
+        )
         # A way of writing something may have been tried, and then dropped.
         words = set(re.findall(r"(?<![.\w])\w+", text_of([head])))
         preface = [
@@ -165,7 +170,7 @@ def _main(project: model.Project, modules: list[Module]) -> list[Line]:
     arguments = [Line(f"{stage.name},")]
     arguments += [Line(f"{each.name},") for each in sorted(sprites, key=lambda module: module.source.layer)]
     if sprites[1:]:
-        arguments[1].remark = "the sprites, from back to front"
+        arguments[1].remark = tr("the sprites, from back to front")
     if monitors:
         arguments += [
             Line("monitors=[", body=[Line(f"{each},") for each in monitors], verbatim=True),
@@ -177,7 +182,7 @@ def _main(project: model.Project, modules: list[Module]) -> list[Line]:
     ordered = sorted(modules, key=lambda module: _natural(module.stem))
     return _spaced(
         [
-            verbatim(docstring("Plays the project. Try: python main.py --help")),
+            verbatim(docstring(tr("Plays the project. Try: python main.py --help"))),
             _import("blockvm", ["play", "Monitor"] if monitors else ["play"]),
             verbatim(["# isort: split"]),
             [line for module in ordered for line in _import(f"{PACKAGE}.{module.stem}", [module.name])],

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from blockvm import model
 from blockvm.tools.language.document import Document
+from blockvm.translation import tr
 
 
 class Remarks:
@@ -38,6 +39,9 @@ class Remarks:
             waiting = []
         paragraphs += ["\n".join(waiting)] if waiting else []
         if scope.library:
-            self.on_libraries[document.source.file] = [f"From the library {scope.library}.", *paragraphs]
+            self.on_libraries[document.source.file] = [
+                tr("From the library {library}.", library=scope.library),
+                *paragraphs,
+            ]
         else:
             self.on_sprites[id(scope.target)] += paragraphs

@@ -20,6 +20,7 @@ from blockvm.tools.teach.exporter.loops import CountedLoop
 from blockvm.tools.teach.exporter.scope import ClassScope
 from blockvm.tools.teach.exporter.text import Namespace, identifier
 from blockvm.tools.teach.exporter.uses import ARITHMETIC
+from blockvm.translation import tr
 
 
 @dataclass(frozen=True)
@@ -272,7 +273,7 @@ class Statements(Expressions):
     def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
         if not context.if_slept or not self.pacing.calls.may_end_asleep([statement]):
             return [Line(call)]
-        sequel = Line(context.if_slept, [statement.source], remark="it has waited already")
+        sequel = Line(context.if_slept, [statement.source], remark=tr("it has waited already"))
         if self.pacing.always_ends_asleep([statement]):
             return [Line(call), sequel]
         return [Branch(f"if {call}:", body=[sequel], condition=Code(call))]

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from blockvm import model
-from blockvm.diagnostics import Diagnostic, ProjectError, counted, harmless
+from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.devices import is_key
 from blockvm.interpreter.runtime.runtime import Runtime
@@ -20,6 +20,7 @@ from blockvm.interpreter.values import Value, from_units, to_text
 from blockvm.tools.api.director import Director
 from blockvm.tools.api.loading import PythonFile
 from blockvm.tools.formats.saving import save_folder
+from blockvm.translation import Title, paragraphs, titled, tr, tr_noop, tr_plural
 
 FRAMES = 600
 SECONDS = 5
@@ -29,7 +30,17 @@ LONG_LIST = 1_000
 """Longer ones are compared only as often as the player moves."""
 NUMBER_SLACK, PLACE_SLACK = 0.05, 0.5
 """Stray decimals have been rounded."""
-REMEDY = "Mend that in the Python, or export without --plain for a program that does just what the project does."
+SETTINGS = {
+    "x": tr_noop("the x"),
+    "y": tr_noop("the y"),
+    "direction": tr_noop("the direction"),
+    "size": tr_noop("the size"),
+    "visible": tr_noop("the visibility"),
+    "costume_name": tr_noop("the costume name"),
+}
+REMEDY = tr_noop(
+    "Mend that in the Python, or export without --plain for a program that does just what the project does."
+)
 _NUMBER = re.compile(r"(-?[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?)")
 
 
@@ -45,11 +56,22 @@ def try_out(project: model.Project, files: Mapping[str, bytes], folder: Path) ->
         ):
             frames, difference = _play(blocks, python, problems)
     if difference is None:
-        return f"In a trial of {counted(frames, 'frame')}, with keys, clicks and answers, it did what the project does."
+        return tr_plural(
+            "In a trial of {count:,} frame, with keys, clicks and answers, it did what the project does.",
+            "In a trial of {count:,} frames, with keys, clicks and answers, it did what the project does.",
+            frames,
+        )
     if place := difference.place:
         difference = replace(difference, place=place._replace(file=place.file.replace(str(copy), str(folder))))
-    text = difference.render().partition(": ")[2]
-    return f"In a trial, it first differs from the project in frame {frames}: {text}\n{REMEDY}"
+    text = difference.render().removeprefix(tr("error: {title}", title=""))
+    return paragraphs(
+        tr(
+            "In a trial, it first differs from the project in frame {frame}: {difference}",
+            frame=frames,
+            difference=text,
+        ),
+        tr(REMEDY),
+    )
 
 
 def _play(blocks: Player, python: Player, problems: list[Diagnostic]) -> tuple[int, Diagnostic | None]:
@@ -99,29 +121,52 @@ def _make_a_move(runtimes: tuple[Runtime, Runtime], frame: int, keys: list[str])
             runtime.keyboard.release(keys[move % len(keys)])
 
 
-def _differences(blocks: Runtime, python: Runtime, long_lists: bool) -> Iterator[str]:
+def _differences(blocks: Runtime, python: Runtime, long_lists: bool) -> Iterator[Title]:
     if [each.family.name for each in blocks.layers] != [each.family.name for each in python.layers]:
-        yield f"the sprites and clones are not the same: {len(blocks.layers) - 1} there, {len(python.layers) - 1} here"
+        yield titled(
+            "trial-differs",
+            "the sprites and clones are not the same: {there} there, {here} here",
+            there=len(blocks.layers) - 1,
+            here=len(python.layers) - 1,
+        )
     for wanted, got in zip(blocks.layers, python.layers, strict=False):
         for what, there, here, slack in _readings(wanted, got, long_lists):
             if there != here and not _nearly_equal(_text(there), _text(here), slack):
-                owner = f'a clone of "{wanted.family.name}"' if wanted.is_clone else f'"{wanted.family.name}"'
-                yield harmless(f'{what} of {owner} is "{_text(here)[:60]}", but should be "{_text(there)[:60]}"')
+                owner = (
+                    tr('a clone of "{sprite}"', sprite=wanted.family.name)
+                    if wanted.is_clone
+                    else f'"{wanted.family.name}"'
+                )
+                yield titled(
+                    "trial-differs",
+                    '{what} of {owner} is "{here}", but should be "{there}"',
+                    what=what,
+                    owner=owner,
+                    here=_text(here)[:60],
+                    there=_text(there)[:60],
+                )
 
 
 def _readings(wanted: Sprite, got: Sprite, long_lists: bool) -> Iterator[tuple[str, Value, Value, float]]:
     """A variable that has become a local is not there to compare."""
     for name, variable in got.variables.items():
-        yield f'the variable "{name}"', wanted.variables[name].value, variable.value, NUMBER_SLACK
+        yield tr('the variable "{name}"', name=name), wanted.variables[name].value, variable.value, NUMBER_SLACK
     for name, items in got.lists.items():
         if long_lists or len(items) < LONG_LIST:
-            for position, (there, here) in enumerate(zip_longest(wanted.lists[name], items, fillvalue="missing"), 1):
+            for position, (there, here) in enumerate(
+                zip_longest(wanted.lists[name], items, fillvalue=tr("missing")), 1
+            ):
                 if there != here:
-                    yield f'item {position} in the list "{name}"', there, here, NUMBER_SLACK
-    for setting in ("x", "y", "direction", "size", "visible", "costume_name"):
-        yield f"the {setting.replace('_', ' ')}", getattr(wanted, setting), getattr(got, setting), PLACE_SLACK
+                    yield (
+                        tr('item {position} in the list "{name}"', position=position, name=name),
+                        there,
+                        here,
+                        NUMBER_SLACK,
+                    )
+    for setting, what in SETTINGS.items():
+        yield tr(what), getattr(wanted, setting), getattr(got, setting), PLACE_SLACK
     there, here = (each.bubble.text if each.bubble else "" for each in (wanted, got))
-    yield "the speech bubble", there, here, NUMBER_SLACK
+    yield tr("the speech bubble"), there, here, NUMBER_SLACK
 
 
 def _text(value: Value) -> str:
