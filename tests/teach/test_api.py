@@ -225,7 +225,7 @@ def test_the_manual_is_current(tmp_path):
     assert played.problems == []
     assert loop in python_of(blockvm.tools.bundled.PROJECTS / "horror")["my_sprites/view.py"]
     exec(re.findall(r"```python\n(.*?)```", MARKING, re.DOTALL)[-1], {})
-    table = MANUAL[MANUAL.index("| Motion") : MANUAL.index("### Variables")]
+    table = MANUAL[MANUAL.index("There are also") : MANUAL.index("### Variables")]
     for name, slots in re.findall(r"`(\w+)(?:\((.*?)\))?`", table):
         member = getattr(Sprite, name)
         parameters = () if isinstance(member, property) else inspect.signature(member).parameters.values()

@@ -16,7 +16,10 @@ _INTRODUCTION = """# Blocks
 
 Every block, as it is written in a `.blk` file. [The language](language.md) explains the brackets, and the lines that
 are not blocks. A block that holds others is closed by `end` (`结束`). A block marked † is not in Scratch's palette, but
-old projects or TurboWarp's hold it.
+old projects or TurboWarp's hold it. The last column is for [a program in Python](python.md).
+
+这里列出每块积木在 `.blk` 文件里的写法。带 † 的不在 Scratch 的积木区里。
+最后一列是它在 [Python 程序](python.zh.md)里的写法。
 
 This page is printed by `python -m blockvm.tools.editor.reference`, from the block table and its help files."""
 
@@ -73,7 +76,7 @@ def reference_page() -> str:
         opcodes = [opcode for opcode in languages[USUAL_LANGUAGE].blocks if BLOCKS[opcode].category == category]
         if rows := [_row(opcode) for opcode in sorted(opcodes, key=lambda opcode: BLOCKS[opcode].hidden)]:
             title = " ".join(category_name(category, code) for code in languages)
-            sections.append(f"## {title}\n\n{_table(head, rows)}")
+            sections.append(f"## {title}\n\n{_table([*head, 'Python'], rows)}")
     slots = (slot for opcode in languages[USUAL_LANGUAGE].blocks for slot in BLOCKS[opcode].slots.values())
     menus = dict.fromkeys(slot.menu for slot in slots if slot.menu and slot.menu.options)
     sections.append(f"## Menus\n\n{_table(['Menu', *head], list(map(_menu_row, menus)))}")
@@ -81,11 +84,13 @@ def reference_page() -> str:
 
 
 def _row(opcode: str) -> list[str]:
-    dagger = " †" * BLOCKS[opcode].hidden
+    from blockvm.tools.editor.python_names import python_for  # The language server has no use for the Python API.
+
+    dagger, python = " †" * BLOCKS[opcode].hidden, python_for(opcode)
     return [
         f"`{text}`{dagger}<br>{help_for(opcode, code)}".removesuffix("<br>")
         for code, text in _spellings(opcode).items()
-    ]
+    ] + [f"`{python}`" if python else ""]
 
 
 def _menu_row(menu: Menu) -> list[str]:

@@ -241,7 +241,12 @@ def unknown_option(piece: Piece, shown: str, menu: Menu, language: str) -> Mista
 
 
 def menu_example(menu: Menu, language: str) -> str:
-    shown = menu.offers or vocabulary().menus.show(menu, menu.options[0], vocabulary().languages[language].menus)
+    words = vocabulary().languages[language]
+    shown = (
+        words.examples.get(menu.offers, menu.offers)
+        if menu.offers
+        else vocabulary().menus.show(menu, menu.options[0], words.menus)
+    )
     return tr('Write your choice in square brackets, as in "[{shown} v]".', shown=shown)
 
 

@@ -17,14 +17,14 @@ from blockvm.tools.language.wording import Wording, vocabulary
 def example(wording: Wording) -> str:
     """The block as Scratch's palette shows it."""
     words = vocabulary()
-    slots = []
+    slots, examples = [], words.languages[wording.language].examples if wording.language else {}
     for slot in map(wording.block.slots.__getitem__, wording.slots):
         shown = slot.default
         if slot.menu and shown:
             shown = words.menus.show(slot.menu, shown, words.languages[wording.language].menus)
         elif slot.menu:
             shown = slot.menu.offers or "..."
-        slots.append(_bracketed(slot, shown))
+        slots.append(_bracketed(slot, examples.get(shown, shown)))
     return wording.fill(slots)
 
 

@@ -96,6 +96,8 @@ class Language:
     keywords: dict[str, list[str]]
     cues: dict[str, list[str]]
     marks: dict[str, list[str]]
+    examples: dict[str, str]
+    """What an example of a block has in its slots, where that is not the English."""
 
     def keyword(self, name: str, slot: str = "") -> str:
         return _SLOT.sub(lambda _: slot, self.keywords[name][0])
@@ -183,7 +185,9 @@ def _read_language(name: str) -> Language:
     }
     menus = {menu: _lists(values) for menu, values in data["menus"].items()}
     blocks["operator_mathop"] += _functions(name, menus)
-    return Language(blocks, menus, _lists(data["keywords"]), _lists(data["cues"]), _lists(data["marks"]))
+    return Language(
+        blocks, menus, _lists(data["keywords"]), _lists(data["cues"]), _lists(data["marks"]), data.get("examples", {})
+    )
 
 
 def _lists(entries: dict[str, Any]) -> dict[str, list[Any]]:

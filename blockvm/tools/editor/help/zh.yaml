@@ -14,6 +14,11 @@ starter:
   "Run these with: blockvm test": 用 blockvm test 运行这些测试。
   test the right arrow moves the player to the right: 测试 按右键时玩家向右移动
   test catching the star scores a point: 测试 抓到星星得一分
+  "hold [right arrow] key for (10) frames": 按住 [→] 键 (10) 帧
+  put [Star] at: 把 [Star] 放到
+  wait (1) frames: 等待 (1) 帧
+  expect: 检查
+  to be: 等于
   speed: 速度
   score: 得分
 

@@ -232,6 +232,23 @@ blocks:
   pointerlock_setLocked: 将鼠标锁定设为 $enabled
   pointerlock_isLocked: 鼠标已锁定?
 
+# What examples of blocks show in their slots.
+examples:
+  Hello!: 你好！
+  Hmm...: 嗯……
+  What's your name?: 你叫什么名字？
+  apple: 苹果
+  "apple ": 苹果
+  banana: 香蕉
+  thing: 东西
+  sprite: 角色
+  costume: 造型
+  backdrop: 背景
+  sound: 声音
+  message: 消息
+  variable: 变量
+  list: 列表
+
 menus:
   place: {_random_: 随机位置, _mouse_: 鼠标指针}
   aim: {_random_: 随机方向, _mouse_: 鼠标指针}
