@@ -1,5 +1,6 @@
 """Which language a user gets, and what it is then like."""
 
+import asyncio
 import io
 import json
 import os
@@ -11,6 +12,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from lsprotocol import types
+from pygls.lsp.client import LanguageClient
 
 from blockvm import translation
 from blockvm.diagnostics import Diagnostic
@@ -112,7 +115,7 @@ def test_help_and_a_wrong_call_are_in_chinese(chinese, blockvm, command):
     [
         ("self.say(1 / 0)", "ZeroDivisionError：除数是 0"),
         ("self.say('a' + 1)", "TypeError：str 只能和 str 连接，不能和 int 连接"),
-        ("self.mve(1)", "AttributeError：Cat 没有“mve”这个属性"),
+        ("self.mve(1)", "AttributeError：“Cat”没有“mve”这个属性"),
         ("self.say([][0])", "IndexError：位置超出了范围（list）"),
         ("self.say（1）", "SyntaxError：不能使用字符“（”（U+FF08）"),
         ("self.touching('Dog')", "没有叫“Dog”的角色"),
@@ -180,6 +183,24 @@ def test_each_chinese_testing_block_does_what_its_twin_does(blockvm, write):
     """
     write("tests/all.blk", script)
     assert "error: 5\n" in blockvm("test").out
+
+
+def test_the_language_server_follows_the_editor_and_gives_codes(unset, tmp_path):
+    async def first_problem():
+        client, published = LanguageClient("test", "1"), asyncio.Queue()
+        client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda found: published.put_nowait(found))
+        await client.start_io(sys.executable, "-m", "blockvm", "lsp")
+        await client.initialize_async(types.InitializeParams(types.ClientCapabilities(), locale="zh-cn"))
+        item = types.TextDocumentItem((tmp_path / "Cat.blk").as_uri(), "blk", 1, LISTS["zh"])
+        client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        found = await published.get()
+        await client.shutdown_async(None)
+        client.exit(None)
+        await client.stop()
+        return found.diagnostics[0]
+
+    problem = asyncio.run(asyncio.wait_for(first_problem(), 60))
+    assert (problem.code, problem.message.split("\n")[0]) == ("unknown-list", "没有叫“names”的列表")
 
 
 def test_english_has_plurals():

@@ -156,7 +156,7 @@ class Requests:
         sprite.variables[name].value = value
 
     def _sprite(self, name: Value) -> Sprite:
-        sprites = {"Stage": self._runtime.stage} | self._runtime.sprites
+        sprites = dict.fromkeys(("Stage", "舞台"), self._runtime.stage) | self._runtime.sprites
         if to_text(name) not in sprites:
             raise failure(
                 titled("unknown-sprite", 'there is no sprite called "{name}"', name=_text(name)),

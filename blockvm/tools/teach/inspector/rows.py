@@ -8,6 +8,7 @@ from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import DONE, Thread
 from blockvm.tools.teach.inspector.stepper import Stepper
 from blockvm.tools.window.monitors.readings import rounded_text_of
+from blockvm.translation import tr
 
 PREVIEW_ITEMS = 12
 
@@ -41,6 +42,8 @@ def sprites_by_thread(stepper: Stepper) -> dict[Thread, Sprite]:
 
 
 def name_of(sprite: Sprite) -> str:
+    if sprite.is_stage:
+        return tr("Stage")
     return f"{sprite.family.name} #{sprite.family.members.index(sprite)}" if sprite.is_clone else sprite.family.name
 
 
