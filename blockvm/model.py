@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -87,6 +87,8 @@ class Block:
     signature: Signature | None = None
     shared: bool = False
     """It means the stage's variable or list, although its sprite has one of the same name."""
+    local: bool = False
+    """Its variable is a local of the script that it is in."""
     shadow: bool = False
     """It is a menu or a value that the block table cannot rebuild, such as a foreign extension's."""
     mutation: dict[str, Any] | None = None
@@ -108,6 +110,21 @@ class Block:
                     if isinstance(value, Block):
                         pending.append(value)
 
+    def copy(self) -> Block:
+        """With copies of the blocks inside it."""
+        top = replace(self)
+        # The walk looks inside a block only once that has been given copies to hold.
+        for block in top.walk():
+            block.inputs = {name: replace(v) if isinstance(v, Block) else v for name, v in block.inputs.items()}
+            block.stacks = {name: list(map(replace, stack)) for name, stack in block.stacks.items()}
+        return top
+
+
+def called_in(blocks: Iterable[Block]) -> set[str]:
+    """The codes of the custom blocks."""
+    calls = (each for block in blocks for each in block.walk() if each.opcode == "procedures_call")
+    return {call.signature.code for call in calls if call.signature}
+
 
 @dataclass(slots=True)
 class Script:
@@ -120,6 +137,12 @@ class Script:
     def defines(self) -> Signature | None:
         is_definition = self.blocks and self.blocks[0].opcode == "procedures_definition"
         return self.blocks[0].signature if is_definition else None
+
+    def walk(self) -> Iterator[Block]:
+        return (block for top in self.blocks for block in top.walk())
+
+    def copy(self) -> Script:
+        return Script([block.copy() for block in self.blocks], self.position)
 
 
 @dataclass(slots=True)
@@ -186,6 +209,8 @@ class Target:
     notes: list[Note] = field(default_factory=list)
     variables: dict[str, Literal] = field(default_factory=dict)
     lists: dict[str, list[Literal]] = field(default_factory=dict)
+    locals: dict[str, str] = field(default_factory=dict)
+    """Once it is desugared, the variables that hold locals, each with the name that its script gave it, if any."""
     costumes: list[Costume] = field(default_factory=list)
     sounds: list[Sound] = field(default_factory=list)
     costume: int = 0
@@ -248,8 +273,8 @@ class Project:
     other_limits: bool = True
     """On the pen's size and on pitch. The mouse is at whole steps, and a change of volume takes a frame."""
     turbo: bool = False
-    for_scratch: bool = False
-    """Its export has stand-ins for the pointer lock blocks, with which Scratch would not open it."""
+    for_scratch: bool = True
+    """Its export has stock blocks for TurboWarp's custom reporters and pointer lock, so that Scratch opens it."""
     foreign: dict[str, Any] = field(default_factory=dict)
     """The keys of project.json that blockvm does not know, such as TurboWarp's `customFonts`."""
     attachments: dict[str, bytes] = field(default_factory=dict, repr=False)

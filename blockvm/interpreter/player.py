@@ -8,6 +8,7 @@ from blockvm.diagnostics import Report
 from blockvm.interpreter.compiler.inference import open_variables
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.compiler.lowering import lower
+from blockvm.interpreter.desugaring import desugared, is_sugar
 from blockvm.interpreter.native.cpython import why_not_native
 from blockvm.interpreter.native.tiering import Tiering
 from blockvm.interpreter.runtime.clock import Clock, RealClock
@@ -53,6 +54,9 @@ class Player:
     ) -> None:
         self.project = project
         project = adapt(project) if adapt else project
+        opcodes = {block.opcode for target in project.targets for block in target.blocks()}
+        if any(map(is_sugar, opcodes)):
+            project = desugared(project)
         native = engine != "python" and has_native_extra()
         clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
         self.runtime = Runtime(project, report, clock, speaker, seed)
@@ -62,7 +66,6 @@ class Player:
             open_variables(targets)
         self.linker = Linker(targets, self.runtime)
         self.linker.attach_scripts()
-        opcodes = {block.opcode for target in project.targets for block in target.blocks()}
         if "tw_getLastKeyPressed" in opcodes:
             # Such a project was made for TurboWarp, where Shift and Backspace count as "any" key.
             self.runtime.keyboard.ignored_by_any = frozenset()

@@ -2,7 +2,6 @@
 format: 1
 name: It Hears You
 high_quality_pen: true
-for_scratch: true
 cloud_variables: [☁ best time]
 
 stage:

@@ -2,7 +2,6 @@
 format: 1
 name: Garden Maze
 high_quality_pen: true
-for_scratch: true
 cloud_variables: [☁ best time]
 
 # From back to front. The ones in front take their turn first on each frame, so View draws last.

@@ -20,7 +20,7 @@ class Shape(Enum):
 
 
 REPORTS = (Shape.REPORTER, Shape.BOOLEAN)
-_CATEGORIES = {"argument": "procedures", "tw": "sensing", "pointerlock": "sensing"}
+_CATEGORIES = {"argument": "procedures", "tw": "sensing", "pointerlock": "sensing", "blk": "language"}
 """Where the first word of an opcode is not its category."""
 
 

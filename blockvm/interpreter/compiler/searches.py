@@ -1,7 +1,7 @@
 """Finds timed searches, as chess engines have: loops that call a recursive block until their time is up."""
 
 from blockvm.interpreter.runtime.sprite import Sprite
-from blockvm.model import Block, Target
+from blockvm.model import Block, Target, called_in
 
 CLOCK_READINGS = ("sensing_timer", "sensing_dayssince2000")
 
@@ -12,10 +12,10 @@ def is_timed_search(loop: Block, target: Target) -> bool:
         return False
     definitions = target.definitions()
     callees: dict[str, set[str]] = {}
-    pending = _called_in(loop.stacks.get("SUBSTACK", []))
+    pending = called_in(loop.stacks.get("SUBSTACK", []))
     while pending:
         if (code := pending.pop()) in definitions and code not in callees:
-            callees[code] = _called_in(definitions[code].blocks)
+            callees[code] = called_in(definitions[code].blocks)
             pending |= callees[code]
     # Blocks that call none of the others drop out, round by round, and only a recursion is left.
     while ends := [code for code, called in callees.items() if called.isdisjoint(callees)]:
@@ -26,8 +26,3 @@ def is_timed_search(loop: Block, target: Target) -> bool:
 
 def count_search(sprite: Sprite) -> None:
     sprite.runtime.clock.count_search()
-
-
-def _called_in(blocks: list[Block]) -> set[str]:
-    calls = (each for block in blocks for each in block.walk() if each.opcode == "procedures_call")
-    return {call.signature.code for call in calls if call.signature}

@@ -30,6 +30,7 @@ class Family:
         self.costume_indexes = _first_indexes(self.costume_names)
         self.sounds = target.sounds
         self.sound_indexes = _first_indexes([to_units(sound.name) for sound in self.sounds])
+        self.locals = target.locals
         self.members = []
         self.handlers: dict[tuple[str, str], list[Handler]] = {}
         """By hat, and by option in capitals."""

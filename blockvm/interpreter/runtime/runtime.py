@@ -77,6 +77,8 @@ class Runtime:
         self.monitors = [replace(monitor) for monitor in project.monitors]
         self.on_say: Callable[[str, str], None] | None = None
         """Is told the sprite's name and the text of everything that is said or thought."""
+        self.on_log: Callable[[str, str], None] | None = None
+        self.on_breakpoint: Callable[[], None] | None = None
         self.tempo = clamp(project.tempo, 20.0, 500.0)
         self.timer_start = self.counter = 0.0
         self.clone_count = 0

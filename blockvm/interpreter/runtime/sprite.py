@@ -81,6 +81,10 @@ class Sprite(Drawable):
         self.true_conditions: set[Handler] = set()
         """The hats whose condition held when it was last looked at."""
 
+    def variable_names(self) -> list[str]:
+        """Without those that hold locals."""
+        return [name for name in self.variables if name not in self.family.locals]
+
     def clone(self) -> Sprite:
         """As in Scratch, its pen and sound come from the original sprite, and its volume is full."""
         clone, original = Sprite(self.runtime, self.family, is_stage=False), self.family.members[0]

@@ -50,6 +50,6 @@ def _sprite_state(sprite: Sprite) -> dict[str, Any]:
         # JSON has no number for Infinity.
         pose_in_json = {name: number if isfinite(number) else None for name, number in pose.items()}
         state |= {"clone": sprite.is_clone, **pose_in_json, "visible": sprite.visible}
-    state["variables"] = {name: from_units(to_text(variable.value)) for name, variable in sprite.variables.items()}
+    state["variables"] = {name: from_units(to_text(sprite.variables[name].value)) for name in sprite.variable_names()}
     state["lists"] = {name: _texts_of(items, sprite.runtime) for name, items in sprite.lists.items()}
     return state

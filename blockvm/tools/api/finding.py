@@ -62,7 +62,7 @@ def sprite_called(player: Player, names: Sequence[str]) -> Sprite:
 def variable_called(player: Player, names: Sequence[str]) -> tuple[Sprite, str]:
     """Its owner and its real name. It may be a list."""
     owners = [player.runtime.stage, *sprites_of(player)]
-    found = [(name, (owner, name)) for owner in owners for name in (*owner.variables, *owner.lists)]
+    found = [(name, (owner, name)) for owner in owners for name in (*owner.variable_names(), *owner.lists)]
     return _first_called("variable", names, found)
 
 

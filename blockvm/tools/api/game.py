@@ -301,7 +301,7 @@ class Variables(MutableMapping[str, Any]):
         raise TypeError(tr("a project's variables cannot be deleted"))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(dict.fromkeys([*self._sprite.variables, *self._sprite.lists]))
+        return iter(dict.fromkeys([*self._sprite.variable_names(), *self._sprite.lists]))
 
     def __len__(self) -> int:
         return len(list(iter(self)))

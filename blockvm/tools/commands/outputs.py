@@ -82,6 +82,7 @@ class Outputs:
                     )
                 )
         self._runtime = player.runtime
+        player.runtime.on_log = lambda name, text: print(harmless(f"[{name}] {text}"), file=sys.stderr)
         if self._options.state:
             player.runtime.on_say = lambda name, text: self._said.append((name, text))
         elif self._options.headless:

@@ -29,7 +29,7 @@ def fingerprint(block: Block) -> str:
     """Equal for blocks that are alike. Of the blocks inside them, only the places that they fill count."""
     inputs = sorted([(name, "" if isinstance(value, Block) else repr(value)) for name, value in block.inputs.items()])
     stacks = sorted([(name, len(stack)) for name, stack in block.stacks.items()])
-    marks = block.signature, block.shared, block.shadow, block.mutation
+    marks = block.signature, block.shared, block.local, block.shadow, block.mutation
     return repr((block.opcode, inputs, sorted(block.fields.items()), stacks, marks))
 
 

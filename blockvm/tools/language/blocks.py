@@ -6,15 +6,17 @@ from collections.abc import Callable
 from blockvm import limits
 from blockvm.diagnostics import Place, closest
 from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.language import CONSTANT, FOR, FOR_IN, LOCAL, PREFIX
 from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
 from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.model import Block, Literal, Signature
 from blockvm.tools.language import hints
 from blockvm.tools.language.calls import Call, call_of, reporter_call
-from blockvm.tools.language.characters import MENU_ARROW
+from blockvm.tools.language.characters import MENU_ARROW, read_number
 from blockvm.tools.language.declarations import typed_values
+from blockvm.tools.language.functions import function_of, list_in
 from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Phrase, Piece, Problem, Text
-from blockvm.tools.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
+from blockvm.tools.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, RESULT, TEXT_ARGUMENT, Scope
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
 from blockvm.tools.language.syntax import Assignment, Line
@@ -43,19 +45,20 @@ def marked_text(group: Group, mark: str) -> str | None:
     )
 
 
-def built_in(phrase: Phrase, category: str | None) -> Wording | None:
+def built_in(phrase: Phrase, category: str | None, reports: bool = True) -> Wording | None:
     choices = [slot.choice if isinstance(slot, Text) else None for slot in phrase.slots]
-    return vocabulary().choose(phrase.key, choices, category)
+    return vocabulary().choose(phrase.key, choices, category, reports)
 
 
 def statement_wording(body: Group, scope: Scope) -> Wording | None:
     """Which of Scratch's blocks a line is, unless it is marked as a call or a custom block has the same words."""
     category = category_of(body)
-    wording = built_in(body.phrase, category)
-    codes = scope.codes(body.phrase.labels) if wording and not category else []
-    # Scratch has no `return`, so even a library leaves that word to a custom block.
-    is_hidden = any(scope.hides_built_in(code) or body.phrase.key[0] in vocabulary().returns for code in codes)
-    return None if is_hidden else wording
+    wording = built_in(body.phrase, category, reports=False)
+    if not wording or category or not (codes := call_of(body.phrase, scope).codes):
+        return wording
+    # Even a library leaves to a custom block the words that Scratch does not have.
+    is_new = wording.block.opcode.startswith(PREFIX) or body.phrase.key[0] in vocabulary().returns
+    return None if is_new or any(map(scope.hides_built_in, scope.codes(body.phrase.labels))) else wording
 
 
 class BlockReader:
@@ -93,6 +96,11 @@ class BlockReader:
             )
         return self._finished(value)
 
+    def formula(self, node: Node) -> Block | Literal:
+        """Keeps its `problems`."""
+        self._input(holder := Block(""), "", node)
+        return self._finished(holder).inputs.get("", False)
+
     def _finished(self, block: Block) -> Block:
         while self._unfilled:
             parent, name, node, slot, self.depth = self._unfilled.pop()
@@ -124,27 +132,39 @@ class BlockReader:
         return block
 
     def _assignment(self, assignment: Assignment) -> Block:
-        opcode, variable, name, value, phrase = assignment
+        opcode, variable, name, value, phrase, operator = assignment
+        if category_of(self.line.body) and isinstance(value, Phrase):
+            value = Group(value.start, value.end, "(", value, value, self.line.body.marks)
+        elif phrase and value is not phrase and reporter_call(phrase, value, self.scope):
+            value = Group(phrase.start, phrase.end, "(", phrase, value)
+        block = self._block(opcode, self.line.body)
+        if isinstance(variable, Group) and variable.bracket == "[" and isinstance(variable.formula, Operation):
+            self._operands(block, variable.formula)
+            block.fields |= {"OPERATOR": operator} if operator else {}
+            self._input(block, "VALUE" if operator else "ITEM", value)
+            return block
         if name is None:
             raise Mistake(
                 variable,
                 titled("not-a-variable", "only a variable can be set"),
                 tr('Put its name before the sign, as in "score = 0".'),
             )
-        if name in self.scope.parameters and not isinstance(variable, Text):
-            hint = tr(
-                'It is an input of this custom block. Copy it to a variable, as in "copy = {name}", and change that.',
-                name=name,
-            )
+        if self.scope.reporter(name) in (TEXT_ARGUMENT, BOOLEAN_ARGUMENT) and not isinstance(variable, Text):
+            hint = tr('It is an input of this custom block. Write "local {name} = {name}" first.', name=name)
             raise Mistake(variable, titled("read-only-input", '"{name}" cannot be changed', name=name), hint)
-        block = self._block(opcode, self.line.body)
-        block.fields["VARIABLE"] = self.scope.full_name(name)
-        if category_of(self.line.body) and isinstance(value, Phrase):
-            value = Group(value.start, value.end, "(", value, value, self.line.body.marks)
-        elif phrase and value is not phrase and reporter_call(phrase, value, self.scope):
-            value = Group(phrase.start, phrase.end, "(", phrase, value)
+        self._name_variable(block, name, variable)
         self._input(block, "VALUE", value)
         return block
+
+    def _name_variable(self, block: Block, name: str, piece: Piece) -> None:
+        block.local = name in self.scope.locals and not self.line.body.marks.keys() & {"shared", "data"}
+        if block.local and block.opcode in ("data_showvariable", "data_hidevariable"):
+            title = titled("local-monitor", '"{name}" is a local, which has no monitor', name=name)
+            raise Mistake(piece, title, tr('Use "log ({name})", or make it a variable.', name=name))
+        if self.scope.reporter(name) == CONSTANT:
+            hint = tr('It is a constant. To change it, declare it with "variable" instead.')
+            raise Mistake(piece, titled("read-only-constant", '"{name}" cannot be changed', name=name), hint)
+        block.fields["VARIABLE"] = self.scope.locals[name] if block.local else self._declared("variable", name, piece)
 
     def _worded(self, wording: Wording, phrase: Phrase) -> Block:
         block = self._block(wording.block.opcode, phrase)
@@ -154,12 +174,31 @@ class BlockReader:
             slot = wording.block.slots[name]
             if slot.kind is Kind.FIELD and slot.menu:
                 try:
-                    block.fields[name] = self._choice(slot.menu, node)
+                    if slot.menu.name == "variable":
+                        self._name_variable(block, self._shown(slot.menu, node), node)
+                    else:
+                        block.fields[name] = self._choice(slot.menu, node)
                 except Mistake as mistake:
                     self.problems.append(mistake.problem)
+            elif block.opcode == FOR_IN and (items := list_in(node, self.scope)):
+                block.inputs[name] = self._named("data_listcontents", items.name, items)
+                self._declared("list", items.name, items)
             else:
                 self._input(block, name, node, slot)
+        if block.opcode in (FOR, FOR_IN):
+            self._check_loop(block.opcode, dict(zip(wording.slots, phrase.slots, strict=True)))
         return block
+
+    def _check_loop(self, opcode: str, slots: dict[str, Text | Group]) -> None:
+        last = slots.get("ITEMS" if opcode == FOR_IN else "STEP")
+        number = read_number(last.phrase.literal or "") if isinstance(last, Group) else None
+        if last and opcode == FOR_IN and number is not None:
+            hint = tr('To count, write "for i = 1 to {end}".', end=self.line.text[last.start : last.end])
+            title = titled("not-a-list", "a number has no items to go through")
+            self.problems.append(Problem(last.start, last.end, title, hint))
+        elif last and number == 0:
+            title = titled("zero-step", "with a step of 0 this loop would never get to its end")
+            self.problems.append(Problem(last.start, last.end, title, tr("To count down, use a step of -1.")))
 
     def _call(self, body: Group) -> Block:
         phrase = body.phrase
@@ -215,8 +254,10 @@ class BlockReader:
             raise hints.menu_for_value(text)
         return self._choice(_INDEX, text) if slot and slot.kind is Kind.NUMBER else text.value
 
-    def _choice(self, menu: Menu, node: Text | Group) -> str:
-        named = menu.name in ("variable", "list")
+    def _shown(self, menu: Menu, node: Text | Group) -> str:
+        if isinstance(node, Group) and isinstance(node.formula, Text):
+            node = node.formula
+        named = menu.name in ("variable", "list", "local")
         shown = node.name if isinstance(node, Text) else MENU_ARROW.sub("", node.phrase.labels[0])
         if isinstance(node, Group) and (node.phrase.slots or (not named and self.scope.reporter(shown))):
             raise Mistake(
@@ -224,7 +265,11 @@ class BlockReader:
                 titled("block-in-menu", "this slot takes a menu, not a block"),
                 hints.menu_example(menu, self._language),
             )
-        if named:
+        return shown
+
+    def _choice(self, menu: Menu, node: Text | Group) -> str:
+        shown = self._shown(menu, node)
+        if menu.name in ("variable", "list"):
             return self._declared(menu.name, shown, node)
         if menu.offers == "message":
             return self.scope.full_name(shown)
@@ -256,6 +301,8 @@ class BlockReader:
             value = self._named(reporter, name, group)
         elif phrase.slots and vocabulary().keywords.get((phrase.key[0], "")) == "opcode":
             value = self._generic(group)
+        elif group.bracket in ("[", '"') and isinstance(group.formula, Operation):
+            value = self._formula(group.formula, None)
         elif not category and (call := reporter_call(phrase, group.formula, self.scope)):
             value = self._called(call, phrase)
         elif isinstance(group.formula, Group | Text):
@@ -278,17 +325,29 @@ class BlockReader:
         return None
 
     def _named(self, opcode: str, name: str, piece: Piece) -> Block:
+        scope = self.scope
+        if opcode == LOCAL:
+            return Block("data_variable", fields={"VARIABLE": scope.locals[name]}, local=True, place=self.place(piece))
+        if opcode == "data_variable" and scope.is_result(name) and not scope.has("variable", name := RESULT):
+            scope.target.variables[RESULT] = 0.0
         block = self._block(opcode, piece)
-        block.fields[NAME_FIELDS[opcode]] = self.scope.full_name(name) if opcode.startswith("data") else name
+        block.fields[NAME_FIELDS[opcode]] = name if opcode.startswith("argument") else scope.full_name(name)
+        if opcode == CONSTANT and (value := scope.constants[block.fields["NAME"]].value) is not None:
+            block.inputs["VALUE"] = value
         return block
+
+    def _operands(self, block: Block, operation: Operation) -> None:
+        for (name, slot), operand in zip(BLOCKS[operation.opcode].slots.items(), operation.operands, strict=True):
+            if slot.menu and isinstance(operand, Text):
+                block.fields[name] = self._choice(slot.menu, operand)
+            else:
+                self._input(block, name, operand)
 
     def _formula(self, node: Phrase | Operation | Problem, category: str | None) -> Block | str:
         if isinstance(node, Problem):
             raise Mistake.of(node)
         if isinstance(node, Operation):
-            block = self._block(node.opcode, node)
-            for name, operand in zip(BLOCKS[node.opcode].slots, node.operands, strict=True):
-                self._input(block, name, operand)
+            self._operands(block := self._block(node.opcode, node), node)
             return block
         if node.literal is not None:
             return node.literal
@@ -298,6 +357,10 @@ class BlockReader:
             return self._named(opcode, name_, node)
         if not category and (call := reporter_call(node, node, self.scope)):
             return self._called(call, node)
+        if (word := vocabulary().keywords.get(node.key)) in ("true", "false"):
+            return Block(CONSTANT, {"VALUE": word == "true"}, {"NAME": word}, place=self.place(node))
+        if function := function_of(node, self.scope):
+            return self._formula(function, None)
         wording = built_in(node, category)
         if wording is None or wording.block.shape not in REPORTS:
             raise hints.unknown_reporter(node, wording, self.line, self.scope)

@@ -7,7 +7,6 @@ from pathlib import Path
 from lark import Lark, Token, Tree
 from lark.lark import PostLex
 
-from blockvm.tools.language.characters import plain
 from blockvm.tools.language.wording import vocabulary
 
 _OPENER_OF = {"CLOSE": "OPEN", "CLOSE_ANGLE": "OPEN_ANGLE"}
@@ -23,7 +22,8 @@ _Reading = tuple[int, _Brackets]
 
 
 def parse_brackets(line: str) -> Tree[Token]:
-    return _parser().parse(plain(line))
+    """It has only ASCII punctuation, but for square brackets."""
+    return _parser().parse(line)
 
 
 def span(token: Token) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Problem, Text
 from blockvm.tools.language.scope import Scope
-from blockvm.tools.language.wording import vocabulary
+from blockvm.tools.language.wording import FUNCTION_WORDS, vocabulary
 
 
 class Call(NamedTuple):
@@ -57,6 +57,7 @@ def _makes_sense(formula: Node, scope: Scope) -> bool:
 
 def _gives_value(phrase: Phrase, scope: Scope) -> bool:
     is_known = phrase.literal is not None or _is_name(phrase, scope) or _is_built_in(phrase)
+    is_known = is_known or vocabulary().keywords.get(phrase.key) in (*FUNCTION_WORDS, "true", "false")
     return is_known or reporter_call(phrase, phrase, scope) is not None
 
 

@@ -15,7 +15,7 @@ _SIMPLE_ITEM = re.compile(r"\[((?:[^]\\]|\\.)*+)(?<! v)\]|(-?(?:0|[1-9][0-9]*)(?
 @dataclass
 class Declaration:
     kind: str
-    """variable or list."""
+    """variable, list or constant."""
     shared: bool
     name: Text
     values: list[Literal]

@@ -18,11 +18,19 @@ class Entry:
 
     number: int
     line: Line
+    """A long line has all its text, and the lines that it goes on in are `continued`."""
     depth: int = 0
     """How many C blocks or lists it is inside."""
     block: Block | None = None
     declaration: Declaration | None = None
     """What it declares, or the list that it continues or ends."""
+    formulas: list[Block] = field(default_factory=list)
+    """Those that give a declaration its values."""
+    typed: Line = field(init=False)
+    """The line as it reads by itself, without the project's names."""
+
+    def __post_init__(self) -> None:
+        self.typed = self.line
 
 
 @dataclass
@@ -39,7 +47,13 @@ class Document:
         return (entry for entry in self.entries if entry.line.kind in kinds)
 
     def place(self, entry: Entry, piece: Piece) -> Place:
-        return Place(self.source.file, entry.number, piece.start + 1, piece.end - piece.start, entry.line.text)
+        """In a long line it is where the piece starts, and its width may reach into the lines after that."""
+        text, start, number = entry.line.text, piece.start, entry.number
+        if "\n" in text:
+            number += text.count("\n", 0, start)
+            start -= text.rfind("\n", 0, start) + 1
+            text = self.entries[number - 1].typed.text
+        return Place(self.source.file, number, start + 1, piece.end - piece.start, text)
 
     def report(self, entry: Entry, problem: Problem) -> None:
         """A line with a wrong bracket gets that one error, since any other may only follow from it."""

@@ -1,6 +1,7 @@
 """Splits a row of words and brackets at its operators."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from blockvm.tools.language.characters import TYPED_VALUE, UNSIGNED_NUMBER, key, unescape
 from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Part, Phrase, Piece, Problem, Text, Word
@@ -55,6 +56,27 @@ def formula_of(parts: Sequence[Part], line: str, whole: Phrase) -> Node:
         return _Formula(line).read(parts)
     except Mistake as mistake:
         return mistake.problem
+
+
+def group_of(parts: Sequence[Part], line: str) -> Group:
+    """The parts as if they were in brackets."""
+    phrase = phrase_of(parts, line)
+    return Group(phrase.start, phrase.end, "", phrase, formula_of(parts, line, phrase))
+
+
+def listed(parts: Sequence[Part], line: str) -> tuple[Group, ...]:
+    """The parts, split at their commas. Nothing, if a value is missing."""
+    commas = [index for index, part in enumerate(parts) if isinstance(part, Word) and part.plain == ","]
+    runs = [parts[before + 1 : after] for before, after in pairwise([-1, *commas, len(parts)])]
+    return tuple(group_of(run, line) for run in runs) if all(runs) else ()
+
+
+def joined(texts: Sequence[Node], whole: Piece) -> Operation:
+    """It groups to the left, so that `text = join(text, a, b)` is seen to extend the text."""
+    made = texts[0]
+    for text in texts[1:-1]:
+        made = Operation(made.start, text.end, "operator_join", (made, text))
+    return Operation(whole.start, whole.end, "operator_join", (made, texts[-1]))
 
 
 def negative(node: Node, sign: Piece) -> Node:

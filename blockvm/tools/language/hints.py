@@ -163,7 +163,7 @@ def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | 
     if name in scope.doubtful_names:
         return Mistake(piece, Title())
     other = "list" if kind == "variable" else "variable"
-    names = [*scope.names(kind), *(scope.parameters if kind == "variable" else ())]
+    names = [*scope.names(kind), *((*scope.locals, *scope.parameters, *scope.constants) if kind == "variable" else ())]
     meant = closest(name, names, cutoff=0.75) or block or closest(name, names) or _one_character_off(name, names)
     if private := _private(name, scope):
         hint = private
@@ -274,7 +274,15 @@ def declaration_inside(declaration: Line) -> Problem:
         "declaration-in-script", "this line ends the script above it, so the blocks below it would never run"
     )
     hint = tr("Move it to the top of the file. If those blocks are a new script, start it with a hat.")
+    if declaration.kind == "variable":
+        hint = sentences(hint, tr('For a variable of this script alone, write "local" in place of "variable".'))
     return Problem(declaration.body.start, declaration.body.end, title, hint)
+
+
+def outside_loop(line: Line) -> Problem:
+    title = titled("outside-loop", '"{word}" is not inside a loop', word=line.text[line.body.start : line.body.end])
+    hint = tr('To leave a script or a custom block, write "return".')
+    return Problem(line.body.start, line.body.end, title, hint)
 
 
 def forum_tag(piece: Piece) -> Problem:

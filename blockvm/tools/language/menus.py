@@ -8,7 +8,7 @@ from blockvm.tools.language.characters import NUMBER, key
 Translations = dict[str, dict[str, list[str]]]
 """For each menu's name, each value's spellings in one language."""
 
-_UNTRANSLATED = ("variable", "list", "message")
+_UNTRANSLATED = ("variable", "list", "message", "local")
 
 
 class MenuWords:

@@ -1,21 +1,24 @@
 """Finds the variables, lists and custom blocks of a whole project, before any script is read."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from blockvm.diagnostics import Place
+from blockvm.interpreter.blocks.language import FOR, FOR_IN, LOCAL
 from blockvm.interpreter.blocks.table import Shape
 from blockvm.model import Block, Literal, Signature, usual_defaults
 from blockvm.tools.language.blocks import built_in, marked_text, statement_wording
 from blockvm.tools.language.calls import call_of
 from blockvm.tools.language.characters import plain
+from blockvm.tools.language.constants import Constants
 from blockvm.tools.language.declarations import items_of, read_declaration, starting_values, typed_values
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.hints import no_such, several_blocks
 from blockvm.tools.language.nodes import Group, Mistake, Piece, Problem, Text
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
-from blockvm.tools.language.syntax import DECLARATIONS, Line
+from blockvm.tools.language.syntax import CONSTANTS, DECLARATIONS, Line
 from blockvm.tools.language.wording import RETURN, vocabulary
 from blockvm.translation import sentences, titled, tr
 
@@ -42,25 +45,55 @@ class NameFinder:
         self._defined: dict[tuple[int, str], Place] = {}
         self._shared_by_sprite: set[tuple[int, str, str]] = set()
         """What each sprite's own file declares as shared, which its libraries then share too."""
+        self._constants = Constants()
 
-    def declare(self, document: Document) -> None:
-        """Takes the declarations and definitions. A sprite's own file must come before its libraries."""
-        for entry in _declarations(document):
-            try:
-                self._declare(document, entry)
-            except Mistake as mistake:
-                document.report(entry, mistake.problem)
+    def define(self, document: Document) -> None:
         for entry in document.of_kind("define"):
-            try:
+            with _reporting(document, entry):
                 self._define(document, entry)
-            except Mistake as mistake:
-                document.report(entry, mistake.problem)
+
+    def declare(self, documents: list[Document]) -> None:
+        """A sprite's own file must come before its libraries."""
+        lines = [(document, entry) for document in documents for entry in _declarations(document)]
+        constants = [(document, entry) for document, entry in lines if entry.line.kind in CONSTANTS]
+        for document, entry in constants:
+            with _reporting(document, entry):
+                self._constants.declare(document, entry)
+        self._constants.work_out_all()
+        others = [(document, entry) for document, entry in lines if entry.line.kind not in CONSTANTS]
+        for document, entry in others:
+            with _reporting(document, entry):
+                self._read_values(document, entry)
+        for document, entry in others:
+            with _reporting(document, entry):
+                if entry.line.kind != "block":
+                    self._declare(document, entry)
+
+    def _read_values(self, document: Document, entry: Entry) -> None:
+        declaration, line = entry.declaration, entry.line
+        assert declaration
+        try:
+            is_items = line.kind == "block"
+            values = items_of(line.body.phrase) if is_items else starting_values(declaration.kind, line.body.phrase)
+        except Mistake as mistake:
+            if mistake.problem.title.code == "leading-zero":
+                raise
+            try:
+                values = self._constants.values_in(document, entry)
+            except Mistake as other:
+                raise (mistake if is_items or other.problem.title.code == "missing-value" else other) from None
+            if declaration.kind == "variable" and len(values) > 1:
+                raise
+        declaration.values += values
 
     def _declare(self, document: Document, entry: Entry) -> None:
         scope, declaration = document.scope, entry.declaration
         assert declaration
         kind, name, values = declaration.kind, scope.full_name(declaration.name.name), declaration.values
         owner = scope.stage if declaration.shared else scope.target
+        if constant := scope.constants.maps[owner.is_stage].get(name):
+            title = titled("duplicate-name", 'there is a constant called "{name}" already', name=name)
+            raise Mistake(declaration.name, title, tr("It is at {place}. Rename one of the two.", place=constant.place))
         if scope.library:
             scope.library_names.add(name)
             if (id(scope.target), kind, name) in self._shared_by_sprite:
@@ -123,6 +156,14 @@ class NameFinder:
             )
 
 
+@contextmanager
+def _reporting(document: Document, entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        document.report(entry, mistake.problem)
+
+
 def find_reporters(document: Document) -> None:
     """Notes the custom blocks that give a value, which a line above their definition needs to know."""
     scope, returns = document.scope, tuple(vocabulary().returns)
@@ -155,7 +196,8 @@ def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:
         scope = document.scope
         own, shared = id(scope.target), id(scope.stage)
         for entry, kind, typed, piece in _settings(document):
-            name = scope.full_name(typed)
+            if (name := scope.full_name(typed)) in scope.constants and kind == "variable":
+                continue
             if scope.library:
                 scope.library_names.add(name)
             is_known = scope.has(kind, name)
@@ -191,16 +233,26 @@ def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:
 
 
 def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
-    for entry in document.of_kind("assignment", "block"):
+    own: set[str] = set()
+    """The locals of the script so far."""
+    for entry in document.of_kind("assignment", "block", "define", "loose"):
         assignment, phrase = entry.line.assignment, entry.line.body.phrase
-        if assignment and assignment.name is not None:
-            yield entry, "variable", assignment.name, assignment.variable
+        if entry.line.kind in ("define", "loose"):
+            own.clear()
+        elif assignment and assignment.name is not None:
+            if assignment.name not in own:
+                yield entry, "variable", assignment.name, assignment.variable
         elif assignment or entry.declaration or "custom" in entry.line.body.marks:
             continue
         elif wording := statement_wording(entry.line.body, document.scope):
-            if kind := _SETTERS.get(wording.block.opcode):
+            if wording.block.shape is Shape.HAT:
+                own.clear()
+            elif wording.block.opcode in (LOCAL, FOR, FOR_IN):
+                slot = phrase.slots[wording.slots.index("NAME")]
+                own.add(slot.name if isinstance(slot, Text) else slot.phrase.labels[0])
+            elif kind := _SETTERS.get(wording.block.opcode):
                 slot = phrase.slots[wording.slots.index(kind.upper())]
-                if isinstance(slot, Text):
+                if isinstance(slot, Text) and not (kind == "variable" and slot.name in own):
                     yield entry, kind, slot.name, slot
         elif not document.scope.codes(phrase.labels):
             # The line is an error anyway. If it may have set a name, the lines that read that name are not.
@@ -212,28 +264,22 @@ def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
                 document.scope.doubtful_names.update(named.split()[:2])
 
 
-def _declarations(document: Document) -> list[Entry]:
-    """Reads each declaration, with the lines of items that follow a list's."""
-    found: list[Entry] = []
+def _declarations(document: Document) -> Iterator[Entry]:
+    """Each declaration, and the lines of items that follow a list's."""
     open_list = None
     for entry in document.entries:
         line = entry.line
-        try:
-            if line.kind in DECLARATIONS and line.kind != "use":
-                entry.declaration = declaration = read_declaration(line.kind, line.body.phrase)
-                open_list = declaration if declaration.kind == "list" else None
-                found.append(entry)
-                declaration.values += starting_values(declaration.kind, line.body.phrase)
-            elif open_list and line.kind == "end":
-                entry.declaration, open_list = open_list, None
-            elif open_list and (line.kind == "blank" or _could_be_items(line)):
-                entry.declaration, entry.depth = open_list, 1
-                open_list.values += items_of(line.body.phrase)
-            else:
-                open_list = None
-        except Mistake as mistake:
-            document.report(entry, mistake.problem)
-    return found
+        if line.kind in DECLARATIONS and line.kind != "use":
+            entry.declaration = declaration = read_declaration(line.kind, line.body.phrase)
+            open_list = declaration if declaration.kind == "list" else None
+            yield entry
+        elif open_list and line.kind == "end":
+            entry.declaration, open_list = open_list, None
+        elif open_list and (line.kind in ("blank", "continued") or _could_be_items(line)):
+            entry.declaration, entry.depth = open_list, 1
+            yield from [entry] * (line.kind == "block")
+        else:
+            open_list = None
 
 
 def _could_be_items(line: Line) -> bool:

@@ -64,6 +64,7 @@ class Group(Piece):
     """What stands between round or angle brackets, or on a whole line."""
 
     bracket: str
+    """Empty if it is understood. A quote for text with formulas in it, and "[" for an item of a list."""
     phrase: Phrase
     """All of it, read as one block or name."""
     formula: Node

@@ -1,6 +1,7 @@
 """Reads the scripts of a whole project: its files, the libraries that they use, its names, and then its blocks."""
 
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -12,11 +13,12 @@ from blockvm.tools import bundled
 from blockvm.tools.language.document import Document, Entry, TooManyErrors
 from blockvm.tools.language.doubts import raise_doubts
 from blockvm.tools.language.languages import language_of
-from blockvm.tools.language.names import NameFinder, declare_what_is_set, find_reporters
+from blockvm.tools.language.names import NameFinder, Setting, declare_what_is_set, find_reporters
 from blockvm.tools.language.nodes import Problem, Text
-from blockvm.tools.language.scope import Scope
-from blockvm.tools.language.scripts import ScriptReader
-from blockvm.tools.language.syntax import Line, Source, is_too_long, parse_lines
+from blockvm.tools.language.rereading import reread
+from blockvm.tools.language.scope import Constant, Scope
+from blockvm.tools.language.scripts import ScriptReader, leave_results
+from blockvm.tools.language.syntax import LineCache, Source, is_too_long, parse_lines
 from blockvm.translation import comma_list, language, titled, tr
 
 FindLibrary = Callable[[str], Source | None]
@@ -52,7 +54,7 @@ def read_documents(
     project: Project,
     sources: Iterable[tuple[Target, Source]],
     find_library: FindLibrary = standard_library,
-    cache: dict[str, Line] | None = None,
+    cache: LineCache | None = None,
 ) -> list[Document]:
     """Fills the targets as far as it can, and gives what each line turned out to be. It raises nothing.
 
@@ -61,19 +63,15 @@ def read_documents(
     cache = {} if cache is None else cache
     documents: list[Document] = []
     try:
+        shared: dict[str, Constant] = {}
         for target, source in sorted(sources, key=lambda pair: not pair[0].is_stage):
-            _open_with_libraries(
-                source, Scope(target, project.stage, sprites=project.sprites), find_library, cache, documents
-            )
-        finder = NameFinder()
-        # What a sprite declares wins over what a library does, even another sprite's library.
-        for document in sorted(documents, key=lambda document: document.scope.library is not None):
-            finder.declare(document)
-        for document in documents:
-            find_reporters(document)
-        undeclared = declare_what_is_set(documents)
+            scope = Scope(target, project.stage, constants=ChainMap({}, shared), sprites=project.sprites)
+            _open_with_libraries(source, scope, find_library, cache, documents)
+        undeclared = _find_names(documents, cache)
         for document in documents:
             ScriptReader(document).read()
+        for document in documents:
+            leave_results(document)
         if not any(document.diagnostics for document in documents):
             raise_doubts(documents, undeclared)
     except TooManyErrors:
@@ -89,6 +87,26 @@ def read_documents(
     return documents
 
 
+def _find_names(documents: list[Document], cache: LineCache) -> dict[str, list[Setting]]:
+    """Gives the variables that nothing declares."""
+    finder = NameFinder()
+    # What a sprite declares wins over what a library does, even another sprite's library.
+    ordered = sorted(documents, key=lambda document: document.scope.library is not None)
+    for document in ordered:
+        finder.define(document)
+    for document in documents:
+        reread(document, cache)
+    finder.declare(ordered)
+    undeclared = declare_what_is_set(documents)
+    for document in documents:
+        reread(document, cache)
+        find_reporters(document)
+        for entry in document.entries:
+            if entry.line.problem:
+                document.report(entry, entry.line.problem)
+    return undeclared
+
+
 def errors_of(documents: Iterable[Document]) -> list[Diagnostic]:
     """In the order of the files and their lines. A library's are given once, however many sprites use it."""
     ordered = (sorted(document.diagnostics, key=_position) for document in documents)
@@ -101,7 +119,7 @@ def _position(diagnostic: Diagnostic) -> tuple[bool, int, int]:
 
 
 def _open_with_libraries(
-    source: Source, scope: Scope, find_library: FindLibrary, cache: dict[str, Line], documents: list[Document]
+    source: Source, scope: Scope, find_library: FindLibrary, cache: LineCache, documents: list[Document]
 ) -> None:
     pending = [(source, scope)]
     used: set[str] = set()
@@ -118,9 +136,6 @@ def _open_with_libraries(
             )
             continue
         document.entries += (Entry(number, line) for number, line in enumerate(parse_lines(source.text, cache), 1))
-        for entry in document.entries:
-            if entry.line.problem:
-                document.report(entry, entry.line.problem)
         for entry in document.of_kind("use"):
             phrase = entry.line.body.phrase
             if any(phrase.key[1:]):

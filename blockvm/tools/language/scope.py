@@ -1,15 +1,28 @@
 """What a name means in one sprite. The parser and the printer ask the same questions of it."""
 
+from collections import ChainMap
 from dataclasses import dataclass, field
 
-from blockvm.model import DATA_FIELDS, Signature, Target
+from blockvm.diagnostics import Place
+from blockvm.interpreter.blocks.language import CONSTANT, LOCAL
+from blockvm.model import DATA_FIELDS, Literal, Signature, Target
 from blockvm.tools.language.characters import key
 from blockvm.tools.language.signatures import booleans_of, key_of, labels_of
+from blockvm.tools.language.wording import vocabulary
 
 TEXT_ARGUMENT = "argument_reporter_string_number"
 BOOLEAN_ARGUMENT = "argument_reporter_boolean"
-NAME_FIELDS = DATA_FIELDS | {TEXT_ARGUMENT: "VALUE", BOOLEAN_ARGUMENT: "VALUE"}
+NAME_FIELDS = DATA_FIELDS | {TEXT_ARGUMENT: "VALUE", BOOLEAN_ARGUMENT: "VALUE", CONSTANT: "NAME"}
 """The reporters that are written as just a name, and the field that holds it."""
+RESULT = "result"
+"""The variable in which a custom block leaves its value when it stands on a line of its own."""
+
+
+@dataclass(eq=False)
+class Constant:
+    place: Place
+    value: Literal | None = None
+    """None until it is worked out."""
 
 
 @dataclass
@@ -22,6 +35,10 @@ class Scope:
     """The codes of those that have a line `return (value)`, and so can stand in a slot."""
     parameters: dict[str, str] = field(default_factory=dict)
     """The opcode of the reporter of each parameter of the definition at hand."""
+    locals: dict[str, str] = field(default_factory=dict)
+    """Those that the script at hand has made so far, each with its name in the model."""
+    constants: ChainMap[str, Constant] = field(default_factory=lambda: ChainMap({}, {}))
+    """The sprite's own, and then the shared ones."""
     library: str | None = None
     """The library whose text is being read, if it is not the sprite's own."""
     library_names: set[str] = field(default_factory=set)
@@ -38,7 +55,7 @@ class Scope:
 
     def enter(self, signature: Signature | None) -> None:
         """Starts on a script, which may be a definition."""
-        self.parameters = {}
+        self.parameters, self.locals = {}, {}
         if signature:
             booleans = dict(enumerate(booleans_of(signature.code)))
             for index, name in enumerate(signature.parameters):
@@ -56,17 +73,25 @@ class Scope:
         return name in self.target.declared(kind) or name in self.stage.declared(kind)
 
     def reporter(self, name: str) -> str | None:
-        """The opcode of what a name with no mark reports."""
+        """The opcode of what a name with no mark reports, or `LOCAL`."""
+        if name in self.locals:
+            return LOCAL
         if name in self.parameters:
             return self.parameters[name]
-        name = self.full_name(name)
-        return (
-            "data_variable" if self.has("variable", name) else "data_listcontents" if self.has("list", name) else None
-        )
+        if (name := self.full_name(name)) in self.constants and name not in self.target.variables:
+            return CONSTANT
+        if self.has("list", name) and not self.has("variable", name):
+            return "data_listcontents"
+        return "data_variable" if self.has("variable", name) or self.is_result(name) else None
+
+    def is_result(self, name: str) -> bool:
+        """Whether it is a word for `RESULT` that nothing has declared."""
+        has_result = bool(self.reporting) or self.has("variable", RESULT)
+        return has_result and name in vocabulary().results and not self.has("variable", name)
 
     def hides_built_in(self, name: str) -> bool:
         """Whether a name wins over a block of Scratch's. A sprite's names do not change what its libraries mean."""
-        return self.library is None or name in self.library_names or name in self.parameters
+        return self.library is None or name in self.library_names or name in self.parameters or name in self.locals
 
     def codes(self, labels: tuple[str, ...]) -> list[str]:
         """The custom blocks that these words could call: those spelt exactly so, or else those that are alike."""

@@ -1,17 +1,20 @@
 """Gathers the lines of a file into scripts, fills the mouths of C blocks, and attaches the comments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from blockvm import limits
 from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.language import BREAK, CONTINUE, FOR, FOR_IN, LOCAL
 from blockvm.interpreter.blocks.table import REPORTS, Shape
+from blockvm.interpreter.desugaring.loops import LOOPS
 from blockvm.model import Block, Note, Script
 from blockvm.tools.language import hints
 from blockvm.tools.language.blocks import BlockReader, marked_text, statement_wording
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.indentation import Outline, ended_sooner
 from blockvm.tools.language.nodes import Mistake, Piece, Problem
+from blockvm.tools.language.scope import RESULT
 from blockvm.tools.language.wording import C_BLOCKS
 from blockvm.translation import titled, tr
 
@@ -22,6 +25,8 @@ class _Mouth:
     stack: str
     depth: int
     """How deep in the model its blocks are. Each `else if` adds one, though it is not indented."""
+    hidden: tuple[str, str | None] | None = None
+    """The name of a loop's variable, if it meant something else before, with the local that it meant."""
 
 
 class ScriptReader:
@@ -40,6 +45,9 @@ class ScriptReader:
     def read(self) -> None:
         for entry in self.document.entries:
             line = entry.line
+            if line.kind == "continued":
+                entry.depth = self.document.entries[entry.number - 2].depth
+                continue
             if line.kind == "blank" and line.comment is not None:
                 entry.depth = entry.depth or len(self.mouths)
                 self.comments.append(entry)
@@ -112,7 +120,7 @@ class ScriptReader:
     def _statement(self, entry: Entry) -> None:
         body = entry.line.body
         generic = entry.line.kind == "opcode"
-        if self.document.scope.parameters and self._is_hat(entry):
+        if (self.document.scope.parameters or self.document.scope.locals) and self._is_hat(entry):
             # The slots of a hat are outside the definition above it.
             self._close_script()
         starts_loose = self.loose and not self.outline
@@ -127,7 +135,7 @@ class ScriptReader:
                 self.garbled = True
                 self.outline.append((entry, keyword))
                 if keyword == "end" and self.mouths:
-                    self.mouths.pop()
+                    self._close_mouth()
                 return
             # Going on with the likeliest block keeps one slip from making errors of the lines around it.
             block = Block(opcode := hints.likeliest_opcode(entry.line, self.document.scope))
@@ -148,8 +156,35 @@ class ScriptReader:
         entry.depth = len(self.mouths)
         stack = marked_text(body, "mouth") if generic else "SUBSTACK" if opcode in C_BLOCKS else None
         self.outline.append((entry, "" if stack is None else "opens"))
+        if entry.block and opcode in (BREAK, CONTINUE) and not self._is_in_loop():
+            self.document.report(entry, hints.outside_loop(entry.line))
+        hidden = self._bind(block) if opcode in (LOCAL, FOR, FOR_IN) and "NAME" in block.fields else None
         if stack is not None:
-            self.mouths.append(_Mouth(block, stack, self.mouths[-1].depth + 1 if self.mouths else 1))
+            self.mouths.append(_Mouth(block, stack, self.mouths[-1].depth + 1 if self.mouths else 1, hidden))
+
+    def _is_in_loop(self) -> bool:
+        return self.garbled or any(mouth.block.opcode in LOOPS for mouth in self.mouths)
+
+    def _bind(self, block: Block) -> tuple[str, str | None] | None:
+        """Makes its name a local from here on. Gives what the name is to mean again after a loop."""
+        scope, name = self.document.scope, block.fields["NAME"]
+        before, meaning = scope.locals.get(name), scope.reporter(name)
+        counters = {mouth.block.fields.get("NAME") for mouth in self.mouths}
+        unique = before or name
+        while block.opcode != LOCAL and unique in counters:
+            unique += "'"
+        block.fields["NAME"] = scope.locals[name] = unique
+        if block.opcode == LOCAL:
+            for mouth in self.mouths:
+                mouth.hidden = None if mouth.hidden == (name, None) else mouth.hidden
+        return (name, before) if meaning else None
+
+    def _close_mouth(self) -> None:
+        match self.mouths.pop().hidden:
+            case name, None:
+                del self.document.scope.locals[name]
+            case name, str(before):
+                self.document.scope.locals[name] = before
 
     def _is_hat(self, entry: Entry) -> bool:
         body = entry.line.body
@@ -171,7 +206,7 @@ class ScriptReader:
         entry.depth = max(0, len(self.mouths) - 1)
         mouth = self.mouths[-1] if self.mouths else None
         if mouth and kind == "end":
-            self.mouths.pop()
+            self._close_mouth()
         elif mouth and (stack := marked_text(body, "mouth")) is not None:
             mouth.stack = stack
         elif mouth and mouth.block.opcode == "control_if":
@@ -185,6 +220,20 @@ class ScriptReader:
             self.document.report(entry, _stray(entry, mouth))
             # The `end` of a stray `else` is not a second mistake.
             self.garbled = kind != "end" and mouth is None
+
+
+def leave_results(document: Document) -> None:
+    """A call on a line of its own leaves its value in `result`, if the sprite has that variable."""
+    scope = document.scope
+    if not (scope.reporting and scope.has("variable", RESULT)):
+        return
+    for entry in document.of_kind("block"):
+        block, body = entry.block, entry.line.body
+        is_statement = "custom" not in body.marks and not (body.phrase.bare and body.phrase.slots)
+        if block and block.signature and block.signature.code in scope.reporting and is_statement:
+            call = replace(block, comment=None)
+            block.opcode, block.signature = "data_setvariableto", None
+            block.inputs, block.fields = {"VALUE": call}, {"VARIABLE": RESULT}
 
 
 def _stray(entry: Entry, mouth: _Mouth | None) -> Problem:

@@ -5,8 +5,10 @@ import re
 from typing import NamedTuple
 
 from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.language import CHANGE_ITEM, CONSTANT, FOR, FOR_IN, LOCAL, PREFIX
 from blockvm.interpreter.blocks.slots import Kind, Slot
 from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of
+from blockvm.interpreter.values import to_text
 from blockvm.model import Block, Literal, Signature, usual_defaults
 from blockvm.tools.language.calls import reporter_call
 from blockvm.tools.language.characters import (
@@ -19,8 +21,9 @@ from blockvm.tools.language.characters import (
     spell_words,
 )
 from blockvm.tools.language.declarations import spell_value
+from blockvm.tools.language.functions import CHOICES
 from blockvm.tools.language.nodes import Group
-from blockvm.tools.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, TEXT_ARGUMENT, Scope
+from blockvm.tools.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, RESULT, TEXT_ARGUMENT, Scope
 from blockvm.tools.language.signatures import booleans_of, code_of, interleave, key_of, labels_of
 from blockvm.tools.language.syntax import parse_line
 from blockvm.tools.language.wording import OPPOSITES, PRECEDENCE, RETURN, Precedence, Wording, vocabulary
@@ -58,6 +61,8 @@ class Speller:
         marks = self._marks(block, comment=False)
         if self.is_call(block):
             return self._call(block, marks)
+        if block.opcode == CHANGE_ITEM and (changing := self._item_change(block)):
+            return _with_marks(changing, marks)
         if not self.is_statement(block, first):
             if first and self.starts_script(block):
                 marks.append(self.mark("hat"))
@@ -65,6 +70,8 @@ class Speller:
             return self._generic(block, marks)
         if not marks and (assignment := self._assignment(block)):
             return assignment
+        if block.opcode in (LOCAL, FOR, FOR_IN):
+            return _with_marks(self._unbracketed(block), marks)
         return self._worded(block, marks)
 
     def reporter(self, block: Block) -> str:
@@ -121,13 +128,15 @@ class Speller:
     def _has_wording(self, block: Block) -> bool:
         if block.opcode not in self.language.blocks or block.signature or _is_odd(block):
             return False
-        if block.opcode == RETURN and self.scope.codes(self._wording(block).labels):
+        if (block.opcode == RETURN or block.opcode.startswith(PREFIX)) and self.scope.codes(
+            self._wording(block).labels
+        ):
             return False
         slots = BLOCKS[block.opcode].slots
         found = 0
         for name, slot in slots.items():
             if slot.kind is Kind.FIELD:
-                if name not in block.fields or not self._is_declared(slot, block.fields[name]):
+                if name not in block.fields or not (block.local or self._is_declared(slot, block.fields[name])):
                     return False
                 found += 1
             else:
@@ -140,7 +149,7 @@ class Speller:
     def _is_name(self, block: Block) -> bool:
         if list(block.fields) != [field := NAME_FIELDS.get(block.opcode)] or not field:
             return False
-        declared = field == "VALUE" or self.scope.has(field.lower(), block.fields[field])
+        declared = block.local or field in ("VALUE", "NAME") or self.scope.has(field.lower(), block.fields[field])
         return declared and not (block.inputs or block.stacks or block.signature or _is_odd(block))
 
     def _spell_inputs(self, block: Block) -> None:
@@ -156,8 +165,13 @@ class Speller:
 
     def _reporter(self, block: Block) -> _Spelt:
         marks = self._marks(block)
-        if self._is_name(block):
+        if block.opcode == CONSTANT and not isinstance(value := block.inputs.get("VALUE", ""), Block):
+            return self._constant(block.fields.get("NAME", ""), value)
+        if self._is_name(block) and block.opcode != CONSTANT:
             return self._name(block, marks)
+        if word := next((word for word, opcode in CHOICES.items() if opcode == block.opcode), None):
+            sides = (self._operand(block.inputs.get(side), Precedence.OR) for side in ("NUM1", "NUM2"))
+            return _Spelt(f"{self.language.keyword(word).strip()}({', '.join(sides)})", Precedence.BLOCK)
         if not self.is_reporter(block):
             return (self.is_call(block) and self._custom_reporter(block, marks)) or self._inline(block)
         angled = BLOCKS[block.opcode].shape is Shape.BOOLEAN
@@ -168,6 +182,27 @@ class Speller:
         text = self._worded(block, marks)
         is_operator = self._wording(block).operator_position is not None
         return _Spelt(text, 0 if marks or angled or is_operator else Precedence.BLOCK, angled)
+
+    def _constant(self, name: str, value: Literal) -> _Spelt:
+        """By its name where that is declared, as it is in a file that is being translated."""
+        if self.scope.reporter(name) == CONSTANT:
+            return _Spelt(spell_name(name), Precedence.BLOCK * self._can_stand_bare(name))
+        if isinstance(value, bool):
+            return _Spelt(self.language.keyword(str(value).lower()), Precedence.BLOCK, angled=True)
+        text = to_text(value)
+        return _Spelt(text if NUMBER.fullmatch(text) else spell_text(text), Precedence.BLOCK)
+
+    def _item_change(self, block: Block) -> str | None:
+        name, operator = block.fields.get("LIST", ""), self.language.blocks.get(block.fields.get("OPERATOR", ""))
+        if not (operator and self._can_stand_bare(name)):
+            return None
+        index, value = (self._operand(block.inputs.get(slot), Precedence.SUM) for slot in ("INDEX", "VALUE"))
+        return f"{name}[{index}] {operator[0].key[1]}= {value}"
+
+    def _unbracketed(self, block: Block) -> str:
+        wording, name = self._wording(block), block.fields["NAME"]
+        values = [self._operand(block.inputs.get(slot), Precedence.SUM) for slot in wording.slots[1:]]
+        return wording.fill([name if self._can_stand_bare(name) else f"({spell_name(name)})", *values])
 
     def _custom_reporter(self, block: Block, marks: list[str]) -> _Spelt | None:
         """None if its words would be read as something else."""
@@ -218,7 +253,11 @@ class Speller:
 
     def _name(self, block: Block, marks: list[str]) -> _Spelt:
         (name,) = block.fields.values()
-        if self.scope.reporter(name) != block.opcode or not name or TYPED_VALUE.fullmatch(plain(name)):
+        if (
+            not (block.local or self.scope.reporter(name) == block.opcode)
+            or not name
+            or TYPED_VALUE.fullmatch(plain(name))
+        ):
             marks.insert(0, self.mark(_NAME_MARKS[block.opcode]))
         bare = not marks and self._can_stand_bare(name)
         return _Spelt(_with_marks(spell_name(name), marks), Precedence.BLOCK * bare, block.opcode == BOOLEAN_ARGUMENT)
@@ -289,7 +328,7 @@ class Speller:
         if not sign or not self.formulas:
             return None
         name, value = block.fields["VARIABLE"], block.inputs.get("VALUE")
-        if not self._can_stand_bare(name) or name in self.scope.parameters:
+        if not self._can_stand_bare(name) or (name in self.scope.parameters and not block.local):
             return None
         if sign == "+=" and isinstance(value, str) and value.startswith("-") and NUMBER.fullmatch(value):
             sign, value = "-=", value[1:]
@@ -298,7 +337,10 @@ class Speller:
         return f"{name} {sign} {self._operand(value, Precedence.SUM)}"
 
     def _wording(self, block: Block) -> Wording:
-        return self.language.blocks[block.opcode][0]
+        wordings = self.language.blocks[block.opcode]
+        if block.opcode in (LOCAL, FOR):
+            return next((each for each in wordings if len(each.slots) == 1 + len(block.inputs)), wordings[0])
+        return wordings[0]
 
     def _worded(self, block: Block, marks: list[str]) -> str:
         """The block in Scratch's words. Its category is added to `marks` if the words alone would mean another."""
@@ -312,8 +354,8 @@ class Speller:
             else None
             for name, value in zip(wording.slots, values, strict=True)
         ]
-        read = self.words.choose(wording.key, choices, None) or wording
         reports = wording.block.shape in REPORTS
+        read = self.words.choose(wording.key, choices, None, reports) or wording
         hidden = (self.scope.reporter(text) or self._is_taken(wording)) if reports else self.scope.codes(wording.labels)
         if hidden or (read.block is not wording.block and block.opcode != "control_if_else"):
             marks.insert(0, self.mark(wording.block.category))
@@ -327,7 +369,8 @@ class Speller:
         codes = self.scope.codes(labels)
         if (codes or [code_of(labels, [slot.startswith("<") for slot in slots])]) != [code]:
             marks.insert(0, self.mark("code", spell_text(code)))
-        if codes != [code] or self._is_misread(code):
+        would_set_result = code in self.scope.reporting and self.scope.has("variable", RESULT)
+        if codes != [code] or would_set_result or self._is_misread(code):
             marks.insert(0, self.mark("custom"))
         return _with_marks(interleave(list(map(spell_words, labels)), slots), marks)
 

@@ -2,24 +2,27 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import islice
 from typing import NamedTuple
 
 from lark import Token, Tree
 
 from blockvm import limits
 from blockvm.diagnostics import closest
+from blockvm.interpreter.blocks.language import CHANGE_ITEM
 from blockvm.tools.language.brackets import parse_brackets, span
 from blockvm.tools.language.characters import MENU_ARROW, plain, read_comment, unescape
-from blockvm.tools.language.formulas import formula_of, negative, phrase_of
-from blockvm.tools.language.nodes import Group, Node, Operation, Part, Phrase, Problem, Text, Word
+from blockvm.tools.language.formulas import formula_of, joined, listed, negative, phrase_of
+from blockvm.tools.language.masking import QUOTES, Forms, masked, pieces_in_quotes
+from blockvm.tools.language.nodes import Group, Node, Operation, Part, Phrase, Piece, Problem, Text, Word
 from blockvm.tools.language.wording import vocabulary
 from blockvm.translation import Title, titled, tr
 
-DECLARATIONS = ("use", "variable", "shared variable", "list", "shared list")
+CONSTANTS = ("constant", "shared constant")
+DECLARATIONS = ("use", "variable", "shared variable", "list", "shared list", *CONSTANTS)
 CONFLICT_MARKER = re.compile(r"(<{7}|\|{7}|>{7}) [^][<>]*$|(<{7}|={7}|>{7}) *$")
 _ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=")
-_PARTNERS = dict(zip("([<【［)]>】］", ")]>】］([<【［", strict=True))
+_PARTNERS = dict(zip("([<{【［)]>】］", ")]>}】］([<【［", strict=True))
 
 
 class Source(NamedTuple):
@@ -37,6 +40,8 @@ class Assignment(NamedTuple):
     value: Node
     phrase: Phrase | None = None
     """The value as one block, unless the sign makes a formula of it."""
+    operator: str | None = None
+    """The opcode with which it changes an item of a list."""
 
 
 @dataclass(slots=True)
@@ -44,7 +49,7 @@ class Line:
     text: str
     indent: int
     kind: str
-    """blank, block, assignment, or one of the `keywords` of the wording files."""
+    """blank, block, assignment, continued, or one of the `keywords` of the wording files."""
     body: Group
     comment: str | None
     comment_start: int
@@ -52,6 +57,15 @@ class Line:
     assignment: Assignment | None
     problem: Problem | None
     """A bracket or mark that is wrong. The line is still read as well as it can be."""
+    parts: list[Part]
+    marks: set[str]
+    """Those within its brackets too."""
+    has_quotes: bool
+    """Outside its texts and its comment."""
+
+
+LineCache = dict[str | tuple[str, Forms], Line]
+"""The lines that have been read before, by their text."""
 
 
 def split_lines(text: str) -> list[str]:
@@ -64,25 +78,30 @@ def is_too_long(text: str) -> bool:
     return any(islice(re.finditer(r"\[[^]\r\n]*]?|\w+|\S|\r\n?|\n", text), limits.SCRIPT_PIECES, None))
 
 
-def parse_lines(text: str, cache: dict[str, Line]) -> list[Line]:
-    """Every line of a file. `cache` holds the lines that have been read before, by their text, and gains the rest."""
+def parse_lines(text: str, cache: LineCache) -> list[Line]:
     return [cache.get(line) or cache.setdefault(line, parse_line(line)) for line in split_lines(text)]
+
+
+def parsed(text: str, forms: Forms, cache: LineCache) -> Line:
+    return cache.get((text, forms)) or cache.setdefault((text, forms), _LineReader(text, forms).read())
 
 
 def parse_line(text: str) -> Line:
     if CONFLICT_MARKER.match(text):
-        return replace(_LineReader("").read(), text=text, problem=Problem(0, len(text), *unfinished_merge()))
-    return _LineReader(text).read()
+        return replace(parse_line(""), text=text, problem=Problem(0, len(text), *unfinished_merge()))
+    return _LineReader(text, Forms()).read()
 
 
 class _LineReader:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, forms: Forms) -> None:
+        self.text, self.forms, self.masked = text, forms, masked(text, forms)
         self.problems: list[Problem] = []
         self.groups: dict[int, Group] = {}
+        self.marks: set[str] = set()
+        self.words: list[Word] = []
 
     def read(self) -> Line:
-        *inner, tree = parse_brackets(self.text).iter_subtrees()
+        *inner, tree = parse_brackets(self.masked.text).iter_subtrees()
         for bracketed in inner:
             if bracketed.data != "marks":
                 self.groups[id(bracketed)] = self._bracketed(bracketed)
@@ -100,7 +119,10 @@ class _LineReader:
         kind = "assignment" if assignment else "block" if called else _kind(body)
         indent = len(self.text[:spaces].replace("\u3000", "  ").expandtabs(4))
         problem = next(iter(self.problems), None)
-        return Line(self.text, indent, kind, body, comment, comment_start, assignment, problem)
+        quotes = bool(QUOTES.search(self.text)) and any(QUOTES.search(word.plain) for word in self.words)
+        return Line(
+            self.text, indent, kind, body, comment, comment_start, assignment, problem, parts, self.marks, quotes
+        )
 
     def _bracketed(self, tree: Tree[Token]) -> Group:
         opener, *children, closer = tree.children
@@ -108,36 +130,72 @@ class _LineReader:
         start, inside = span(opener)
         parts, marks = self._content(children)
         if closer.type == "MISSING":
-            self._unclosed(opener)
+            self.problems.append(unclosed("[" if start in self.masked.indexes else opener[0], start))
         phrase = phrase_of(parts, self.text, inside)
         formula = formula_of(parts, self.text, phrase)
-        return Group(start, span(closer)[1], opener.value, phrase, formula, marks, self._listed(parts))
-
-    def _listed(self, parts: list[Part]) -> tuple[Group, ...]:
-        commas = [index for index, part in enumerate(parts) if isinstance(part, Word) and part.plain == ","]
-        if not commas:
-            return ()
-        runs = [parts[before + 1 : after] for before, after in pairwise([-1, *commas, len(parts)])]
-        phrases = [(phrase_of(run, self.text), run) for run in runs] if all(runs) else []
-        return tuple(Group(each.start, each.end, "", each, formula_of(run, self.text, each)) for each, run in phrases)
+        has_commas = any(isinstance(part, Word) and part.plain == "," for part in parts)
+        values = listed(parts, self.text) if has_commas else ()
+        return Group(start, span(closer)[1], opener.value, phrase, formula, marks, values)
 
     def _content(self, children: list[Token | Tree[Token]]) -> tuple[list[Part], dict[str, tuple[Text | Group, ...]]]:
         if children and isinstance(last := children[-1], Tree) and last.data == "marks":
-            return list(map(self._part, children[:-1])), self._marks(list(map(self._part, last.children[1:])))
-        return list(map(self._part, children)), {}
+            marks = self._marks(self._parts(last.children[1:]))
+            self.marks.update(marks)
+            return self._parts(children[:-1]), marks
+        return self._parts(children), {}
+
+    def _parts(self, children: list[Token | Tree[Token]]) -> list[Part]:
+        parts: list[Part] = []
+        for part in map(self._part, children):
+            if part.start in self.masked.indexes and isinstance(part, Group) and parts:
+                start = parts.pop().start
+                items = Text(start, part.start, name := self.text[start : part.start], name)
+                part = _standing_for(Operation(start, part.end, "data_itemoflist", (part, items)), "[", part)
+            parts.append(part)
+        return parts
+
+    def _quoted(self, start: int, end: int) -> Text | Group:
+        pieces: list[Text | Group] = []
+        for kind, first, last in pieces_in_quotes(self.text, start, end):
+            if kind == "text":
+                typed = re.sub(r"(\\.)|([{}｛｝])\2", r"\1\2", self.text[first:last])
+                pieces.append(Text(first, last, unescape(typed), None))
+            elif kind == "hole":
+                pieces.append(self._hole(first, last))
+            else:
+                hint = tr('Put a "}}" after the formula. For the sign itself, write "{{{{".')
+                self.problems.append(replace(unclosed("{", first), hint=hint))
+        if not any(isinstance(piece, Group) for piece in pieces):
+            return Text(start, end, "".join(piece.value for piece in pieces if isinstance(piece, Text)), None)
+        # Even one formula alone is joined, which makes it text.
+        texts = pieces if len(pieces) > 1 else [*pieces, Text(end - 1, end - 1, "", None)]
+        return _standing_for(joined(texts, Piece(start, end)), '"', pieces[0])
+
+    def _hole(self, start: int, end: int) -> Text | Group:
+        """The spaces keep its columns."""
+        line = _LineReader(f"{' ' * start}({self.text[start + 1 : end - 1]})", self.forms).read()
+        self.problems += [line.problem] if line.problem else []
+        match line.parts:
+            case [Group() as group] if not group.empty:
+                return group
+        title = titled("empty-braces", "these braces need a formula in them")
+        self.problems.append(Problem(start, end, title, tr('For the signs themselves, write "{{{{" and "}}}}".')))
+        return Text(start, end, "", None)
 
     def _part(self, child: Token | Tree[Token]) -> Part:
         if isinstance(child, Tree):
             return self.groups[id(child)]
         start, end = span(child)
         match child.type:
+            case "TEXT" if start in self.masked.quoted:
+                return self._quoted(start, end)
             case "TEXT":
                 return _text(start, end, self.text[start + 1 : end - 1])
             case "ROUND_MENU":
                 shown = unescape(self.text[start + 1 : start + child.rindex("v")].strip())
                 return Text(start, end, shown, shown)
             case "UNCLOSED_TEXT":
-                self._unclosed(child)
+                self.problems.append(unclosed(child[0], start))
                 return _text(start, end, self.text[start + 1 :].partition(" v")[0] + " v")
         if child.type == "STRAY" or child.value in ("]", "】", "］"):
             hint = tr('Take it out, or put a "{bracket}" where the bracket begins.', bracket=_PARTNERS[child.value])
@@ -148,10 +206,8 @@ class _LineReader:
                     start, end, titled("stray-bracket", 'this "{bracket}" closes nothing', bracket=child.value), hint
                 )
             )
-        return Word(start, end, child.value)
-
-    def _unclosed(self, opener: Token) -> None:
-        self.problems.append(unclosed(opener[0], span(opener)[0]))
+        self.words.append(Word(start, end, child.value))
+        return self.words[-1]
 
     def _marks(self, parts: list[Part]) -> dict[str, tuple[Text | Group, ...]]:
         """Marks are known words, each followed by its values. Commas between them are optional."""
@@ -196,6 +252,10 @@ class _LineReader:
                 titled("missing-operand", '"{word}" has nothing after it', word=sign.plain),
                 tr("Give the variable a value."),
             )
+        elif isinstance(variable, Group) and variable.bracket == "[":
+            if sign.plain == "=":
+                return Assignment("data_replaceitemoflist", variable, None, value, phrase)
+            return Assignment(CHANGE_ITEM, variable, None, value, phrase, vocabulary().operators[sign.plain[0]].opcode)
         elif sign.plain == "-=":
             value = negative(value, sign)
         elif sign.plain in ("*=", "/="):
@@ -224,6 +284,11 @@ def unclosed(bracket: str, start: int) -> Problem:
     )
 
 
+def _standing_for(operation: Operation, bracket: str, inner: Text | Group) -> Group:
+    phrase = Phrase(operation.start, operation.end, ("", ""), (inner,), ("", ""), None, bare=True)
+    return Group(operation.start, operation.end, bracket, phrase, operation)
+
+
 def _text(start: int, end: int, inside: str) -> Text:
     arrow = MENU_ARROW.search(inside[-2:])
     before = inside[: -len(arrow[0])] if arrow else ""
@@ -240,7 +305,7 @@ def _kind(body: Group) -> str:
         return "define"
     if phrase.slots and isinstance(phrase.slots[0], Text) and phrase.key not in words.blocks:
         keyword = words.keywords.get((phrase.key[0], ""))
-        if keyword in DECLARATIONS or keyword == "opcode":
+        if keyword in (*DECLARATIONS, "opcode") and keyword not in CONSTANTS:
             return keyword
     keyword = words.keywords.get(phrase.key)
     return keyword if keyword in ("end", "else", "else if", "loose") else "block"

@@ -1,7 +1,7 @@
 """The words of every block, menu, keyword and mark, from the file of each human language in wordings/."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import yaml
 
 from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.language import FOR, FOR_IN, LOCAL
 from blockvm.interpreter.blocks.slots import Kind, Menu
-from blockvm.interpreter.blocks.table import BlockType, mouths_of
+from blockvm.interpreter.blocks.table import REPORTS, BlockType, mouths_of
 from blockvm.tools.language.characters import key
 from blockvm.tools.language.menus import MenuWords, Translations
 
@@ -23,6 +24,7 @@ USUAL_LANGUAGE = "en"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.yaml")))
 FUNCTIONS = BLOCKS["operator_mathop"].slots["OPERATOR"].menu or Menu("function")
 RETURN = "procedures_return"
+FUNCTION_WORDS = ("len", "min", "max", "join")
 C_BLOCKS = set(filter(mouths_of, BLOCKS))
 
 
@@ -57,6 +59,15 @@ class Operator(NamedTuple):
     position: str
     """prefix, infix or postfix."""
     negated: bool = False
+
+
+class Template(NamedTuple):
+    """A line whose slots need no brackets."""
+
+    kind: str
+    labels: list[tuple[str, ...]]
+    """Split into their words."""
+    slots: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -136,6 +147,7 @@ class Vocabulary:
 
         self.returns = {wording.key[0] for language in languages for wording in language.blocks[RETURN]}
         """The word for `return` in each language."""
+        self.results = {language.keyword("result") for language in languages}
         thens = {language.blocks["control_if"][0].key[-1] for language in languages}
         self.before_operand = {word for word, operator in self.operators.items() if operator.position != "postfix"}
         self.after_operand = thens | {
@@ -145,6 +157,25 @@ class Vocabulary:
         self.infix_words = [
             word for word, each in self.operators.items() if each.position == "infix" and word.isalpha()
         ]
+        self.templates: dict[str, list[Template]] = {}
+        """By their first words. The longest come first."""
+        for language in languages:
+            for kind, labels, slots in _unbracketed(language):
+                template = Template(kind, [tuple(label.lower().split()) for label in labels], slots)
+                self.templates.setdefault(template.labels[0][0], []).append(template)
+        for templates in self.templates.values():
+            templates.sort(key=lambda template: -sum(map(len, template.labels)))
+        self.before_value = self.before_operand | {
+            words[-1] for each in self.templates.values() for template in each for words in template.labels if words
+        }
+
+    def ends_a_label(self, word: str) -> bool:
+        """Whether a slot follows it in one of Scratch's blocks."""
+        return key(word) in self._label_ends
+
+    @cached_property
+    def _label_ends(self) -> set[str]:
+        return {label.rpartition(" ")[2] for words in (*self.blocks, *self.keywords) for label in words[:-1]}
 
     def after_cue(self, cue: str, text: str) -> str | None:
         """The rest of a text, if it starts with one of the words of a cue."""
@@ -152,11 +183,15 @@ class Vocabulary:
         found = re.match(f"(?:{words})(?:(?<![a-z])|(?![a-z]))", text, re.IGNORECASE)
         return text[found.end() :] if found else None
 
-    def choose(self, words: tuple[str, ...], choices: Sequence[str | None], category: str | None) -> Wording | None:
+    def choose(
+        self, words: tuple[str, ...], choices: Sequence[str | None], category: str | None, reports: bool = True
+    ) -> Wording | None:
         """The block with these words. Where several have them, what is in the menus (None for no menu) decides."""
         rivals = self.blocks.get(words, [])
         if category:
             rivals = [wording for wording in rivals if wording.block.category == category]
+        if len(rivals) > 1:
+            rivals = [wording for wording in rivals if (wording.block.shape in REPORTS) == reports] or rivals
         if len(rivals) < 2:
             return rivals[0] if rivals else None
         return min(rivals, key=lambda wording: sum(map(self._misfit, [wording] * len(choices), wording.slots, choices)))
@@ -173,6 +208,13 @@ class Vocabulary:
 @cache
 def vocabulary() -> Vocabulary:
     return Vocabulary()
+
+
+def _unbracketed(language: Language) -> Iterator[tuple[str, Sequence[str], tuple[str, ...]]]:
+    for opcode in (LOCAL, FOR, FOR_IN, RETURN):
+        yield from (("block", wording.labels, wording.slots) for wording in language.blocks[opcode])
+    for kind in ("variable", "list", "constant", "shared variable", "shared list", "shared constant"):
+        yield from ((kind, _SLOT.split(spelling)[::2], ("NAME",)) for spelling in language.keywords[kind])
 
 
 def _read_language(name: str) -> Language:

@@ -21,7 +21,7 @@ from blockvm.tools.formats.yaml_file import Settings
 from blockvm.tools.language import parse_items
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.languages import language_of
-from blockvm.tools.language.syntax import Line
+from blockvm.tools.language.syntax import LineCache
 from blockvm.tools.language.wording import USUAL_LANGUAGE
 from blockvm.tools.merging.drafts import Draft
 from blockvm.tools.merging.log import Log
@@ -59,7 +59,7 @@ class Workspace:
         self.fresh_export: bytes | None = None
         """The base, if it had to be made again."""
         self._stems_within: dict[str, FileNames] = {}
-        self._lines: dict[str, Line] = {}
+        self._lines: LineCache = {}
         self._parse_items = cache(parse_items)
         self.text = TextProject(folder, report, read_list=self._parse_items)
         self.written = self.text.load(self._lines)

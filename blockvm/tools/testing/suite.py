@@ -1,10 +1,12 @@
 """Finds the tests of one .blk file, and makes its project ready to run them."""
 
 from bisect import bisect
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
+from blockvm.interpreter.desugaring.making import call
 from blockvm.model import Block, Project, Script, Signature
 from blockvm.tools.editor.blocks import Guest
 from blockvm.tools.editor.memory import Memory
@@ -56,6 +58,7 @@ class Suite:
         """By the value of `STEP`."""
         self.tests: list[Test] = []
         self.errors = errors
+        self._starters: dict[str, Script] = {}
         self.target.variables[STEP] = 0.0
         scripts = [script for script in document.scripts if script.defines]
         self._definitions = {script.defines.code: script for script in scripts if script.defines}
@@ -76,7 +79,12 @@ class Suite:
                 test := Test(name.lstrip(" _:：") or signature.code, f"testing.{len(self.tests)}", errors)
             )
             hat = Block("event_whenbroadcastreceived", fields={"BROADCAST_OPTION": test.message})
-            self.target.scripts.append(Script([hat, Block("procedures_call", signature=Signature(signature.code))]))
+            self._starters[test.message] = Script([hat, call(signature.code, [])])
+
+    def project_for(self, test: Test) -> Project:
+        target = replace(self.target, scripts=[*self.target.scripts, self._starters[test.message]])
+        stage, *sprites = (target if each is self.target else each for each in self.project.targets)
+        return replace(self.project, stage=stage, sprites=sprites)
 
     def _reach(self, code: str) -> list[str]:
         """That block, and those of this file that it calls."""

@@ -37,7 +37,7 @@ def run_test(suite: Suite, test: Test, start: Start, conditions: Conditions) -> 
     """Why it failed. Nothing, if it passed."""
     if test.errors:
         return test.errors
-    trial = _Trial(suite, start, conditions)
+    trial = _Trial(suite, test, start, conditions)
     with closing(trial.player):
         try:
             trial.run(test)
@@ -48,10 +48,10 @@ def run_test(suite: Suite, test: Test, start: Start, conditions: Conditions) -> 
 
 
 class _Trial:
-    def __init__(self, suite: Suite, start: Start, conditions: Conditions) -> None:
+    def __init__(self, suite: Suite, test: Test, start: Start, conditions: Conditions) -> None:
         self.errors: list[Diagnostic] = []
         self._conditions = conditions
-        self.player = start(suite.project, self._note)
+        self.player = start(suite.project_for(test), self._note)
         self.runtime = self.player.runtime
         self.runtime.scheduler.timeout = self._timeout = conditions.timeout
         pairs = zip(suite.project.targets, self.runtime.originals, strict=True)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from types import GeneratorType
 
+from blockvm.interpreter.blocks.language import LOCAL
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import DONE, Thread
 from blockvm.model import Block, Script, Target
@@ -91,6 +92,8 @@ class Resumer:
         if (key := (id(after.hat), position)) not in self._messages:
             matches = SequenceMatcher(None, before.prints, after.prints, autojunk=False).get_matching_blocks()
             done = {new + step for old, new, size in matches for step in range(size) if old + step < position}
+            # A local lasts only as long as its run of the script.
+            done = {index for index in done if after.body[index].opcode != LOCAL}
             hat = message_hat(str(len(self.scripts)))
             hat.place = after.hat.place and after.hat.place._replace()
             self.scripts.append(Script([hat, *(block for index, block in enumerate(after.body) if index not in done)]))

@@ -14,7 +14,7 @@ from blockvm.tools.formats.sb3.turbowarp import noted_settings
 from blockvm.tools.language import Source, parse_items, standard_library
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.project import errors_of, read_documents
-from blockvm.tools.language.syntax import Line
+from blockvm.tools.language.syntax import LineCache
 from blockvm.translation import titled, tr
 
 
@@ -64,7 +64,7 @@ class TextProject:
             with self.manifest.document.collecting():
                 self.sources += [(target, self.files.read_text(script))] if script else []
 
-    def load(self, cache: dict[str, Line] | None = None, extras: bool = True) -> Project:
+    def load(self, cache: LineCache | None = None, extras: bool = True) -> Project:
         """`cache` keeps parsed lines from one reading to the next. The `extras` matter only to Scratch."""
         self.documents = read_documents(self.project, self.sources, self.find_library, cache)
         if errors := errors_of(self.documents):

@@ -23,8 +23,9 @@ from blockvm.tools.formats.sb3.foreign import FONTS, PROJECT_KEYS, TARGET_KEYS, 
 from blockvm.tools.formats.sb3.monitors import read_monitor
 from blockvm.tools.formats.sb3.names import Names, TakenNames
 from blockvm.tools.formats.sb3.records import MalformedError, Record
+from blockvm.tools.formats.sb3.reporters import first_reporter_use
 from blockvm.tools.formats.sb3.script_reader import ScriptReader
-from blockvm.tools.formats.sb3.stand_ins import restore_stood_in
+from blockvm.tools.formats.sb3.stand_ins import has_pointer_lock, restore_stood_in
 from blockvm.tools.formats.sb3.turbowarp import POINTER_LOCK_URL, take_settings
 from blockvm.translation import titled, tr, tr_noop
 
@@ -37,6 +38,7 @@ def read_sb3(path: Path, report: Report) -> Project:
             report(warning)
         _read_attachments(path, archive, project)
         take_settings(project, report)
+        project.for_scratch = not (has_pointer_lock(project) or first_reporter_use(project))
         restore_stood_in(project)
         return project
 

@@ -5,16 +5,16 @@ formula has worked out before a call is kept in the inputs of a helper block. Ea
 values are right in recursion and across waits.
 """
 
-from collections.abc import Collection, Iterator
-from copy import deepcopy
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of, slots_of
+from blockvm.interpreter.desugaring.making import argument, assign, branch, call, definition, read, unused
 from blockvm.interpreter.runtime.recursion import recursion_limit
-from blockvm.model import Block, Literal, Project, Script, Signature, Target, parameter_kinds, usual_defaults
+from blockvm.model import Block, Literal, Project, Script, Target, parameter_kinds
 from blockvm.translation import titled, tr
 
 _CALL, _RETURN = "procedures_call", "procedures_return"
@@ -26,8 +26,12 @@ _Slot = tuple[Block, str]
 """A block, and the name of one of its inputs."""
 
 
+def first_reporter_use(project: Project) -> Block | None:
+    return next((block for target in project.targets for block in target.blocks() if _reports(block)), None)
+
+
 def warn_of_reporters(project: Project, report: Report) -> None:
-    if found := next((block for target in project.targets for block in target.blocks() if _reports(block)), None):
+    if found := first_reporter_use(project):
         title = titled(
             "turbowarp-only",
             "only TurboWarp can open and play this project, because it has custom blocks that return a value",
@@ -52,13 +56,14 @@ def without_reporters(project: Project) -> Project:
 
 class _Rewriter:
     def __init__(self, target: Target, taken: set[str]) -> None:
-        self._target = replace(target, scripts=deepcopy(target.scripts), variables=dict(target.variables))
+        scripts = [script.copy() for script in target.scripts]
+        self._target = replace(target, scripts=scripts, variables=dict(target.variables))
         self._codes = set(target.definitions())
         slotted = (value for block in target.blocks() for value in block.inputs.values() if isinstance(value, Block))
         self._reporters = {value.signature.code for value in slotted if value.opcode == _CALL and value.signature}
         # The stage's variables are shared, and no sprite may have one of the same name.
         owner = "stage's " * target.is_stage
-        self._value, self._has_left = (_fresh(owner + name, taken) for name in ("returned value", "left the loop"))
+        self._value, self._has_left = (unused(owner + name, taken) for name in ("returned value", "left the loop"))
         self._helpers: list[Script] = []
         self._numbers = count(1)
 
@@ -91,7 +96,7 @@ class _Rewriter:
         if block.opcode in _TESTED_AGAIN:
             return self._loop(block, parameters)
         if name := _TESTED_ONCE.get(block.opcode):
-            value, block.inputs[name] = block.inputs[name], _read(self._value)
+            value, block.inputs[name] = block.inputs[name], read(self._value)
             return [*self._worked_out(value, parameters), block]
         if block.opcode == "data_changevariableby":
             # The variable is read before the call, which may change it.
@@ -113,20 +118,20 @@ class _Rewriter:
             if earlier:
                 return [*calls, self._keeping(earlier, block, parameters)]
             holder, name = path[-1]
-            call = _block_in(holder, name)
-            is_defined = call.signature is not None and call.signature.code in self._codes
-            holder.inputs[name] = _read(self._value) if is_defined else ""
-            calls += [call] * is_defined
-        is_idle = block == self._set(self._value, _read(self._value))
+            first = _block_in(holder, name)
+            is_defined = first.signature is not None and first.signature.code in self._codes
+            holder.inputs[name] = read(self._value) if is_defined else ""
+            calls += [first] * is_defined
+        is_idle = block == self._set(self._value, read(self._value))
         return calls if is_idle else [*calls, block]
 
     def _keeping(self, earlier: list[_Slot], block: Block, parameters: dict[str, str]) -> Block:
         """The call of a helper that gets what is in these slots, and does the rest of the block."""
         parameters, kept = dict(parameters), {}
         for holder, slot in earlier:
-            kept[name := _fresh("kept", parameters)] = value = _block_in(holder, slot)
+            kept[name := unused("kept", parameters)] = value = _block_in(holder, slot)
             parameters[name] = "b" if shape_of(value.opcode) is Shape.BOOLEAN else "s"
-            holder.inputs[slot] = _argument(name, parameters)
+            holder.inputs[slot] = argument(name, parameters[name])
         return self._helper("formula", self._with_calls_first(block, parameters), parameters, kept)
 
     def _loop(self, loop: Block, parameters: dict[str, str]) -> list[Block]:
@@ -135,14 +140,14 @@ class _Rewriter:
         stacks = [stack for block in body.walk() for stack in block.stacks.values() if any(map(_is_stop, stack))]
         for stack in stacks:
             stack.insert(list(map(_is_stop, stack)).index(True), self._set(self._has_left, "1"))
-        is_over = _read(self._value)
+        is_over = read(self._value)
         if loop.opcode == "control_while":
             is_over = Block("operator_not", {"OPERAND": is_over})
-        ending = _if(is_over, *([self._set(self._has_left, "0")] if stacks else []), _stop())
+        ending = branch(is_over, [*([self._set(self._has_left, "0")] if stacks else []), _stop()])
         rounds = [*self._worked_out(loop.inputs["CONDITION"], parameters), ending, *body.stacks[""]]
-        call = self._helper("loop", [Block("control_forever", stacks={"SUBSTACK": rounds})], parameters, {})
-        has_left = Block("operator_equals", {"OPERAND1": _read(self._has_left), "OPERAND2": "1"})
-        return [replace(call, comment=loop.comment), *([_if(has_left, _stop())] if stacks else [])]
+        looping = self._helper("loop", [Block("control_forever", stacks={"SUBSTACK": rounds})], parameters, {})
+        has_left = Block("operator_equals", {"OPERAND1": read(self._has_left), "OPERAND2": "1"})
+        return [replace(looping, comment=loop.comment), *([branch(has_left, [_stop()])] if stacks else [])]
 
     def _helper(self, word: str, body: list[Block], parameters: dict[str, str], kept: dict[str, Block]) -> Block:
         """Defines a custom block that takes the parameters which its body reads, and gives the call of it."""
@@ -150,14 +155,12 @@ class _Rewriter:
         names = [name for name in parameters if name in read or name in kept]
         slots = "".join(" %b" if parameters[name] == "b" else " %s" for name in names)
         code = next(code for number in self._numbers if (code := f"{word} {number}{slots}") not in self._codes)
-        signature = Signature(code, names, usual_defaults(code, len(names)))
-        self._helpers.append(Script([Block("procedures_definition", signature=signature), *body]))
-        arguments = (kept.get(name) or _argument(name, parameters) for name in names)
-        return Block(_CALL, {str(index): value for index, value in enumerate(arguments)}, signature=Signature(code))
+        self._helpers.append(definition(code, names, body))
+        return call(code, (kept.get(name) or argument(name, parameters[name]) for name in names))
 
     def _set(self, name: str, value: Block | Literal) -> Block:
         self._target.variables[name] = ""
-        return Block("data_setvariableto", {"VALUE": value}, {"VARIABLE": name})
+        return assign(name, value)
 
 
 def _reports(block: Block) -> bool:
@@ -166,12 +169,12 @@ def _reports(block: Block) -> bool:
     return block.opcode == _RETURN or any(calls)
 
 
-def _return_a_value_always(definition: Script) -> None:
-    for block in Block("", stacks={"": definition.blocks}).walk():
+def _return_a_value_always(script: Script) -> None:
+    for block in Block("", stacks={"": script.blocks}).walk():
         if _is_stop(block):
             block.opcode, block.fields = _RETURN, {}
-    if definition.blocks[-1].opcode != _RETURN:
-        definition.blocks.append(Block(_RETURN))
+    if script.blocks[-1].opcode != _RETURN:
+        script.blocks.append(Block(_RETURN))
 
 
 def _filled_slots(block: Block) -> list[str]:
@@ -209,21 +212,5 @@ def _block_in(holder: Block, name: str) -> Block:
     return value
 
 
-def _fresh(name: str, taken: Collection[str]) -> str:
-    return next(each for number in count(1) if (each := f"{name} {number}".removesuffix(" 1")) not in taken)
-
-
-def _argument(name: str, parameters: dict[str, str]) -> Block:
-    return Block(_ARGUMENTS["b" if parameters[name] == "b" else "s"], fields={"VALUE": name})
-
-
-def _read(name: str) -> Block:
-    return Block("data_variable", fields={"VARIABLE": name})
-
-
 def _stop() -> Block:
     return Block("control_stop", fields={"STOP_OPTION": "this script"})
-
-
-def _if(condition: Block, *body: Block) -> Block:
-    return Block("control_if", {"CONDITION": condition}, stacks={"SUBSTACK": list(body)})

@@ -75,7 +75,7 @@ def stock_script(script: Script, target: Target, errors: list[Diagnostic]) -> Sc
             needs_rewriting = True
     if not needs_rewriting:
         return script
-    holder = _copy(holder)
+    holder = holder.copy()
     for block in list(holder.walk()):
         if _is_old_stop(block):
             block.fields = {"STOP_OPTION": "other scripts in sprite"}
@@ -162,15 +162,6 @@ def _enclosed(cap: Block) -> Block:
     """Blocks can follow a cap that is in an `if` of its own, as those after `delete this clone` need to."""
     always = Block("operator_equals", {"OPERAND1": "1", "OPERAND2": "1"}, place=cap.place)
     return Block("control_if", {"CONDITION": always}, stacks={"SUBSTACK": [cap]}, place=cap.place)
-
-
-def _copy(original: Block) -> Block:
-    top = replace(original)
-    # The walk looks inside a block only once that has been given copies to hold.
-    for block in top.walk():
-        block.inputs = {name: replace(each) if isinstance(each, Block) else each for name, each in block.inputs.items()}
-        block.stacks = {name: list(map(replace, stack)) for name, stack in block.stacks.items()}
-    return top
 
 
 def _distinct(assets: list[Asset]) -> list[Asset]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
+from blockvm.interpreter.desugaring import desugared
 from blockvm.model import DATA_FIELDS, TURBOWARP_SETTINGS, Costume, Monitor, Project, Sound, Target, changed_settings
 from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, layers, plain_number
@@ -37,7 +38,7 @@ class Export(NamedTuple):
 
 def export_project(project: Project, report: Report) -> Export:
     """The same project always gives the same bytes."""
-    project = without_reporters(with_stand_ins(project))
+    project = in_scratch_blocks(project)
     _warn_of_turbowarp(project, report)
     warn_of_reporters(project, report)
     writer = _Writer(with_settings_note(stock_project(project)))
@@ -46,6 +47,11 @@ def export_project(project: Project, report: Report) -> Export:
     meta = {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm", "origin": _ORIGIN + stamp}
     saved = body.removesuffix(b"}") + b',"meta":' + _encoded(meta) + b"}"
     return Export(_zipped({"project.json": saved} | writer.files()), stamp)
+
+
+def in_scratch_blocks(project: Project) -> Project:
+    """Without what the .blk language adds and, if it is `for_scratch`, what TurboWarp does."""
+    return without_reporters(with_stand_ins(desugared(project)))
 
 
 def _warn_of_turbowarp(project: Project, report: Report) -> None:
@@ -72,7 +78,8 @@ def pack_sb3(project: Project, report: Report) -> bytes:
 
 def pack_sprite3(project: Project, name: str) -> bytes:
     """Scratch makes the shared variables and lists that its blocks name, but gives them no values."""
-    project = stock_project(replace(project, sprites=[sprite for sprite in project.sprites if sprite.name == name]))
+    project = replace(project, sprites=[sprite for sprite in project.sprites if sprite.name == name])
+    project = stock_project(in_scratch_blocks(project))
     writer = _Writer(project)
     return _zipped({"sprite.json": _encoded(writer.lone_sprite())} | writer.files())
 

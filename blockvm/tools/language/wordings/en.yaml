@@ -11,14 +11,23 @@ keywords:
   list: list $NAME
   shared variable: shared variable $NAME
   shared list: shared list $NAME
+  constant: constant $NAME
+  shared constant: shared constant $NAME
   loose: loose blocks
+  len: len $VALUE
+  min: min $VALUES
+  max: max $VALUES
+  join: join $VALUES
+  true: true
+  false: false
+  result: result
   opcode: opcode $NAME
 
 # First words. A custom block that starts with a `test` word is a test. The others tell an error message what a line
 # that cannot be read was most likely meant to do.
 cues:
   test: test
-  sets a name: [set, change, var, let, variable, list, shared]
+  sets a name: [set, change, var, let, variable, list, shared, local, constant, const]
   holds blocks: [if, repeat, while, for]
   starts a script: [when, def]
 
@@ -150,6 +159,13 @@ blocks:
   control_while: while $CONDITION
   control_all_at_once: all at once
   procedures_return: return $VALUE
+  blk_local: [local $NAME = $VALUE, local $NAME]
+  blk_for: [for $NAME = $FROM to $TO step $STEP, for $NAME = $FROM to $TO]
+  blk_for_in: for $NAME in $ITEMS
+  blk_break: break
+  blk_continue: continue
+  blk_log: log $MESSAGE
+  blk_breakpoint: breakpoint
   control_for_each: for each $VARIABLE in $VALUE
   control_get_counter: counter
   control_incr_counter: increment counter

@@ -10,13 +10,22 @@ keywords:
   list: 列表 $NAME
   shared variable: 共享变量 $NAME
   shared list: 共享列表 $NAME
+  constant: 常量 $NAME
+  shared constant: 共享常量 $NAME
   loose: 散放的积木
+  len: 长度 $VALUE
+  min: 最小值 $VALUES
+  max: 最大值 $VALUES
+  join: 连接 $VALUES
+  true: 真
+  false: 假
+  result: 结果
   opcode: 操作码 $NAME
 
 cues:
   test: 测试
-  sets a name: [将, 变量, 列表]
-  holds blocks: [如果, 重复]
+  sets a name: [将, 变量, 列表, 局部变量, 常量]
+  holds blocks: [如果, 重复, 对于]
   starts a script: 当
 
 marks:
@@ -141,6 +150,17 @@ blocks:
   control_while: 当 $CONDITION 重复执行
   control_all_at_once: 所有脚本
   procedures_return: 返回 $VALUE
+  blk_local: [局部变量 $NAME = $VALUE, 局部变量 $NAME, 局部 $NAME = $VALUE, 局部 $NAME]
+  blk_for:
+    - 对于 $NAME 从 $FROM 到 $TO 步长 $STEP
+    - 对于 $NAME 从 $FROM 到 $TO
+    - 对于 $NAME = $FROM 到 $TO 步长 $STEP
+    - 对于 $NAME = $FROM 到 $TO
+  blk_for_in: [对于 $NAME 取自 $ITEMS, 对于 $NAME 在 $ITEMS 中]
+  blk_break: [跳出循环, 跳出]
+  blk_continue: [继续下一轮, 继续]
+  blk_log: [记录 $MESSAGE, 日志 $MESSAGE]
+  blk_breakpoint: 断点
   control_for_each: 对于 $VALUE 中的每个 $VARIABLE
   control_get_counter: 计数器
   control_incr_counter: 计数器加一

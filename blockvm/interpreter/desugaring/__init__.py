@@ -1,0 +1,42 @@
+"""Turns the locals, loops, constants and functions of the .blk language into Scratch's blocks.
+
+A run and an export both start from the result, so they cannot differ. Each block that is made here has the place of
+the one that it stands for.
+"""
+
+from dataclasses import replace
+
+from blockvm import limits
+from blockvm.interpreter.blocks.language import BREAKPOINT, LOG, PREFIX
+from blockvm.interpreter.desugaring.copies import copy_shared_blocks
+from blockvm.interpreter.desugaring.functions import replace_functions
+from blockvm.interpreter.desugaring.loops import replace_loops
+from blockvm.interpreter.desugaring.storage import store_locals
+from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.model import Project, Script, Target
+
+
+def is_sugar(opcode: str) -> bool:
+    return opcode.startswith(PREFIX) and opcode not in (LOG, BREAKPOINT)
+
+
+def desugared(project: Project) -> Project:
+    taken = {name for target in project.targets for name in target.variables}
+    targets = []
+    with recursion_limit(limits.CALL_DEPTH):
+        for target in project.targets:
+            has_sugar = any(is_sugar(block.opcode) for block in target.blocks())
+            # The stage's variables are shared, so no sprite may have one of the same name.
+            targets.append(_desugared(target, taken if target.is_stage else set(taken)) if has_sugar else target)
+    return replace(project, stage=targets[0], sprites=targets[1:])
+
+
+def _desugared(target: Target, taken: set[str]) -> Target:
+    scripts = [script.copy() for script in target.scripts]
+    target = replace(target, scripts=scripts, variables=dict(target.variables), locals={})
+    replace_functions(target)
+    for script in target.scripts:
+        replace_loops(script)
+    copy_shared_blocks(target)
+    store_locals(target, taken)
+    return target

@@ -1,0 +1,97 @@
+"""Reads some lines again once the project's names are known.
+
+Quotes, `xs[i]`, long lines and words such as `for` mean what they do only where no name or custom block is spelt so.
+"""
+
+import re
+from dataclasses import replace
+
+from blockvm import limits
+from blockvm.interpreter.blocks.table import REPORTS
+from blockvm.tools.language.blocks import statement_wording
+from blockvm.tools.language.calls import call_of
+from blockvm.tools.language.characters import plain
+from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.masking import INDEXED, QUOTES, Forms
+from blockvm.tools.language.signatures import labels_of
+from blockvm.tools.language.syntax import Line, LineCache, parse_line, parsed
+from blockvm.tools.language.unbracketed import has_unbracketed_slots, with_brackets_understood
+from blockvm.tools.language.wording import vocabulary
+
+_NESTED_INDEX = re.compile(r"\w\[[^][]*\[")
+
+
+def reread(document: Document, cache: LineCache) -> None:
+    """It can be called again when more names are known."""
+    _Rereader(document, cache).read()
+
+
+class _Rereader:
+    def __init__(self, document: Document, cache: LineCache) -> None:
+        self._entries, self._scope, self._cache = document.entries, document.scope, cache
+        scope = document.scope
+        self._lists = set(scope.names("list"))
+        labels = [label for codes in scope.definitions.values() for code in codes for label in labels_of(code)]
+        names = [*scope.names("variable"), *self._lists, *scope.parameter_owners, *labels]
+        self._quoted_names = list(filter(QUOTES.search, names))
+        words = "|".join(word for word in vocabulary().before_operand if word.isalpha())
+        self._goes_on = re.compile(rf"(?:[-+*/,=<>≤≥≠]|(?<!\w)(?:{words}))\Z", re.IGNORECASE)
+
+    def read(self) -> None:
+        for entry in self._entries:
+            entry.line = entry.typed
+        for entry in self._entries:
+            if (line := entry.line).kind in ("blank", "define", "end", "continued"):
+                continue
+            line = self._with_forms(line)
+            is_loose = has_unbracketed_slots(line) and not self._is_call(entry.typed)
+            if line.problem or line.assignment or is_loose:
+                line = self._joined(entry, line)
+            entry.line = with_brackets_understood(line) if is_loose else line
+
+    def _is_call(self, line: Line) -> bool:
+        return "custom" in line.body.marks or bool(call_of(line.body.phrase, self._scope).codes)
+
+    def _with_forms(self, line: Line) -> Line:
+        text = line.text
+        quotes = line.has_quotes and "custom" not in line.marks and not any(n in text for n in self._quoted_names)
+        lists = self._lists and {name for name in INDEXED.findall(text) if self._scope.full_name(name) in self._lists}
+        if lists and self._is_call(line):
+            lists -= {name for name in lists for label in line.body.phrase.labels if label.endswith(name)}
+        return parsed(text, Forms(quotes, frozenset(lists)), self._cache) if quotes or lists else line
+
+    def _joined(self, first: Entry, line: Line) -> Line:
+        """With the lines that it goes on in. Only the last keeps its comment in the text."""
+        lines, rest = [line], list[Entry]()
+        for entry in self._entries[first.number : first.number + limits.CONTINUED_LINES]:
+            if not (self._is_unfinished(lines) and self._can_go_on(entry.typed, line)):
+                break
+            lines.append(self._with_forms(entry.typed))
+            rest.append(entry)
+        if not rest:
+            return line
+        for entry in rest:
+            entry.line = replace(parse_line(""), text=entry.typed.text, kind="continued")
+        comments = [each.comment for each in lines if each.comment is not None]
+        return replace(self._whole(lines), comment="\n".join(comments) if comments else None)
+
+    def _whole(self, lines: list[Line]) -> Line:
+        codes = [each.text[: each.comment_start].ljust(len(each.text)) for each in lines[:-1]]
+        return self._with_forms(parsed("\n".join([*codes, lines[-1].text]), Forms(), self._cache))
+
+    def _is_unfinished(self, lines: list[Line]) -> bool:
+        last = next(each for each in reversed(lines) if each.kind != "blank" or each is lines[0])
+        code = plain(last.text[: last.comment_start]).rstrip()
+        if not code.endswith(">"):
+            return bool(self._goes_on.search(code))
+        # It may close a bracket instead. One index within another looks broken until the lists are known.
+        return self._whole(lines).problem is not None and not _NESTED_INDEX.search(code)
+
+    def _can_go_on(self, line: Line, first: Line) -> bool:
+        """A line that is plainly a block of its own does not, so that a formula which breaks off is an error."""
+        if line.kind == "assignment":
+            return line.indent > first.indent or first.problem is not None
+        if line.kind != "block":
+            return line.kind == "blank" and line.comment is not None
+        wording = statement_wording(line.body, self._scope)
+        return wording is None or wording.block.shape in REPORTS or line.indent > first.indent
