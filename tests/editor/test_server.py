@@ -202,7 +202,7 @@ def test_every_offered_block_reads_without_errors(editor):
     for label, offer in editor.offers(f"{NAMES}|").items():
         if offer.kind in (types.CompletionItemKind.Function, types.CompletionItemKind.Event):
             line = re.sub(r"\$\{\d+[:|]([^,|}]*).*?\}|\$\d", lambda found: found[1] or "", offer.text_edit.new_text)
-            problems = editor.type(f"{NAMES}{line}\n")
+            problems = editor.type(f"{NAMES}forever\n{line}\n")
             assert not [each for each in problems if each.severity == types.DiagnosticSeverity.Error], label
 
 

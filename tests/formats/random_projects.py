@@ -19,6 +19,7 @@ from blockvm.model import (
     Target,
 )
 from blockvm.tools.formats.conventions import layers
+from blockvm.tools.formats.sb3.stand_ins import has_pointer_lock
 from blockvm.tools.formats.sb3.stock import stock_project
 
 AWKWARD = [
@@ -82,7 +83,9 @@ SOUND = wav()
 
 
 def random_project(chance):
-    return stock_project(_Maker(chance).project())
+    project = _Maker(chance).project()
+    project.for_scratch = not has_pointer_lock(project)
+    return stock_project(project)
 
 
 class _Maker:
@@ -167,7 +170,11 @@ class _Maker:
     def block(self, shape, depth=2):
         chance = self.chance
         known = chance.choice(
-            [known for known in BLOCKS.values() if known.shape is shape and known.category != "procedures"]
+            [
+                known
+                for known in BLOCKS.values()
+                if known.shape is shape and known.category not in ("procedures", "language")
+            ]
         )
         block = Block(known.opcode)
         for name, slot in known.slots.items():

@@ -21,7 +21,7 @@ def random_script(chance, language="en", without=()):
 class BlockMaker:
     def __init__(self, chance, without=()):
         self.chance = chance
-        self.left_out = ("procedures_", "argument_", *without)
+        self.left_out = ("procedures_", "argument_", "blk_", *without)
 
     def stack(self, most, depth=2):
         return [self.statement(depth) for _ in range(self.chance.randint(1, most))]

@@ -77,9 +77,7 @@ def test_only_a_block_that_returns_takes_the_words_of_a_reporter():
 @pytest.mark.parametrize(
     "text, expected",
     [
-        ("define f (n)\nreturn n * 2\nwhen flag clicked\nsay (f(1))", '"return (n * 2)"'),
-        ('define f\nreturn "yes"', '"return [yes]"'),
-        ("定义 f (n)\n返回 n", '"返回 (n)"'),
+        ("定义 f (n)\n返回n", "Put a space"),
         ("define f(a, b)\nreturn (a)", "brackets of its own"),
         (f"{DEFINED}when flag clicked\nsay (jump (1))", 'end its definition with "return (value)"'),
         (f"{DEFINED}when flag clicked\nsay (gcd(1, 2, 3))", "takes 2 inputs, not 3"),

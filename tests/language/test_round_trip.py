@@ -6,9 +6,10 @@ import random
 import pytest
 from language.support import reread
 
-from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter import blocks
 from blockvm.interpreter.blocks.slots import Kind
 from blockvm.interpreter.blocks.table import Shape
+from blockvm.interpreter.desugaring import is_sugar
 from blockvm.model import Block, Note, Project, Script, Signature, Target, usual_defaults
 from blockvm.tools.language import Source, parse_items, print_items, print_target
 from blockvm.tools.language.signatures import booleans_of
@@ -44,6 +45,7 @@ CODES = [
     "go %s",
     "go %b",
 ]
+BLOCKS = {opcode: block for opcode, block in blocks.BLOCKS.items() if not is_sugar(opcode)}
 REPORTERS = [opcode for opcode, block in BLOCKS.items() if block.shape in (Shape.REPORTER, Shape.BOOLEAN)]
 COMMANDS = [opcode for opcode, block in BLOCKS.items() if block.shape in (Shape.STACK, Shape.CAP)]
 HATS = [opcode for opcode, block in BLOCKS.items() if block.shape is Shape.HAT]

@@ -1,7 +1,6 @@
 """No block fails, whatever is put in its slots, and wherever it is put."""
 
 import json
-from contextlib import suppress
 from random import Random
 
 import pytest
@@ -67,10 +66,18 @@ def test_awkward_values_break_nothing(seed, engine):
     json.dumps(state_of(play.runtime), allow_nan=False)
 
 
+NAMING = {opcode for opcode, kind in BLOCKS.items() if {"VARIABLE", "LIST"} & kind.slots.keys()}
+"""Without its menu, such a block does not say which variable or list it means."""
+
+
+def is_refused(script):
+    try:
+        return bool(Play(script, frames=2).problems)
+    except ProjectError:
+        return True
+
+
 @pytest.mark.parametrize("place", ["when flag clicked\n{}", "when flag clicked\nsay ({})", "{} :: hat\nsay [hi]"])
-def test_a_block_with_no_slots_runs_or_is_refused(place):
-    played = 0
-    for opcode in BLOCKS:
-        with suppress(ProjectError):
-            played += not Play(place.format(f"opcode [{opcode}]"), frames=2).problems
-    assert played > len(BLOCKS) / 2
+def test_a_block_with_no_slots_runs_unless_it_needs_a_name_or_a_loop(place):
+    refused = {opcode for opcode in BLOCKS if is_refused(place.format(f"opcode [{opcode}]"))}
+    assert refused <= NAMING | {"blk_break", "blk_continue"}

@@ -156,10 +156,11 @@ def test_a_click_locks_the_pointer_and_escape_frees_it(engine):
 
 def test_the_pointer_lock_is_exported_for_turbowarp_or_for_scratch(blockvm, write):
     write("a/Cat.blk", LOOKING)
-    write("a/project.yaml", "sprites: {Cat: }")
+    write("a/project.yaml", "for_scratch: false\nsprites: {Cat: }")
     assert "Scratch will not open" in blockvm("export", "a", "a.sb3").err
     assert list(saved_json("a.sb3")["extensionURLs"]) == ["pointerlock"]
-    write("a/project.yaml", "for_scratch: true\nsprites: {Cat: }")
+    assert not load_project(Path("a.sb3"), print).for_scratch
+    write("a/project.yaml", "sprites: {Cat: }")
     assert blockvm("export", "a", "b.sb3").err == ""
     assert "pointerlock" not in json.dumps(saved_json("b.sb3"))
     back, original = (load_project(Path(name), print) for name in ("b.sb3", "a"))

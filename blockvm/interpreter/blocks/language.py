@@ -1,4 +1,4 @@
-"""The blocks that the .blk language adds to Scratch's. `interpreter/desugaring` turns most of them into Scratch's own."""
+"""The blocks that the .blk language adds to Scratch's. `desugaring/` turns most of them into Scratch's own."""
 
 from blockvm.interpreter.blocks.slots import LIST, STACK, Menu, field, number, text
 from blockvm.interpreter.blocks.table import Shape, block, declare

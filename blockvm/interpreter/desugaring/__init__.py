@@ -13,7 +13,7 @@ from blockvm.interpreter.desugaring.functions import replace_functions
 from blockvm.interpreter.desugaring.loops import replace_loops
 from blockvm.interpreter.desugaring.storage import store_locals
 from blockvm.interpreter.runtime.recursion import recursion_limit
-from blockvm.model import Project, Script, Target
+from blockvm.model import Project, Target
 
 
 def is_sugar(opcode: str) -> bool:

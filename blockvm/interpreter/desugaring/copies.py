@@ -1,4 +1,4 @@
-"""Gives each script its own copy of a custom block in which it could wait while another script uses that block's locals.
+"""Gives each script its own copy of a custom block whose locals another script could use while it waits there.
 
 A script has at most one thread in each sprite or clone, so a variable of the sprite can then hold each local.
 """

@@ -1,7 +1,7 @@
 """`for`, `break`, `continue` and `xs[i] += 1` become Scratch's blocks, with more locals to count and to flag."""
 
-from math import floor, isfinite
-
+from blockvm.arithmetic import floor
+from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.blocks.language import BREAK, CHANGE_ITEM, CONTINUE, FOR, FOR_IN, LOCAL
 from blockvm.interpreter.desugaring.making import assign, branch, operation, placed, read, unused
 from blockvm.interpreter.values import to_number, to_text, to_value
@@ -24,7 +24,7 @@ def replace_loops(script: Script) -> None:
 
 class _Loops:
     def __init__(self, script: Script) -> None:
-        self._names = {_local_in(block) for block in script.walk()}
+        self._names = {_local_in(block) or "" for block in script.walk()}
         self._exposed = _exposed_in(script.blocks, frozenset())
 
     def stack(self, blocks: list[Block]) -> list[Block]:
@@ -230,10 +230,7 @@ def _rounds(start: Slot, end: Slot, step: Slot) -> Slot:
         return _sum(_floor(end), _difference("1", start))
     distance = _difference(start, end) if _whole(step) == -1 else _difference(end, start)
     if _whole(step) not in (1, -1):
-        is_known = not (isinstance(distance, Block) or isinstance(step, Block)) and _number(step) != 0
-        distance = (
-            to_text(_number(distance) / _number(step)) if is_known else operation("operator_divide", distance, step)
-        )
+        distance = _worked_out("operator_divide", distance, step)
     return _floor(_sum(distance, to_text(1 + TOLERANCE * (not _whole(step)))))
 
 
@@ -248,20 +245,24 @@ def _whole(value: Slot) -> float | None:
 
 
 def _sum(left: Slot, right: Slot) -> Slot:
-    if not (isinstance(left, Block) or isinstance(right, Block)):
-        return to_text(_number(left) + _number(right))
-    return left if right == "0" and _is_number(left) else operation("operator_add", left, right)
+    return left if right == "0" and _is_number(left) else _worked_out("operator_add", left, right)
 
 
 def _difference(left: Slot, right: Slot) -> Slot:
-    if isinstance(left, Block) or isinstance(right, Block):
-        return operation("operator_subtract", left, right)
-    return to_text(_number(left) - _number(right))
+    return _worked_out("operator_subtract", left, right)
+
+
+def _worked_out(opcode: str, left: Slot, right: Slot) -> Slot:
+    """At once, if both sides are known."""
+    function = BLOCKS[opcode].behaviour
+    if isinstance(left, Block) or isinstance(right, Block) or not function:
+        return operation(opcode, left, right)
+    return to_text(function(_number(left), _number(right)))
 
 
 def _floor(value: Slot) -> Slot:
     if not isinstance(value, Block):
-        return to_text(float(floor(_number(value))) if isfinite(_number(value)) else _number(value))
+        return to_text(floor(_number(value)))
     if value.opcode in ("data_lengthoflist", "operator_length"):
         return value
     return Block("operator_mathop", {"NUM": value}, {"OPERATOR": "floor"})

@@ -54,7 +54,7 @@ def statement_wording(body: Group, scope: Scope) -> Wording | None:
     """Which of Scratch's blocks a line is, unless it is marked as a call or a custom block has the same words."""
     category = category_of(body)
     wording = built_in(body.phrase, category, reports=False)
-    if not wording or category or not (codes := call_of(body.phrase, scope).codes):
+    if not wording or category or not call_of(body.phrase, scope).codes:
         return wording
     # Even a library leaves to a custom block the words that Scratch does not have.
     is_new = wording.block.opcode.startswith(PREFIX) or body.phrase.key[0] in vocabulary().returns
@@ -359,8 +359,8 @@ class BlockReader:
             return self._called(call, node)
         if (word := vocabulary().keywords.get(node.key)) in ("true", "false"):
             return Block(CONSTANT, {"VALUE": word == "true"}, {"NAME": word}, place=self.place(node))
-        if function := function_of(node, self.scope):
-            return self._formula(function, None)
+        if operation := function_of(node, self.scope):
+            return self._formula(operation, None)
         wording = built_in(node, category)
         if wording is None or wording.block.shape not in REPORTS:
             raise hints.unknown_reporter(node, wording, self.line, self.scope)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from blockvm import limits
 from blockvm.interpreter.blocks.table import REPORTS
-from blockvm.tools.language.blocks import statement_wording
+from blockvm.tools.language.blocks import built_in, statement_wording
 from blockvm.tools.language.calls import call_of
 from blockvm.tools.language.characters import plain
 from blockvm.tools.language.document import Document, Entry
@@ -45,12 +45,19 @@ class _Rereader:
                 continue
             line = self._with_forms(line)
             is_loose = has_unbracketed_slots(line) and not self._is_call(entry.typed)
-            if line.problem or line.assignment or is_loose:
+            if self._goes_on.search(_code_of(line)[-8:]) and (is_loose or self._is_incomplete(line)):
                 line = self._joined(entry, line)
             entry.line = with_brackets_understood(line) if is_loose else line
 
     def _is_call(self, line: Line) -> bool:
         return "custom" in line.body.marks or bool(call_of(line.body.phrase, self._scope).codes)
+
+    def _is_incomplete(self, line: Line) -> bool:
+        """A custom block's words can end in a sign, and a line of a list's items in a comma."""
+        if line.problem or line.assignment or _code_of(line).endswith(">"):
+            return True
+        has_words = bool(line.body.phrase.slots) and line.body.phrase.key[0][:1].isalpha()
+        return line.kind == "block" and has_words and not self._is_call(line) and not built_in(line.body.phrase, None)
 
     def _with_forms(self, line: Line) -> Line:
         text = line.text
@@ -63,8 +70,9 @@ class _Rereader:
     def _joined(self, first: Entry, line: Line) -> Line:
         """With the lines that it goes on in. Only the last keeps its comment in the text."""
         lines, rest = [line], list[Entry]()
-        for entry in self._entries[first.number : first.number + limits.CONTINUED_LINES]:
-            if not (self._is_unfinished(lines) and self._can_go_on(entry.typed, line)):
+        for index in range(first.number, min(first.number + limits.CONTINUED_LINES, len(self._entries))):
+            entry = self._entries[index]
+            if not (self._is_unfinished(lines, entry.typed) and self._can_go_on(entry.typed, line)):
                 break
             lines.append(self._with_forms(entry.typed))
             rest.append(entry)
@@ -79,19 +87,25 @@ class _Rereader:
         codes = [each.text[: each.comment_start].ljust(len(each.text)) for each in lines[:-1]]
         return self._with_forms(parsed("\n".join([*codes, lines[-1].text]), Forms(), self._cache))
 
-    def _is_unfinished(self, lines: list[Line]) -> bool:
+    def _is_unfinished(self, lines: list[Line], following: Line) -> bool:
         last = next(each for each in reversed(lines) if each.kind != "blank" or each is lines[0])
-        code = plain(last.text[: last.comment_start]).rstrip()
-        if not code.endswith(">"):
-            return bool(self._goes_on.search(code))
-        # It may close a bracket instead. One index within another looks broken until the lists are known.
-        return self._whole(lines).problem is not None and not _NESTED_INDEX.search(code)
+        if not (code := _code_of(last)).endswith(">"):
+            return bool(self._goes_on.search(code[-8:]))
+        # It mostly closes a bracket. One index within another looks broken until the lists are known.
+        if _NESTED_INDEX.search(code):
+            return False
+        whole = self._whole(lines) if len(lines) > 1 else last
+        return whole.problem is not None or (code.endswith(" >") and following.problem is not None)
 
     def _can_go_on(self, line: Line, first: Line) -> bool:
         """A line that is plainly a block of its own does not, so that a formula which breaks off is an error."""
         if line.kind == "assignment":
             return line.indent > first.indent or first.problem is not None
-        if line.kind != "block":
+        if line.kind != "block" or has_unbracketed_slots(line):
             return line.kind == "blank" and line.comment is not None
         wording = statement_wording(line.body, self._scope)
         return wording is None or wording.block.shape in REPORTS or line.indent > first.indent
+
+
+def _code_of(line: Line) -> str:
+    return plain(line.text[: line.comment_start]).rstrip()

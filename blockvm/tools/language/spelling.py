@@ -128,9 +128,7 @@ class Speller:
     def _has_wording(self, block: Block) -> bool:
         if block.opcode not in self.language.blocks or block.signature or _is_odd(block):
             return False
-        if (block.opcode == RETURN or block.opcode.startswith(PREFIX)) and self.scope.codes(
-            self._wording(block).labels
-        ):
+        if block.opcode.startswith((RETURN, PREFIX)) and self.scope.codes(self._wording(block).labels):
             return False
         slots = BLOCKS[block.opcode].slots
         found = 0

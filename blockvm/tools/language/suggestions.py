@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from blockvm.diagnostics import LONGEST_GUESSED, closest
+from blockvm.interpreter.blocks.language import NEW_NAME
 from blockvm.interpreter.blocks.slots import CONDITION, Kind, Slot
 from blockvm.interpreter.blocks.table import REPORTS, BlockType, Shape
 from blockvm.tools.language.characters import key, plain
@@ -24,7 +25,7 @@ def example(wording: Wording) -> str:
             shown = words.menus.show(slot.menu, shown, words.languages[wording.language].menus)
         elif slot.menu:
             shown = slot.menu.offers or "..."
-        slots.append(_bracketed(slot, examples.get(shown, shown)))
+        slots.append("i" if slot is NEW_NAME else _bracketed(slot, examples.get(shown, shown)))
     return wording.fill(slots)
 
 

@@ -18,6 +18,9 @@ def lay_out(document: Document, lines: list[str], language: str | None) -> str:
         if entry.line.kind == "blank":
             between.append(text)
             continue
+        if entry.line.kind == "continued":
+            written.append(INDENT * (entry.depth + 1) + text)
+            continue
         if _starts_script(entry) or entry.declaration or entry.line.kind == "use":
             written += [INDENT * depth + end for depth in reversed(range(opened))]
         if _starts_script(entry):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from blockvm import limits
+from blockvm.interpreter.blocks.language import CONSTANT
 from blockvm.interpreter.blocks.slots import Menu
 from blockvm.interpreter.runtime.recursion import recursion_limit
 from blockvm.model import Block
@@ -13,12 +14,13 @@ from blockvm.tools.language.calls import listed_arguments
 from blockvm.tools.language.characters import key, plain, read_comment, spell_menu
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.languages import wording_of
+from blockvm.tools.language.masking import QUOTES
 from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Piece, Text
 from blockvm.tools.language.scope import NAME_FIELDS
 from blockvm.tools.language.signatures import booleans_of, interleave
 from blockvm.tools.language.spelling import Speller
 from blockvm.tools.language.syntax import DECLARATIONS, Assignment, Line
-from blockvm.tools.language.wording import USUAL_LANGUAGE, Wording, vocabulary
+from blockvm.tools.language.wording import FUNCTION_WORDS, USUAL_LANGUAGE, Wording, vocabulary
 
 _CLOSERS = {"(": ")", "<": ">"}
 _ASSIGNING = re.compile(r"[-+*/]?=")
@@ -34,8 +36,11 @@ class Respeller:
     def spellings(self) -> Iterator[list[str]]:
         """For each line, the ways to write it, from the best down to the way that it was."""
         for entry in self._document.entries:
-            line = entry.line
-            typed = line.text[len(line.text) - len(plain(line.text).lstrip()) :]
+            line, text = entry.line, entry.typed.text
+            typed = text[len(text) - len(plain(text).lstrip()) :]
+            if line.kind == "continued" or "\n" in line.text:
+                yield [typed.rstrip()]
+                continue
             if line.kind == "blank":
                 yield ["//" + typed[2:].rstrip() if typed else ""]
                 continue
@@ -132,9 +137,13 @@ class _Line:
         return self._typed(node)
 
     def _group(self, group: Group) -> str:
+        if group.bracket in ("[", '"'):
+            return self._bracketed(group)
         block = self._block(group)
         formula = group.phrase if self._is_call(group.phrase) else group.formula
         inside = self._typed(group.phrase) if block and block.opcode in NAME_FIELDS else self._node(formula)
+        if block and block.opcode == CONSTANT:
+            inside = self._phrase(group.phrase)
         return group.bracket + _joined(inside, self._marks(group, group.end - 1)) + _CLOSERS.get(group.bracket, "")
 
     def _phrase(self, phrase: Phrase) -> str:
@@ -147,6 +156,12 @@ class _Line:
             return interleave(self._labels(phrase), [self._node(slot) for slot in phrase.slots])
         if block and (wording := wording_of(phrase, block)):
             return self._worded(block, wording, phrase)
+        word = self.words.keywords.get(phrase.key) if block else None
+        if word in FUNCTION_WORDS and isinstance(slot := phrase.slots[0], Group) and slot.bracket == "(":
+            inside = ", ".join(map(self._node, slot.listed)) if slot.listed else self._node(slot)[1:-1]
+            return f"{self._keyword(word, phrase.key[0]).strip()}({inside})"
+        if word in ("true", "false") and block and block.fields.get("NAME") == word:
+            return self._keyword(word, phrase.key[0])
         return self._typed(phrase)
 
     def _is_call(self, phrase: Phrase) -> bool:
@@ -163,7 +178,8 @@ class _Line:
     def _worded(self, block: Block, typed: Wording, phrase: Phrase) -> str:
         language = self.language or typed.language
         choices = self.words.languages[language].blocks[typed.block.opcode]
-        wording = next((each for each in choices if each.preset == typed.preset), choices[0])
+        alike = (each for each in choices if each.preset == typed.preset and {*each.slots} == {*typed.slots})
+        wording = next(alike, choices[0])
         if typed.preset and language == typed.language:
             wording = typed
         nodes = dict(zip(typed.slots, phrase.slots, strict=True))
@@ -228,7 +244,13 @@ class _Line:
 
     def _bracketed(self, slot: Text | Group) -> str:
         """What was typed, between ASCII brackets."""
-        inside = self.text[slot.start + 1 : slot.end - 1]
+        inside, first = self.text[slot.start + 1 : slot.end - 1], plain(self.text[slot.start])
+        if isinstance(slot, Group) and slot.bracket == "[" and isinstance(index := slot.phrase.slots[0], Group):
+            return f"{self.text[slot.start : index.start]}[{self._node(index)[1:-1]}]"
+        if QUOTES.match(first):
+            return self._typed(slot) if '"' in inside else f'"{inside}"'
+        if first not in "([<【［":
+            return self._typed(slot)
         if isinstance(slot, Group):
             return slot.bracket + (inside if slot.marks else self._typed(slot.phrase)) + _CLOSERS[slot.bracket]
         return f"({inside.strip()})" if plain(self.text[slot.start]) == "(" else f"[{inside}]"

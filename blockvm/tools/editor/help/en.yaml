@@ -23,6 +23,7 @@ categories:
   procedures: My Blocks
   pen: Pen
   music: Music
+  language: The .blk language
 
 blocks:
   motion_movesteps: Moves the way that the sprite points. The stage is 480 steps wide and 360 high.
@@ -100,7 +101,14 @@ blocks:
   control_delete_this_clone: Removes this clone and ends its scripts. It does nothing to the original.
   control_while: Runs the blocks inside for as long as the condition holds.
   control_all_at_once: Runs the blocks inside once.
-  procedures_return: Ends the custom block, which reports this value. It comes from TurboWarp, and Scratch lacks it.
+  procedures_return: Ends the custom block, which reports this value.
+  blk_local: Makes a variable for this call of a custom block, or this run of a script.
+  blk_for: Counts from one number to another, both included. Without a step it counts up by 1.
+  blk_for_in: Goes through the items of a list, or the letters of a text.
+  blk_break: Leaves the loop.
+  blk_continue: Goes on with the next round of the loop.
+  blk_log: Shows a value in the terminal and the inspector. In Scratch it does nothing.
+  blk_breakpoint: Pauses in the inspector. In Scratch it does nothing.
   control_for_each: Counts the variable from 1 up to the number, running the blocks inside each time.
   control_get_counter: A count that the whole project shares.
   control_incr_counter: Adds 1 to the counter.

@@ -35,6 +35,7 @@ categories:
   procedures: 自制积木
   pen: 画笔
   music: 音乐
+  language: .blk 语言
 
 blocks:
   motion_movesteps: 朝角色面向的方向移动。舞台宽 480 步，高 360 步。
@@ -112,7 +113,14 @@ blocks:
   control_delete_this_clone: 删除这个克隆体并结束它的脚本。对本体不起作用。
   control_while: 只要条件成立，就重复运行里面的积木。
   control_all_at_once: 把里面的积木运行一次。
-  procedures_return: 结束这个自制积木，并报告这个值。它来自 TurboWarp，Scratch 里没有。
+  procedures_return: 结束这个自制积木，并报告这个值。
+  blk_local: 建立一个只属于这一次调用或这一次运行的变量。
+  blk_for: 从一个数数到另一个数，两头都算。不写步长时每次加 1。
+  blk_for_in: 依次取出列表的每一项，或文字的每个字符。
+  blk_break: 离开这个循环。
+  blk_continue: 跳过这一轮剩下的部分，开始下一轮。
+  blk_log: 在终端和检查器里显示一个值。在 Scratch 里它什么也不做。
+  blk_breakpoint: 在检查器里暂停。在 Scratch 里它什么也不做。
   control_for_each: 让变量从 1 数到这个数，每次都运行里面的积木。
   control_get_counter: 整个作品共用的一个计数。
   control_incr_counter: 把计数加 1。
