@@ -38,7 +38,8 @@ def test_a_librarys_blocks_are_included(export):
 
 
 def test_custom_reporters_are_written_as_turbowarp_writes_them(export, capsys):
-    saved = export("define f (n)\nreturn (n)\nwhen flag clicked\nf (f(1))\nwait until <f(2)>\n")
+    script = "define f (n)\nreturn (n)\nwhen flag clicked\nf (f(1))\nwait until <f(2)>\n"
+    saved = export(script, "for_scratch: false\nsprites: {Cat: }")
     assert sorted(call["mutation"].get("return", "") for call in blocks_of(saved, "procedures_call")) == ["", "1", "2"]
     assert [list(each["inputs"]) for each in blocks_of(saved, "procedures_return")] == [["VALUE"]]
     assert "only TurboWarp can" in capsys.readouterr().err

@@ -1,4 +1,4 @@
-"""With `for_scratch`, custom reporters are exported as stock blocks that give the same values."""
+"""Custom reporters are exported as stock blocks that give the same values."""
 
 import pytest
 from teach.exported import history, script_file
@@ -36,7 +36,6 @@ MORE = {
 def both_forms(folder, script):
     warnings = []
     project = load_project(script_file(folder, script), lambda warning: None)
-    project.for_scratch = True
     (folder / "stock.sb3").write_bytes(pack_sb3(project, warnings.append))
     assert not warnings
     return project, load_project(folder / "stock.sb3", warnings.append)

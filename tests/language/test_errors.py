@@ -74,7 +74,7 @@ MISTAKES = [
     ("score = L.length", 1, '"len(L)"'),
     ("score = int(score)", 1, '"floor(score)"'),
     ("score = 5;", 1, 'Take out the ";"'),
-    ("const N = 5;", 1, '"variable [N v] = 5"'),
+    ("const N = 5;", 1, '"constant N = 5"'),
     ("if <score === 3> then|end", 1, 'write "a = b"'),
     ("goto 1, 2;", 1, '"go to x: (1) y: (2)"'),
     ("variable [score v] = 3|variable [score v] = 4", 2, "is given a value twice"),

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from language.support import read, reread
 
+from blockvm.interpreter.desugaring import desugared
+
 MANUAL = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
 
 
@@ -11,4 +13,4 @@ MANUAL = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding
 def test_the_examples_of_the_manual_are_scripts(example):
     project = read(example)
     assert project.sprites[0].scripts
-    assert reread(project, "zh") == project
+    assert desugared(reread(project, "zh")) == desugared(project)

@@ -113,6 +113,7 @@ def merge(game, blockvm):
 
 def test_custom_reporters_come_back_as_they_are_written(game, merge):
     write_files(game, {"Dog.blk": "define half (k)\nreturn (k/2)\n\nwhen flag clicked\nsay (half(4))\nshow\n"})
+    write_files(game, {"project.yaml": f"for_scratch: false\n{MANIFEST}"})
     theirs = exported(game)
     retype(theirs, "Dog", "show", "think (one() + half(2))\n\ndefine one\nreturn (1)")
     assert [line for line in merge(theirs) if line != "+"] == [
@@ -125,7 +126,7 @@ def test_custom_reporters_come_back_as_they_are_written(game, merge):
 
 def test_reporters_that_went_to_scratch_as_stock_blocks_stay_as_they_were(game, merge):
     dog = "define half (k)\nreturn (k/2)\n\nwhen flag clicked\nsay (timer + half(4))\nnext costume\nshow\n"
-    write_files(game, {"Dog.blk": dog, "project.yaml": f"for_scratch: true\n{MANIFEST}"})
+    write_files(game, {"Dog.blk": dog})
     theirs = exported(game)
     assert merge(theirs) == []
     retype(theirs, "Dog", "show", "hide")

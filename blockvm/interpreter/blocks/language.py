@@ -23,12 +23,12 @@ declare(MAX, Shape.REPORTER, NUM1=number(), NUM2=number())
 
 
 @block(LOG, MESSAGE=text("Hello!"))
-def log(sprite: Sprite, message: str) -> None:
+def write_log(sprite: Sprite, message: str) -> None:
     if sprite.runtime.on_log:
         sprite.runtime.on_log(sprite.family.name, from_units(message))
 
 
 @block(BREAKPOINT)
-def stop_here(sprite: Sprite) -> None:
+def debug_break(sprite: Sprite) -> None:
     if sprite.runtime.on_breakpoint:
         sprite.runtime.on_breakpoint()

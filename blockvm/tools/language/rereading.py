@@ -10,7 +10,7 @@ from blockvm import limits
 from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.tools.language.blocks import built_in, statement_wording
 from blockvm.tools.language.calls import call_of
-from blockvm.tools.language.characters import plain
+from blockvm.tools.language.characters import plain, unescape
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.masking import INDEXED, QUOTES, Forms
 from blockvm.tools.language.signatures import labels_of
@@ -61,11 +61,14 @@ class _Rereader:
 
     def _with_forms(self, line: Line) -> Line:
         text = line.text
-        quotes = line.has_quotes and "custom" not in line.marks and not any(n in text for n in self._quoted_names)
+        quotes = line.has_quotes and "custom" not in line.marks and not self._has_quoted_name(text)
         lists = self._lists and {name for name in INDEXED.findall(text) if self._scope.full_name(name) in self._lists}
         if lists and self._is_call(line):
             lists -= {name for name in lists for label in line.body.phrase.labels if label.endswith(name)}
         return parsed(text, Forms(quotes, frozenset(lists)), self._cache) if quotes or lists else line
+
+    def _has_quoted_name(self, text: str) -> bool:
+        return any(name in unescape(text) for name in self._quoted_names)
 
     def _joined(self, first: Entry, line: Line) -> Line:
         """With the lines that it goes on in. Only the last keeps its comment in the text."""
