@@ -108,3 +108,17 @@ say {formula}
 when flag clicked
 work"""
     assert said(script, engine) == ["5050"]
+
+
+@pytest.mark.parametrize("engine", LEVELS)
+def test_a_value_comes_back_from_deeper_than_machine_code_goes(engine):
+    script = """
+        define depth (n) :: without screen refresh
+        if <n = 0> then
+          return 0
+        end
+        return depth(n - 1) + 1
+        when flag clicked
+        say (depth(150000))
+    """
+    assert Play(script, engine=engine, frames=1).said == ["150000"]

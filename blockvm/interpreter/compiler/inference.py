@@ -51,7 +51,16 @@ def infer_types(targets: list[ir.Target]) -> None:
         for name, variable in target.variables.items():
             # A slider or `for each` can put a number in any variable.
             variable.type |= ir.Type.NUMBER | ir.Type.of(to_value(target.source.variables[name]))
-    solve(flows_in(targets), lambda value: [value] * isinstance(value, Holder), _absorb_type)
+    reporters = (each for target in targets for each in target.procedures.values() if each.result is not ir.RETURNED)
+    statements = (statement for reporter in reporters for statement in ir.walk(reporter.body))
+    returned: list[Flow] = [
+        (each.value, each.result) for each in statements if isinstance(each, ir.Return) and each.value
+    ]
+    solve(flows_in(targets) + returned, _holders_in, _absorb_type)
+
+
+def _holders_in(value: ir.Expression) -> list[object]:
+    return [value.call.procedure.result] if isinstance(value, ir.Result) else [value] * isinstance(value, Holder)
 
 
 def _absorb_type(flow: Flow) -> bool:

@@ -128,12 +128,15 @@ class Result:
     """A custom block as a reporter."""
 
     call: Call
-    type: Type = Type.ANY
+
+    @property
+    def type(self) -> Type:
+        return self.call.procedure.result.type
 
 
 Expression = Constant | Variable | List | Parameter | Known | Apply | Result
 RETURNED = Variable("returned", shared=True, type=Type.ANY)
-"""Where back ends hand a value from `Return` to `Result`. No other script can run between the two."""
+"""For a `Return` whose procedure is in no slot, and so has no `result`."""
 
 
 @dataclass(eq=False, slots=True)
@@ -202,6 +205,7 @@ class Call(Statement):
 @dataclass(eq=False, slots=True)
 class Return(Statement):
     value: Expression | None = None
+    result: Variable = RETURNED
 
 
 @dataclass(eq=False, slots=True)
@@ -215,6 +219,8 @@ class Procedure:
     no_refresh: bool = False
     part_of: Procedure | None = None
     """Set on a stretch of another procedure that a back end has cut out. It tells its caller if it hit a `Return`."""
+    result: Variable = RETURNED
+    """Where back ends hand a value from `Return` to `Result`. No other script can run between the two."""
 
     @property
     def whole(self) -> Procedure:

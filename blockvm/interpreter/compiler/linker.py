@@ -28,7 +28,10 @@ class Linker:
         self.procedures: dict[int, ir.Procedure] = {}
         """What each compiled function came from, by the identity of its code."""
         self._names: dict[tuple[str, int], str] = {}
-        self._returned = Variable("")
+        results = [ir.RETURNED, *(each.result for target in targets for each in target.procedures.values())]
+        self.results: dict[ir.Variable | ir.List, Variable] = {
+            result: Variable(0.0) for result in dict.fromkeys(results)
+        }
         self._named: list[object] = []
         self._defined: set[str] = set()
         self._faster: Callable[[Callable[..., Any]], Callable[..., Any] | None] = lambda function: None
@@ -85,8 +88,8 @@ class Linker:
         return self.name_of(self.storage(owner, holder))
 
     def storage(self, owner: ir.Target, holder: ir.Variable | ir.List) -> object:
-        if holder is ir.RETURNED:
-            return self._returned
+        if holder in self.results:
+            return self.results[holder]
         sprite = self.runtime.stage if holder.shared else self.originals[owner]
         return (sprite.lists if isinstance(holder, ir.List) else sprite.variables)[holder.name]
 

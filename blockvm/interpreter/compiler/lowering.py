@@ -215,9 +215,10 @@ class _Lowering:
 def _return_a_value_always(procedure: ir.Procedure) -> None:
     if not (procedure.body and isinstance(procedure.body[-1], ir.Return)):
         procedure.body.append(ir.Return(procedure.source))
+    procedure.result = ir.Variable("returned", shared=True, type=ir.Type.NUMBER)
     for statement in ir.walk(procedure.body):
         if isinstance(statement, ir.Return):
-            statement.value = statement.value or ir.Constant("")
+            statement.value, statement.result = statement.value or ir.Constant(""), procedure.result
 
 
 def _named(block: model.Block, field: str, own: dict[str, Holder], shared: dict[str, Holder]) -> Holder:

@@ -99,7 +99,8 @@ class Expressions:
             return self._elsewhere(expression)
         self._depth += 1
         if isinstance(expression, ir.Result):
-            tree = self._returned_by(self.call_procedure(expression.call))
+            result = self.value(expression.call.procedure.result)
+            tree = self.build("a or b", a=self.call_procedure(expression.call), b=result)
         elif self.hopeful and _nan_checks(expression) > 1 and not ir.has_effects(expression):
             tree = self.build("t if (t := a) == t else b", a=self._hoped(expression), b=self._elsewhere(expression))
         else:
@@ -151,11 +152,8 @@ class Expressions:
         """Leaves it to a function of its own, which checks each step, and is compiled only if it is called."""
         if ir.makes_call(expression):
             part = self.procedure.part([ir.with_calls(ir.Return(self.procedure.source, expression))])
-            return self._returned_by(self.call_part(part))
+            return self.build("a and b", a=self.call_part(part), b=self.value(ir.RETURNED))
         return self.build("a(b)", a=self.linker.expression_name(self.procedure, expression), b=self.own_arguments())
-
-    def _returned_by(self, call: ast.expr) -> ast.expr:
-        return self.build("(a, b)[1]", a=call, b=self.value(ir.RETURNED))
 
     def call_procedure(self, call: ir.Call) -> ast.expr:
         return self.build("a(b)", a=self.linker.plain_name(call.procedure), b=self.arguments_of(call))

@@ -85,7 +85,8 @@ class Statements(Expressions, ABC):
             case ir.Call():
                 return self.keep(self.call_procedure(statement), last)
             case ir.Return() if statement.value:
-                return self.statement(ir.Assign(statement.source, ir.RETURNED, statement.value), False) + self.leave()
+                assignment = ir.Assign(statement.source, statement.result, statement.value)
+                return self.statement(assignment, False) + self.leave()
         return self.leave()
 
     def append(self, variable: ir.Variable, pieces: list[ir.Expression]) -> list[ast.stmt]:

@@ -121,7 +121,9 @@ class Backend:
 
     @cached_property
     def _python_only(self) -> Linker:
-        return Linker(self.linker.targets, self.linker.runtime)
+        linker = Linker(self.linker.targets, self.linker.runtime)
+        linker.results = self.linker.results
+        return linker
 
     def _write_entrance(self, batch: Batch, procedure: ir.Procedure) -> str:
         """A built-in function for all units of one shape. Its owner is the unit's slot."""

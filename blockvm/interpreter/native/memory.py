@@ -41,7 +41,7 @@ class Memory:
         self._owners: dict[Holder, ir.Target] = {
             holder: each for each in linker.targets for holder in _holders_of(each)
         }
-        self._owners[ir.RETURNED] = linker.targets[0]
+        self._owners |= dict.fromkeys(linker.results, linker.targets[0])
         self.cell_offsets = {holder: self.offsets["Cell."] * index for index, holder in enumerate(self._owners)}
         self._cells = array("q", bytes(self.offsets["Cell."] * (len(self._owners) + 1)))
         for holder, owner in self._owners.items():

@@ -55,6 +55,7 @@ def plan_for(loop: ir.Loop, inlined: Inlined) -> Plan | None:
     parts = [part for statement, _ in statements for part in ir.expressions_of(statement)]
     blocks = [part for part in parts if isinstance(part, ir.Apply)]
     assigned = [each.variable for each, _ in statements if isinstance(each, ir.Assign | ir.ForEach)]
+    assigned += [each.result for each, _ in statements if isinstance(each, ir.Return) and each.value]
     variables = [
         each for each in dict.fromkeys([*parts, *assigned]) if isinstance(each, ir.Variable) and not each.is_extended
     ]

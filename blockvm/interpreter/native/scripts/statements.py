@@ -206,15 +206,17 @@ class Statements(Expressions):
         for at, slot in enumerate(slots[: last + 1]):
             if isinstance(slot, ir.Result):
                 self._call(slot.call)
-                left[at] = ir.RETURNED
+                left[at] = slot.call.procedure.result
             elif isinstance(slot, ir.Apply):
                 left[at] = self._applied_after_calls(slot)
             if at < last and isinstance(slot, ir.Result | ir.Apply | ir.Variable):
                 value, left[at] = self.value(left[at]), (known := ir.Parameter("", slot.type))
                 self.check()
                 self.parameters[known] = value
-                self._held = [*self._held, f"ptr {value.object}"]
-                self.code.library(variables.hold_value, self._held[-1])
+                later = (part.call for part in ir.parts_of(*slots[at + 1 :]) if isinstance(part, ir.Result))
+                if loops.makes_calls([*later], self._inlined):
+                    self._held = [*self._held, f"ptr {value.object}"]
+                    self.code.library(variables.hold_value, self._held[-1])
         for text in self._held[held_before:]:
             self.code.library(variables.release_value, text)
         self._held = self._held[:held_before]
@@ -227,7 +229,7 @@ class Statements(Expressions):
         if statement.value:
             value = self.value(statement.value)
             self.check()
-            self.storage.write(ir.RETURNED, value)
+            self.storage.write(statement.result, value)
         if self._end_of_inlined:
             self.code.finish(f"br label %{self._end_of_inlined}")
         else:
