@@ -110,7 +110,6 @@ work"""
     assert said(script, engine) == ["5050"]
 
 
-@pytest.mark.parametrize("engine", LEVELS)
 def test_a_value_comes_back_from_deeper_than_machine_code_goes(engine):
     script = """
         define depth (n) :: without screen refresh

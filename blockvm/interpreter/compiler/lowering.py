@@ -3,7 +3,7 @@
 from math import isfinite
 from typing import TypeVar
 
-from blockvm import limits, model
+from blockvm import model
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.interpreter.blocks import BLOCKS, control, operators, sensing
 from blockvm.interpreter.blocks.slots import LIST, Kind
@@ -13,7 +13,7 @@ from blockvm.interpreter.compiler.inference import infer_types
 from blockvm.interpreter.compiler.searches import count_search, is_timed_search
 from blockvm.interpreter.compiler.shortcuts import shortened
 from blockvm.interpreter.extensions import missing_blocks_warning
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.values import to_number, to_text, to_value
 from blockvm.translation import titled, tr
@@ -28,7 +28,7 @@ def lower(project: model.Project, report: Report, runtime: Runtime | None = None
     """The stage, then the sprites, with their types inferred. For a `runtime`, they take shortcuts that fit only it."""
     targets = [_declarations(target) for target in project.targets]
     unknown: dict[str, model.Block] = {}
-    with recursion_limit(limits.CALL_DEPTH):
+    with deep_recursion():
         for target in targets:
             _Lowering(target, targets, unknown, runtime).scripts()
     if unknown:

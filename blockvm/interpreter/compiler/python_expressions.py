@@ -1,21 +1,17 @@
 """Compiles expressions to Python. Where types allow, a block's common case is inlined, with a call for the rest."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 from math import isnan
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from blockvm import limits
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler import ir, templates
 from blockvm.interpreter.compiler.ir import Type
+from blockvm.interpreter.compiler.namespace import Namespace
 from blockvm.interpreter.compiler.support import LONG_TEXT
 from blockvm.interpreter.values import Numeral, Value, number_or_nan, to_boolean, to_color, to_number, to_text
-
-if TYPE_CHECKING:
-    from blockvm.interpreter.compiler.linker import Linker
 
 DEEPEST = 30
 """A deeper expression is cut into several functions, to stay within the limits of Python's own compiler."""
@@ -41,10 +37,10 @@ PLAIN: dict[Callable[..., Any], str] = {
 class Expressions:
     """Writes the expressions of one Python function."""
 
-    def __init__(self, linker: Linker, procedure: ir.Procedure, hopeful: bool = True) -> None:
-        self.hopeful = hopeful
+    def __init__(self, names: Namespace, procedure: ir.Procedure, speculative: bool = True) -> None:
+        self.speculative = speculative
         """Whether one check at the end of a formula may stand for those of all its steps."""
-        self.linker = linker
+        self.names = names
         self.procedure = procedure
         self.line = procedure.source.place.line if procedure.source.place else 1
         self.parameters = {parameter: f"argument{index}" for index, parameter in enumerate(procedure.parameters)}
@@ -75,12 +71,12 @@ class Expressions:
 
     def storage(self, holder: ir.Variable | ir.List) -> str:
         if holder.shared or not self.procedure.owner.cloned:
-            return self.linker.storage_name(self.procedure.owner, holder)
+            return self.names.storage_name(self.procedure.owner, holder)
         return self._own.setdefault(holder, f"own{len(self._own)}")
 
     def constant(self, value: Value) -> ast.expr:
         if type(value) is Numeral:
-            return templates.name(self.linker.name_of(value), self.line)
+            return templates.name(self.names.name_of(value), self.line)
         return templates.constant(value, self.line)
 
     def value(self, expression: ir.Expression) -> ast.expr:
@@ -94,15 +90,15 @@ class Expressions:
             case ir.List():
                 return templates.name(self.storage(expression), self.line)
             case ir.Known():
-                return templates.name(self.linker.name_of(expression.thing), self.line)
+                return templates.name(self.names.name_of(expression.thing), self.line)
         if self._depth == DEEPEST:
             return self._elsewhere(expression)
         self._depth += 1
         if isinstance(expression, ir.Result):
             result = self.value(expression.call.procedure.result)
             tree = self.build("a or b", a=self.call_procedure(expression.call), b=result)
-        elif self.hopeful and _nan_checks(expression) > 1 and not ir.has_effects(expression):
-            tree = self.build("t if (t := a) == t else b", a=self._hoped(expression), b=self._elsewhere(expression))
+        elif self.speculative and _nan_checks(expression) > 1 and not ir.has_effects(expression):
+            tree = self.build("t if (t := a) == t else b", a=self._unchecked(expression), b=self._elsewhere(expression))
         else:
             tree = self._shortcut(expression) or self.call(expression)
         self._depth -= 1
@@ -120,7 +116,7 @@ class Expressions:
             return self.build("t if (t := a) == t else 0.0", a=tree)
         if cast is to_number:
             return self.build("t if type(t := a) is float and t == t else to_number(t)", a=tree)
-        return self.build("a(b)", a=self.linker.name_of(cast), b=tree)
+        return self.build("a(b)", a=self.names.name_of(cast), b=tree)
 
     def condition(self, expression: ir.Expression) -> ast.expr:
         return self.cast(expression, to_boolean)
@@ -131,7 +127,7 @@ class Expressions:
         if (searched := SEARCHES.get(behaviour.function)) is not None:
             arguments[searched] = self.build("meter.searched(a)", a=arguments[searched])
         template = "a(sprite, b)" if behaviour.takes_sprite else "a(b)"
-        return self.build(template, a=self.linker.name_of(behaviour.function), b=arguments)
+        return self.build(template, a=self.names.name_of(behaviour.function), b=arguments)
 
     def action(self, application: ir.Apply) -> list[ast.stmt]:
         match application.behaviour.function, application.arguments:
@@ -143,7 +139,7 @@ class Expressions:
                 template = (
                     f"t = index\nu = item\nif {_is_position(index, 't')}: b[at] = u\nelse: slowly(sprite, t, b, u)"
                 )
-                slowly = self.linker.name_of(data.replace_item)
+                slowly = self.names.name_of(data.replace_item)
                 parts = {"index": self.value(index), "item": self.value(item), "b": self.value(items)}
                 return self.emit(template, slowly=slowly, **parts)
         return [ast.Expr(self.value(application), lineno=self.line, col_offset=0)]
@@ -153,25 +149,25 @@ class Expressions:
         if ir.makes_call(expression):
             part = self.procedure.part([ir.with_calls(ir.Return(self.procedure.source, expression))])
             return self.build("a and b", a=self.call_part(part), b=self.value(ir.RETURNED))
-        return self.build("a(b)", a=self.linker.expression_name(self.procedure, expression), b=self.own_arguments())
+        return self.build("a(b)", a=self.names.expression_name(self.procedure, expression), b=self.own_arguments())
 
     def call_procedure(self, call: ir.Call) -> ast.expr:
-        return self.build("a(b)", a=self.linker.plain_name(call.procedure), b=self.arguments_of(call))
+        return self.build("a(b)", a=self.names.plain_name(call.procedure), b=self.arguments_of(call))
 
     def arguments_of(self, call: ir.Call) -> list[ast.expr]:
         return self.own_arguments()[:1] + [self.value(argument) for argument in call.arguments]
 
     def call_part(self, part: ir.Procedure) -> ast.expr:
-        return self.build("a(b)", a=self.linker.plain_name(part), b=self.own_arguments())
+        return self.build("a(b)", a=self.names.plain_name(part), b=self.own_arguments())
 
-    def _hoped(self, expression: ir.Expression) -> ast.expr:
+    def _unchecked(self, expression: ir.Expression) -> ast.expr:
         """Arithmetic passes a NaN on, so if the result is none, no step gave one."""
         if not (template := _arithmetic_of(expression)) or self._depth == DEEPEST:
             unchecked = expression.type in Type.NUMERIC and not isinstance(expression, ir.Constant)
             return self.value(expression) if unchecked else self._operand(expression)
         assert isinstance(expression, ir.Apply)
         self._depth += 1
-        left, right = [self._hoped(side) for side in expression.arguments]
+        left, right = [self._unchecked(side) for side in expression.arguments]
         self._depth -= 1
         return self.build(template, a=left, b=right)
 
@@ -208,7 +204,7 @@ class Expressions:
         if function in LOGIC:
             lazy, eager = LOGIC[function]
             return self.build(eager if ir.has_effects(right) else lazy, a=self.condition(left), b=self.condition(right))
-        slowly = self.linker.name_of(function)
+        slowly = self.names.name_of(function)
         if function is data.item_of:
             template = f"b[at] if {_is_position(left, '(t := a)')} else slowly(sprite, t, b)"
             return self.build(template, a=self.value(left), b=self.value(right), slowly=slowly)
@@ -221,7 +217,7 @@ class Expressions:
     def _comparison(self, function: Callable[..., Any], left: ir.Expression, right: ir.Expression) -> ast.expr | None:
         if any(isinstance(side, ir.Constant) and isnan(number_or_nan(side.value)) for side in (left, right)):
             return None
-        quickly, slowly = COMPARISONS[function], self.linker.name_of(function)
+        quickly, slowly = COMPARISONS[function], self.names.name_of(function)
         a, b = self.value(left), self.value(right)
         # A plain float is quicker to compare than a numeral.
         fast_a, fast_b = (

@@ -1,23 +1,18 @@
 """Compiles a procedure to one Python function: a generator with screen refresh, and a plain function without."""
 
-from __future__ import annotations
-
 import ast
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import groupby, islice
-from typing import TYPE_CHECKING
 
 from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler import ir, templates
 from blockvm.interpreter.compiler.calls import Pausing
+from blockvm.interpreter.compiler.namespace import Namespace
 from blockvm.interpreter.compiler.python_expressions import Expressions
 from blockvm.interpreter.compiler.support import LONG_TEXT, WEIGHTS
 from blockvm.interpreter.values import to_number, to_text
-
-if TYPE_CHECKING:
-    from blockvm.interpreter.compiler.linker import Linker
 
 DEEPEST = 16
 """Deeper statements are cut into several functions: Python's own compiler takes only 20 loops inside one another."""
@@ -37,14 +32,14 @@ class Statements(Expressions, ABC):
     Where the last block of a loop or a procedure is one that sleeps, the local `slept` says whether it did.
     """
 
-    def __init__(self, linker: Linker, procedure: ir.Procedure) -> None:
-        super().__init__(linker, procedure)
+    def __init__(self, names: Namespace, procedure: ir.Procedure) -> None:
+        super().__init__(names, procedure)
         self.nesting = 0
         self.signal: str | None = None
         """The local that the loop being written yields, while nothing but branches lie between."""
 
     def whole_body(self) -> list[ast.stmt]:
-        if not self.linker.calls.may_end_asleep(self.procedure.body):
+        if not self.names.calls.may_end_asleep(self.procedure.body):
             return self.body(self.procedure.body)
         return self.emit("slept = None\nbody\nreturn slept", body=self.body(self.procedure.body, last=True))
 
@@ -110,7 +105,7 @@ class Statements(Expressions, ABC):
         """Where busy code moves on to machine code, Python's compile time matters more than a call does."""
         is_else_if = len(statements) == 1 and isinstance(statements[0], ir.If)
         is_long = any(islice(ir.walk(statements), LONGEST_ARM, None))
-        if is_long and self.linker.meter.listener and not (is_else_if or self.signal):
+        if is_long and self.names.meter.listener and not (is_else_if or self.signal):
             return self.finish_part(self.call_part(self.procedure.part(statements)), last)
         return self.body(statements, last)
 
@@ -142,7 +137,7 @@ class Statements(Expressions, ABC):
 
     def burn(self, body: list[ir.Statement], site: ir.Procedure) -> list[ast.stmt]:
         template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
-        return self.emit(template, cost=self.constant(float(self.cost_of(body))), site=self.linker.name_of(site))
+        return self.emit(template, cost=self.constant(float(self.cost_of(body))), site=self.names.name_of(site))
 
     def keep(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
         return self.emit("slept = a" if last else "_ = a", a=outcome)
@@ -176,7 +171,7 @@ class PlainFunction(Statements):
         return body + self.burn(loop.body, self.site)
 
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
-        if not self.linker.meter.listener:
+        if not self.names.meter.listener:
             return self.loop_head(loop, self.round_of(loop))
         # A loop can be taken over halfway, by machine code for the rounds that are left.
         outer, arguments, count = self.site, self.own_arguments(), ir.Parameter("count", ir.Type.NUMBER)
@@ -186,7 +181,7 @@ class PlainFunction(Statements):
             arguments.append(self.build("float(n)", n=f"count{self.nesting}"))
         else:
             self.site = self.procedure.part([loop])
-        rest = self.linker.replacement_slot(self.site)
+        rest = self.names.replacement_slot(self.site)
         take_over = self.emit(
             "if rest:\n finish\n break",
             rest=rest,
@@ -210,14 +205,14 @@ class GeneratorFunction(Statements):
 
     def write(self) -> ast.FunctionDef:
         body = self.without_refresh() if self.procedure.no_refresh else self.whole_body()
-        trail = ["trail"] if self.linker.calls.is_recursive(self.procedure.whole) else []
+        trail = ["trail"] if self.names.calls.is_recursive(self.procedure.whole) else []
         return self.function(body + self.emit("return\nyield"), *trail)
 
     def without_refresh(self) -> list[ast.stmt]:
         """In Scratch, a block that sleeps at the top level of such a procedure gives the rest of it screen refresh."""
         written, start, body = [], 0, self.procedure.body
-        for end in [*self.linker.calls.sleeping_places(self.procedure), len(body)]:
-            stretch = self.linker.plain_name(self.procedure.part(body[start:end]))
+        for end in [*self.names.calls.sleeping_places(self.procedure), len(body)]:
+            stretch = self.names.plain_name(self.procedure.part(body[start:end]))
             outcome = self.build("(yield from no_refresh.run(a, b))", a=stretch, b=self.own_arguments())
             written += self.finish_part(outcome, last=True)
             if end < len(body):
@@ -227,7 +222,7 @@ class GeneratorFunction(Statements):
         return written + self.emit("return slept")
 
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
-        sleeps = self.linker.calls.may_end_asleep(loop.body)
+        sleeps = self.names.calls.may_end_asleep(loop.body)
         # A round that only looks at conditions changes nothing. Saying so spares the scheduler further passes.
         watches = isinstance(loop, ir.While) and not loop.calls and _only_branches(loop.body)
         signal = f"signal{self.nesting}"
@@ -256,7 +251,7 @@ class GeneratorFunction(Statements):
 
     def in_stretches(self, statements: list[ir.Statement], last: bool) -> list[ast.stmt]:
         """Machine code can take over each stretch that cannot pause."""
-        if not (self.linker.meter.listener and statements) or self.is_in_stretch or self.nesting == DEEPEST:
+        if not (self.names.meter.listener and statements) or self.is_in_stretch or self.nesting == DEEPEST:
             return super().body(statements, last)
         written = []
         for is_stretch, group in groupby(statements, self.fits_a_stretch):
@@ -269,26 +264,26 @@ class GeneratorFunction(Statements):
         return written
 
     def fits_a_stretch(self, statement: ir.Statement) -> bool:
-        return self.linker.calls.pausing(statement) is not Pausing.USUALLY
+        return self.names.calls.pausing(statement) is not Pausing.USUALLY
 
     def cost_of(self, body: list[ir.Statement]) -> int:
-        switches = sum(self.linker.calls.pausing(statement) is Pausing.IF_TOO_LONG for statement in body)
+        switches = sum(self.names.calls.pausing(statement) is Pausing.IF_TOO_LONG for statement in body)
         return super().cost_of(body) + COST_OF_A_SWITCH * switches
 
     def replaceable(self, site: ir.Procedure, stretch: list[ir.Statement], instead: list[ast.stmt]) -> list[ast.stmt]:
         self.is_in_stretch = True
         body = self.burn(stretch, site) + self.body(stretch)
         self.is_in_stretch = False
-        return self.emit("if a: instead\nelse: body", a=self.linker.replacement_slot(site), instead=instead, body=body)
+        return self.emit("if a: instead\nelse: body", a=self.names.replacement_slot(site), instead=instead, body=body)
 
     def call_slot(self, site: ir.Procedure) -> ast.expr:
-        return self.build("a(b)", a=self.linker.replacement_slot(site), b=self.own_arguments())
+        return self.build("a(b)", a=self.names.replacement_slot(site), b=self.own_arguments())
 
     def is_one_stretch(self, loop: ir.While) -> bool:
         """Its condition is worked out once more than in Scratch, so that must change nothing."""
         is_plain = not ir.has_effects(loop.condition) and all(map(self.fits_a_stretch, loop.body))
         is_plain = is_plain and not any(isinstance(statement, ir.Return) for statement in ir.walk(loop.body))
-        return is_plain and self.linker.meter.listener is not None and self.nesting < DEEPEST - 1
+        return is_plain and self.names.meter.listener is not None and self.nesting < DEEPEST - 1
 
     def replaceable_round(self, loop: ir.While) -> list[ast.stmt]:
         """The scheduler calls machine code for the rounds that follow, and the generator rests until the loop ends."""
@@ -296,7 +291,7 @@ class GeneratorFunction(Statements):
         site = self.procedure.part([ending, *loop.body])
         template = "_ = call\nscheduler.current.round = partial(a, b)"
         instead = self.emit(
-            template, call=self.call_slot(site), a=self.linker.replacement_slot(site), b=self.own_arguments()
+            template, call=self.call_slot(site), a=self.names.replacement_slot(site), b=self.own_arguments()
         )
         return self.replaceable(site, loop.body, instead)
 
@@ -308,16 +303,16 @@ class GeneratorFunction(Statements):
         return self.emit(template, a=self.condition(wait.condition))
 
     def call_procedure(self, call: ir.Call) -> ast.expr:
-        calls, callee = self.linker.calls, call.procedure
+        calls, callee = self.names.calls, call.procedure
         if calls.is_brief(callee):
             return super().call_procedure(call)
         arguments = self.arguments_of(call)
         if callee.no_refresh and not calls.sleeping_places(callee):
-            return self.build("(yield from no_refresh.run(a, b))", a=self.linker.plain_name(callee), b=arguments)
-        name = self.linker.generator_name(callee)
+            return self.build("(yield from no_refresh.run(a, b))", a=self.names.plain_name(callee), b=arguments)
+        name = self.names.generator_name(callee)
         if not calls.is_recursive(callee):
             return self.build("(yield from a(b))", a=name, b=arguments)
-        mark = self.linker.name_of(callee)
+        mark = self.names.name_of(callee)
         if self.procedure.whole not in calls.cycle(callee):
             return self.build("(yield from recursion(a(b, (mark,))))", a=name, b=arguments, mark=mark)
         steps = "a(b, (mark, *(around := enclosed(trail, depth))))"
@@ -326,11 +321,11 @@ class GeneratorFunction(Statements):
 
     def call_part(self, part: ir.Procedure) -> ast.expr:
         arguments = self.own_arguments()
-        if self.is_in_stretch and all(map(self.linker.calls.never_pauses, part.body)):
+        if self.is_in_stretch and all(map(self.names.calls.never_pauses, part.body)):
             return super().call_part(part)
-        if self.linker.calls.is_recursive(part.whole):
+        if self.names.calls.is_recursive(part.whole):
             arguments.append(self.build("enclosed(trail, depth)", depth=self.depth(0)))
-        return self.build("(yield from a(b))", a=self.linker.generator_name(part), b=arguments)
+        return self.build("(yield from a(b))", a=self.names.generator_name(part), b=arguments)
 
     def depth(self, own_levels: int = 1) -> ast.expr:
         """How many C blocks of this procedure are open."""

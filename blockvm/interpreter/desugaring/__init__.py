@@ -6,13 +6,12 @@ the one that it stands for.
 
 from dataclasses import replace
 
-from blockvm import limits
 from blockvm.interpreter.blocks.language import BREAKPOINT, LOG, PREFIX
 from blockvm.interpreter.desugaring.copies import copy_shared_blocks
 from blockvm.interpreter.desugaring.functions import replace_functions
 from blockvm.interpreter.desugaring.loops import replace_loops
 from blockvm.interpreter.desugaring.storage import store_locals
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.model import Project, Target
 
 
@@ -23,7 +22,7 @@ def is_sugar(opcode: str) -> bool:
 def desugared(project: Project) -> Project:
     taken = {name for target in project.targets for name in target.variables}
     targets = []
-    with recursion_limit(limits.CALL_DEPTH):
+    with deep_recursion():
         for target in project.targets:
             has_sugar = any(is_sugar(block.opcode) for block in target.blocks())
             # The stage's variables are shared, so no sprite may have one of the same name.

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from blockvm.arithmetic import clamp, round_half_up
+from blockvm.interpreter.runtime.fence import Fence
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value, to_text
 from blockvm.stage.drawable import Position
-
-if TYPE_CHECKING:
-    from blockvm.interpreter.runtime.runtime import Runtime
+from blockvm.stage.scene import Scene
 
 KEY_CODES = {13: "enter", 32: "space", 37: "left arrow", 38: "up arrow", 39: "right arrow", 40: "down arrow"}
 FURTHER_KEYS = (
@@ -23,14 +22,27 @@ KEY_NAMES = sorted(NAMED_KEYS)
 CLICK_HATS = ("event_whenthisspriteclicked", "event_whenstageclicked")
 
 
+class Surroundings(Protocol):
+    """What input needs of the runtime."""
+
+    fence: Fence
+    other_limits: bool
+    scene: Scene
+    stage: Sprite
+
+    def has_hat(self, hat: str) -> bool: ...
+
+    def fire(self, hat: str, option: str = "", only: Sprite | None = None) -> object: ...
+
+
 class Keyboard:
-    __slots__ = ("_runtime", "held", "ignored_by_any", "is_any_held", "last_pressed")
+    __slots__ = ("_mouse", "_runtime", "held", "ignored_by_any", "is_any_held", "last_pressed")
 
     held: set[str]
     is_any_held: bool
 
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+    def __init__(self, runtime: Surroundings, mouse: Mouse) -> None:
+        self._runtime, self._mouse = runtime, mouse
         self.held = set()
         self.is_any_held = False
         self.last_pressed = ""
@@ -39,8 +51,8 @@ class Keyboard:
     def press(self, key: str) -> None:
         """Takes whatever `is_key`. A key that repeats is pressed again."""
         name = _key_named(key := _spelt_plainly(key))
-        if name == "escape" and self._runtime.mouse.is_locked:
-            self._runtime.mouse.unlock()
+        if name == "escape" and self._mouse.is_locked:
+            self._mouse.unlock()
             return
         self.last_pressed = name if len(name) > 1 else key
         self.held.add(name)
@@ -86,7 +98,7 @@ class Mouse(Position):
     down: bool
     is_locked: bool
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Surroundings) -> None:
         self._runtime = runtime
         self.x = self.y = 0.0
         self.down = self.wants_lock = self.is_locked = False

@@ -1,16 +1,25 @@
-"""Room for deep recursion, for as long as it is needed."""
+"""Room for deep recursion. Python has one limit for a whole process, and this is all that ever changes it."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
+
+from blockvm.limits import CALL_DEPTH
+
+_lock = Lock()
+_earlier_limits: list[int] = []
+"""One for each use that is going on, in any thread or greenlet. The first is the program's own."""
 
 
 @contextmanager
-def recursion_limit(depth: int) -> Iterator[None]:
+def deep_recursion() -> Iterator[None]:
     """Python's calls of Python use no machine stack, so only code that recurses through C must stay out of this."""
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(depth, usual))
+    with _lock:
+        _earlier_limits.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(CALL_DEPTH, _earlier_limits[0]))
     try:
         yield
     finally:
-        sys.setrecursionlimit(usual)
+        with _lock:
+            sys.setrecursionlimit(_earlier_limits.pop())

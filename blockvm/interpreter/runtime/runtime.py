@@ -11,13 +11,12 @@ from blockvm.compilable import compilable
 from blockvm.diagnostics import Report
 from blockvm.interpreter.runtime.clock import Clock
 from blockvm.interpreter.runtime.devices import Keyboard, Mouse
-from blockvm.interpreter.runtime.family import Family
 from blockvm.interpreter.runtime.fence import Fence
 from blockvm.interpreter.runtime.no_refresh import NoRefresh
 from blockvm.interpreter.runtime.questions import Questions
 from blockvm.interpreter.runtime.scheduler import Scheduler
 from blockvm.interpreter.runtime.sounds import Sounds
-from blockvm.interpreter.runtime.sprite import Sprite, Variable
+from blockvm.interpreter.runtime.sprite import Family, Sprite, Variable
 from blockvm.interpreter.runtime.thread import DONE, Handler, Thread
 from blockvm.interpreter.values import Value, to_units, to_value
 from blockvm.stage.audio.speaker import Speaker
@@ -71,8 +70,8 @@ class Runtime:
         self.limits_pen_size = project.other_limits and not project.high_quality_pen
         self._most_clones = limits.CLONES if project.clone_cap else limits.UNCAPPED_CLONES
         self.sounds = Sounds(self.clock, speaker or Speaker())
-        self.keyboard = Keyboard(self)
         self.mouse = Mouse(self)
+        self.keyboard = Keyboard(self, self.mouse)
         self.questions = Questions()
         self.monitors = [replace(monitor) for monitor in project.monitors]
         self.on_say: Callable[[str, str], None] | None = None

@@ -9,7 +9,7 @@ from blockvm.compilable import compilable
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, megabytes
 from blockvm.interpreter.runtime.clock import Clock
 from blockvm.interpreter.runtime.footprint import Footprint
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.runtime.thread import (
     ASLEEP,
     DONE,
@@ -78,7 +78,7 @@ class Scheduler:
         self._passes = 0.0
         self._begin_pass()
         try:
-            with recursion_limit(limits.CALL_DEPTH):
+            with deep_recursion():
                 while not self._finish_frame():
                     self.check_limits()
             if self._is_runnable:

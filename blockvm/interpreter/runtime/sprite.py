@@ -6,14 +6,16 @@ from copy import copy
 from math import inf, isfinite
 from typing import TYPE_CHECKING
 
+from blockvm import model
 from blockvm.arithmetic import clamp, quotient, wrap, wrap_index
 from blockvm.compilable import compilable
-from blockvm.interpreter.runtime.family import Family
+from blockvm.diagnostics import Report
 from blockvm.interpreter.runtime.fence import MARGIN, Fence, back_within
 from blockvm.interpreter.runtime.pen import Pen
 from blockvm.interpreter.runtime.scheduler import Scheduler
 from blockvm.interpreter.runtime.thread import Handler, Thread
-from blockvm.interpreter.values import Value, from_units, to_text
+from blockvm.interpreter.values import Value, from_units, to_text, to_units
+from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import BRIGHTNESS, COLOR, EFFECTS, GHOST, Bubble, Drawable
 from blockvm.stage.pen.queue import Queue
 
@@ -250,3 +252,31 @@ class Sprite(Drawable):
             self.scheduler.redraw = True
         self.bubble = Bubble(from_units(text[:BUBBLE_LETTERS]), thought) if text else None
         self.runtime.scene.speech.note(self)
+
+
+class Family:
+    """What a sprite shares with its clones."""
+
+    __slots__ = ("__dict__", "costume_indexes", "costume_names", "costumes", "members")
+
+    costumes: list[Costume]
+    costume_names: list[str]
+    costume_indexes: dict[str, int]
+    members: list[Sprite]
+    """The original, then its clones."""
+
+    def __init__(self, target: model.Target, report: Report) -> None:
+        self.name = "Stage" if target.is_stage else target.name
+        self.costumes = [Costume(costume, report) for costume in target.costumes] or [Costume.blank()]
+        self.costume_names = [to_units(costume.name) for costume in self.costumes]
+        self.costume_indexes = _first_indexes(self.costume_names)
+        self.sounds = target.sounds
+        self.sound_indexes = _first_indexes([to_units(sound.name) for sound in self.sounds])
+        self.locals = target.locals
+        self.members = []
+        self.handlers: dict[tuple[str, str], list[Handler]] = {}
+        """By hat, and by option in capitals."""
+
+
+def _first_indexes(names: list[str]) -> dict[str, int]:
+    return {name: index for index, name in reversed(list(enumerate(names)))}

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+
 
 class DamagedError(Exception):
     """A costume's file cannot be shown. The message says why."""

@@ -6,11 +6,10 @@ import struct
 from typing import TYPE_CHECKING
 
 from blockvm import limits, model
+from blockvm.stage.costumes.artwork import PNG_START
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 class Bitmap:

@@ -16,7 +16,7 @@ from blockvm.translation import titled, tr
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from blockvm.stage.drawing.textures import Mask, Texture
+    from blockvm.stage.costumes.texels import Mask, Texture
 
 LONGEST_TEXTURE = 2048
 """Scratch draws no vector costume larger than this many pixels, unless it is that large at 100%."""

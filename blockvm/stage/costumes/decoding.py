@@ -8,8 +8,7 @@ from contextlib import contextmanager, suppress
 from PIL import Image, PngImagePlugin, UnidentifiedImageError
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import DamagedError
-from blockvm.stage.costumes.bitmap import PNG_START
+from blockvm.stage.costumes.artwork import PNG_START, DamagedError
 from blockvm.translation import tr
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")

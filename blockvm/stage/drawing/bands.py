@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 from blockvm.compilable import compilable
+from blockvm.stage.costumes.texels import Texture
 from blockvm.stage.drawing.painting import Canvas, paint, part_on
 from blockvm.stage.drawing.sampling import View, texture_for
-from blockvm.stage.drawing.textures import Texture, Textures
+from blockvm.stage.drawing.textures import Textures
 from blockvm.stage.kernels import Kernels
 from blockvm.stage.pen import spans
 from blockvm.stage.pen.queue import STROKE_SIZE, Queue

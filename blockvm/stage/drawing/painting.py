@@ -5,6 +5,7 @@ from typing import NamedTuple
 from blockvm.arithmetic import clamp
 from blockvm.compilable import compilable, outlined
 from blockvm.stage.costumes.costume import Costume
+from blockvm.stage.costumes.texels import Pixels, Texture
 from blockvm.stage.drawable import FAR_AWAY, Box, Look, intersection
 from blockvm.stage.drawing.blending import OPAQUE, over
 from blockvm.stage.drawing.effects import is_shaded, shaded, shading_of
@@ -19,7 +20,6 @@ from blockvm.stage.drawing.sampling import (
     neighbours,
     position_in,
 )
-from blockvm.stage.drawing.textures import Pixels, Texture
 
 
 class Canvas(NamedTuple):

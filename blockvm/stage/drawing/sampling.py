@@ -11,11 +11,12 @@ import numpy as np
 from blockvm.arithmetic import clamp
 from blockvm.compilable import compilable
 from blockvm.stage.costumes.costume import Costume
+from blockvm.stage.costumes.texels import Grid, Mask, Pixels, Texture
 from blockvm.stage.drawable import Box, Look
 from blockvm.stage.drawing.blending import mixed, narrowed, widened
 from blockvm.stage.drawing.effects import Warp, is_warped, warp_of, warped
 from blockvm.stage.drawing.numbers import Number, bounded, whole
-from blockvm.stage.drawing.textures import Grid, Mask, Pixels, Texture, Textures
+from blockvm.stage.drawing.textures import Textures
 
 Affine = tuple[float, float, float, float, float, float]
 """(a, b, c, d, e, f) takes x and y to a x + b y + c and d x + e y + f."""

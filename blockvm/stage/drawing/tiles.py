@@ -10,13 +10,14 @@ import pygame
 
 from blockvm.stage.cache import Cache
 from blockvm.stage.costumes.costume import Costume
+from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawable import Box, Look
 from blockvm.stage.drawing import sampling
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.effects import Shading, is_shaded, shaded, shading_of
 from blockvm.stage.drawing.painting import canvas_over, paint
 from blockvm.stage.drawing.sampling import View, box_of, offset_in, position_in, sensed_detail, texture_for
-from blockvm.stage.drawing.textures import Pixels, Textures
+from blockvm.stage.drawing.textures import Textures
 from blockvm.stage.kernels import Kernels
 
 TILE = 256

@@ -3,12 +3,12 @@
 import numpy as np
 import pygame
 
+from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawable import Size
 from blockvm.stage.drawing.bands import Bands
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.painting import canvas_over
 from blockvm.stage.drawing.sampling import View
-from blockvm.stage.drawing.textures import Pixels
 from blockvm.stage.drawing.tiles import Tiles, surface_over
 from blockvm.stage.pen import plain
 from blockvm.stage.pen.queue import STROKE_SIZE, Queue

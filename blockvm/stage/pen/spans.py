@@ -3,9 +3,9 @@
 from array import array
 
 from blockvm.compilable import compilable, outlined
+from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawing.blending import FULL, OPAQUE
 from blockvm.stage.drawing.painting import Canvas
-from blockvm.stage.drawing.textures import Pixels
 from blockvm.stage.pen import shape
 from blockvm.stage.pen.colors import ink_of
 from blockvm.stage.pen.queue import STROKE, STROKE_SIZE

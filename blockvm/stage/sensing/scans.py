@@ -5,13 +5,13 @@ from pygame import BLEND_PREMULTIPLIED
 
 from blockvm.compilable import compilable, replaces
 from blockvm.stage.costumes.costume import Costume
+from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawable import Box, Drawable, Look, intersection
 from blockvm.stage.drawing import painting
 from blockvm.stage.drawing.blending import over
 from blockvm.stage.drawing.numbers import Number, whole
 from blockvm.stage.drawing.painting import Canvas, part_on
 from blockvm.stage.drawing.sampling import View, locate, mask_for, mask_lookup, nearest, texture_for
-from blockvm.stage.drawing.textures import Pixels
 from blockvm.stage.drawing.tiles import Tiles, surface_over
 from blockvm.stage.pen.layer import Layer
 

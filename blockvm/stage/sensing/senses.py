@@ -9,11 +9,11 @@ from math import ceil, floor, inf
 import numpy as np
 
 from blockvm.compilable import compilable, outlined
+from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawable import Box, Drawable, Extent, Look, Size, intersection, place, tidy
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.painting import canvas_over
 from blockvm.stage.drawing.sampling import View
-from blockvm.stage.drawing.textures import Pixels
 from blockvm.stage.drawing.tiles import Tiles
 from blockvm.stage.pen import Pen
 from blockvm.stage.sensing import scans

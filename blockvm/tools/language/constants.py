@@ -6,7 +6,7 @@ from blockvm import limits
 from blockvm.interpreter.blocks import BLOCKS, operators
 from blockvm.interpreter.blocks.language import CONSTANT, MAX, MIN
 from blockvm.interpreter.compiler.ir import Behaviour
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.values import Value, to_literal, to_value
 from blockvm.model import Block, Literal, Target
 from blockvm.tools.language.blocks import BlockReader
@@ -54,7 +54,7 @@ class Constants:
         if not (groups := listed(parts, line.text)):
             title = titled("missing-value", "a value is missing here")
             raise Mistake(line.body, title, tr('Write it as "constant SPEED = 2".'))
-        with recursion_limit(limits.CALL_DEPTH):
+        with deep_recursion():
             return [self._value_in(group, document, entry) for group in groups]
 
     def _value_of(self, constant: Constant) -> Literal:

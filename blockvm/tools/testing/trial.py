@@ -4,10 +4,9 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.interpreter.player import Engine, Player
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.runtime.scheduler import runaway
 from blockvm.interpreter.runtime.thread import ASLEEP, DONE, EndOfScript, RunawayScript, Signal, Thread
 from blockvm.interpreter.values import to_number
@@ -81,7 +80,7 @@ class _Trial:
     def _resume(self, thread: Thread) -> Signal | None:
         self.runtime.scheduler.current = thread
         try:
-            with recursion_limit(limits.CALL_DEPTH):
+            with deep_recursion():
                 return next(thread.steps, DONE)
         except EndOfScript:
             return DONE

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from blockvm import limits
 from blockvm.interpreter.blocks.language import CONSTANT
 from blockvm.interpreter.blocks.slots import Menu
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.model import Block
 from blockvm.tools.editor.blocks import on_its_line
 from blockvm.tools.language.calls import listed_arguments
@@ -24,7 +23,6 @@ from blockvm.tools.language.wording import FUNCTION_WORDS, USUAL_LANGUAGE, Wordi
 
 _CLOSERS = {"(": ")", "<": ">"}
 _ASSIGNING = re.compile(r"[-+*/]?=")
-_CALLS_A_LEVEL = 10
 _USUAL_SIGNS = {"==": "="}
 
 
@@ -45,7 +43,7 @@ class Respeller:
                 yield ["//" + typed[2:].rstrip() if typed else ""]
                 continue
             code_end, comment = _comment_of(line)
-            with recursion_limit(_CALLS_A_LEVEL * limits.NESTING):
+            with deep_recursion():
                 codes = [_Line(entry, self._language).spell(code_end), *self._printed(entry)]
             yield list(dict.fromkeys([*(code + comment for code in codes), typed]))
 

@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of, slots_of
 from blockvm.interpreter.desugaring.making import argument, assign, branch, call, definition, read, unused
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.model import Block, Literal, Project, Script, Target, parameter_kinds
 from blockvm.translation import titled, tr
 
@@ -46,7 +45,7 @@ def without_reporters(project: Project) -> Project:
     if not project.for_scratch:
         return project
     taken = {name for target in project.targets for name in target.variables}
-    with recursion_limit(limits.CALL_DEPTH):
+    with deep_recursion():
         stage, *sprites = (
             _Rewriter(target, taken).rewritten() if any(map(_reports, target.blocks())) else target
             for target in project.targets

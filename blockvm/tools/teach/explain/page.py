@@ -7,8 +7,7 @@ from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
-from blockvm import limits
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.tools.editor.reference import phrase
 from blockvm.tools.teach.explain.blocks import BlockDrawer, safe
 from blockvm.tools.teach.exporter import Export
@@ -34,7 +33,7 @@ def page_of(export: Export, language: str) -> str:
     digest = b64encode(sha256(script.encode()).digest()).decode()
     writers = [writer for writer in export.classes if writer.methods]
     names = [safe(stage if each.target.source.is_stage else each.target.source.name) for each in writers]
-    with recursion_limit(limits.CALL_DEPTH):
+    with deep_recursion():
         sections = [
             f'<section id="s{number}"><h2>{name}</h2>\n{_scripts(writer, drawer, library)}</section>\n'
             for number, (name, writer) in enumerate(zip(names, writers, strict=True))

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from blockvm import limits, model
+from blockvm import model
 from blockvm.diagnostics import Report
 from blockvm.interpreter.blocks import BLOCKS, operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
 from blockvm.interpreter.compiler.lowering import lower
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.values import to_value
 from blockvm.tools.api.binding import NAMES
 from blockvm.tools.formats import load_project
@@ -38,7 +38,7 @@ class Analysis:
             self._drop_idle_library_blocks(target)
             _simplify(target)
         self.mentioned: set[ir.Variable | ir.List] = set()
-        with recursion_limit(limits.CALL_DEPTH):
+        with deep_recursion():
             self.uses = Uses(targets, plain)
             self.effects = Effects(targets, self.project)
             self.loops = counted_loops(self.effects, plain)

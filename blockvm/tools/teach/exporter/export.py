@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from blockvm import limits, model
+from blockvm import model
 from blockvm.diagnostics import Report
-from blockvm.interpreter.runtime.recursion import recursion_limit
+from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.tools.teach.exporter.analysis import Analysis
 from blockvm.tools.teach.exporter.classes import ClassWriter
 
@@ -12,6 +12,6 @@ from blockvm.tools.teach.exporter.classes import ClassWriter
 class Export(Analysis):
     def __init__(self, project: Path | model.Project, report: Report, plain: bool = False) -> None:
         super().__init__(project, report, plain)
-        with recursion_limit(limits.CALL_DEPTH):
+        with deep_recursion():
             self.classes = [ClassWriter(self, target) for target in self.targets]
             """The stage's, and then the sprites'."""
