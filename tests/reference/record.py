@@ -17,5 +17,6 @@ for script in parser.parse_args().scripts:
     project, expected = script.with_suffix(".sb3"), script.parent / "expected"
     subprocess.run(["blockvm", "export", script, project, "--force"], check=True)
     subprocess.run([HERE / "scratch", "run", project, "--frames", str(FRAMES), "--out", expected], check=True)
+    project.unlink()
     state = expected / f"{script.stem}.json"
     state.write_text(json.dumps(shortened(json.loads(state.read_bytes())), indent=1), encoding="utf-8")

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from compare import outcome_problem, recording
+from compare import cases_in, outcome_problem, recording
 
 HERE = Path(__file__).resolve().parent
 ONLY_DRAWN = {"clones", "swarm", "pixels"}
@@ -21,8 +21,12 @@ DRAWN = ONLY_DRAWN | {"raycast", "penlines"}
 
 
 def peer_ms(project: Path, engine: str, drawn: bool) -> float:
-    command = [str(HERE / "scratch"), "time", str(project), "--engine", engine, *([] if drawn else ["--no-draw"])]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)["frame_ms"]
+    with tempfile.TemporaryDirectory() as work:
+        if project.suffix != ".sb3":
+            subprocess.run(["blockvm", "export", project, f"{work}/peer.sb3"], check=True, stdout=subprocess.DEVNULL)
+            project = Path(work, "peer.sb3")
+        command = [str(HERE / "scratch"), "time", str(project), "--engine", engine, *([] if drawn else ["--no-draw"])]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)["frame_ms"]
 
 
 def blockvm_ms(project: Path, options: argparse.Namespace) -> float:
@@ -62,7 +66,7 @@ def main() -> int:
     parser.add_argument("--need-each", type=float, default=0, help="the least ratio needed")
     options = parser.parse_args()
     ratios = {}
-    for project in sorted(options.folder.glob("*.sb3")):
+    for project in cases_in(options.folder):
         if project.stem in DRAWN if options.drawn else project.stem not in ONLY_DRAWN:
             ours, theirs = blockvm_ms(project, options), peer_ms(project, options.peer, options.drawn)
             ratios[project.stem] = theirs / ours
