@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import sys
 import warnings
 from contextlib import suppress
 from importlib.resources import files
@@ -41,7 +42,7 @@ class Screen:
             # X takes pixels directly. Going through OpenGL is slow to start, and slow to run with no graphics card.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self._scale, self._stage = scale, (STAGE_WIDTH, STAGE_HEIGHT)
-        size = _window_size(self._stage, scale)
+        size = _window_size(self._stage, scale, pygame.display.get_desktop_sizes()[0])
         # pygame opens its own icon by a path in UTF-8, even where the system's are not. This hands it the bytes.
         pkgdata.getResource = lambda name, *_: io.BytesIO(files("pygame").joinpath(name).read_bytes())
         try:
@@ -54,6 +55,9 @@ class Screen:
                     hint=tr("Try a smaller --scale."),
                 )
             ) from None
+        # Only now is the density known.
+        if (fitting := _window_size(self._stage, scale, self._desktop)) != size:
+            self._window.size, self._window.position = fitting, pygame.WINDOWPOS_CENTERED
         self._window.minimum_size = min(size[0], STAGE_WIDTH // 2), min(size[1], STAGE_HEIGHT // 2 + TOOLBAR_HEIGHT)
         self.is_full = self._has_pointer = False
         # Until a question is asked: an input method would swallow the keys that a game is played with.
@@ -68,9 +72,16 @@ class Screen:
         """Pixels for each of the system's points: 2 on a Retina screen, or 1.5 where Windows is set to 150%."""
         return self.surface.get_width() / self._window.size[0]
 
+    @property
+    def _desktop(self) -> Size:
+        """In points. On Windows, SDL gives it in pixels."""
+        width, height = pygame.display.get_desktop_sizes()[0]
+        density = self.density if sys.platform == "win32" else 1
+        return round(width / density), round(height / density)
+
     def suit(self, stage: Size) -> None:
         if stage != self._stage and not self.is_full:
-            self._stage, self._window.size = stage, _window_size(stage, self._scale)
+            self._stage, self._window.size = stage, _window_size(stage, self._scale, self._desktop)
             self._window.position = pygame.WINDOWPOS_CENTERED
 
     def hold_pointer(self, held: bool) -> None:
@@ -85,7 +96,7 @@ class Screen:
     def widen(self, steps: int) -> None:
         if steps:
             width, height = self._window.size
-            self._window.size = min(width + steps, max(width, pygame.display.get_desktop_sizes()[0][0])), height
+            self._window.size = min(width + steps, max(width, self._desktop[0])), height
             self._window.position = pygame.WINDOWPOS_CENTERED
 
     def set_title(self, title: str) -> None:
@@ -142,9 +153,9 @@ def _start_display() -> None:
     raise ProjectError(Diagnostic(titled("no-display", "there is no display to open a window on"), hint=hint))
 
 
-def _window_size(stage: Size, scale: float | None) -> Size:
+def _window_size(stage: Size, scale: float | None, desktop: Size) -> Size:
     if not scale:
-        width, height = pygame.display.get_desktop_sizes()[0]
+        width, height = desktop
         room = min(width / stage[0], (height - TOOLBAR_HEIGHT) / stage[1])
         scale = next((scale for scale in USUAL_SCALES if scale <= 0.85 * room), min(room, 1.0))
     return max(1, round(stage[0] * scale)), round(stage[1] * scale) + TOOLBAR_HEIGHT
