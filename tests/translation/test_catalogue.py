@@ -17,6 +17,7 @@ CODE_OR_MARKUP = re.compile(r"^\W*<|\b(?:lambda|else|isinstance|import|range)\b|
 NOT_MESSAGES = (
     *("interpreter/native/", "interpreter/compiler/python_", "tools/editor/reference.py"),
     "tools/api/operators.py",  # Docstrings.
+    "tools/packing/licences.py",  # Licences are in English.
 )
 SAVED_IN_FILES = {"Settings for TurboWarp", "Configuration for https://turbowarp.org/"}
 UNSEEN_CALLS = {

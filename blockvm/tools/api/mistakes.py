@@ -52,7 +52,9 @@ def note_played() -> None:
 def is_pupils(code: CodeType) -> bool:
     """The methods that dataclasses and named tuples write for themselves have no file."""
     is_generated = code.co_filename == "<string>" and code.co_name.startswith("__")
-    return not is_generated and not code.co_filename.startswith(_LIBRARIES)
+    # In a packed program, the modules that came with it have relative paths.
+    is_packed = hasattr(sys, "frozen") and not Path(code.co_filename).is_absolute() and code.co_filename != "<string>"
+    return not is_generated and not is_packed and not code.co_filename.startswith(_LIBRARIES)
 
 
 def place_in(file: str, line: int) -> Place:

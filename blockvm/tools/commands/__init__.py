@@ -24,6 +24,7 @@ COMMANDS = {
     "mark": ("mark", tr_noop("run a file of tests on each pupil's project in a folder")),
     "python": ("python", tr_noop("turn a project into a Python program")),
     "explain": ("explain", tr_noop("write a page that shows a project's blocks beside their Python")),
+    "pack": ("pack", tr_noop("make a program that needs no Python, from a project or from blockvm itself")),
 }
 
 

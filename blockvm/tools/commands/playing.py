@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report
@@ -54,6 +54,13 @@ class Settings(TypedDict, total=False):
     adapt: Callable[[Project], Project]
 
 
+class Brand(NamedTuple):
+    """Of a packed game."""
+
+    title: str
+    icon: Path
+
+
 Start = Callable[[Settings, Report], Player]
 
 
@@ -80,6 +87,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--profile", action="store_true", help=tr("at the end, show which scripts took the time"))
     add("--inspect", action="store_true", help=tr("show the running scripts and variables, and step through them"))
     add_engine_argument(parser)
+    parser.set_defaults(brand=None)
 
 
 def add_engine_argument(parser: argparse.ArgumentParser) -> None:
@@ -111,10 +119,21 @@ def stage_size(text: str) -> tuple[int, int]:
     return int(sides[1]), int(sides[2])
 
 
-def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
+def check_flags(options: argparse.Namespace) -> None:
     check_engine(options)
     if options.inspect and (options.headless or options.engine == "native"):
         options.refuse(tr("--inspect needs a window and Python, so it cannot go with --headless or --engine native"))
+
+
+def with_flags(project: Project, options: argparse.Namespace) -> Project:
+    chosen = {setting: value for setting in SWITCHES if (value := getattr(options, setting)) is not None}
+    if options.stage_size:
+        chosen["stage_width"], chosen["stage_height"] = options.stage_size
+    return replace(project, **chosen)
+
+
+def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
+    check_flags(options)
     if options.inspect:
         options.engine = "python"
     run = Run(options, show)
@@ -153,6 +172,7 @@ class Run:
         self._next_save: Save | None = None
         """That of a project that is being loaded, which may yet fail."""
         self._profiler: Profiler | None = None
+        self._window: Window | None = None
         self._show = show
         if options.input:
             from blockvm.tools.formats.input_file import read_events
@@ -163,6 +183,12 @@ class Run:
         if problem not in self.problems:
             self.problems.add(problem)
             self._show(problem)
+
+    def _report_unsaved(self, problem: Diagnostic) -> None:
+        """The player must learn of it in time, and may have no terminal."""
+        if self._window and problem not in self.problems:
+            self._window.show_message(problem.render())
+        self.report(problem)
 
     @contextmanager
     def saving(self) -> Iterator[None]:
@@ -181,15 +207,12 @@ class Run:
 
     def _adapt(self, project: Project) -> Project:
         options = self.options
-        chosen = {setting: value for setting in SWITCHES if (value := getattr(options, setting)) is not None}
-        if options.stage_size:
-            chosen["stage_width"], chosen["stage_height"] = options.stage_size
-        project = replace(project, **chosen)
+        project = with_flags(project, options)
         if self._save:
             self._save.write()
         self._next_save = None
         if project.saved_variables() and (options.saves or not options.headless):
-            self._next_save = Save(options.saves or usual_file(project), project, self.report)
+            self._next_save = Save(options.saves or usual_file(project), project, self._report_unsaved)
             return self._next_save.restored(project)
         if options.saves:
             title = titled("nothing-to-save", "there is nothing to save, because this project has no cloud variables")
@@ -250,7 +273,13 @@ class Run:
                 from blockvm.tools.teach.inspector.panel import Inspector
 
                 window.side_panels.append(lambda playback: Inspector(playback, window))
-            yield window
+            if options.brand:
+                window.dedicate(*options.brand)
+            self._window = window
+            try:
+                yield window
+            finally:
+                self._window = None
 
     def player_of(self, project: Project) -> Player:
         return self.prepare(Player(project, self.report, **self.settings))

@@ -51,7 +51,7 @@ class NewFiles:
 
 def save_file(path: Path, data: bytes) -> None:
     path = resolved(path)
-    with _workshop(path.parent) as workshop:
+    with workshop_in(path.parent) as workshop:
         _write(workshop / "new", data, replaced=path)
         (workshop / "new").replace(path)
 
@@ -62,7 +62,7 @@ def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Pat
     If anything was replaced or removed, the result is the folder that has a copy of it.
     """
     if not folder.is_dir():
-        with _workshop(folder.parent) as workshop:
+        with workshop_in(folder.parent) as workshop:
             for name, data in files.items():
                 _write(workshop / "new" / name, data)
             (workshop / "new").rename(folder)
@@ -75,7 +75,7 @@ def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Pat
     if not removed and not new:
         return None
     _check_inside(folder, [*removed, *new])
-    with _workshop(folder) as workshop:
+    with workshop_in(folder) as workshop:
         for name in removed:
             _write(workshop / "removed" / name, b"")
         for name in new:
@@ -199,7 +199,7 @@ def holds(path: Path, data: bytes) -> bool:
 
 
 @contextmanager
-def _workshop(parent: Path) -> Iterator[Path]:
+def workshop_in(parent: Path) -> Iterator[Path]:
     """A temporary folder on the same disk as the destination, so that moving out of it takes one step."""
     # Not from tempfile, whose folders are private: on Windows, what is moved out of one stays private.
     workshop = parent / f".blockvm-{os.urandom(4).hex()}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -51,9 +52,14 @@ class Window:
         self._interrupted = False
         self._escaping = False
         """Esc has gone to a running project. If it answers by stopping, the window closes."""
-        self._title = title
+        self._title, self._is_dedicated = title, False
         self.screen.set_icon(Painter(self.fonts, 1.0).icon(FLAG, 64))
         pygame.key.set_repeat(*KEY_REPEAT)
+
+    def dedicate(self, title: str, icon: Path) -> None:
+        """Makes it one game's window, which plays no dropped file."""
+        self._title, self._is_dedicated = title, True
+        self.screen.set_icon(pygame.image.load(io.BytesIO(icon.read_bytes())))
 
     def play(
         self,
@@ -76,7 +82,7 @@ class Window:
         self.screen.widen(sum(panel.width for panel in self._beside))
         self._panels = [self.toolbar, *self._beside, stage]
         stage.show_message(self._message)
-        self.screen.set_title(player.project.name or self._title)
+        self.screen.set_title(self._title if self._is_dedicated else player.project.name or self._title)
         self.lay_out()
         player.runtime.no_refresh.while_busy = self._is_interrupted
         playback.green_flag()
@@ -146,7 +152,7 @@ class Window:
                 self.lay_out()
             elif event.type == pygame.WINDOWEXPOSED:
                 self.screen.show()
-            elif event.type == pygame.DROPFILE:
+            elif event.type == pygame.DROPFILE and not self._is_dedicated:
                 self._open_dropped(Path(event.file))
             elif self._is_for_locked_pointer(event):
                 self._panels[-1].handle(event)
