@@ -246,6 +246,11 @@ class Target:
                 found.setdefault(signature.code, script)
         return found
 
+    def callees(self) -> dict[str, list[str]]:
+        """The custom blocks that each one calls."""
+        definitions = self.definitions()
+        return {code: sorted(called_in(script.blocks) & definitions.keys()) for code, script in definitions.items()}
+
 
 @dataclass(slots=True)
 class Project:

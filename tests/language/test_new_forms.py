@@ -51,6 +51,12 @@ def test_a_random_program_means_the_same_in_chinese(seed, blockvm, write, tmp_pa
     assert noted(text) == writer.expected()
 
 
+def test_a_long_chain_of_blocks_with_locals_is_shared_by_two_scripts():
+    chain = "".join(f"define f{n}\nlocal t = 1\nreturn f{n + 1}() + t\n" for n in range(300))
+    script = chain + "define f300\nwait (0) seconds\nreturn 0\n" + "when flag clicked\nsay (f0())\n" * 2
+    assert Play(script).said == ["300", "300"]
+
+
 def test_locals_are_no_part_of_the_state():
     play = Play("variable seen\nwhen flag clicked\nfor i = 1 to 3\nlocal twice = 2 * i\nseen += twice")
     assert state_of(play.runtime)["targets"][1]["variables"] == {"seen": "12"}

@@ -5,6 +5,7 @@ import argparse
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -80,7 +81,7 @@ def commands(source: Path, released: Path, work: Path) -> Iterator[list[object]]
         subprocess.run([released, "python", project, work / f"{project.name}-py"], check=True, capture_output=True)
         yield [sys.executable, work / f"{project.name}-py/main.py", *BRIEFLY]
     # Copied away from the release's libraries, its tests of them run on today's.
-    yield [*BLOCKVM, "test", *(source / "stdlib/tests").rename(work / "library-tests").glob("*.blk")]
+    yield [*BLOCKVM, "test", shutil.copytree(source / "stdlib/tests", work / "libraries/tests").parent]
 
 
 def main() -> int:

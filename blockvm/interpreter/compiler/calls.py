@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
+from blockvm.interpreter import graphs
 from blockvm.interpreter.compiler import ir
 
 
@@ -35,13 +36,7 @@ class CallGraph:
         return self._reach[procedure]
 
     def reach_of_all(self, procedures: Iterable[ir.Procedure]) -> dict[ir.Procedure, None]:
-        found: dict[ir.Procedure, None] = {}
-        pending = list(procedures)
-        while pending:
-            new = [callee for callee in self.callees(pending.pop()) if callee not in found]
-            found.update(dict.fromkeys(new))
-            pending += new
-        return found
+        return graphs.reach((callee for each in procedures for callee in self.callees(each)), self.callees)
 
     def cycle(self, procedure: ir.Procedure) -> frozenset[ir.Procedure]:
         """All that it calls and that call it, directly or not. It is among them if it is recursive."""
@@ -50,30 +45,16 @@ class CallGraph:
         return self._cycles[procedure]
 
     def _find_cycles(self, start: ir.Procedure) -> None:
-        """Tarjan's search for strongly connected components, which finishes callees before their callers."""
-        unfinished, lowest, path = [start], {start: 0}, [(start, 0, iter(self.callees(start)))]
-        while path:
-            procedure, place, callees = path[-1]
-            if callee := next((each for each in callees if each not in self._cycles and each not in lowest), None):
-                lowest[callee] = len(unfinished)
-                path.append((callee, len(unfinished), iter(self.callees(callee))))
-                unfinished.append(callee)
-                continue
-            path.pop()
-            lowest[procedure] = min(
-                [place, *(lowest[each] for each in self.callees(procedure) if each not in self._cycles)]
-            )
-            if lowest[procedure] == place:
-                members, unfinished[place:] = unfinished[place:], []
-                cycle = frozenset(members if len(members) > 1 or procedure in self.callees(procedure) else ())
-                statements = [statement for member in members for statement in ir.walk(member.body)]
-                outside = [each for member in members for each in self.callees(member) if each not in cycle]
-                waits = any(map(_waits, statements)) or any(self._waits[each] for each in outside)
-                loops = any(isinstance(each, ir.Loop) for each in statements)
-                is_brief = not (cycle or waits or loops) and all(self._brief[each] for each in outside)
-                self._waits |= dict.fromkeys(members, waits)
-                self._brief |= dict.fromkeys(members, is_brief)
-                self._cycles |= dict.fromkeys(members, cycle)
+        for members, is_cycle in graphs.components(start, self.callees, self._cycles):
+            cycle = frozenset(members if is_cycle else ())
+            statements = [statement for member in members for statement in ir.walk(member.body)]
+            outside = [each for member in members for each in self.callees(member) if each not in cycle]
+            waits = any(map(_waits, statements)) or any(self._waits[each] for each in outside)
+            loops = any(isinstance(each, ir.Loop) for each in statements)
+            is_brief = not (cycle or waits or loops) and all(self._brief[each] for each in outside)
+            self._waits |= dict.fromkeys(members, waits)
+            self._brief |= dict.fromkeys(members, is_brief)
+            self._cycles |= dict.fromkeys(members, cycle)
 
     def is_recursive(self, procedure: ir.Procedure) -> bool:
         return bool(self.cycle(procedure))

@@ -10,6 +10,7 @@ from blockvm.interpreter.blocks.language import BREAKPOINT, LOG, PREFIX
 from blockvm.interpreter.desugaring.copies import copy_shared_blocks
 from blockvm.interpreter.desugaring.functions import replace_functions
 from blockvm.interpreter.desugaring.loops import replace_loops
+from blockvm.interpreter.desugaring.making import FreshNames
 from blockvm.interpreter.desugaring.storage import store_locals
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.model import Project, Target
@@ -21,21 +22,22 @@ def is_sugar(opcode: str) -> bool:
 
 def desugared(project: Project) -> Project:
     taken = {name for target in project.targets for name in target.variables}
-    targets = []
+    targets: list[Target] = []
     with deep_recursion():
         for target in project.targets:
             has_sugar = any(is_sugar(block.opcode) for block in target.blocks())
+            targets.append(_desugared(target, FreshNames(taken)) if has_sugar else target)
             # The stage's variables are shared, so no sprite may have one of the same name.
-            targets.append(_desugared(target, taken if target.is_stage else set(taken)) if has_sugar else target)
+            taken |= targets[0].variables.keys()
     return replace(project, stage=targets[0], sprites=targets[1:])
 
 
-def _desugared(target: Target, taken: set[str]) -> Target:
+def _desugared(target: Target, names: FreshNames) -> Target:
     scripts = [script.copy() for script in target.scripts]
     target = replace(target, scripts=scripts, variables=dict(target.variables), locals={})
     replace_functions(target)
     for script in target.scripts:
         replace_loops(script)
     copy_shared_blocks(target)
-    store_locals(target, taken)
+    store_locals(target, names)
     return target

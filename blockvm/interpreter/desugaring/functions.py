@@ -1,7 +1,7 @@
 """Constants become their values, and `min` and `max` become calls of a custom block."""
 
 from blockvm.interpreter.blocks.language import CONSTANT, MAX, MIN
-from blockvm.interpreter.desugaring.making import argument, branch, call, definition, operation, placed, unused
+from blockvm.interpreter.desugaring.making import FreshNames, argument, branch, call, definition, operation, placed
 from blockvm.interpreter.values import to_text
 from blockvm.model import Block, Literal, Script, Target
 
@@ -16,7 +16,7 @@ def replace_functions(target: Target) -> None:
                 block.inputs[name] = _value_of(inner)
             elif isinstance(inner, Block) and inner.opcode in _CHOICES:
                 if inner.opcode not in codes:
-                    codes[inner.opcode] = unused(_CHOICES[inner.opcode][0], target.definitions(), " %s %s")
+                    codes[inner.opcode] = FreshNames(target.definitions()).make(_CHOICES[inner.opcode][0], " %s %s")
                 sides = [inner.inputs.get(side, "") for side in ("NUM1", "NUM2")]
                 [block.inputs[name]] = placed([call(codes[inner.opcode], sides)], inner.place)
     target.scripts += [_chooser(code, _CHOICES[opcode][1]) for opcode, code in codes.items()]

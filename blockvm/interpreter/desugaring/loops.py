@@ -3,7 +3,7 @@
 from blockvm.arithmetic import floor
 from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.blocks.language import BREAK, CHANGE_ITEM, CONTINUE, FOR, FOR_IN, LOCAL
-from blockvm.interpreter.desugaring.making import assign, branch, operation, placed, read, unused
+from blockvm.interpreter.desugaring.making import FreshNames, assign, branch, operation, placed, read
 from blockvm.interpreter.values import to_number, to_text, to_value
 from blockvm.model import Block, Literal, Script
 
@@ -24,7 +24,7 @@ def replace_loops(script: Script) -> None:
 
 class _Loops:
     def __init__(self, script: Script) -> None:
-        self._names = {_local_in(block) or "" for block in script.walk()}
+        self._names = FreshNames(filter(None, map(_local_in, script.walk())))
         self._exposed = _exposed_in(script.blocks, frozenset())
 
     def stack(self, blocks: list[Block]) -> list[Block]:
@@ -50,8 +50,7 @@ class _Loops:
         return before + (self._breakable(block, flag) if flag else [block])
 
     def _new(self, word: str) -> str:
-        self._names.add(name := unused(INTERNAL + word, self._names))
-        return name
+        return self._names.make(INTERNAL + word)
 
     def _change_item(self, block: Block) -> list[Block]:
         before, index, items = list[Block](), block.inputs.get("INDEX", ""), {"LIST": block.fields.get("LIST", "")}

@@ -1,6 +1,7 @@
 """Short ways to make blocks."""
 
-from collections.abc import Container, Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from blockvm.diagnostics import Place
@@ -52,7 +53,13 @@ def placed(blocks: list[Block], place: Place | None) -> list[Block]:
     return blocks
 
 
-def unused(name: str, taken: Container[str], after: str = "") -> str:
-    """With a number, if it needs one, before what comes `after` it."""
-    numbered = (f"{name} {number}{after}" if number > 1 else name + after for number in count(1))
-    return next(each for each in numbered if each not in taken)
+class FreshNames:
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(taken)
+        self._numbers: defaultdict[tuple[str, str], Iterator[int]] = defaultdict(lambda: count(1))
+
+    def make(self, name: str, after: str = "") -> str:
+        """With a number, if it needs one, before what comes `after` it."""
+        numbered = (f"{name} {number}{after}" if number > 1 else name + after for number in self._numbers[name, after])
+        self._taken.add(fresh := next(each for each in numbered if each not in self._taken))
+        return fresh

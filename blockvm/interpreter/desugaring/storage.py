@@ -6,23 +6,21 @@ A call that may lead back to its caller goes through a helper, whose inputs hold
 from dataclasses import replace
 
 from blockvm.interpreter.blocks.language import LOCAL
-from blockvm.interpreter.desugaring.copies import callees_in, reach
 from blockvm.interpreter.desugaring.loops import INTERNAL, LOOPS
-from blockvm.interpreter.desugaring.making import argument, assign, call, definition, placed, read, unused
+from blockvm.interpreter.desugaring.making import FreshNames, argument, assign, call, definition, placed, read
+from blockvm.interpreter.graphs import cycles
 from blockvm.model import PARAMETER, Block, Script, Target, parameter_kinds
 
 
-def store_locals(target: Target, taken: set[str]) -> None:
-    _Storage(target, taken).store()
+def store_locals(target: Target, names: FreshNames) -> None:
+    _Storage(target, names).store()
 
 
 class _Storage:
-    def __init__(self, target: Target, taken: set[str]) -> None:
-        self._target, self._taken = target, taken
-        self._definitions = target.definitions()
-        self._codes = set(self._definitions)
-        self._callees = callees_in(self._definitions)
-        self._reaches: dict[str, set[str]] = {}
+    def __init__(self, target: Target, names: FreshNames) -> None:
+        self._target, self._names = target, names
+        callees = target.callees()
+        self._codes, self._cycles = FreshNames(callees), cycles(callees, callees.__getitem__)
         self._helpers: dict[tuple[str, tuple[str, ...], bool], str] = {}
         self._value: str | None = None
 
@@ -50,12 +48,12 @@ class _Storage:
         return set(names.values())
 
     def _variable(self, name: str, local: str) -> str:
-        self._taken.add(name := unused(name, self._taken))
+        name = self._names.make(name)
         self._target.variables[name], self._target.locals[name] = 0.0, local
         return name
 
     def _keep_across_calls(self, script: Script, code: str, names: set[str]) -> None:
-        if not any(code in self._reach(callee) for callee in self._callees.get(code, ())):
+        if not (cycle := self._cycles[code]):
             return
         statements = _statements(script.blocks)
         first_set, last_read = dict[str, int](), dict[str, int]()
@@ -71,22 +69,16 @@ class _Storage:
             for block in calls:
                 assert block.signature
                 kept = tuple(name for name, last in last_read.items() if first_set[name] <= moment <= last)
-                if kept and code in self._reach(callee := block.signature.code):
+                if kept and (callee := block.signature.code) in cycle:
                     count = len(parameter_kinds(callee))
                     block.inputs |= {str(count + index): read(name) for index, name in enumerate(kept)}
                     placed([each for each in block.inputs.values() if isinstance(each, Block)], block.place)
                     block.signature = replace(block.signature, code=self._helper(callee, kept, id(block) in in_slots))
 
-    def _reach(self, code: str) -> set[str]:
-        if code not in self._reaches:
-            self._reaches[code] = reach([code], self._callees)
-        return self._reaches[code]
-
     def _helper(self, callee: str, kept: tuple[str, ...], reports: bool) -> str:
         if code := self._helpers.get((callee, kept, reports)):
             return code
-        code = self._helpers[callee, kept, reports] = unused(f"{callee} keeping", self._codes, " %s" * len(kept))
-        self._codes.add(code)
+        code = self._helpers[callee, kept, reports] = self._codes.make(f"{callee} keeping", " %s" * len(kept))
         kinds = parameter_kinds(callee)
         parameters = [str(number) for number in range(1, len(kinds) + 1)]
         called = call(callee, map(argument, parameters, kinds))

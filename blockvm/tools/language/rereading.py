@@ -56,7 +56,7 @@ class _Rereader:
         """A custom block's words can end in a sign, and a line of a list's items in a comma."""
         if line.problem or line.assignment or _code_of(line).endswith(">"):
             return True
-        has_words = bool(line.body.phrase.slots) and line.body.phrase.key[0][:1].isalpha()
+        has_words = line.body.phrase.key[0][:1].isalpha()
         return line.kind == "block" and has_words and not self._is_call(line) and not built_in(line.body.phrase, None)
 
     def _with_forms(self, line: Line) -> Line:
@@ -97,8 +97,9 @@ class _Rereader:
         # It mostly closes a bracket. One index within another looks broken until the lists are known.
         if _NESTED_INDEX.search(code):
             return False
-        whole = self._whole(lines) if len(lines) > 1 else last
-        return whole.problem is not None or (code.endswith(" >") and following.problem is not None)
+        if len(lines) > 1:
+            return code.endswith(" >") or self._whole(lines).problem is not None
+        return last.problem is not None or (code.endswith(" >") and following.problem is not None)
 
     def _can_go_on(self, line: Line, first: Line) -> bool:
         """A line that is plainly a block of its own does not, so that a formula which breaks off is an error."""

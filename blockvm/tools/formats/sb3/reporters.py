@@ -11,7 +11,7 @@ from itertools import count
 
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of, slots_of
-from blockvm.interpreter.desugaring.making import argument, assign, branch, call, definition, read, unused
+from blockvm.interpreter.desugaring.making import FreshNames, argument, assign, branch, call, definition, read
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.model import Block, Literal, Project, Script, Target, parameter_kinds
 from blockvm.translation import titled, tr
@@ -62,7 +62,9 @@ class _Rewriter:
         self._reporters = {value.signature.code for value in slotted if value.opcode == _CALL and value.signature}
         # The stage's variables are shared, and no sprite may have one of the same name.
         owner = "stage's " * target.is_stage
-        self._value, self._has_left = (unused(owner + name, taken) for name in ("returned value", "left the loop"))
+        self._value, self._has_left = (
+            FreshNames(taken).make(owner + name) for name in ("returned value", "left the loop")
+        )
         self._helpers: list[Script] = []
         self._numbers = count(1)
 
@@ -128,7 +130,7 @@ class _Rewriter:
         """The call of a helper that gets what is in these slots, and does the rest of the block."""
         parameters, kept = dict(parameters), {}
         for holder, slot in earlier:
-            kept[name := unused("kept", parameters)] = value = _block_in(holder, slot)
+            kept[name := FreshNames(parameters).make("kept")] = value = _block_in(holder, slot)
             parameters[name] = "b" if shape_of(value.opcode) is Shape.BOOLEAN else "s"
             holder.inputs[slot] = argument(name, parameters[name])
         return self._helper("formula", self._with_calls_first(block, parameters), parameters, kept)
