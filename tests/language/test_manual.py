@@ -6,7 +6,8 @@ from language.support import read, reread
 
 from blockvm.interpreter.desugaring import desugared
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "language.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in sorted(DOCS.glob("language*.md")))
 
 
 @pytest.mark.parametrize("example", re.findall(r"```blk\n(.*?)```", MANUAL, re.DOTALL), ids=lambda text: text[:12])
