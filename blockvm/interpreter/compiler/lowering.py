@@ -1,5 +1,6 @@
 """Turns a project's blocks into the intermediate form."""
 
+from collections.abc import Callable
 from math import isfinite
 from typing import TypeVar
 
@@ -24,13 +25,18 @@ UNDEFINED = "undefined"
 Holder = TypeVar("Holder", ir.Variable, ir.List)
 
 
-def lower(project: model.Project, report: Report, runtime: Runtime | None = None) -> list[ir.Target]:
+def lower(
+    project: model.Project,
+    report: Report,
+    runtime: Runtime | None = None,
+    lowering: "Callable[..., Lowering] | None" = None,
+) -> list[ir.Target]:
     """The stage, then the sprites, with their types inferred. For a `runtime`, they take shortcuts that fit only it."""
     targets = [_declarations(target) for target in project.targets]
     unknown: dict[str, model.Block] = {}
     with deep_recursion():
         for target in targets:
-            _Lowering(target, targets, unknown, runtime).scripts()
+            (lowering or Lowering)(target, targets, unknown, runtime).scripts()
     if unknown:
         report(missing_blocks_warning(project, unknown))
     infer_types(targets)
@@ -50,7 +56,7 @@ def _declarations(source: model.Target) -> ir.Target:
     return target
 
 
-class _Lowering:
+class Lowering:
     def __init__(
         self, target: ir.Target, targets: list[ir.Target], unknown: dict[str, model.Block], runtime: Runtime | None
     ) -> None:
@@ -67,7 +73,7 @@ class _Lowering:
             if hat.opcode == "procedures_definition":
                 if hat.signature and (procedure := self.target.procedures[hat.signature.code]).source is hat:
                     self.parameters = {parameter.name: parameter for parameter in procedure.parameters}
-                    procedure.body = self.stack(blocks)
+                    procedure.body = self.body(hat, blocks)
             elif block_type is None:
                 if blocks:
                     self.unknown.setdefault(hat.opcode, hat)
@@ -78,10 +84,13 @@ class _Lowering:
                     self.unknown.setdefault(tr("a custom block in {opcode}", opcode=hat.opcode), hat)
                     continue
                 option = "" if condition else next((hat.fields.get(name, "") for name in block_type.slots), "")
-                procedure = ir.Procedure(self.target, hat, body=self.stack(blocks))
+                procedure = ir.Procedure(self.target, hat, body=self.body(hat, blocks))
                 self.target.scripts.append(ir.Script(procedure, option, condition))
         for procedure in self.reporters:
             _return_a_value_always(procedure)
+
+    def body(self, hat: model.Block, blocks: list[model.Block]) -> list[ir.Statement]:
+        return self.stack(blocks)
 
     def stack(self, blocks: list[model.Block]) -> list[ir.Statement]:
         return [self.note_calls(statement) for block in blocks if (statement := self.statement(block))]

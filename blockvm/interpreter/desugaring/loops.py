@@ -54,7 +54,7 @@ class _Loops:
 
     def _change_item(self, block: Block) -> list[Block]:
         before, index, items = list[Block](), block.inputs.get("INDEX", ""), {"LIST": block.fields.get("LIST", "")}
-        if isinstance(index, Block) and _has_effects(index):
+        if isinstance(index, Block) and has_effects(index):
             index = self._kept(index, before)
         old = Block("data_itemoflist", {"INDEX": _again(index)}, items, shared=block.shared)
         new = Block(block.fields.get("OPERATOR", ""), {"NUM1": old, "NUM2": block.inputs.get("VALUE", "")})
@@ -69,14 +69,16 @@ class _Loops:
         if known_step and is_own and known_start is not None:
             _make_repeat(loop, _rounds(start, end, step))
             return [_set(name, _sum(start, to_text(-known_step)))], [_change(name, step)], []
-        if known_step and is_own:
-            _make_repeat(loop, _rounds(_get(name), end, step))
-            return [_set(name, operation("operator_add", start, "0"))], [], [_change(name, step)]
+        if known_step:
+            counter = name if is_own else self._new("next")
+            _make_repeat(loop, _rounds(_get(counter) if known_start is None else start, end, step))
+            starting, stepping = [_set(counter, operation("operator_add", start, "0"))], [_change(counter, step)]
+            return (starting, [], stepping) if is_own else (starting, [_set(name, _get(counter)), *stepping], [])
         before: list[Block] = []
         start, end, step = (self._kept(each, before) for each in (start, end, step))
         _make_repeat(loop, _rounds(_again(start), end, _again(step)))
         done = self._new("round")
-        so_far = _get(done) if known_step == 1 else operation("operator_multiply", _get(done), step)
+        so_far = operation("operator_multiply", _get(done), step)
         return (
             [*before, _set(done, "0")],
             [_set(name, operation("operator_add", start, so_far)), _change(done, "1")],
@@ -120,7 +122,7 @@ class _Loops:
                 setting = Block("data_setvariableto", {"VALUE": _get(done)}, loop.fields, shared=loop.shared)
                 setting.local, body = loop.local, [_change(done, "1"), setting, *body]
             has_ended = condition if loop.opcode == "control_repeat_until" else operation("operator_not", condition)
-            if isinstance(has_ended, Block) and _has_effects(has_ended):
+            if isinstance(has_ended, Block) and has_effects(has_ended):
                 # `or` would work it out once more after a `break`.
                 body = [branch(has_ended, [_set(flag, "1")], body)]
             else:
@@ -210,7 +212,7 @@ def _exposed_in(stack: list[Block], counting: frozenset[str | None]) -> set[str 
     return exposed
 
 
-def _has_effects(condition: Block) -> bool:
+def has_effects(condition: Block) -> bool:
     """An item of a list can be a random one."""
     return any(each.opcode in ("procedures_call", "operator_random") or _is_any_item(each) for each in condition.walk())
 

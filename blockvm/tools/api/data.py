@@ -94,6 +94,10 @@ class List(list[Any]):
             return item if LEAST < item < ORDINARY else from_scratch(item)
         return from_scratch(item) if type(item) is str and not item else item
 
+    def each(self) -> Iterator[Any]:
+        """For a loop over a list that may change meanwhile. It counts the items once, and a missing one is blank."""
+        return map(self.item, range(1, len(self) + 1))
+
     def add(self, item: Any) -> None:
         """Adds an item at the end, unless the list has Scratch's limit of 200,000."""
         data.add_to(item, self)

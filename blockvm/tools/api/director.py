@@ -69,7 +69,7 @@ class Director(Player):
         self._watchdog = Watchdog(self._on_interrupt)
         self._in_script = False
         self.turn = Turn()
-        self.call_depths: dict[tuple[int, CodeType], int] = {}
+        self.call_depths: dict[tuple[int, CodeType], tuple[int, int]] = {}
         """What each frame last told `refresh_if_inside`, by its identity and code."""
         if self.runtime.clock.real:
             self.runtime.scene.prepare()

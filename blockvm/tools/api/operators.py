@@ -1,10 +1,15 @@
 """The green blocks that Python has no operator for, or does differently. Angles are in degrees."""
 
+from collections.abc import Iterable
+from functools import reduce
+from itertools import count, islice, repeat
 from typing import Any
 
+from blockvm import arithmetic
 from blockvm.interpreter import values
 from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler.support import countdown
+from blockvm.interpreter.desugaring.loops import TOLERANCE
 from blockvm.tools.api.binding import function
 from blockvm.tools.api.values import LEAST, ORDINARY, Word, from_scratch, number_of, to_scratch
 
@@ -90,6 +95,33 @@ def numeral(text: str) -> Any:
     """Text that serves as a number, as it does in Scratch: `numeral("1.50")` is said as 1.50, and "cat" counts as 0."""
     value = values.to_value(text)
     return Word(text) if isinstance(value, str) and value else from_scratch(value)
+
+
+def min_of(*candidates: Any) -> Any:
+    """Like `min`, but by Scratch's <, which reads text as a number if it can."""
+    return reduce(lambda least, each: each if less_than(each, least) else least, candidates)
+
+
+def max_of(*candidates: Any) -> Any:
+    """Like `max`, but by Scratch's >, which reads text as a number if it can."""
+    return reduce(lambda most, each: each if greater_than(each, most) else most, candidates)
+
+
+def letters_of(text: Any) -> list[str]:
+    """The letters of a text, or the digits of a number. An emoji counts as two."""
+    return list(values.to_text(to_scratch(text)))
+
+
+def inclusive_range(start: Any, end: Any, step: Any = 1) -> Iterable[Any]:
+    """Like `range`, but the end counts too, and the numbers need not be whole: `inclusive_range(0, 0.3, 0.1)`."""
+    first, stride, is_whole = number_of(start) + 0.0, number_of(step), isinstance(step, int) and step != 0
+    strides = number_of(arithmetic.quotient(number_of(number_of(end) - first), stride))
+    rounds = len(countdown(arithmetic.floor(strides + (1 if is_whole else 1 + TOLERANCE))))
+    if isinstance(start, int) and isinstance(step, int):
+        return range(start, start + rounds * step, step) if step else repeat(int(start), rounds)
+    if is_whole:
+        return map(from_scratch, islice(count(first, stride), rounds))
+    return (from_scratch(number_of(start) + number_of(done * stride)) for done in range(rounds))
 
 
 def times(count: Any) -> range:

@@ -159,22 +159,23 @@ class Actor(Blocks, metaclass=classes.SpriteType):
         """The name of the backdrop that the stage shows."""
         return self.stage.costume_name
 
-    def refresh_if_inside(self, block: Callable[..., Any], depth: int = 0) -> None:
+    def refresh_if_inside(self, block: Callable[..., Any], depth: int = 0, via: int = 0) -> None:
         """Scratch refreshes before a call, if it finds that block among the nearest few around it.
 
-        `depth` is how many C blocks of this method are around the call.
+        `depth` is how many C blocks of this method are around the call. In Scratch a call from a block with locals
+        may go `via` a further block, which has that number, and which Scratch looks for in the same way.
         """
         frame: FrameType | None = sys._getframe(1)
-        depths, distance = self._director.call_depths, 0
+        calls, around = self._director.call_depths, list[object]()
         assert frame
-        depths[id(frame), frame.f_code] = depth
-        while (
-            frame and (distance := distance + depths.get((id(frame), frame.f_code), RECURSION_SIGHT)) < RECURSION_SIGHT
-        ):
-            if frame.f_code is inspect.unwrap(block).__code__:
-                self.refresh()
-                return
-            frame, distance = frame.f_back, distance + 1
+        calls[id(frame), frame.f_code] = depth, via
+        while frame and len(around) <= RECURSION_SIGHT and (call := calls.get((id(frame), frame.f_code))):
+            around += [*[call[1]] * bool(call[1]), *[None] * call[0], frame.f_code]
+            frame = frame.f_back
+        if via and via in around[1 : RECURSION_SIGHT + 1]:
+            self.refresh()
+        if inspect.unwrap(block).__code__ in around[:RECURSION_SIGHT]:
+            self.refresh()
 
     def resume_screen_refresh(self) -> None:
         """In Scratch, a block without screen refresh gets it back once it has slept, unless its caller has none."""

@@ -7,7 +7,6 @@ from blockvm.diagnostics import Report
 from blockvm.interpreter.blocks import BLOCKS, operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
-from blockvm.interpreter.compiler.lowering import lower
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.values import to_value
 from blockvm.tools.api.binding import NAMES
@@ -16,10 +15,12 @@ from blockvm.tools.formats.folder import is_text_project
 from blockvm.tools.formats.folder.loader import TextProject
 from blockvm.tools.language.document import Document
 from blockvm.tools.teach.exporter.bounds import Bounds
+from blockvm.tools.teach.exporter.constants import Constants
 from blockvm.tools.teach.exporter.effects import Effects, parts_of
 from blockvm.tools.teach.exporter.facts import Inference
 from blockvm.tools.teach.exporter.idioms import Idioms
 from blockvm.tools.teach.exporter.loops import counted_loops
+from blockvm.tools.teach.exporter.lowering import lower_as_written
 from blockvm.tools.teach.exporter.members import Members
 from blockvm.tools.teach.exporter.remarks import Remarks
 from blockvm.tools.teach.exporter.returns import drop_unreachable_return
@@ -33,13 +34,15 @@ class Analysis:
         self.project, documents = _read(project, report) if isinstance(project, Path) else (project, [])
         self.plain = plain
         self.remarks = Remarks(self.project, documents)
-        self.targets = targets = lower(self.project, report)
+        targets, constants = lower_as_written(self.project, report)
+        self.targets = targets
         for target in targets:
             self._drop_idle_library_blocks(target)
             _simplify(target)
+        self.constants = Constants(constants, targets)
         self.mentioned: set[ir.Variable | ir.List] = set()
         with deep_recursion():
-            self.uses = Uses(targets, plain)
+            self.uses = Uses(targets, plain, self.constants.names)
             self.effects = Effects(targets, self.project)
             self.loops = counted_loops(self.effects, plain)
             self.bounds = Bounds(targets, self.effects, self.loops)

@@ -11,6 +11,7 @@ from blockvm.tools.teach.exporter.effects import (
     SHRINKING,
     Data,
     Effects,
+    Growing,
     Shrinking,
     changes_in,
     list_in,
@@ -18,6 +19,7 @@ from blockvm.tools.teach.exporter.effects import (
     stacks_of,
 )
 from blockvm.tools.teach.exporter.loops import CountedLoop, list_measured_by, whole_constant
+from blockvm.tools.teach.exporter.nodes import For, counting
 
 POSITIONS = {data.item_of: 0, data.delete_of: 0, data.replace_item: 0, data.insert_at: 1}
 """Which argument is the position."""
@@ -61,7 +63,9 @@ class Bounds:
         """The lists that may reach the limit."""
         statements = (each for procedure in effects.procedures for each in ir.walk(procedure.body))
         self._falling = effects.sliders | {
-            each.variable for each in statements if isinstance(each, ir.Assign) and not _rises(each)
+            each.variable
+            for each in statements
+            if isinstance(each, For) or (isinstance(each, ir.Assign) and not _rises(each))
         }
         """The variables that may go below 1 once they have been set."""
         self._outcomes: dict[ir.Procedure, Known] = {}
@@ -149,6 +153,9 @@ class Bounds:
             elif counted := self._loops.get(statement):
                 positions = {(counted.counter, items) for items in self._covering(counted, steady, procedure)}
                 self._follow(counted.rest, Known(steady.least, steady.positions | positions), procedure, depth + 1)
+            elif isinstance(statement, For):
+                positions = {(statement.variable, items) for items in self._spanning(statement, steady, procedure)}
+                self._follow(statement.body, Known(steady.least, steady.positions | positions), procedure, depth + 1)
             elif isinstance(statement, ir.Loop):
                 self._follow(statement.body, steady, procedure, depth + 1)
             known = self._after(statement, known, steady, procedure)
@@ -163,6 +170,28 @@ class Bounds:
         if counted.first < 1 or rounds is None:
             return []
         return [items for items in self._lists if counted.first + rounds - 1 <= self._least(items, steady)]
+
+    def _spanning(self, loop: For, steady: Known, procedure: ir.Procedure) -> list[ir.List]:
+        """The same for a `for`. One that goes through a list is `sure` if that keeps its length."""
+        changed = self._effects.changes(loop.body + list(loop.calls))
+
+        def may_be(*changes: Data) -> bool:
+            return not changed.isdisjoint(changes) or bool(self._effects.disturbed(changes, loop, procedure))
+
+        if loop.limit.behaviour.function is not counting:
+            items = list_in(loop.limit) if loop.limit.behaviour.function is data.item_of else None
+            if items and not may_be(Shrinking(items), Growing(items)):
+                self.sure[loop.limit] = self._least(items, steady)
+            return []
+        *ends, step = loop.limit.arguments
+        if not (stride := whole_constant(step)) or loop.variable in changed:
+            return []
+        (low, above), (high, beyond) = map(_with_offset, ends if stride > 0 else reversed(ends))
+        is_positive = any(variable is low for variable, _ in steady.positions) or (whole_constant(low) or 0) > 0
+        if not is_positive or above < 0 or beyond > 0:
+            return []
+        spanned = (each for each in self._lists if list_measured_by(high) is each or self._is_in(high, each, steady))
+        return [items for items in spanned if not may_be(Shrinking(items))]
 
     def _after(self, statement: ir.Statement, before: Known, steady: Known, procedure: ir.Procedure) -> Known:
         least, positions = dict(steady.least), set(steady.positions)
@@ -214,6 +243,15 @@ def empties(action: ir.Apply) -> bool:
     function = action.behaviour.function
     is_all = function is data.delete_of and ir.constant_text(action.arguments[0]) == "all"
     return is_all or function is data.delete_all_of
+
+
+def _with_offset(expression: ir.Expression) -> tuple[ir.Expression, int]:
+    """Takes `n - 1` apart."""
+    if isinstance(expression, ir.Apply) and expression.behaviour.function in (operators.add, operators.subtract):
+        left, right = expression.arguments
+        if (number := whole_constant(right)) is not None:
+            return left, number if expression.behaviour.function is operators.add else -number
+    return expression, 0
 
 
 def _rises(assignment: ir.Assign) -> bool:

@@ -32,7 +32,7 @@ class ClassWriter(ClassScope):
         self.methods = [self._method(procedure, scripts.get(procedure)) for procedure in procedures]
 
     def _method(self, procedure: ir.Procedure, script: ir.Script | None) -> Method:
-        names = Namespace(LOCALS)
+        names = Namespace([*LOCALS, *self.constants.values()])
         parameters = {each: names.claim(identifier(each.name, "value")) for each in procedure.parameters}
         writer = Statements(self, procedure, parameters, names)
         name, source = self.members.of[procedure], procedure.source

@@ -2,13 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from blockvm import model
 from blockvm.interpreter.blocks import data
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
+from blockvm.interpreter.desugaring import desugared
+from blockvm.tools.teach.exporter.nodes import Local
 from blockvm.tools.teach.exporter.pacing import Pacing
+from blockvm.tools.teach.exporter.rewriting import Rewriting
 
 
 class Shrinking(NamedTuple):
@@ -21,7 +25,16 @@ class Shrinking(NamedTuple):
         return self.items.shared
 
 
-Data = ir.Variable | ir.List | Shrinking
+@dataclass(frozen=True)
+class Growing:
+    items: ir.List
+
+    @property
+    def shared(self) -> bool:
+        return self.items.shared
+
+
+Data = ir.Variable | ir.List | Shrinking | Growing
 
 GROWING = (data.add_to, data.insert_at)
 SHRINKING = (data.delete_of, data.delete_all_of)
@@ -65,14 +78,22 @@ def changes_in(body: list[ir.Statement]) -> Iterator[Data]:
             yield items
             if statement.action.behaviour.function in SHRINKING:
                 yield Shrinking(items)
+            elif statement.action.behaviour.function in GROWING:
+                yield Growing(items)
 
 
 class Effects:
     def __init__(self, targets: list[ir.Target], project: model.Project) -> None:
         self.calls = CallGraph()
-        self.pacings = {target: Pacing(target) for target in targets}
+        self.pacings = {
+            target: Pacing(target, Rewriting(target.source, run))
+            for target, run in zip(targets, desugared(project).targets, strict=True)
+        }
         self.procedures = [procedure for target in targets for procedure in target.all_procedures()]
-        self._changes = {each: set(changes_in(each.body)) for each in self.procedures}
+        self._changes = {
+            each: {changed for changed in changes_in(each.body) if not isinstance(changed, Local)}
+            for each in self.procedures
+        }
         self._waiting = {each for each in self.procedures if any(map(_waits, ir.walk(each.body)))}
         self._runners: dict[ir.Procedure, set[ir.Procedure]] = defaultdict(set)
         self._writers: dict[Data, set[ir.Procedure | None]] = defaultdict(set)

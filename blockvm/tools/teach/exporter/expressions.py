@@ -16,7 +16,7 @@ from blockvm.tools.api.binding import NAMES
 from blockvm.tools.api.menus import COLORS, menu_of, slots_of
 from blockvm.tools.api.values import BLANK, ORDINARY, ORDINARY_BITS
 from blockvm.tools.formats.conventions import plain_number
-from blockvm.tools.teach.exporter import lists, strings
+from blockvm.tools.teach.exporter import lists, nodes, strings
 from blockvm.tools.teach.exporter.code import (
     FALSE,
     TRUE,
@@ -38,6 +38,7 @@ from blockvm.tools.teach.exporter.text import quoted, without_stray_decimals
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use
 
 COMPARISONS = {operators.less_than: "<", operators.greater_than: ">", operators.equals: "=="}
+EXTREMES = {nodes.minimum: "min", nodes.maximum: "max"}
 FUNCTION_NAMES: dict[Callable[..., Any], str] = {operators.divide: "divide", operators.rounded: "rounded"}
 MENU_CHOICES = {getattr(sprites, name): name for name in ("MOUSE", "EDGE", "RANDOM", "MYSELF", "STAGE")}
 STOPS = {"all": "stop_all", "other scripts in sprite": "stop_other_scripts"}
@@ -70,8 +71,10 @@ class Expressions:
         """Variables, and readings of the item that a `for` has reached."""
         export = owner.export
         self.uses, self.facts, self.plain, self.sure = export.uses, export.facts, export.plain, export.bounds.sure
-        self.pause_before: Callable[[ir.Procedure], str | None] = lambda callee: None
+        self.pause_before: Callable[[ir.Call], str | None] = lambda call: None
         """The refresh that a call needs, in the statement at hand."""
+        self.inner: list[Line] | None = None
+        """If it has locals, the functions at the start of the method that its deepest code is moved to."""
         self._depth = 0
         self._written: dict[ir.Expression, Code] = {}
         """A writer may try one way and then another, at each level of a formula."""
@@ -79,6 +82,9 @@ class Expressions:
     def helper(self, name: str, body: Callable[[], list[Line]]) -> Code:
         """Moves code that is nested too deeply to a method of its own, and gives the call of that."""
         name, names = self.owner.members.namespace.claim(name), list(self.parameters.values())
+        if self.inner is not None:
+            self.inner.append(Line(f"def {name}():", body=body()))
+            return Code(f"{name}()")
         self.owner.helpers.append(Line(f"def {name}({', '.join(['self', *names])}):", body=body()))
         return Code(f"self.{name}({', '.join(names)})")
 
@@ -102,7 +108,9 @@ class Expressions:
             return Code(self.locals[expression])
         match expression:
             case ir.Constant():
-                return self.literal(self.uses.literal(expression.value, self.uses.of[expression]))
+                return self.literal(self.facts.literal(expression))
+            case nodes.Named():
+                return Code(self.owner.constants[expression])
             case ir.Parameter():
                 return Code(self.parameters[expression])
             case ir.Variable() | ir.List():
@@ -117,7 +125,7 @@ class Expressions:
 
     def _moved_formula(self, formula: ir.Expression) -> Code:
         inner = Expressions(self.owner, self.parameters)
-        inner.pause_before = self.pause_before
+        inner.pause_before, inner.locals, inner.inner = self.pause_before, self.locals, self.inner
         return self.helper("_formula", lambda: [Line(f"return {inner.value(formula).text}")])
 
     def handed_on(self, expression: ir.Expression) -> Code:
@@ -126,7 +134,7 @@ class Expressions:
 
     def _reported(self, call: ir.Call) -> Code:
         name, arguments = f"self.{self.owner.members.of[call.procedure]}", list(map(self.handed_on, call.arguments))
-        if not (pause := self.pause_before(call.procedure)):
+        if not (pause := self.pause_before(call)):
             return called(name, *arguments)
         if all(map(is_steady, call.arguments)):
             return Code(f"{pause} or {called(name, *arguments).text}", Binding.OR)
@@ -180,6 +188,8 @@ class Expressions:
             if self.has_effects(arguments[1]):
                 return eagerly(left, "&" if function is operators.both else "|", right)
             return (both if function is operators.both else either)(left, right)
+        if function in EXTREMES:
+            return self._extreme(application)
         if function is operators.opposite:
             return negated(self.condition(arguments[0]))
         if function is events.when_greater_than:
@@ -187,6 +197,14 @@ class Expressions:
         if items := list_in(application):
             return lists.write(self, application, items)
         return self._maths(application) or strings.write(self, application) or self._call(application)
+
+    def _extreme(self, application: ir.Apply) -> Code:
+        function, sides = application.behaviour.function, list(application.arguments)
+        while isinstance(sides[0], ir.Apply) and sides[0].behaviour.function is function:
+            sides[:1] = sides[0].arguments
+        if self.facts.of(application).only(Kind.COUNTABLE):
+            return called(EXTREMES[function], *map(self.value, sides))
+        return self.imported(f"{EXTREMES[function]}_of", *map(self.value, sides))
 
     def _maths(self, application: ir.Apply) -> Code | None:
         function = application.behaviour.function
@@ -233,7 +251,7 @@ class Expressions:
         """For a word that means something to a sprite's methods and not to Scratch, such as "red" or "left"."""
         if menu is None or menu.name == "function":
             return None
-        if isinstance(argument, ir.Constant) and type(argument.value) is str:
+        if isinstance(argument := nodes.constant_in(argument), ir.Constant) and type(argument.value) is str:
             meant = self.owner.menus.meant(menu, text := from_units(argument.value))
             if menu.name == "key" and meant != text:
                 # Scratch reads only the first letter. No key types an arrow or 左, so those are never down.

@@ -22,8 +22,10 @@ from blockvm.interpreter.values import Numeral, parse_number, to_number, to_valu
 from blockvm.tools.api.binding import WHOLE
 from blockvm.tools.api.values import BLANK, ORDINARY, ORDINARY_BITS, READING_BITS, SMALL_BITS
 from blockvm.tools.formats.conventions import plain_number
+from blockvm.tools.teach.exporter import nodes
 from blockvm.tools.teach.exporter.bounds import Bounds
 from blockvm.tools.teach.exporter.effects import parts_of
+from blockvm.tools.teach.exporter.loops import whole_constant
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use, Uses
 
 OVERFLOW_BITS = 1000
@@ -133,6 +135,8 @@ class Inference:
         self._cache: dict[ir.Expression, Facts] = {}
         self.scratch_like: set[Holder] = set() if self._plain else {*bounds.endless}
         """Those that must be a `ScratchVariable` or `ScratchList`."""
+        self._floating: set[Holder] = set()
+        """The locals that outgrow an int's exactness, and so had better start as floats."""
         starts = {each: facts for each, facts in self._starting_facts(targets, project).items() if each not in locals_}
         # After the first round, the others still bear the trace of values that those never hold.
         for _ in range(1 if self._plain else 2):
@@ -140,9 +144,13 @@ class Inference:
             solve(uses.flows, self._holders_in, self._absorb)
         self._cache.clear()
 
+    def literal(self, constant: ir.Constant) -> Any:
+        value = self._uses.literal(constant.value, self._uses.of[constant])
+        return float(value) if type(value) is int and self._uses.destinations.get(constant) in self._floating else value
+
     def of(self, expression: ir.Expression) -> Facts:
         if isinstance(expression, ir.Constant):
-            return facts_of_literal(self._uses.literal(expression.value, self._uses.of[expression]))
+            return facts_of_literal(self.literal(expression))
         if isinstance(expression, Holder):
             return self.held(expression)
         if isinstance(expression, ir.Result):
@@ -202,7 +210,7 @@ class Inference:
         kinds = _kinds(left, right)
         loses_sign = signed and function is operators.multiply and not (left.nonzero and right.nonzero)
         # One step in ints, made a float straight afterwards, gives what it would in floats.
-        is_rounded = isinstance(destination, ir.Variable | ir.List) or application in self._uses.slotted
+        is_rounded = type(destination) in (ir.Variable, ir.List) or application in self._uses.slotted
         if Kind.INT in kinds and ((int_bits > EXACT_BITS and not is_rounded) or loses_sign):
             return Sum(NUMBER._replace(bits=bits), widen=True)
         grows = function is operators.add and (left | right).nonzero and (left | right).positive
@@ -232,6 +240,15 @@ class Inference:
         function, arguments = application.behaviour.function, application.arguments
         if function in ARITHMETIC:
             return self.sum(application).facts
+        if function in (nodes.minimum, nodes.maximum):
+            return self.of(arguments[0]) | self.of(arguments[1])
+        if function is nodes.counting:
+            return self._counter(*arguments)
+        if function is nodes.letters:
+            text = self.of(arguments[0])
+            if not text.only(Kind.STRING) or text.words is None or max("".join(text.words), default="") > "\ud7ff":
+                return TEXT
+            return reduce(or_, map(facts_of_literal, set("".join(text.words))), Facts())
         if function is operators.absolute:
             facts = self.operand(arguments[0])
             return facts._replace(kinds=_kinds(facts, facts))
@@ -272,6 +289,15 @@ class Inference:
         results = {ir.Type.BOOLEAN: TRUTH, ir.Type.NUMBER: NUMBER, ir.Type.FLOAT: NUMBER, ir.Type.TEXT: TEXT}
         return results.get(application.behaviour.result, NUMBER | TRUTH | TEXT)
 
+    def _counter(self, start: ir.Expression, end: ir.Expression, step: ir.Expression) -> Facts:
+        first, last, stride = map(self.operand, (start, end, step))
+        is_whole = whole_constant(step) or (first | last | stride).only(Kind.WHOLE)
+        kinds = _kinds(first, stride) if is_whole else Kind.FLOAT
+        bits = max(first.bits, last.bits)
+        int_bits = min(bits, max(first.int_bits, stride.bits + RUN_BITS)) * (Kind.INT in kinds)
+        lowest = last if (whole_constant(step) or 0) < 0 else first | stride
+        return Facts(kinds, bits, int_bits, nonzero=lowest.nonzero and lowest.positive)
+
     def _starting_facts(self, targets: list[ir.Target], project: model.Project) -> dict[Holder, Facts]:
         uses, starts = self._uses, dict[Holder, Facts]()
         sliders = {monitor.fields.get("VARIABLE") for monitor in project.monitors if monitor.mode == "slider"}
@@ -290,8 +316,9 @@ class Inference:
                 if not self._plain and any(type(each) is float and not abs(each) < ORDINARY for each in literals):
                     self.scratch_like.add(items)
         for statement in (each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)):
-            if isinstance(statement, ir.ForEach):
-                starts[statement.variable] |= Facts(Kind.INT, RUN_BITS, RUN_BITS)
+            if type(statement) is ir.ForEach:
+                counts = Facts(Kind.INT, RUN_BITS, RUN_BITS)
+                starts[statement.variable] = starts.get(statement.variable, Facts()) | counts
         return starts
 
     def _holders_in(self, value: ir.Expression) -> Iterator[ir.Expression]:
@@ -310,8 +337,10 @@ class Inference:
         before = self.held(holder)
         self._facts[holder] = facts = self._facts.get(holder, Facts()) | _coarse(facts)
         is_large = facts.bits > VARIABLE_BITS or facts.int_bits > EXACT_BITS
-        if is_large and not self._plain and not isinstance(holder, ir.Parameter):
+        if is_large and not self._plain and not isinstance(holder, ir.Parameter | nodes.Local):
             self.scratch_like.add(holder)
+        elif isinstance(holder, nodes.Local) and isinstance(value, ir.Apply) and holder in value.arguments:
+            self._floating.update([holder] * (value.behaviour.function in ARITHMETIC and self.sum(value).widen))
         return self.held(holder) != before
 
 

@@ -11,6 +11,7 @@ from blockvm.interpreter.blocks import data, sensing
 from blockvm.interpreter.compiler import ir
 from blockvm.tools.teach.exporter.effects import Effects, parts_of, stacks_in, stacks_of
 from blockvm.tools.teach.exporter.loops import CountedLoop
+from blockvm.tools.teach.exporter.nodes import Local
 from blockvm.tools.teach.exporter.uses import Uses
 
 MOST_LOOPS = 18
@@ -25,7 +26,7 @@ class Idioms:
         self, project: model.Project, effects: Effects, uses: Uses, loops: dict[ir.Statement, CountedLoop]
     ) -> None:
         self._effects, self._loops = effects, loops
-        self.in_one_piece = {each for each in effects.procedures if _fits_one_method(each.body, 0, 0)}
+        self.in_one_piece = {each for each in effects.procedures if fits_one_method(each.body)}
         """Only these can have locals or a result."""
         self.results: dict[ir.Procedure, ir.Variable] = {}
         """The variable that takes what each function returns."""
@@ -79,7 +80,8 @@ class Idioms:
                         read_after[call.procedure] = read_after.get(call.procedure, read) & read
         for procedure in (each for each in read_after if each not in uses.returned):
             read = read_after[procedure]
-            results = [variable for variable in dict.fromkeys(ir.assigned_in(procedure.body)) if variable in read]
+            assigned = dict.fromkeys(ir.assigned_in(procedure.body))
+            results = [variable for variable in assigned if variable in read and not isinstance(variable, Local)]
             reach = (procedure, *self._effects.calls.reach(procedure))
             actions = (each.action for callee in reach for each in ir.walk(callee.body) if isinstance(each, ir.Do))
             # What a block that sleeps returns is needed for the script's timing.
@@ -159,14 +161,14 @@ class Idioms:
             self._kept.add(result)
 
 
-def _fits_one_method(body: list[ir.Statement], loops: int, levels: int) -> bool:
+def fits_one_method(body: list[ir.Statement], loops: int = 0, levels: int = 0) -> bool:
     return (
         loops < MOST_LOOPS
         and levels < MOST_LEVELS
         and all(
             all(_is_shallow(each, DEEPEST_FORMULA) for each in ir.expressions_of(statement))
             and all(
-                _fits_one_method(stack, loops + isinstance(statement, ir.Loop), levels + 1)
+                fits_one_method(stack, loops + isinstance(statement, ir.Loop), levels + 1)
                 for stack in stacks_of(statement)
             )
             for statement in body

@@ -7,6 +7,7 @@ from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.values import number_or_nan
 from blockvm.tools.teach.exporter.effects import Effects, stacks_in
+from blockvm.tools.teach.exporter.nodes import constant_in, jumps_in
 
 
 @dataclass(eq=False)
@@ -40,7 +41,7 @@ class CountedLoop:
 
 
 def whole_constant(expression: ir.Expression) -> int | None:
-    if not isinstance(expression, ir.Constant):
+    if not isinstance(expression := constant_in(expression), ir.Constant):
         return None
     number = number_or_nan(expression.value)
     return int(number) if number.is_integer() and abs(number) < 2**31 else None
@@ -74,7 +75,7 @@ def _candidates(stack: list[ir.Statement]) -> Iterator[CountedLoop]:
     for statement in stack:
         if statement.calls:
             starts = {}
-        if isinstance(statement, ir.Repeat) and statement.body:
+        if isinstance(statement, ir.Repeat) and statement.body and not any(jumps_in(statement.body)):
             for step, steps_first in ((statement.body[-1], False), (statement.body[0], True)):
                 if isinstance(step, ir.Assign) and _adds_one(step) and (start := starts.get(step.variable)):
                     first = (whole_constant(start.value) or 0) + steps_first

@@ -13,7 +13,21 @@ IMPORTED = frozenset(blockvm.__all__)
 # Linters take the last of these for unittest's.
 TAKEN = RESERVED | IMPORTED | {"assert_", "assertEquals", "assertNotEquals", "failIf", "failUnless"}
 LOCALS = IMPORTED | {"self", "math", "outcome", "_"}
-LOCALS |= {"abs", "enumerate", "float", "int", "len", "map", "max", "min", "range", "round", "str"}
+LOCALS |= {
+    "abs",
+    "enumerate",
+    "float",
+    "int",
+    "isinstance",
+    "len",
+    "list",
+    "map",
+    "max",
+    "min",
+    "range",
+    "round",
+    "str",
+}
 LINKING_WORDS = frozenset(["a", "along", "and", "as", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"])
 HAT_WORDS = {
     "event_whenflagclicked": "start",

@@ -3,13 +3,18 @@
 A loop gives way at the end of each round, unless its last block has just slept, as `say for` and `ask` do.
 """
 
+from itertools import pairwise
+
 from blockvm.interpreter.blocks import sound
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
+from blockvm.tools.teach.exporter.nodes import Jump
+from blockvm.tools.teach.exporter.rewriting import Rewriting
 
 
 class Pacing:
-    def __init__(self, target: ir.Target) -> None:
+    def __init__(self, target: ir.Target, rewriting: Rewriting) -> None:
+        self.rewriting = rewriting
         self.calls = CallGraph()
         self._sounds = {each.name for each in target.source.sounds}
         self._always: dict[ir.Procedure, bool] = {}
@@ -30,9 +35,14 @@ class Pacing:
                         pending.append(statement.procedure)
                     elif isinstance(statement, ir.Loop) and not self.always_ends_asleep(statement.body):
                         self._ask_for_reports(statement.body)
+                    if isinstance(statement, ir.Loop | ir.If):
+                        for before, sequel in pairwise(ir.inside(statement)):
+                            self._ask_for_reports([before] * isinstance(sequel, Jump))
 
     def always_ends_asleep(self, body: list[ir.Statement]) -> bool:
         match body[-1:]:
+            case [ir.Do() | ir.Call() as last] if last.source.place in self.rewriting.followed:
+                return False
             case [ir.Do(action=action)] if action.behaviour.sleeps:
                 return self._surely_sleeps(action)
             case [ir.If() as branch]:
@@ -69,6 +79,10 @@ class Pacing:
                 self._ask_for_reports(branch.then)
                 self._ask_for_reports(branch.otherwise)
             case [ir.Call(procedure=procedure)] if procedure not in self.reporting:
-                if self.calls.may_end_asleep(body) and not self.always_ends_asleep(body):
+                if (
+                    body[-1].source.place not in self.rewriting.followed
+                    and self.calls.may_end_asleep(body)
+                    and not self.always_ends_asleep(body)
+                ):
                     self.reporting.add(procedure)
                     self._ask_for_reports(procedure.body)

@@ -20,6 +20,7 @@ from blockvm.tools.teach.exporter.export import Export
 from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.layout import INDENT, Line, source_of, text_of, verbatim
 from blockvm.tools.teach.exporter.members import IMPORTED
+from blockvm.tools.teach.exporter.nodes import Named
 from blockvm.tools.teach.exporter.text import Namespace, comment, docstring, identifier, quoted, without_stray_decimals
 from blockvm.translation import tr
 
@@ -31,7 +32,8 @@ BLANK_LINE = verbatim([""])
 
 def program_files(export: Export) -> dict[str, bytes]:
     files = NewFiles()
-    classes, modules = Namespace(IMPORTED), Namespace(["con", "prn", "aux", "nul", *_numbered("com", "lpt")])
+    taken = [*IMPORTED, *export.constants.names.values()]
+    classes, modules = Namespace(taken), Namespace(["con", "prn", "aux", "nul", *_numbered("com", "lpt")])
     written: list[Module] = []
     for writer in export.classes:
         source = writer.target.source
@@ -80,15 +82,31 @@ class Module:
             if source.is_stage
             else tr("The sprite {source}.", source=source.name)
         )
+        constants, homes = self.writer.constants, self.writer.export.constants.homes
+        definitions = [self.constant(each) for each in constants if homes[each] is target]
+        borrowed = [name for each, name in constants.items() if homes[each] is not target]
+        borrowed += [self.stage.name] if self.stage and shares else []
         # A way of writing something may have been tried, and then dropped.
-        words = set(re.findall(r"(?<![.\w])\w+", text_of([head])))
+        words = set(re.findall(r"(?<![.\w])\w+", text_of([*definitions, head])))
         preface = [
             verbatim(docstring("\n\n".join([title, *filter(str.strip, remarks.on_sprites[id(source)])]))),
             verbatim(["import math"] * (self.writer.uses_math and "math" in words)),
             _import("blockvm", self.writer.imports & words),
-            _import(f".{self.stage.stem}", [self.stage.name]) if self.stage and shares else [],
+            _import(f".{self.stage.stem}", borrowed) if self.stage and borrowed else [],
+            definitions,
         ]
         return [*_spaced(preface), *BLANK_LINE, *BLANK_LINE, head]
+
+    def constant(self, named: Named) -> Line:
+        export = self.writer.export
+        remarks = (
+            text
+            for (_, kind, name), text in export.remarks.on_names.items()
+            if (kind, name) == ("constant", named.name)
+        )
+        return Line(
+            f"{self.writer.constants[named]} = {self._spell.value(named.constant).text}", remark=next(remarks, "")
+        )
 
     def locals(self) -> list[tuple[str | None, str]]:
         """The variables that it does not declare, as a monitor names them."""

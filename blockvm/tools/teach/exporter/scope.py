@@ -13,6 +13,7 @@ class ClassScope:
         self.members = export.shared if target.source.is_stage else Members(target)
         self.pacing = export.effects.pacings[target]
         self.menus = Menus(export.project, target.source, (), lambda problem: None)
+        self.constants = {each: export.constants.names[each] for each in export.constants.used_by(target)}
         self.uses_math = False
         self.imports: set[str] = set()
         self.helpers: list[Line] = []

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
+from blockvm.interpreter.blocks.language import CHANGE_ITEM
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.support import RECURSION_SIGHT, countdown
 from blockvm.interpreter.values import to_number
 from blockvm.model import Block
-from blockvm.tools.teach.exporter import lists
+from blockvm.tools.teach.exporter import lists, ranges
 from blockvm.tools.teach.exporter.code import TRUE, Binding, Code, both, either, negated
 from blockvm.tools.teach.exporter.effects import is_steady
 from blockvm.tools.teach.exporter.expressions import Expressions
@@ -17,6 +19,7 @@ from blockvm.tools.teach.exporter.facts import Kind
 from blockvm.tools.teach.exporter.idioms import LONGEST_CHAIN, MOST_LEVELS, MOST_LOOPS
 from blockvm.tools.teach.exporter.layout import Line, same_code
 from blockvm.tools.teach.exporter.loops import CountedLoop
+from blockvm.tools.teach.exporter.nodes import For, Jump, Local, jumps_in
 from blockvm.tools.teach.exporter.scope import ClassScope
 from blockvm.tools.teach.exporter.text import Namespace, identifier
 from blockvm.tools.teach.exporter.uses import ARITHMETIC
@@ -36,9 +39,12 @@ class Context:
     links: int = 0
     is_link: bool = False
     """It is the `if` that will be an `elif`."""
+    loop_is_outside: bool = False
+    """It has been moved out of the method that holds its loop."""
 
     def inside(self, if_slept: str | None, loops: int = 0) -> Context:
-        return Context(if_slept, self.leave, self.c_blocks + 1, self.loops + loops, self.levels + 1, self.links)
+        counts = self.c_blocks + 1, self.loops + loops, self.levels + 1, self.links
+        return Context(if_slept, self.leave, *counts, loop_is_outside=self.loop_is_outside and not loops)
 
 
 @dataclass(eq=False)
@@ -72,11 +78,18 @@ class Statements(Expressions):
         self._implied: set[ir.Statement] = set()
         """The statements that a `for` stands for."""
         for statement in ir.walk(procedure.body):
-            variable, counted = self._idioms.assigned_by(statement), self._loops.get(statement)
-            if variable in self._idioms.locals and variable and variable not in self.locals:
+            variable = statement.variable if isinstance(statement, ir.ForEach) else self._idioms.assigned_by(statement)
+            counted = self._loops.get(statement)
+            if (
+                variable
+                and (isinstance(variable, Local) or variable in self._idioms.locals)
+                and variable not in self.locals
+            ):
                 self.locals[variable] = names.claim(identifier(variable.name.rpartition("._")[2], "value"))
             if counted and counted.counter in self._idioms.locals:
                 self._implied |= {counted.start, counted.step}
+        if self.locals and procedure not in self._idioms.in_one_piece:
+            self.inner = []
 
     def whole_body(self) -> list[Line]:
         if_slept = "return True" if self.procedure in self.pacing.reporting else None
@@ -85,7 +98,7 @@ class Statements(Expressions):
             lines.append(Line(f"return {self.value(self._result).text}"))
         while lines and lines[-1].text == "return":
             lines.pop()
-        return lines
+        return [*(self.inner or ()), *lines]
 
     def body(self, statements: list[ir.Statement], context: Context) -> list[Line]:
         if statements and (
@@ -93,12 +106,17 @@ class Statements(Expressions):
         ):
             return self._moved_out(statements, context)
         lines, earlier = list[Line](), replace(context, if_slept=None)
-        for statement in statements:
-            here = context if statement is statements[-1] else earlier
+        for statement, sequel in pairwise([*statements, None]):
+            assert statement
+            here = earlier if sequel else context
+            if isinstance(sequel, Jump) and sequel.word == "continue" and self.refreshes:
+                here = replace(context, if_slept='return "slept"' if context.loop_is_outside else "continue")
             if statement in self.pacing.resuming:
                 here = replace(context, if_slept="self.resume_screen_refresh()")
             if statement not in self._implied and not (isinstance(statement, ir.Return) and _ends(lines)):
                 lines += self._statement(statement, here)
+            if isinstance(statement, Jump) or (isinstance(sequel, Jump) and _jumps(lines)):
+                break
         return lines
 
     def _statement(self, statement: ir.Statement, context: Context) -> list[Line]:
@@ -109,7 +127,11 @@ class Statements(Expressions):
             case ir.Assign() if statement in self._returning:
                 lines = [Line(f"return {self.value(statement.value).text}")]
             case ir.Assign():
-                lines = [self._assignment(statement)]
+                lines = [self._assignment(self.value(statement.variable), statement.variable, statement.value)]
+            case ir.Do(action=action) if statement.source.opcode == CHANGE_ITEM:
+                lines = [self._item_change(action)]
+            case Jump():
+                lines = self._jump(statement.word, statement.source, context)
             case ir.Loop():
                 lines = self._loop(statement, context)
             case ir.WaitUntil():
@@ -130,10 +152,10 @@ class Statements(Expressions):
         return lines
 
     def _enter(self, context: Context) -> None:
-        def pause_before(callee: ir.Procedure) -> str | None:
+        def pause_before(call: ir.Call) -> str | None:
             # A plain export leaves the refresh out of a recursion that has nothing to show.
-            pause = self._pause_before(callee, f"self.{self.owner.members.of[callee]}", context.c_blocks)
-            return None if pause and self.plain and not self.owner.export.effects.acts(callee) else pause
+            pause = self._pause_before(call, context.c_blocks)
+            return None if pause and self.plain and not self.owner.export.effects.acts(call.procedure) else pause
 
         self.pause_before = pause_before
 
@@ -143,11 +165,24 @@ class Statements(Expressions):
         text = self.handed_on(value).text
         return [Line(f"return {text}" if context.leave == "return" else f"return [{text}]")]
 
-    def _assignment(self, assign: ir.Assign) -> Line:
-        target, value = self.value(assign.variable).text, assign.value
+    def _jump(self, word: str, source: Block, context: Context) -> list[Line]:
+        if context.loop_is_outside:
+            return [Line(f'return "{word}"', [source])]
+        return [*[Line("self.refresh()", [source])] * self.refreshes, Line(word, [source])]
+
+    def _item_change(self, replacing: ir.Apply) -> Line:
+        new = replacing.arguments[2]
+        assert isinstance(new, ir.Apply)
+        old, whole = self.value(new.arguments[0]), self.value(replacing).text
+        if whole.startswith(f"{old.text} = ") and not self.has_effects(new.arguments[0]):
+            return Line(self._assignment(old, new.arguments[0], new).text)
+        return Line(whole)
+
+    def _assignment(self, place: Code, old: ir.Expression, value: ir.Expression) -> Line:
+        target = place.text
         if isinstance(value, ir.Apply) and (sign := ARITHMETIC.get(value.behaviour.function)) in ("+", "-", "*"):
             (first, amount), plan = value.arguments, self.facts.sum(value)
-            is_number = first is assign.variable and self.number(first) == self.value(first)
+            is_number = first is old and self.number(first) == self.value(first)
             if is_number and not (plan.widen or plan.tame):
                 if sign == "+" and isinstance(amount, ir.Apply) and self.is_negation(amount):
                     sign, amount = "-", amount.arguments[1]
@@ -195,15 +230,20 @@ class Statements(Expressions):
         counted = self._loops.get(loop) if self.procedure in self._idioms.in_one_piece else None
         counting = self._counting(counted) if counted else None
         body = self.body(loop.body, context.inside("continue" if refreshes else None, loops=1))
-        body += [Line("self.refresh()", [loop.source])] if refreshes else []
+        body += [Line("self.refresh()", [loop.source])] if refreshes and not _jumps(body) else []
         self._enter(context)
+        has_extra_round = self.refreshes and loop.source.place in self.pacing.rewriting.extra_rounds
+        ending = [Line("else:", body=[Line("self.refresh()", [loop.source])])] * has_extra_round
+        if isinstance(loop, For):
+            head = f"for {self.locals[loop.variable]} in {ranges.write(self, loop.limit).text}:"
+            return [Line(head, body=body or [Line("pass")])]
         if isinstance(loop, ir.ForEach):
             count, limit = self._names.claim("count"), self.number(loop.limit, as_float=True).within(Binding.BITS)
             start = [
                 Line(f"{count} += 1", [loop.source]),
                 Line(f"{self.value(loop.variable).text} = {count}", [loop.source]),
             ]
-            return [Line(f"{count} = 0"), Line(f"while {count} < {limit}:", body=start + body)]
+            return [Line(f"{count} = 0"), Line(f"while {count} < {limit}:", body=start + body), *ending]
         if counted and counting:
             head = f"for {counting}:"
         elif isinstance(loop, ir.While):
@@ -211,7 +251,7 @@ class Statements(Expressions):
         else:
             assert isinstance(loop, ir.Repeat)
             head = f"for _ in {self._rounds(loop.times)}:"
-        return [Line(head, body=body or [Line("pass")])]
+        return [Line(head, body=body or [Line("pass")]), *ending]
 
     def _rounds(self, times: ir.Expression) -> str:
         if isinstance(times, ir.Constant):
@@ -223,7 +263,7 @@ class Statements(Expressions):
 
     def _counting(self, counted: CountedLoop) -> str | None:
         """What follows `for`, if it can name the counter or the item."""
-        counter = self.locals.get(counted.counter)
+        counter = self.locals[counted.counter] if counted.counter in self._idioms.locals else None
         readings = counted.readings() if counted.items and lists.holds_python_values(self, counted.items) else []
         if counted.items and readings:
             items, item = self.value(counted.items).text, self._names.claim(_singular(counted.items.name))
@@ -250,7 +290,7 @@ class Statements(Expressions):
             lead = "return " if call in self._returning else f"{self.value(result).text} = "
         else:
             lead = ""
-        if not (pause := self._pause_before(callee, name, context.c_blocks)):
+        if not (pause := self._pause_before(call, context.c_blocks)):
             return self._perhaps_asleep(f"{lead}{name}({', '.join(arguments)})", call, context)
         # Scratch works out the arguments first, and other scripts may change what they read.
         keeping = []
@@ -262,16 +302,22 @@ class Statements(Expressions):
                 arguments[index] = self._held[parameter]
         return [*keeping, Line(pause), *self._perhaps_asleep(f"{lead}{name}({', '.join(arguments)})", call, context)]
 
-    def _pause_before(self, callee: ir.Procedure, name: str, depth: int) -> str | None:
-        calls, own = self.pacing.calls, self.procedure
+    def _pause_before(self, call: ir.Call, depth: int) -> str | None:
+        calls, rewriting, own, callee = self.pacing.calls, self.pacing.rewriting, self.procedure, call.procedure
         if not self.refreshes or callee.no_refresh or own not in calls.reach(callee):
             return None
-        if any(own in calls.reach(other) for other in calls.callees(own) if other is not own):
-            return f"self.refresh_if_inside({name}{f', depth={depth}' * bool(depth)})"
+        depth, via = rewriting.depths.get(call.source.place, depth), rewriting.detours.get(call.source.place)
+        has_detour = rewriting.detours and any(
+            isinstance(each, ir.Call) and each.source.place in rewriting.detours for each in ir.walk(own.body)
+        )
+        if has_detour or any(own in calls.reach(other) for other in calls.callees(own) if other is not own):
+            options = f", depth={depth}" * bool(depth) + f", via={via}" * bool(via)
+            return f"self.refresh_if_inside(self.{self.owner.members.of[callee]}{options})"
         return "self.refresh()" if depth < RECURSION_SIGHT else None
 
     def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
-        if not context.if_slept or not self.pacing.calls.may_end_asleep([statement]):
+        is_followed = statement.source.place in self.pacing.rewriting.followed
+        if not context.if_slept or is_followed or not self.pacing.calls.may_end_asleep([statement]):
             return [Line(call)]
         sequel = Line(context.if_slept, [statement.source], remark=tr("it has waited already"))
         if self.pacing.always_ends_asleep([statement]):
@@ -280,11 +326,19 @@ class Statements(Expressions):
 
     def _moved_out(self, statements: list[ir.Statement], context: Context) -> list[Line]:
         may_sleep = context.if_slept and self.pacing.calls.may_end_asleep(statements)
-        inner = Context('return "slept"' if may_sleep else None, 'return "stopped"', context.c_blocks)
-        call = self.helper("_go_on", lambda: self.body(statements, inner) or [Line("pass")]).text
+        inner = Context(
+            'return "slept"' if may_sleep else None, 'return "stopped"', context.c_blocks, loop_is_outside=True
+        )
+        changed = dict.fromkeys(self.locals[each] for each in ir.assigned_in(statements) if each in self.locals)
+        start = [Line(f"nonlocal {name}") for name in changed]
+        call = self.helper("_go_on", lambda: start + self.body(statements, inner) or [Line("pass")]).text
         sequels = {"stopped": context.leave} if any(isinstance(each, ir.Return) for each in ir.walk(statements)) else {}
         sequels |= {"slept": context.if_slept or ""} if may_sleep else {}
+        jumps = {jump.word: jump.source for jump in jumps_in(statements)}
+        if "continue" in jumps and self.refreshes:
+            sequels["slept"] = 'return "slept"' if context.loop_is_outside else "continue"
         tests = [Line(f'if outcome == "{outcome}":', body=[Line(sequel)]) for outcome, sequel in sequels.items()]
+        tests += [Line(f'if outcome == "{word}":', body=self._jump(word, jumps[word], context)) for word in jumps]
         if self._gives_value and "stopped" in sequels:
             # A value comes out of the other method in a list, which tells it from those words.
             passing = Line("return outcome[0]" if context.leave == "return" else "return outcome")
@@ -300,6 +354,10 @@ def remark_on(block: Block) -> str:
 
 def _ends(lines: list[Line]) -> bool:
     return bool(lines) and lines[-1].text.startswith("return ")
+
+
+def _jumps(lines: list[Line]) -> bool:
+    return bool(lines) and lines[-1].text in ("break", "continue")
 
 
 def _singular(name: str) -> str:

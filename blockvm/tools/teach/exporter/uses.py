@@ -5,7 +5,7 @@ becomes of it could tell the two apart.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntFlag, auto
 from typing import Any
 
@@ -15,6 +15,7 @@ from blockvm.interpreter.compiler.inference import Flow, Holder, flows_in
 from blockvm.interpreter.values import Numeral, Value, from_units, to_boolean, to_number, to_text, to_value
 from blockvm.tools.api.values import BLANK
 from blockvm.tools.formats.conventions import plain_number
+from blockvm.tools.teach.exporter.nodes import For, Named, letters, maximum, minimum
 from blockvm.tools.teach.exporter.returns import returned_by
 
 
@@ -50,7 +51,7 @@ _CHOOSERS = (looks.switch_costume, looks.switch_backdrop, looks.switch_backdrop_
 _SPECIAL_USES: dict[Callable[..., Any], Use] = {
     **dict.fromkeys((operators.less_than, operators.greater_than), Use.COUNTED | Use.COMPARED),
     operators.equals: Use.COMPARED,
-    **dict.fromkeys((operators.letter_of, operators.length_of, operators.text_contains), Use.LETTERS),
+    **dict.fromkeys((operators.letter_of, operators.length_of, operators.text_contains, letters), Use.LETTERS),
     **dict.fromkeys((looks.say, looks.say_for, looks.think, looks.think_for), Use.SAID),
     **dict.fromkeys((*_CHOOSERS, sound.start_sound, sound.play_sound_until_done), Use.CHOSEN),
     sensing.key_pressed: Use.KEY,
@@ -59,7 +60,7 @@ _SPECIAL_USES: dict[Callable[..., Any], Use] = {
 
 
 class Uses:
-    def __init__(self, targets: list[ir.Target], plain: bool) -> None:
+    def __init__(self, targets: list[ir.Target], plain: bool, constants: Iterable[Named]) -> None:
         self.plain = plain
         self.of: dict[ir.Expression, Use] = defaultdict(lambda: Use.NONE)
         self.slotted: set[ir.Expression] = set()
@@ -69,6 +70,8 @@ class Uses:
         self._asset_names |= {each.name for target in targets for each in target.source.sounds}
         statements = [each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)]
         self.flows = [*flows_in(targets), *filter(None, map(_flow_into_list, statements))]
+        self.flows += [(each.limit, each.variable) for each in statements if isinstance(each, For)]
+        self.flows += [(each.constant, each) for each in constants]
         self.returned: dict[ir.Procedure, ir.Parameter] = {}
         """A value that is returned is handed on just as an argument is, so a parameter stands for it."""
         for procedure in (each for target in targets for each in target.all_procedures()):
@@ -145,6 +148,9 @@ class Uses:
         function, arguments = expression.behaviour.function, expression.arguments
         if function is data.item_of:
             yield from zip(arguments, (Use.NONE, use & ~Use.LISTED), strict=True)
+            return
+        if function in (minimum, maximum):
+            yield from ((each, use | Use.SPELT | Use.COUNTED | Use.COMPARED) for each in arguments)
             return
         if function is sensing.property_of:
             yield from ((variable, use) for variable in self.variables_read_by(expression))

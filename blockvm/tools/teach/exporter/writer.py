@@ -18,7 +18,7 @@ class Writer(Protocol):
 
     def value(self, expression: ir.Expression) -> Code: ...
 
-    def number(self, expression: ir.Expression) -> Code: ...
+    def number(self, expression: ir.Expression, as_float: bool = False) -> Code: ...
 
     def text(self, expression: ir.Expression) -> Code: ...
 
@@ -27,7 +27,7 @@ class Writer(Protocol):
 
 def index_of(writer: Writer, position: ir.Expression) -> str:
     """Scratch counts from 1, and Python from 0."""
-    if (number := whole_constant(position)) is not None:
+    if isinstance(position, ir.Constant) and (number := whole_constant(position)) is not None:
         return str(number - 1)
     if not writer.facts.of(position).only(Kind.WHOLE):
         return f"{called('int', writer.number(position)).text} - 1"

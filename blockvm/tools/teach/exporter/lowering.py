@@ -1,0 +1,126 @@
+"""Lowers a project as it was written: its locals, loops and constants stay what they are."""
+
+from functools import partial
+
+from blockvm import model
+from blockvm.diagnostics import Report
+from blockvm.interpreter.blocks import BLOCKS, data, language, operators
+from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.lowering import Lowering, lower
+from blockvm.interpreter.desugaring.loops import has_effects
+from blockvm.interpreter.values import to_text, to_value
+from blockvm.tools.teach.exporter import nodes
+from blockvm.tools.teach.exporter.idioms import fits_one_method
+from blockvm.tools.teach.exporter.nodes import For, Jump, Local, Named
+
+CHOICES = {language.MIN: nodes.minimum, language.MAX: nodes.maximum}
+JUMPS = {language.BREAK: "break", language.CONTINUE: "continue"}
+Constants = dict[tuple[str, model.Literal], Named]
+
+
+def lower_as_written(project: model.Project, report: Report) -> tuple[list[ir.Target], list[Named]]:
+    constants: Constants = {}
+    return lower(project, report, lowering=partial(_Lowering, constants)), list(constants.values())
+
+
+class _Lowering(Lowering):
+    def __init__(self, constants: Constants, *arguments: object) -> None:
+        super().__init__(*arguments)  # type: ignore[arg-type]
+        self._constants = constants
+        self._locals: dict[str, Local] = {}
+
+    def body(self, hat: model.Block, blocks: list[model.Block]) -> list[ir.Statement]:
+        self._locals = {}
+        body = super().body(hat, blocks)
+        if not self._locals:
+            return body
+        # The inner functions that deep code is moved to need every local to exist beforehand.
+        unset = dict.fromkeys(() if fits_one_method(body) else self._locals.values())
+        _find_unset(body, set(), unset)
+        return [*(ir.Assign(hat, local, ir.Constant(to_value("0"))) for local in unset), *body]
+
+    def stack(self, blocks: list[model.Block]) -> list[ir.Statement]:
+        return super().stack([each for block in blocks for each in self._with_position_kept(block)])
+
+    def statement(self, block: model.Block) -> ir.Statement | None:
+        if not block.opcode.startswith(language.PREFIX):
+            return super().statement(block)
+        name = block.fields.get("NAME", "")
+        match block.opcode:
+            case language.LOCAL:
+                return ir.Assign(block, self._local(name), self.slot(block, "VALUE", "0"))
+            case language.FOR | language.FOR_IN:
+                values = self._counting(block) if block.opcode == language.FOR else self._each(block)
+                self._local(name).type |= values.type
+                return For(block, self.stack(block.stacks.get("SUBSTACK", [])), self._local(name), values)
+            case language.BREAK | language.CONTINUE:
+                return Jump(block, JUMPS[block.opcode])
+            case language.CHANGE_ITEM:
+                operator, items = BLOCKS.get(block.fields.get("OPERATOR", "")), self.list_of(block)
+                old = ir.apply(data.item_of, self.slot(block, "INDEX", ""), items)
+                function = operator.behaviour if operator and operator.behaviour else operators.add
+                new = ir.apply(function, old, self.slot(block, "VALUE", ""))
+                return ir.Do(block, ir.apply(data.replace_item, self.slot(block, "INDEX", ""), items, new))
+        return super().statement(block)
+
+    def reporter(self, block: model.Block, missing: model.Literal) -> ir.Expression:
+        if block.opcode in CHOICES:
+            return ir.apply(CHOICES[block.opcode], self.slot(block, "NUM1", ""), self.slot(block, "NUM2", ""))
+        if block.opcode != language.CONSTANT:
+            return super().reporter(block, missing)
+        name, value = block.fields.get("NAME", ""), block.inputs.get("VALUE", "")
+        if isinstance(value, model.Block):
+            return self.reporter(value, missing)
+        constant = ir.Constant(value if isinstance(value, bool) else to_value(_typed(value)))
+        if name in ("true", "false"):
+            return constant
+        return self._constants.setdefault((name, repr(value)), Named(name, constant.type, constant=constant))
+
+    def variable(self, block: model.Block) -> ir.Variable:
+        return self._local(block.fields.get("VARIABLE", "")) if block.local else super().variable(block)
+
+    def _local(self, name: str) -> Local:
+        return self._locals.setdefault(name, Local(name, shared=False, type=ir.Type.NUMBER))
+
+    def _with_position_kept(self, block: model.Block) -> list[model.Block]:
+        """`xs[i] += 1` works its position out only once."""
+        index = block.inputs.get("INDEX") if block.opcode == language.CHANGE_ITEM else None
+        if not isinstance(index, model.Block) or not has_effects(index):
+            return [block]
+        name = "#position"
+        keeping = model.Block(language.LOCAL, {"VALUE": index}, {"NAME": name}, place=block.place)
+        inputs = block.inputs | {"INDEX": model.Block("data_variable", fields={"VARIABLE": name}, local=True)}
+        return [keeping, model.Block(block.opcode, inputs, block.fields, shared=block.shared, comment=block.comment)]
+
+    def _counting(self, loop: model.Block) -> ir.Apply:
+        start, end, step = (self.slot(loop, name, "1") for name in ("FROM", "TO", "STEP"))
+        return ir.apply(nodes.counting, start, end, step)
+
+    def _each(self, loop: model.Block) -> ir.Apply:
+        items = loop.inputs.get("ITEMS")
+        if isinstance(items, model.Block) and items.opcode == "data_listcontents":
+            return ir.apply(data.item_of, nodes.ANY_POSITION, self.list_of(items))
+        return ir.apply(nodes.letters, self.slot(loop, "ITEMS", ""))
+
+
+def _typed(value: str | float) -> str:
+    return value if isinstance(value, str) else to_text(value)
+
+
+def _find_unset(body: list[ir.Statement], ready: set[ir.Variable], unset: dict[Local, None]) -> set[ir.Variable] | None:
+    """Notes the locals that may be read before they are set. Gives those that are set after it, if it gets that far."""
+    ready, goes_on = set(ready), True
+    for statement in body:
+        read = (*ir.expressions_of(statement), *ir.expressions_in(list(statement.calls)))
+        unset |= {each: None for each in read if isinstance(each, Local) and each not in ready}
+        if isinstance(statement, ir.Assign):
+            ready.add(statement.variable)
+        elif isinstance(statement, ir.Loop):
+            counter = [statement.variable] if isinstance(statement, ir.ForEach) else []
+            _find_unset(statement.body, ready.union(counter), unset)
+        elif isinstance(statement, ir.If):
+            ends = [_find_unset(arm, ready, unset) for arm in (statement.then, statement.otherwise)]
+            reached = [end for end in ends if end is not None]
+            ready = set.intersection(*reached) if reached else ready
+        goes_on &= not isinstance(statement, ir.Return | Jump)
+    return ready if goes_on else None
