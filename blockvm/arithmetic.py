@@ -6,7 +6,7 @@ from typing import Annotated
 from blockvm.compilable import compilable
 
 MaybeNaN = Annotated[float, "may be NaN"]
-"""As a block's result. A plain `float` promises never to be NaN."""
+"""Marks a result that can be NaN. The compiler assumes that a plain `float` result never is."""
 
 
 @compilable
@@ -16,7 +16,7 @@ def quotient(dividend: float, divisor: float) -> MaybeNaN:
 
 @compilable
 def remainder(dividend: float, divisor: float) -> MaybeNaN:
-    """It has the sign of the dividend."""
+    """The result has the sign of the dividend, as with JavaScript's `%`."""
     return fmod(dividend, divisor) if divisor != 0 and isfinite(dividend) else nan
 
 
@@ -50,7 +50,7 @@ def wrap(number: float, low: float, period: float) -> MaybeNaN:
 
 @compilable
 def wrap_index(index: float, length: int) -> int:
-    """The place in a list that goes round and round. What is no place at all is the first."""
+    """Rounds an index and wraps it round a list of this length. NaN and infinity give 0."""
     if 0 <= index < length and int(index) == index:
         return int(index)
     return int(fmod(round_half_up(index), length)) % length if isfinite(index) else 0

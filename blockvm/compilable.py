@@ -1,4 +1,4 @@
-"""The marks on functions that the native tier compiles from their Python source, so that each rule is written once."""
+"""Decorators for functions that the native tier compiles from Python source, so that each rule is written once."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 REPLACEMENTS: dict[object, Callable[..., Any]] = {}
+"""Filled by `@replaces` on import: for each original function, the one that machine code calls instead."""
 
 
 def compilable(function: Function) -> Function:
@@ -18,9 +19,9 @@ def is_compilable(function: object) -> bool:
     return hasattr(function, "compilable")
 
 
-def outlined(function: Function) -> Function:
-    """Compilable, and never copied into its callers, so that their common case stays small."""
-    function.outlined = True  # type: ignore[attr-defined]
+def noinline(function: Function) -> Function:
+    """Compilable, and never inlined, so that the common case of its callers stays small."""
+    function.noinline = True  # type: ignore[attr-defined]
     return compilable(function)
 
 

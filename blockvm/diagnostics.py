@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from blockvm.translation import Title, comma_list, quoting, titled, tr, tr_noop
@@ -13,7 +14,7 @@ from blockvm.translation import Title, comma_list, quoting, titled, tr, tr_noop
 _EXCERPT_LENGTH = 100
 _MESSAGE_LENGTH = 1000
 LONGEST_GUESSED = 200
-"""Comparing text takes more than linear time, and nothing longer is a slip of the finger."""
+"""The longest text for which a correction is suggested. Fuzzy matching takes more than linear time."""
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _REASONS = {
@@ -35,11 +36,12 @@ _REASONS = {
 
 
 def harmless(text: str) -> str:
-    """A project's text with every character that could steer a terminal spelt out."""
+    """Escapes every character that could control a terminal."""
     return _HARMFUL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The name that is most like what was typed, whatever its case, if any is close enough."""
     by_case = {name.casefold(): name for name in names}
     close = get_close_matches(typed.casefold()[:LONGEST_GUESSED], by_case, n=1, cutoff=cutoff)
     return by_case[close[0]] if close else None
@@ -77,7 +79,10 @@ def megabytes(size: int) -> str:
 
 
 class Place(NamedTuple):
-    """A stretch of one line of a file. Lines and columns count from 1, in characters. Line 0 is the whole file."""
+    """A source location: a span within one line.
+
+    Lines and columns count from 1, in characters. Line 0 is the whole file.
+    """
 
     file: str
     line: int = 0
@@ -92,6 +97,8 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """One error or warning, with where it is and what to do about it."""
+
     title: Title
     place: Place | None = None
     hint: str = ""
@@ -103,8 +110,12 @@ class Diagnostic:
         return self.title.code
 
     def quoting(self, blocks: str) -> "Diagnostic":
-        """The same, with the blocks that it quotes in the language `blocks`."""
+        """A copy in which the quoted blocks are in the language `blocks`."""
         return replace(self, title=quoting(self.title, blocks), hint=quoting(self.hint, blocks))
+
+    def without_folder(self) -> "Diagnostic":
+        """A copy whose place has only the file's name, for where a path is too long or is private."""
+        return replace(self, place=self.place and self.place._replace(file=PurePath(self.place.file).name))
 
     def render(self) -> str:
         heading = tr_noop("error: {title}") if self.severity == "error" else tr_noop("warning: {title}")
@@ -154,5 +165,5 @@ class ProjectError(Exception):
         self.diagnostics = diagnostics
 
     def __reduce__(self) -> tuple[type, tuple[Diagnostic, ...]]:
-        """So that it can come back from a pool of processes."""
+        """Makes the error picklable, for process pools."""
         return ProjectError, self.diagnostics

@@ -1,4 +1,4 @@
-"""The most that blockvm takes of each thing. docs/limits.md gives the same figures to users."""
+"""Every limit on size, depth and time. docs/limits.md gives the same figures to users."""
 
 # While a project runs.
 CLONES = 300

@@ -86,11 +86,11 @@ class Block:
     stacks: dict[str, list[Block]] = field(default_factory=dict)
     signature: Signature | None = None
     shared: bool = False
-    """It means the stage's variable or list, although its sprite has one of the same name."""
+    """The block refers to the stage's variable or list, although its sprite has one of the same name."""
     local: bool = False
-    """Its variable is a local of the script that it is in."""
+    """The block's variable is a local of its script."""
     shadow: bool = False
-    """It is a menu or a value that the block table cannot rebuild, such as a foreign extension's."""
+    """The block is a menu or value that the block table cannot rebuild, such as a foreign extension's."""
     mutation: dict[str, Any] | None = None
     """Kept only for opcodes that blockvm does not know."""
     comment: str | None = None
@@ -111,9 +111,9 @@ class Block:
                         pending.append(value)
 
     def copy(self) -> Block:
-        """With copies of the blocks inside it."""
+        """A deep copy, made without recursion."""
         top = replace(self)
-        # The walk looks inside a block only once that has been given copies to hold.
+        # `walk` reads a block's children after yielding it, so it goes on into the copies.
         for block in top.walk():
             block.inputs = {name: replace(v) if isinstance(v, Block) else v for name, v in block.inputs.items()}
             block.stacks = {name: list(map(replace, stack)) for name, stack in block.stacks.items()}
@@ -121,7 +121,7 @@ class Block:
 
 
 def called_in(blocks: Iterable[Block]) -> set[str]:
-    """The codes of the custom blocks."""
+    """The codes of the custom blocks that these blocks call directly."""
     calls = (each for block in blocks for each in block.walk() if each.opcode == "procedures_call")
     return {call.signature.code for call in calls if call.signature}
 
@@ -210,7 +210,7 @@ class Target:
     variables: dict[str, Literal] = field(default_factory=dict)
     lists: dict[str, list[Literal]] = field(default_factory=dict)
     locals: dict[str, str] = field(default_factory=dict)
-    """Once it is desugared, the variables that hold locals, each with the name that its script gave it, if any."""
+    """After desugaring: the variables that hold locals, each with its name in the script, if it has one."""
     costumes: list[Costume] = field(default_factory=list)
     sounds: list[Sound] = field(default_factory=list)
     costume: int = 0
@@ -235,7 +235,7 @@ class Target:
         return [*self.costumes, *self.sounds]
 
     def declared(self, kind: str) -> dict[str, Any]:
-        """Its variables or its lists. The kind is the word, or the name of the field that refers to one."""
+        """The variables or the lists. `kind` is "variable" or "list", or the field name "VARIABLE" or "LIST"."""
         return self.variables if kind in ("variable", "VARIABLE") else self.lists
 
     def definitions(self) -> dict[str, Script]:
@@ -258,7 +258,7 @@ class Project:
     sprites: list[Target] = field(default_factory=list)
     monitors: list[Monitor] = field(default_factory=list)
     orphan_monitors: list[Monitor] = field(default_factory=list)
-    """Those of a sprite or variable that is gone. Scratch keeps them in its files, but they show nothing."""
+    """Monitors of a deleted sprite or variable. Scratch keeps them in its files, but they show nothing."""
     broadcasts: list[str] = field(default_factory=list)
     extensions: list[str] = field(default_factory=list)
     extension_urls: dict[str, str] = field(default_factory=dict)
@@ -276,10 +276,10 @@ class Project:
     fencing: bool = True
     """Sprites stay partly on the stage, have a least and a greatest size, and touch nothing beyond its edges."""
     other_limits: bool = True
-    """On the pen's size and on pitch. The mouse is at whole steps, and a change of volume takes a frame."""
+    """Scratch's other limits: on pen size and pitch, whole mouse coordinates, and a frame for each change of volume."""
     turbo: bool = False
     for_scratch: bool = True
-    """Its export has stock blocks for TurboWarp's custom reporters and pointer lock, so that Scratch opens it."""
+    """The export replaces TurboWarp's custom reporters and pointer lock with stock blocks, so that Scratch opens it."""
     foreign: dict[str, Any] = field(default_factory=dict)
     """The keys of project.json that blockvm does not know, such as TurboWarp's `customFonts`."""
     attachments: dict[str, bytes] = field(default_factory=dict, repr=False)

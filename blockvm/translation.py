@@ -85,7 +85,7 @@ def _system_locales() -> str:
 
 
 class _Catalogue(NullTranslations):
-    """A .po file, read as it stands. That takes a few milliseconds, and leaves no compiled copy to go stale."""
+    """Reads a .po file directly. That takes a few milliseconds, and leaves no .mo file to go stale."""
 
     def __init__(self, text: str) -> None:
         import json
@@ -116,7 +116,7 @@ def catalogue(code: str) -> NullTranslations:
 
 
 class Message(str):
-    """Translated text that remembers what it was made from."""
+    """Translated text that keeps its template and values, so that `quoting` can format it again."""
 
     forms: tuple[str, ...] = ()
     """The English, and its plural if it has one."""
@@ -133,12 +133,12 @@ class Message(str):
         return message
 
     def __getstate__(self) -> dict[str, object]:
-        """Another process gets the finished text, since a value may be anything."""
+        """Pickles only the finished text, since the values may not be picklable."""
         return {name: value for name, value in vars(self).items() if name not in ("forms", "values")}
 
 
 class Title(Message):
-    """What a problem is."""
+    """The first line of a diagnostic, with a code for programs."""
 
     code = ""
     """Such as `unknown-variable`. It is the same in every language."""

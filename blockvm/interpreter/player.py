@@ -82,6 +82,6 @@ class Player:
 
     def close(self) -> None:
         self.runtime.stop_all()
-        self.runtime.scheduler.clear_away_finished()
+        self.runtime.scheduler.remove_finished()
         if self.tiering:
             self.tiering.close()

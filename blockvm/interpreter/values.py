@@ -45,7 +45,7 @@ def to_value(literal: Value) -> Value:
         return literal
     number = parse_number(literal)
     if number != number:
-        # Equal words are then mostly one object, which machine code sees at a glance.
+        # Interning lets machine code compare most equal words by identity.
         return sys.intern(to_units(literal))
     numeral = Numeral(number)
     numeral.text = literal
@@ -58,6 +58,7 @@ def to_literal(value: Value) -> Value:
 
 
 def to_units(text: str) -> str:
+    """Splits each character outside the Basic Multilingual Plane into a surrogate pair."""
     return text if text.isascii() else _ASTRAL.sub(_surrogate_pair, text)
 
 
@@ -67,7 +68,7 @@ def _surrogate_pair(match: re.Match[str]) -> str:
 
 
 def from_units(text: str) -> str:
-    """Ordinary text. Half of a pair stays as it is."""
+    """Joins surrogate pairs back into characters. A lone surrogate stays as it is."""
     return text if text.isascii() else text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
@@ -118,11 +119,11 @@ def to_text(value: Value) -> str:
         return value.text
     if type(value) is bool:
         return "true" if value else "false"
-    return spell_number(value)
+    return format_number(value)
 
 
-def spell_number(number: float) -> str:
-    """The shortest digits that Python finds, laid out as JavaScript does."""
+def format_number(number: float) -> str:
+    """Python's shortest digits for a number, laid out as JavaScript does."""
     if 1e-4 <= abs(number) < 1e15:
         return repr(number).removesuffix(".0")
     if number == 0:
@@ -163,7 +164,7 @@ def compare(left: Value, right: Value) -> float:
 
 @compilable
 def equals_word(value: Value, word: str) -> bool:
-    """What `compare` comes down to for a word in small letters that is no number."""
+    """A fast path for `compare(value, word) == 0`, where the word is in lower case and is not a number."""
     if type(value) is str:
         return value.lower() == word
     return not (type(value) is float and isfinite(value)) and to_text(value).lower() == word

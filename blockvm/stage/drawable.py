@@ -7,7 +7,7 @@ from math import copysign, cos, pi, sin
 from typing import Any, NamedTuple
 
 from blockvm.arithmetic import clamp
-from blockvm.compilable import compilable, outlined
+from blockvm.compilable import compilable, noinline
 from blockvm.stage.costumes.costume import Costume
 
 EFFECTS = ("color", "fisheye", "whirl", "pixelate", "mosaic", "brightness", "ghost")
@@ -109,7 +109,7 @@ class Drawable(Position):
         self.left = self.top = self.right = self.bottom = self.cos = self.sin = self.across = self.down = 0.0
         self.shown_left = self.shown_top = self.shown_right = self.shown_bottom = 0.0
 
-    @outlined
+    @noinline
     def pose(self) -> None:
         costume = self.costume
         if not costume.is_measured:

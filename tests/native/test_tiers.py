@@ -38,11 +38,11 @@ def at_once(monkeypatch):
 @pytest.fixture
 def eagerly(monkeypatch, at_once):
     for name in (
-        "BEFORE_LOADING",
-        "BEFORE_COMPILING",
-        "FOR_EACH_BLOCK",
-        "BEFORE_OPTIMISING",
-        "FOR_EACH_BLOCK_OPTIMISED",
+        "LOAD_THRESHOLD",
+        "COMPILE_THRESHOLD",
+        "COMPILE_COST_PER_BLOCK",
+        "OPTIMISE_THRESHOLD",
+        "OPTIMISE_COST_PER_BLOCK",
     ):
         monkeypatch.setattr(tiering, name, 0)
     monkeypatch.setattr(support, "FUEL", 5.0)
@@ -78,9 +78,9 @@ def test_random_programs_that_touch_stamp_and_clone_are_equal_at_every_level(see
 
 @pytest.mark.parametrize("seed", range(4))
 def test_cutting_scripts_into_tiny_units_changes_nothing(seed, monkeypatch):
-    monkeypatch.setattr("blockvm.interpreter.native.scripts.units.LARGEST", 25)
-    monkeypatch.setattr("blockvm.interpreter.native.scripts.expressions.DEEPEST", 2)
-    monkeypatch.setattr("blockvm.interpreter.native.scripts.statements.LARGEST_ARM_LOADED", 0)
+    monkeypatch.setattr("blockvm.interpreter.native.scripts.units.MAX_SIZE", 25)
+    monkeypatch.setattr("blockvm.interpreter.native.scripts.expressions.MAX_DEPTH", 2)
+    monkeypatch.setattr("blockvm.interpreter.native.scripts.statements.MAX_EAGER_ARM_SIZE", 0)
     script = random_program(seed, timed=seed == 3)
     assert outcome(script, "native") == outcome(script, "optimised") == outcome(script, "python")
 
@@ -169,7 +169,9 @@ def test_a_long_loop_in_quick_code_is_taken_over_by_optimised_code(at_once):
     script = SUM.replace("LOOP", "repeat (rounds)").replace("ROUNDS", "3000000").replace("400000", "0")
     play = Play(script, frames=1, engine="native")
     assert play["i"] == 3_000_000
-    assert any(unit.round_of and unit.installed is Level.OPTIMISED for unit in play.player.tiering.backend.units.all())
+    assert any(
+        unit.loop_owner and unit.installed is Level.OPTIMISED for unit in play.player.tiering.backend.units.all()
+    )
 
 
 def test_a_project_never_waits_for_the_compiler(monkeypatch):

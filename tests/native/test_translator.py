@@ -84,7 +84,7 @@ def counts_down(count: int) -> None:
 
 
 def passes_a_keyword(sprite: Sprite) -> None:
-    sprite.restyle(changed=True)
+    sprite.invalidate(changed=True)
 
 
 def rounds(number: float) -> float:

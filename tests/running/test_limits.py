@@ -7,7 +7,7 @@ from running.play import LEVELS, Play
 
 from blockvm import limits
 from blockvm.diagnostics import ProjectError
-from blockvm.interpreter.runtime import footprint, no_refresh
+from blockvm.interpreter.runtime import memory_limit, no_refresh
 
 pytestmark = pytest.mark.parametrize("engine", LEVELS)
 
@@ -87,7 +87,7 @@ def test_a_project_cannot_use_up_the_memory(hoard, engine, monkeypatch, request)
     monkeypatch.setattr(limits, "MEMORY_BYTES", 50_000_000)
     if hoard == "clones":
         # They take only so much, which might fit in what earlier tests have freed.
-        monkeypatch.setattr(footprint, "_process_size", lambda: tracemalloc.get_traced_memory()[0])
+        monkeypatch.setattr(memory_limit, "_process_size", lambda: tracemalloc.get_traced_memory()[0])
         tracemalloc.start()
         request.addfinalizer(tracemalloc.stop)
     with pytest.raises(ProjectError, match=r'used up the memory in frame 1, in a script of "Cat"'):
@@ -130,7 +130,7 @@ def test_a_frame_that_never_ends_times_out(engine):
 
 
 def test_on_the_real_clock_an_endless_block_gives_way(engine, monkeypatch):
-    monkeypatch.setattr(no_refresh, "LONGEST_HOLD", 30)
+    monkeypatch.setattr(no_refresh, "TIME_SLICE", 30)
     play = Play(ENDLESS, frames=3, engine=engine, real_time=True)
     assert play["others"] >= 3
     assert play["seen"] > 0
@@ -181,11 +181,11 @@ end
 
 
 def test_a_block_that_machine_code_calls_directly_gives_way_and_goes_on_or_stops(engine, monkeypatch):
-    monkeypatch.setattr(no_refresh, "LONGEST_HOLD", 30)
+    monkeypatch.setattr(no_refresh, "TIME_SLICE", 30)
     play = Play(BUSY_ROUNDS, frames=1, engine=engine, real_time=True)
     play.runtime.scheduler.turbo = True
     thread = play.runtime.scheduler.threads[0]
-    while engine != "python" and thread.round is None:
+    while engine != "python" and thread.iteration is None:
         play.step()
 
     def advance():

@@ -111,14 +111,14 @@ def test_skipping_the_fence_far_from_the_edges_changes_nothing():
         costume = default_costume()
         costume.center = random.choice([(24, 24), (random.uniform(-200, 200), random.uniform(-200, 200))])
         sprite = Play(project_of("", costumes=[costume]), frames=0).sprite
-        sprite.find_fence()
+        sprite.update_fence()
         for _ in range(20):
             sprite.resize(random.uniform(5, 400))
             sprite.turn_to(random.uniform(-180, 180))
             x, y = random.uniform(-260, 260), random.uniform(-200, 200)
             sprite.place_at(x, y)
             quickly = sprite.x, sprite.y, sprite.overhang() >= 0
-            sprite.find_fence()
+            sprite.update_fence()
             sprite.place_at(x, y)
             assert (sprite.x, sprite.y, sprite.overhang() >= 0) == quickly
 

@@ -95,7 +95,7 @@ def test_frames_keep_to_their_rate_though_sleep_is_inexact(play, project, monkey
 
 @pytest.mark.parametrize("event", [pygame.QUIT, pygame.KEYDOWN])
 def test_a_loop_without_refresh_gives_way_to_stop_and_close(play, project, monkeypatch, event):
-    monkeypatch.setattr("blockvm.interpreter.runtime.no_refresh.LONGEST_HOLD", float("inf"))
+    monkeypatch.setattr("blockvm.interpreter.runtime.no_refresh.TIME_SLICE", float("inf"))
     run_frame = Player.step
 
     def step(player):

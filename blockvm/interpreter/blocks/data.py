@@ -102,7 +102,7 @@ def item_of(sprite: Sprite, index: Value, items: list[Value]) -> Value:
 @compilable
 def item_number(item: Value, items: list[Value]) -> float:
     number = number_or_nan(item)
-    # The first two loops are what `compare` comes down to for the usual kinds of item.
+    # The first two loops are fast paths of `compare`, for numbers and for words.
     if isfinite(number) and type(item) is not bool:
         for position, candidate in enumerate(items, 1):
             if (parse_number(candidate) if type(candidate) is str else float(candidate)) == number:

@@ -1,4 +1,4 @@
-"""Events blocks. A hat with a behaviour starts its script in each frame in which that turns true."""
+"""Events blocks. A hat with a behaviour is edge-triggered: its script starts when the result turns true."""
 
 from blockvm.interpreter.blocks import sensing
 from blockvm.interpreter.blocks.slots import Menu, field, menu, number

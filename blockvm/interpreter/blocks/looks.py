@@ -21,7 +21,7 @@ NUMBER_OR_NAME = field(Menu("number or name", ("number", "name")))
 @block("looks_sayforsecs", MESSAGE=text("Hello!"), SECS=number(2))
 def say_for(sprite: Sprite, message: Value, seconds: float) -> Sleep:
     sprite.speak(message)
-    return (yield from _keep_bubble(sprite, seconds))
+    return (yield from _show_bubble_for(sprite, seconds))
 
 
 @block("looks_say", MESSAGE=text("Hello!"))
@@ -32,7 +32,7 @@ def say(sprite: Sprite, message: Value) -> None:
 @block("looks_thinkforsecs", MESSAGE=text("Hmm..."), SECS=number(2))
 def think_for(sprite: Sprite, message: Value, seconds: float) -> Sleep:
     sprite.speak(message, thought=True)
-    return (yield from _keep_bubble(sprite, seconds))
+    return (yield from _show_bubble_for(sprite, seconds))
 
 
 @block("looks_think", MESSAGE=text("Hmm..."))
@@ -43,13 +43,13 @@ def think(sprite: Sprite, message: Value) -> None:
 @block("looks_switchcostumeto", COSTUME=COSTUME)
 @compilable
 def switch_costume(sprite: Sprite, costume: Value) -> None:
-    _wear(sprite, costume, "costume")
+    _select_costume(sprite, costume, "costume")
 
 
 @block("looks_nextcostume")
 @compilable
 def next_costume(sprite: Sprite) -> None:
-    sprite.wear(sprite.costume_index + 1)
+    sprite.set_costume(sprite.costume_index + 1)
 
 
 @block("looks_switchbackdropto", BACKDROP=BACKDROP)
@@ -164,7 +164,8 @@ obsolete("looks_changestretchby", CHANGE=number(10))
 obsolete("looks_setstretchto", STRETCH=number(100))
 
 
-def _keep_bubble(sprite: Sprite, seconds: float) -> Sleep:
+def _show_bubble_for(sprite: Sprite, seconds: float) -> Sleep:
+    """Sleeps, and then closes the sprite's bubble unless another has replaced it."""
     thread, bubble = sprite.scheduler.current, sprite.bubble
 
     def time_is_up() -> None:
@@ -177,29 +178,29 @@ def _keep_bubble(sprite: Sprite, seconds: float) -> Sleep:
 
 
 @compilable
-def _wear(sprite: Sprite, choice: Value, noun: str) -> None:
+def _select_costume(sprite: Sprite, choice: Value, noun: str) -> None:
     """A number is a position. Text is a name, or failing that a position, or failing that a menu option."""
     if type(choice) is float:
-        sprite.wear(choice - 1)
+        sprite.set_costume(choice - 1)
     elif (index := sprite.family.costume_indexes.get(to_text(choice), -1)) >= 0:
-        sprite.wear(index)
+        sprite.set_costume(index)
     elif (position := number_or_nan(choice)) == position:
-        sprite.wear(position - 1)
+        sprite.set_costume(position - 1)
     elif len(option := to_text(choice)) > len(noun):
-        _wear_option(sprite, option, noun)
+        _select_by_option(sprite, option, noun)
 
 
-def _wear_option(sprite: Sprite, option: str, noun: str) -> None:
+def _select_by_option(sprite: Sprite, option: str, noun: str) -> None:
     count = len(sprite.family.costumes)
     if option == f"next {noun}":
-        sprite.wear(sprite.costume_index + 1)
+        sprite.set_costume(sprite.costume_index + 1)
     elif option == f"previous {noun}":
-        sprite.wear(sprite.costume_index - 1)
+        sprite.set_costume(sprite.costume_index - 1)
     elif option == "random backdrop" and noun == "backdrop" and count > 1:
         other = int(sprite.runtime.random() * (count - 1))
-        sprite.wear(other + (other >= sprite.costume_index))
+        sprite.set_costume(other + (other >= sprite.costume_index))
 
 
 def _switch_backdrop(stage: Sprite, choice: Value) -> list[Thread]:
-    _wear(stage, choice, "backdrop")
+    _select_costume(stage, choice, "backdrop")
     return stage.runtime.fire("event_whenbackdropswitchesto", stage.costume_name)

@@ -14,8 +14,8 @@ from blockvm.stage.drawable import Position
 PLACES = Menu("place", ("_random_", "_mouse_"), offers="sprite")
 AIMS = Menu("aim", ("_mouse_", "_random_"), offers="sprite")
 ALIGNMENTS = Menu("alignment", ("bottom-left", "bottom-right", "middle", "top-left", "top-right"))
-LEAST_BOUNCE = 0.2
-"""How much of its speed a bouncing sprite turns away from the edge, at least."""
+MIN_BOUNCE = 0.2
+"""The smallest component of a bouncing sprite's direction that points away from the edge."""
 
 
 @block("motion_movesteps", STEPS=number(10))
@@ -42,12 +42,12 @@ def turn_left(sprite: Sprite, degrees: float) -> None:
 def go_to(sprite: Sprite, place: str) -> None:
     if place == "_random_":
         sprite.move_to(*_random_place(sprite))
-    elif thing := sprite.runtime.thing_called(place):
-        go_to_thing(sprite, thing)
+    elif thing := sprite.runtime.position_called(place):
+        go_to_position(sprite, thing)
 
 
 @compilable
-def go_to_thing(sprite: Sprite, thing: Position) -> None:
+def go_to_position(sprite: Sprite, thing: Position) -> None:
     sprite.move_to(thing.x, thing.y)
 
 
@@ -61,7 +61,7 @@ def go_to_xy(sprite: Sprite, x: float, y: float) -> None:
 def glide_to(sprite: Sprite, seconds: float, place: str) -> Steps:
     if place == "_random_":
         yield from glide_to_xy(sprite, seconds, *_random_place(sprite))
-    elif thing := sprite.runtime.thing_called(place):
+    elif thing := sprite.runtime.position_called(place):
         yield from glide_to_xy(sprite, seconds, thing.x, thing.y)
 
 
@@ -89,7 +89,7 @@ def point_in_direction(sprite: Sprite, direction: float) -> None:
 def point_towards(sprite: Sprite, aim: str) -> None:
     if aim == "_random_":
         sprite.turn_to(round_half_up(sprite.runtime.random() * 360) - 180)
-    elif thing := sprite.runtime.thing_called(aim):
+    elif thing := sprite.runtime.position_called(aim):
         point_at(sprite, thing)
 
 
@@ -125,7 +125,8 @@ def set_y(sprite: Sprite, y: float) -> None:
 @block("motion_ifonedgebounce")
 @compilable
 def bounce_off_edge(sprite: Sprite) -> None:
-    # Finding its bounds makes or drops its outline, which changes what it touches.
+    # `_bounce` also makes or drops the sprite's convex hull, which affects sensing. It is skipped only if that changes
+    # nothing.
     if (sprite.outline is None) == sprite.visible or sprite.overhang() > -0.5:
         _bounce(sprite)
 
@@ -138,13 +139,13 @@ def _bounce(sprite: Sprite) -> None:
     angle = (90 - sprite.direction) * pi / 180
     across, down = cos(angle), -sin(angle)
     if past_left >= 0:
-        across = max(LEAST_BOUNCE, abs(across))
+        across = max(MIN_BOUNCE, abs(across))
     elif past_top >= 0:
-        down = max(LEAST_BOUNCE, abs(down))
+        down = max(MIN_BOUNCE, abs(down))
     elif past_right >= 0:
-        across = -max(LEAST_BOUNCE, abs(across))
+        across = -max(MIN_BOUNCE, abs(across))
     else:
-        down = -max(LEAST_BOUNCE, abs(down))
+        down = -max(MIN_BOUNCE, abs(down))
     sprite.turn_to(atan2(down, across) * 180 / pi + 90)
     left, top, right, bottom = _past_edges(sprite)
     sprite.move_to(sprite.x + (max(0.0, left) - max(0.0, right)), sprite.y + (max(0.0, bottom) - max(0.0, top)))
@@ -155,19 +156,19 @@ def _bounce(sprite: Sprite) -> None:
 def set_rotation_style(sprite: Sprite, style: str) -> None:
     if style in ROTATION_STYLES:
         sprite.rotation_style = style
-    sprite.restyle(True)
+    sprite.invalidate(True)
 
 
 @block("motion_xposition")
 @compilable
 def x_position(sprite: Sprite) -> float:
-    return _tidy(sprite.x)
+    return _snap_to_whole(sprite.x)
 
 
 @block("motion_yposition")
 @compilable
 def y_position(sprite: Sprite) -> float:
-    return _tidy(sprite.y)
+    return _snap_to_whole(sprite.y)
 
 
 @block("motion_direction")
@@ -184,7 +185,7 @@ declare("motion_yscroll", Shape.REPORTER, hidden=True)
 
 
 @compilable
-def _tidy(coordinate: float) -> float:
+def _snap_to_whole(coordinate: float) -> float:
     """Hides the error that moving at an angle leaves in a whole number."""
     whole = round_half_up(coordinate)
     return whole if abs(coordinate - whole) < 1e-9 else coordinate
@@ -198,7 +199,7 @@ def _random_place(sprite: Sprite) -> tuple[float, float]:
 
 @compilable
 def _past_edges(sprite: Sprite) -> tuple[float, float, float, float]:
-    """How far it reaches beyond the left, top, right and bottom edges."""
+    """How far the sprite reaches beyond the left, top, right and bottom edges."""
     left, right, bottom, top = sprite.runtime.scene.senses.bounds(sprite)
     edge_x, edge_y = sprite.fence.edge_x, sprite.fence.edge_y
     return -edge_x - left, top - edge_y, right - edge_x, -edge_y - bottom

@@ -15,7 +15,7 @@ from blockvm.interpreter.values import Value, compare, looks_whole, to_number, t
 from blockvm.translation import tr
 
 ASCII: list[Value] = [to_value(chr(code)) for code in range(128)]
-"""In which the digits are numerals."""
+"""Each ASCII character as a value, so the digits are `Numeral`s."""
 TWO_TO_537, TWO_TO_538 = 2.0**537, 2.0**538
 LN_10 = math.log(10)
 
@@ -134,9 +134,9 @@ def mod(dividend: float, divisor: float) -> MaybeNaN:
     rest = remainder(dividend, divisor)
     if rest > 0 and divisor > 0:
         return rest
-    # It takes the divisor's sign, unless it is so small beside the divisor that their quotient would be zero.
-    counts = abs(rest) * TWO_TO_537 * TWO_TO_538 > abs(divisor)
-    return rest + divisor if (rest < 0) != (divisor < 0) and counts else rest
+    # The result takes the divisor's sign, unless `rest / divisor` would underflow to zero.
+    is_significant = abs(rest) * TWO_TO_537 * TWO_TO_538 > abs(divisor)
+    return rest + divisor if (rest < 0) != (divisor < 0) and is_significant else rest
 
 
 rounded = block("operator_round", NUM=number())(round_half_up)
@@ -213,7 +213,7 @@ def ten_to_the(power: float) -> float:
 
 @compilable
 def _to_ten_places(number: float) -> float:
-    """So that the cosine of 90 is 0, and not nearly 0."""
+    """Rounds as Scratch does, so that the cosine of 90 is exactly 0."""
     if not -1e6 < number < 1e6:
         return number
     return trunc(0.5 - number * 1e10) / -1e10 if number < 0.0 else trunc(number * 1e10 + 0.5) / 1e10

@@ -12,7 +12,7 @@ from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Color
 from blockvm.stage.pen.colors import UNCONVERTED, color_bits, to_hsb, to_rgb
 
-LARGEST_PEN = 1200.0
+MAX_PEN_SIZE = 1200.0
 
 
 @block("pen_clear")
@@ -131,10 +131,10 @@ def change_pen_size(sprite: Sprite, amount: float) -> None:
 @block("pen_setPenSizeTo", SIZE=number(1))
 @compilable
 def set_pen_size(sprite: Sprite, size: float) -> None:
-    if 1.0 <= size <= LARGEST_PEN:
+    if 1.0 <= size <= MAX_PEN_SIZE:
         sprite.pen.size = size
     else:
-        sprite.pen.size = clamp(size, 1.0, LARGEST_PEN) if sprite.runtime.limits_pen_size else clamp(size, 0.0, inf)
+        sprite.pen.size = clamp(size, 1.0, MAX_PEN_SIZE) if sprite.runtime.limits_pen_size else clamp(size, 0.0, inf)
 
 
 # Scratch 2 had a hue and a shade, each from 0 to 200.

@@ -8,7 +8,7 @@ from blockvm.compilable import compilable
 from blockvm.interpreter.blocks.looks import costume_position
 from blockvm.interpreter.blocks.slots import Menu, color, field, menu, text
 from blockvm.interpreter.blocks.table import Shape, block, declare
-from blockvm.interpreter.runtime.devices import FURTHER_KEYS, key_meant_by
+from blockvm.interpreter.runtime.devices import TURBOWARP_KEYS, key_meant_by
 from blockvm.interpreter.runtime.sprite import Sprite, Variable
 from blockvm.interpreter.runtime.thread import Sleep
 from blockvm.interpreter.values import Color, Value
@@ -16,7 +16,7 @@ from blockvm.stage.drawable import Position
 from blockvm.stage.pen.colors import color_bits
 
 ARROWS = ("up arrow", "down arrow", "right arrow", "left arrow")
-KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits, *FURTHER_KEYS))
+KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits, *TURBOWARP_KEYS))
 TOUCHABLES = Menu("touchable", ("_mouse_", "_edge_"), offers="sprite")
 LANDMARKS = Menu("landmark", ("_mouse_",), offers="sprite")
 OWNERS = Menu("owner", ("_stage_",), offers="sprite")
@@ -25,8 +25,8 @@ STAGE_PROPERTIES = ("backdrop #", "background #", "backdrop name", "volume")
 PROPERTIES = Menu("property", (*SPRITE_PROPERTIES, "backdrop #", "backdrop name"), offers="variable")
 DATE_PARTS = Menu("date part", ("YEAR", "MONTH", "DATE", "DAYOFWEEK", "HOUR", "MINUTE", "SECOND"))
 YEAR_2000 = 1000 * datetime(2000, 1, 1, tzinfo=UTC).timestamp()
-OUT_OF_REACH = 10000.0
-"""The distance to what is not there."""
+MISSING_DISTANCE = 10000.0
+"""What Scratch reports as the distance to a sprite that does not exist."""
 
 
 @compilable
@@ -43,7 +43,7 @@ def touching_mouse(sprite: Sprite) -> bool:
 
 @compilable
 def touching_family(sprite: Sprite, other: Sprite) -> bool:
-    """The other, or one of its clones."""
+    """Whether the sprite touches the other or one of its clones."""
     return sprite.visible and sprite.runtime.scene.senses.touching_any(sprite, other.family.members)
 
 
@@ -77,14 +77,14 @@ def color_is_touching(sprite: Sprite, own: Color, other: Color) -> bool:
 @block("sensing_distanceto", DISTANCETOMENU=menu(LANDMARKS, "sensing_distancetomenu", "DISTANCETOMENU"))
 @compilable
 def distance_to(sprite: Sprite, thing: str) -> float:
-    other = sprite.runtime.thing_called(thing)
-    return distance_between(sprite, other) if other else OUT_OF_REACH
+    other = sprite.runtime.position_called(thing)
+    return distance_between(sprite, other) if other else MISSING_DISTANCE
 
 
 @compilable
 def distance_between(sprite: Sprite, other: Position) -> float:
     across, up = sprite.x - other.x, sprite.y - other.y
-    return OUT_OF_REACH if sprite.is_stage else sqrt(across * across + up * up)
+    return MISSING_DISTANCE if sprite.is_stage else sqrt(across * across + up * up)
 
 
 @block("sensing_askandwait", QUESTION=text("What's your name?"))
@@ -106,7 +106,8 @@ def key_pressed(sprite: Sprite, key: Value) -> bool:
 
 
 @compilable
-def is_among(key: str, held: set[str]) -> bool:
+def is_key_held(key: str, held: set[str]) -> bool:
+    """What `key_pressed` compiles to when the key is a constant."""
     return key in held
 
 
@@ -178,11 +179,6 @@ def size_of(other: Sprite) -> float:
 
 
 @compilable
-def costume_number_of(other: Sprite) -> float:
-    return costume_position(other)
-
-
-@compilable
 def value_of(variable: Variable) -> Value:
     return variable.value
 
@@ -192,7 +188,7 @@ PLAIN_PROPERTIES = {
     "y position": y_of,
     "direction": direction_of,
     "size": size_of,
-    "costume #": costume_number_of,
+    "costume #": costume_position,
 }
 
 

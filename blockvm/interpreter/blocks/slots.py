@@ -12,15 +12,15 @@ class Kind(Enum):
     MENU = auto()
     """A round menu, which a reporter can cover."""
     FIELD = auto()
-    """A square menu, which nothing can cover. It is in a block's `fields`."""
+    """A square menu, which no reporter can cover. Its value is in a block's `fields`."""
     STACK = auto()
-    """The mouth of a C block. It is in a block's `stacks`."""
+    """The body of a C block. Its blocks are in a block's `stacks`."""
 
 
 @dataclass(frozen=True)
 class Menu:
     name: str
-    """What the wording files list its translations under."""
+    """The key under which the wording files list its translations."""
     options: tuple[str, ...] = ()
     """Its fixed values, as Scratch stores them."""
     offers: str | None = None
@@ -31,7 +31,7 @@ class Menu:
 class Slot:
     kind: Kind
     default: str = ""
-    """What it holds in Scratch's palette."""
+    """The value that it has in Scratch's palette."""
     shadow: str | None = None
     """The opcode of the block that holds its typed value in an .sb3 file."""
     shadow_field: str | None = None

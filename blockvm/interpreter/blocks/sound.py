@@ -74,7 +74,7 @@ def volume(sprite: Sprite) -> float:
 
 
 def _adjust_sounds(sprite: Sprite) -> Sleep:
-    """In Scratch this takes until the next frame, and projects are timed by it."""
+    """Applies new volume or effects. In Scratch this takes until the next frame, and projects are timed by it."""
     sprite.runtime.sounds.adjust(sprite)
     if not sprite.runtime.other_limits:
         sprite.scheduler.redraw = True

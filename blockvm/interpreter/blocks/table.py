@@ -35,7 +35,7 @@ class BlockType:
     hidden: bool = False
     """Old projects hold it, but Scratch's palette does not offer it."""
     choices: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
-    """What the behaviour comes down to for each option of the first slot, to save choosing again at every call."""
+    """A specialised behaviour for each option of the first slot, used when that slot is a constant."""
 
     @property
     def category(self) -> str:

@@ -166,7 +166,7 @@ class If(Statement):
 
 @dataclass(eq=False, slots=True)
 class Loop(Statement):
-    """With screen refresh it yields at the end of each round."""
+    """With screen refresh it yields at the end of each iteration."""
 
     body: list[Statement]
 
@@ -183,12 +183,12 @@ class While(Loop):
 
 @dataclass(eq=False, slots=True)
 class ForEach(Loop):
-    """Counts from 1 while the limit, which is read again for each round, has not been reached."""
+    """Counts from 1 while the limit, which is read again for each iteration, has not been reached."""
 
     variable: Variable
     limit: Expression
     done: Expression = field(default_factory=lambda: Constant(0.0))
-    """The rounds that are over, if a back end takes it up halfway."""
+    """The iterations that are done, if a back end takes it up halfway."""
 
 
 @dataclass(eq=False, slots=True)
@@ -218,7 +218,7 @@ class Procedure:
     body: list[Statement] = field(default_factory=list)
     no_refresh: bool = False
     part_of: Procedure | None = None
-    """Set on a stretch of another procedure that a back end has cut out. It tells its caller if it hit a `Return`."""
+    """Set on a region that a back end has cut out of another procedure. It tells its caller if it hit a `Return`."""
     result: Variable = RETURNED
     """Where back ends hand a value from `Return` to `Result`. No other script can run between the two."""
 
@@ -317,7 +317,7 @@ def size_of(body: list[Statement]) -> int:
 
 
 def cost_of(body: list[Statement], weights: Mapping[object, int] | None = None) -> int:
-    """Roughly how many blocks one run through it takes, leaving out the rounds of its loops and what it calls.
+    """Roughly how many blocks one run through it takes, leaving out the iterations of loops and what it calls.
 
     A behaviour that has a weight counts as so many more.
     """

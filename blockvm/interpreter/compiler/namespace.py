@@ -21,7 +21,7 @@ class Namespace(ABC):
         self.targets = targets
         self.runtime = runtime
         self.calls = CallGraph()
-        self.meter = support.Meter(runtime.no_refresh, runtime.scheduler.footprint)
+        self.meter = support.Meter(runtime.no_refresh, runtime.scheduler.memory_limit)
         self.originals = dict(zip(targets, runtime.originals, strict=True))
         self.procedures: dict[int, ir.Procedure] = {}
         """What each compiled function came from, by the identity of its code."""

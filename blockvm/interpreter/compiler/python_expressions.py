@@ -186,12 +186,12 @@ class Expressions:
         if function in PLAIN:
             return self.build(PLAIN[function], a=self.cast(arguments[0], ir.Behaviour.of(function).casts[0]))
         if function is data.contents:
-            return self.build("meter.weighed(a)", a=self.call(application))
+            return self.build("meter.charged(a)", a=self.call(application))
         if len(arguments) != 2:
             return None
         left, right = arguments
         if function is operators.join:
-            joining = f"t if len(t := a + b) < {LONG_TEXT} else meter.weighed(t)"
+            joining = f"t if len(t := a + b) < {LONG_TEXT} else meter.charged(t)"
             return self.build(joining, a=self.cast(left, to_text), b=self.cast(right, to_text))
         if template := _arithmetic_of(application):
             return self.build(template, a=self._operand(left), b=self._operand(right))

@@ -88,7 +88,7 @@ class Statements(Expressions, ABC):
         """Python extends a text in place if only one local refers to it."""
         template = (
             "more = pieces\ntext = so_far\n"
-            f"if len(text) + len(more) >= {LONG_TEXT}: meter.weigh(len(text) + len(more), len(more))\n"
+            f"if len(text) + len(more) >= {LONG_TEXT}: meter.charge_text(len(text) + len(more), len(more))\n"
             "a.value = ''\ntext += more\na.value = text"
         )
         more = self.cast(reduce(partial(ir.apply, operators.join), pieces), to_text)
@@ -129,7 +129,7 @@ class Statements(Expressions, ABC):
         return self.emit("while a: body", a=self.condition(loop.condition), body=body)
 
     def return_to(self, loop: ir.Loop) -> None:
-        """What ends a round belongs to the loop's own line, and not to a block that may not have run."""
+        """What ends an iteration belongs to the loop's own line, and not to a block that may not have run."""
         self.line = loop.source.place.line if loop.source.place else self.line
 
     def cost_of(self, body: list[ir.Statement]) -> int:
@@ -159,21 +159,21 @@ class Statements(Expressions, ABC):
 
 
 class PlainFunction(Statements):
-    """Without screen refresh. It burns fuel as it goes, and the meter looks in whenever that runs out."""
+    """Without screen refresh. The function burns fuel as it goes, and reaches a checkpoint whenever that runs out."""
 
     def write(self) -> ast.FunctionDef:
         self.site = self.procedure
         return self.function(self.burn(self.procedure.body, self.site) + self.whole_body())
 
-    def round_of(self, loop: ir.Loop) -> list[ast.stmt]:
+    def iteration_of(self, loop: ir.Loop) -> list[ast.stmt]:
         body = self.body(loop.body)
         self.return_to(loop)
         return body + self.burn(loop.body, self.site)
 
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
         if not self.names.meter.listener:
-            return self.loop_head(loop, self.round_of(loop))
-        # A loop can be taken over halfway, by machine code for the rounds that are left.
+            return self.loop_head(loop, self.iteration_of(loop))
+        # On-stack replacement: machine code can take over a running loop, for the iterations that are left.
         outer, arguments, count = self.site, self.own_arguments(), ir.Parameter("count", ir.Type.NUMBER)
         if isinstance(loop, ir.Repeat | ir.ForEach):
             rest_of_loop = replace(loop, times=count) if isinstance(loop, ir.Repeat) else replace(loop, done=count)
@@ -187,7 +187,7 @@ class PlainFunction(Statements):
             rest=rest,
             finish=self.finish_part(self.build("a(b)", a=rest, b=arguments), False),
         )
-        body = self.round_of(loop)
+        body = self.iteration_of(loop)
         self.site = outer
         return self.loop_head(loop, take_over + body if isinstance(loop, ir.Repeat) else body + take_over)
 
@@ -199,21 +199,21 @@ class PlainFunction(Statements):
 
 
 class GeneratorFunction(Statements):
-    """With screen refresh. If it is part of a recursion, its last parameter is the `trail` of what encloses it."""
+    """With screen refresh. In a recursion, the last parameter is the call's `context`: the blocks that enclose it."""
 
-    is_in_stretch = False
+    is_in_region = False
 
     def write(self) -> ast.FunctionDef:
         body = self.without_refresh() if self.procedure.no_refresh else self.whole_body()
-        trail = ["trail"] if self.names.calls.is_recursive(self.procedure.whole) else []
-        return self.function(body + self.emit("return\nyield"), *trail)
+        context = ["context"] if self.names.calls.is_recursive(self.procedure.whole) else []
+        return self.function(body + self.emit("return\nyield"), *context)
 
     def without_refresh(self) -> list[ast.stmt]:
         """In Scratch, a block that sleeps at the top level of such a procedure gives the rest of it screen refresh."""
         written, start, body = [], 0, self.procedure.body
         for end in [*self.names.calls.sleeping_places(self.procedure), len(body)]:
-            stretch = self.names.plain_name(self.procedure.part(body[start:end]))
-            outcome = self.build("(yield from no_refresh.run(a, b))", a=stretch, b=self.own_arguments())
+            region = self.names.plain_name(self.procedure.part(body[start:end]))
+            outcome = self.build("(yield from no_refresh.run(a, b))", a=region, b=self.own_arguments())
             written += self.finish_part(outcome, last=True)
             if end < len(body):
                 rest = self.finish_part(self.call_part(self.procedure.part(body[end:])), last=True)
@@ -223,12 +223,12 @@ class GeneratorFunction(Statements):
 
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
         sleeps = self.names.calls.may_end_asleep(loop.body)
-        # A round that only looks at conditions changes nothing. Saying so spares the scheduler further passes.
+        # An iteration that only tests conditions changes nothing. Yielding `IDLE` spares the scheduler further passes.
         watches = isinstance(loop, ir.While) and not loop.calls and _only_branches(loop.body)
         signal = f"signal{self.nesting}"
         outer, self.signal = self.signal, signal if watches else None
-        if isinstance(loop, ir.While) and not watches and self.is_one_stretch(loop):
-            body = self.replaceable_round(loop)
+        if isinstance(loop, ir.While) and not watches and self.is_one_region(loop):
+            body = self.replaceable_iteration(loop)
         else:
             body = self.body(loop.body, last=sleeps)
         self.signal = outer
@@ -241,55 +241,55 @@ class GeneratorFunction(Statements):
 
     def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
         if self.signal is None:
-            return self.in_stretches(statements, last)
+            return self.in_regions(statements, last)
         if _only_branches(statements) and self.nesting < DEEPEST and len(statements) <= LONGEST:
             return super().body(statements, last)
         signal, self.signal = self.signal, None
-        written = self.emit("signal = None", signal=signal) + self.in_stretches(statements, last)
+        written = self.emit("signal = None", signal=signal) + self.in_regions(statements, last)
         self.signal = signal
         return written
 
-    def in_stretches(self, statements: list[ir.Statement], last: bool) -> list[ast.stmt]:
-        """Machine code can take over each stretch that cannot pause."""
-        if not (self.names.meter.listener and statements) or self.is_in_stretch or self.nesting == DEEPEST:
+    def in_regions(self, statements: list[ir.Statement], last: bool) -> list[ast.stmt]:
+        """Machine code can take over each region: a run of statements that does not normally pause."""
+        if not (self.names.meter.listener and statements) or self.is_in_region or self.nesting == DEEPEST:
             return super().body(statements, last)
         written = []
-        for is_stretch, group in groupby(statements, self.fits_a_stretch):
-            stretch = list(group)
-            if is_stretch and self.cost_of(stretch) >= LEAST_TAKEN_OVER:
-                site = self.procedure.part(stretch)
-                written += self.replaceable(site, stretch, self.finish_part(self.call_slot(site), last=False))
+        for is_region, group in groupby(statements, self.fits_a_region):
+            region = list(group)
+            if is_region and self.cost_of(region) >= LEAST_TAKEN_OVER:
+                site = self.procedure.part(region)
+                written += self.replaceable(site, region, self.finish_part(self.call_slot(site), last=False))
             else:
-                written += super().body(stretch, last and stretch[-1] is statements[-1])
+                written += super().body(region, last and region[-1] is statements[-1])
         return written
 
-    def fits_a_stretch(self, statement: ir.Statement) -> bool:
+    def fits_a_region(self, statement: ir.Statement) -> bool:
         return self.names.calls.pausing(statement) is not Pausing.USUALLY
 
     def cost_of(self, body: list[ir.Statement]) -> int:
         switches = sum(self.names.calls.pausing(statement) is Pausing.IF_TOO_LONG for statement in body)
         return super().cost_of(body) + COST_OF_A_SWITCH * switches
 
-    def replaceable(self, site: ir.Procedure, stretch: list[ir.Statement], instead: list[ast.stmt]) -> list[ast.stmt]:
-        self.is_in_stretch = True
-        body = self.burn(stretch, site) + self.body(stretch)
-        self.is_in_stretch = False
+    def replaceable(self, site: ir.Procedure, region: list[ir.Statement], instead: list[ast.stmt]) -> list[ast.stmt]:
+        self.is_in_region = True
+        body = self.burn(region, site) + self.body(region)
+        self.is_in_region = False
         return self.emit("if a: instead\nelse: body", a=self.names.replacement_slot(site), instead=instead, body=body)
 
     def call_slot(self, site: ir.Procedure) -> ast.expr:
         return self.build("a(b)", a=self.names.replacement_slot(site), b=self.own_arguments())
 
-    def is_one_stretch(self, loop: ir.While) -> bool:
+    def is_one_region(self, loop: ir.While) -> bool:
         """Its condition is worked out once more than in Scratch, so that must change nothing."""
-        is_plain = not ir.has_effects(loop.condition) and all(map(self.fits_a_stretch, loop.body))
+        is_plain = not ir.has_effects(loop.condition) and all(map(self.fits_a_region, loop.body))
         is_plain = is_plain and not any(isinstance(statement, ir.Return) for statement in ir.walk(loop.body))
         return is_plain and self.names.meter.listener is not None and self.nesting < DEEPEST - 1
 
-    def replaceable_round(self, loop: ir.While) -> list[ast.stmt]:
-        """The scheduler calls machine code for the rounds that follow, and the generator rests until the loop ends."""
+    def replaceable_iteration(self, loop: ir.While) -> list[ast.stmt]:
+        """The scheduler calls machine code for the later iterations, and resumes the generator when the loop ends."""
         ending = ir.If(loop.source, loop.condition, [], [ir.Return(loop.source)])
         site = self.procedure.part([ending, *loop.body])
-        template = "_ = call\nscheduler.current.round = partial(a, b)"
+        template = "_ = call\nscheduler.current.iteration = partial(a, b)"
         instead = self.emit(
             template, call=self.call_slot(site), a=self.names.replacement_slot(site), b=self.own_arguments()
         )
@@ -315,16 +315,16 @@ class GeneratorFunction(Statements):
         mark = self.names.name_of(callee)
         if self.procedure.whole not in calls.cycle(callee):
             return self.build("(yield from recursion(a(b, (mark,))))", a=name, b=arguments, mark=mark)
-        steps = "a(b, (mark, *(around := enclosed(trail, depth))))"
+        steps = "a(b, (mark, *(around := enclosed(context, depth))))"
         template = f"(yield {steps})" if callee.no_refresh else f"(yield ({steps}, mark in around and (yield))[0])"
         return self.build(template, depth=self.depth(), a=name, b=arguments, mark=mark)
 
     def call_part(self, part: ir.Procedure) -> ast.expr:
         arguments = self.own_arguments()
-        if self.is_in_stretch and all(map(self.names.calls.never_pauses, part.body)):
+        if self.is_in_region and all(map(self.names.calls.never_pauses, part.body)):
             return super().call_part(part)
         if self.names.calls.is_recursive(part.whole):
-            arguments.append(self.build("enclosed(trail, depth)", depth=self.depth(0)))
+            arguments.append(self.build("enclosed(context, depth)", depth=self.depth(0)))
         return self.build("(yield from a(b))", a=self.names.generator_name(part), b=arguments)
 
     def depth(self, own_levels: int = 1) -> ast.expr:

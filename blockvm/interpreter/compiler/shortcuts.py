@@ -9,8 +9,8 @@ from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.values import looks_whole, to_text
 from blockvm.stage.drawable import EFFECTS
 
-TAKING_A_THING: dict[object, Callable[..., object]] = {
-    motion.go_to: motion.go_to_thing,
+TAKING_A_POSITION: dict[object, Callable[..., object]] = {
+    motion.go_to: motion.go_to_position,
     motion.point_towards: motion.point_at,
     sensing.distance_to: sensing.distance_between,
 }
@@ -37,10 +37,10 @@ def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Ap
         case sensing.touching, [ir.Constant(name)] if to_text(name) in runtime.sprites:
             return ir.apply(sensing.touching_family, ir.Known(runtime.sprites[to_text(name)]))
         case sensing.key_pressed, [ir.Constant(key)] if key != "any":
-            return ir.apply(sensing.is_among, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
-        case _, [ir.Constant(name)] if function in TAKING_A_THING and name != "_random_":
-            if thing := runtime.thing_called(to_text(name)):
-                return ir.apply(TAKING_A_THING[function], ir.Known(thing))
+            return ir.apply(sensing.is_key_held, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
+        case _, [ir.Constant(name)] if function in TAKING_A_POSITION and name != "_random_":
+            if position := runtime.position_called(to_text(name)):
+                return ir.apply(TAKING_A_POSITION[function], ir.Known(position))
         case sensing.property_of, [ir.Constant(str(name)), ir.Constant(str(owner))] if owner != "_stage_":
             other = runtime.sprites.get(owner)
             if other and name in sensing.PLAIN_PROPERTIES:

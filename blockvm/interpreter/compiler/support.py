@@ -9,15 +9,15 @@ from blockvm.arithmetic import clamp, round_half_up
 from blockvm.interpreter.blocks import data, motion, pen, sensing
 from blockvm.interpreter.blocks.operators import check_length
 from blockvm.interpreter.compiler import ir
-from blockvm.interpreter.runtime.footprint import Footprint
+from blockvm.interpreter.runtime.memory_limit import MemoryLimit
 from blockvm.interpreter.runtime.no_refresh import NoRefresh
 from blockvm.interpreter.runtime.thread import Steps
 
 FUEL = 20_000.0
-"""How many blocks run without screen refresh between two looks at the meter: about a millisecond of Python."""
+"""How many blocks run without screen refresh between two checkpoints: about a millisecond of Python."""
 LONG_TEXT = 10_000
-"""Shorter texts cannot use up much memory between two looks."""
-LETTERS_A_BLOCK = 100
+"""Shorter texts cannot use up much memory between two checkpoints."""
+LETTERS_PER_BLOCK = 100
 WEIGHTS: dict[object, int] = {
     **dict.fromkeys((sensing.touching, sensing.touching_family, sensing.touching_mouse), 200),
     **dict.fromkeys((sensing.touching_color, sensing.color_is_touching), 1000),
@@ -26,18 +26,18 @@ WEIGHTS: dict[object, int] = {
 """What the slowest blocks can cost in Python, in ordinary blocks."""
 RECURSION_SIGHT = 6
 """Scratch yields before a call if it finds the same call among this many enclosing blocks."""
-MOST_ROUNDS = 2.0**53
+MAX_ITERATIONS = 2.0**53
 
 Searched = TypeVar("Searched", bound=Sized)
 
 
 class Meter:
-    """Lets a long block give way, keeps an eye on long texts, and tells a listener where the time goes."""
+    """Counts the fuel that scripts burn. When it runs out, that is a checkpoint, and a sample for the listener."""
 
-    __slots__ = ("footprint", "fuel", "listener", "no_refresh")
+    __slots__ = ("fuel", "listener", "memory_limit", "no_refresh")
 
-    def __init__(self, no_refresh: NoRefresh, footprint: Footprint) -> None:
-        self.footprint = footprint
+    def __init__(self, no_refresh: NoRefresh, memory_limit: MemoryLimit) -> None:
+        self.memory_limit = memory_limit
         self.no_refresh = no_refresh
         self.fuel = FUEL
         self.listener: Callable[[ir.Procedure], None] | None = None
@@ -46,31 +46,31 @@ class Meter:
         self.fuel = FUEL
         if self.listener:
             self.listener(site)
-        self.no_refresh.look_in()
+        self.no_refresh.checkpoint()
 
-    def weigh(self, length: float, new_letters: float) -> None:
-        """Goes with the making of a `LONG_TEXT`."""
+    def charge_text(self, length: float, new_letters: float) -> None:
+        """Called when a `LONG_TEXT` is made: checks its length, and charges memory and fuel for it."""
         check_length(int(length))
-        self.footprint.note(int(new_letters))
-        self.fuel -= new_letters / LETTERS_A_BLOCK
+        self.memory_limit.note_allocation(int(new_letters))
+        self.fuel -= new_letters / LETTERS_PER_BLOCK
 
-    def weighed(self, text: str) -> str:
-        self.weigh(len(text), len(text))
+    def charged(self, text: str) -> str:
+        self.charge_text(len(text), len(text))
         return text
 
     def searched(self, items: Searched) -> Searched:
-        """Goes with a block that reads all of a list or a text."""
+        """Charges fuel for a block that reads all of a list or a text."""
         self.fuel -= len(items)
         return items
 
 
 def countdown(times: float) -> range:
-    return range(int(round_half_up(clamp(times, 0.0, MOST_ROUNDS))), 0, -1)
+    return range(int(round_half_up(clamp(times, 0.0, MAX_ITERATIONS))), 0, -1)
 
 
-def enclosed(trail: tuple[object, ...], depth: int) -> tuple[object, ...]:
-    """The blocks round a call, innermost first: `depth` C blocks, and then those round its procedure."""
-    return ((None,) * depth + trail)[:RECURSION_SIGHT]
+def enclosed(context: tuple[object, ...], depth: int) -> tuple[object, ...]:
+    """The blocks that enclose a call, innermost first: `depth` C blocks, and then its procedure's own context."""
+    return ((None,) * depth + context)[:RECURSION_SIGHT]
 
 
 def recursion(outermost: Any) -> Steps:

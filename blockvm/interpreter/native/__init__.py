@@ -1,4 +1,4 @@
-"""The native tier: compiles busy scripts to machine code, with llvmlite.
+"""The native tier: compiles hot scripts to machine code, with llvmlite.
 
 Machine code works on the Python tier's own storage. It reads and writes Python's lists, floats and strings in place,
 with the interpreter lock held.

@@ -1,7 +1,7 @@
-"""Writes one function in LLVM's assembly language.
+"""Builds one function in LLVM's assembly language.
 
-Nothing of a project's gets in but numbers and addresses. It is written as text because llvmlite's builder objects
-would take longer than LLVM takes to compile the result.
+Only numbers and addresses come from a project. The code is written as text because llvmlite's builder objects take
+longer than LLVM takes to compile the result.
 """
 
 import struct
@@ -13,7 +13,6 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 LIKELY = '!prof !{!"branch_weights", i32 2000, i32 1}'
-UNLIKELY = '!prof !{!"branch_weights", i32 1, i32 2000}'
 
 
 def double(number: float) -> str:
@@ -25,7 +24,7 @@ def pointer(address: int) -> str:
 
 
 def returned(types: Sequence[str]) -> str:
-    """The type in which a function gives back values of these types."""
+    """The LLVM type of a function that returns values of these types."""
     return "void" if not types else types[0] if len(types) == 1 else "{" + ", ".join(types) + "}"
 
 
@@ -33,12 +32,14 @@ NAN, ZERO = double(nan), double(0.0)
 
 
 class Function:
+    """A function's basic blocks. Registers and labels are plain strings, and code is added to the current block."""
+
     def __init__(self) -> None:
         self._stack: list[str] = []
         self._blocks: dict[str, list[str]] = {}
         self._count = 0
-        self.is_rare = False
-        """What is being written seldom runs."""
+        self.is_cold = False
+        """Whether the code that is being written seldom runs."""
         self.begin("start")
 
     def text(self, header: str) -> str:
@@ -48,11 +49,11 @@ class Function:
             lines += self._stack + instructions if label == "start" else instructions
         return "\n".join(lines) + "\n}"
 
-    def do(self, instruction: str) -> None:
+    def emit(self, instruction: str) -> None:
         self._lines.append(instruction)
 
-    def get(self, instruction: str) -> str:
-        """Gives the register that holds the instruction's result."""
+    def assign(self, instruction: str) -> str:
+        """Emits an instruction, and returns the register that holds its result."""
         self._count += 1
         self._lines.append(f"%v{self._count} = {instruction}")
         return f"%v{self._count}"
@@ -60,14 +61,14 @@ class Function:
     def call(self, callee: str, arguments: str, results: Sequence[str], attributes: str = "") -> list[str]:
         call = f"call {returned(results)} {callee}({arguments}){attributes}"
         if not results:
-            self.do(call)
+            self.emit(call)
             return []
-        both = self.get(call)
+        both = self.assign(call)
         if len(results) == 1:
             return [both]
-        return [self.get(f"extractvalue {returned(results)} {both}, {index}") for index in range(len(results))]
+        return [self.assign(f"extractvalue {returned(results)} {both}, {index}") for index in range(len(results))]
 
-    def local(self, kind: str) -> str:
+    def alloca(self, kind: str) -> str:
         self._count += 1
         self._stack.append(f"%v{self._count} = alloca {kind}")
         return f"%v{self._count}"
@@ -77,37 +78,39 @@ class Function:
         return f"b{self._count}"
 
     def begin(self, label: str) -> None:
-        """Goes on at the end of a block, which may be a new one."""
+        """Makes a basic block, new or old, the current one."""
         self._lines = self._blocks.setdefault(label, [])
         self.block = label
 
     def jump(self, label: str) -> None:
-        self.do(f"br label %{label}")
+        self.emit(f"br label %{label}")
 
-    def fork(self, condition: str, yes: str, no: str, weights: str = "") -> None:
-        self.do(f"br i1 {condition}, label %{yes}, label %{no}" + (f", {weights}" if weights else ""))
+    def branch(self, condition: str, yes: str, no: str, weights: str = "") -> None:
+        self.emit(f"br i1 {condition}, label %{yes}, label %{no}" + (f", {weights}" if weights else ""))
 
-    def finish(self, instruction: str) -> None:
-        """Ends the block. What is written next can never run."""
-        self.do(instruction)
+    def terminate(self, instruction: str) -> None:
+        """Ends the basic block with a terminator. Code that follows is unreachable."""
+        self.emit(instruction)
         self.begin(self.label())
 
-    def go_on_if(self, condition: str, otherwise: str, weights: str = LIKELY) -> None:
+    def guard(self, condition: str, otherwise: str, weights: str = LIKELY) -> None:
+        """Goes on in a new basic block if the condition holds, and jumps to `otherwise` if not."""
         onward = self.label()
-        self.fork(condition, onward, otherwise, weights)
+        self.branch(condition, onward, otherwise, weights)
         self.begin(onward)
 
-    def rarely(self, write: Callable[[], Result]) -> Result:
-        outer, self.is_rare = self.is_rare, True
+    def cold(self, write: Callable[[], Result]) -> Result:
+        outer, self.is_cold = self.is_cold, True
         result = write()
-        self.is_rare = outer
+        self.is_cold = outer
         return result
 
-    def unless(self, usual: str, rare: Callable[[], object]) -> None:
+    def unless(self, usual: str, slow_path: Callable[[], object]) -> None:
+        """Writes cold code that runs only when the `usual` condition fails."""
         other, end = self.label(), self.label()
-        self.fork(usual, end, other, LIKELY)
+        self.branch(usual, end, other, LIKELY)
         self.begin(other)
-        self.rarely(rare)
+        self.cold(slow_path)
         self.jump(end)
         self.begin(end)
 
@@ -115,22 +118,22 @@ class Function:
         self,
         types: Sequence[str],
         usual: str,
-        then: Callable[[], Sequence[str]],
-        rare: Callable[[], Sequence[str]],
+        fast_path: Callable[[], Sequence[str]],
+        slow_path: Callable[[], Sequence[str]],
         other: str = "",
     ) -> list[str]:
-        """Two ways of getting values of these types. The first may still jump to the second, at `other`."""
+        """Merges the values of a fast path and a cold one. The fast path may still bail out to the label `other`."""
         other, end, ways = other or self.label(), self.label(), []
-        self.go_on_if(usual, other)
-        for way, following in (then, other), (partial(self.rarely, rare), end):
+        self.guard(usual, other)
+        for way, following in (fast_path, other), (partial(self.cold, slow_path), end):
             ways.append([f"[{register}, %{self.block}]" for register in way()])
             self.jump(end)
             self.begin(following)
-        return [self.get(f"phi {kind} {first}, {second}") for kind, first, second in zip(types, *ways, strict=True)]
+        return [self.assign(f"phi {kind} {first}, {second}") for kind, first, second in zip(types, *ways, strict=True)]
 
-    def whole(self, number: str) -> str:
-        """As an i64. NaN becomes 0, and what is too large becomes the largest."""
-        return self.get(f"call i64 @llvm.fptosi.sat.i64.f64(double {number})")
+    def to_i64(self, number: str) -> str:
+        """Converts a double to i64. NaN becomes 0, and what is out of range saturates."""
+        return self.assign(f"call i64 @llvm.fptosi.sat.i64.f64(double {number})")
 
     def offset(self, base: str, offset: int) -> str:
-        return self.get(f"getelementptr i8, ptr {base}, i64 {offset}") if offset else base
+        return self.assign(f"getelementptr i8, ptr {base}, i64 {offset}") if offset else base

@@ -15,7 +15,7 @@ from blockvm.interpreter import values
 from blockvm.interpreter.blocks import data, looks, motion, operators, pen, sensing
 from blockvm.interpreter.native import loading, machine
 from blockvm.interpreter.native.library import numbers, objects, shortcuts, texts, variables  # noqa: F401
-from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, Cell, Float, List, State, Table
+from blockvm.interpreter.native.library.layout import MAX_CONSTANTS, Cell, Float, List, State, Table
 from blockvm.interpreter.native.translator.kinds import fields_of, types_of
 from blockvm.interpreter.native.translator.module import Module, Translated
 from blockvm.interpreter.native.translator.statements import translate
@@ -31,11 +31,11 @@ FOR_SCRIPTS = (arithmetic, values, *BLOCKS, numbers, objects, variables)
 """Scripts can call the public functions of these modules that are compilable or have a replacement."""
 CASTS = (values.to_number, values.to_text, values.to_color)
 FOR_THE_STAGE = (painting.paint, bands.fetch_textures, Queue.add_stamp)
-MOST_LINES_COPIED = 45
-"""A function of no more instructions and labels than this is copied into scripts that are being optimised."""
-ALWAYS_COPIED = (
+MAX_INLINED_LINES = 45
+"""A function of at most this many instructions and labels is inlined into optimised scripts."""
+ALWAYS_INLINED = (
     *(operators.letter_of, data.add_to, values.equals_word, objects.store, objects.store_object),
-    *(variables.hold_value, variables.release_value),
+    *(variables.incref_value, variables.decref_value),
 )
 
 _DEFINITION = re.compile(r"^define (.*?@([\w.]+)\(.*) \{\n(?:.*\n)*?\}$", re.MULTILINE)
@@ -50,15 +50,16 @@ def build_library() -> loading.Build:
 def build(
     for_scripts: Sequence[Function], for_python: Sequence[Function], without_lock: Sequence[Function]
 ) -> loading.Build:
+    """Translates the functions that scripts call, those that Python calls, and those that it calls without the GIL."""
     module = Module(translate)
     exported = {function: module.function(REPLACEMENTS.get(function, function)) for function in for_scripts}
     wrappers = {
         loading.name_of(each): wrap(module, each, each in without_lock) for each in (*for_python, *without_lock)
     }
-    # What a copied function calls must be within reach too.
+    # Whatever an inlined function calls must be exported too.
     module.exported = {each.symbol for each in module.functions.values() if not each.header.endswith("alwaysinline")}
     module.exported |= {each.symbol for each in exported.values()}
-    assert len(module.constants) <= MOST_CONSTANTS
+    assert len(module.constants) <= MAX_CONSTANTS
 
     target = machine.target_machine(effort=2)
     compiled = machine.parse(module.text())
@@ -76,8 +77,8 @@ def build(
         },
         wrappers=wrappers,
         declarations=_declarations(text),
-        copies=dict(_copies(text, exported)),
-        notes="\n".join(re.findall(r"^(?:attributes #|!\d).*", text, re.MULTILINE)),
+        inlinable=dict(_inlinable(text, exported)),
+        metadata="\n".join(re.findall(r"^(?:attributes #|!\d).*", text, re.MULTILINE)),
         offsets={
             f"{each.__name__}.{name}": offset
             for each in (Cell, Float, List, State, Table)
@@ -97,21 +98,24 @@ def _public(module: ModuleType) -> Iterator[Callable[..., Any]]:
 
 
 def _declarations(text: str) -> dict[str, str]:
-    """With what the optimiser has found out, such as which functions touch no memory."""
+    """A declaration of each function, with the attributes that LLVM has inferred, such as `memory(none)`."""
     headers = re.findall(r"^(?:define|declare) (.*?@([\w.]+)\(.*?)(?: \{)?$", text, re.MULTILINE)
     return {symbol: f"declare {header}" for header, symbol in headers}
 
 
-def _copies(text: str, exported: dict[Function, Translated]) -> Iterator[tuple[str, str]]:
-    """A command gains too little from being copied to pay for compiling it again."""
+def _inlinable(text: str, exported: dict[Function, Translated]) -> Iterator[tuple[str, str]]:
+    """The definitions that scripts may inline.
+
+    A function with no result gains too little to pay for compiling it again.
+    """
     definitions = {match[2]: re.sub(r" *; preds.*|\n(?=\n)", "", match[0]) for match in _DEFINITION.finditer(text)}
     for function, translated in exported.items():
         symbol, definition = translated.symbol, definitions[translated.symbol]
-        is_small = definition.count("\n") <= MOST_LINES_COPIED and not translated.header.endswith("noinline")
-        if function in ALWAYS_COPIED or (is_small and translated.result is not None):
+        is_small = definition.count("\n") <= MAX_INLINED_LINES and not translated.header.endswith("noinline")
+        if function in ALWAYS_INLINED or (is_small and translated.result is not None):
             header, _, body = definition.removeprefix("define").partition(" {\n")
-            header = header.replace("@", f"@{loading.COPY}")
-            yield loading.COPY + symbol, f"define private {header} alwaysinline {{\n{body}"
+            header = header.replace("@", f"@{loading.INLINE_PREFIX}")
+            yield loading.INLINE_PREFIX + symbol, f"define private {header} alwaysinline {{\n{body}"
 
 
 if __name__ == "__main__":

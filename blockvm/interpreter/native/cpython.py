@@ -10,10 +10,10 @@ from blockvm.translation import tr
 
 TESTED_VERSIONS = ((3, 11), (3, 12), (3, 13), (3, 14))
 ASCII_BITS = 0b0110_0000
-"""In a text's traits: it is compact, and it is ASCII."""
+"""The bits of a string's flags that say that it is compact and ASCII."""
 ASCII_OFFSET = sys.getsizeof("") - 1
 WIDE_OFFSET = sys.getsizeof("".join(["一", "二"])) - 6
-"""Where the letters of other compact texts start."""
+"""The offsets at which the characters of ASCII strings, and of other compact strings, start."""
 
 
 def why_not_native() -> str | None:
@@ -41,7 +41,7 @@ def _word(thing: object, offset: int) -> int:
 
 
 def _layout_is_as_expected() -> bool:
-    """As `library/layout.py` describes it."""
+    """Whether objects lie in memory as `library/layout.py` says."""
     number, text, numbers = float("1.5"), "".join(["ab", "c"]), array("d", [0.0, 0.0])
     items, wide = [number, text], "一" + text
     return (
@@ -57,7 +57,7 @@ def _layout_is_as_expected() -> bool:
 
 
 def slot_offset(owner: type, name: str) -> int | None:
-    """Found by putting a known object in the slot of a blank instance. None if the attribute is not in a slot."""
+    """An attribute's offset in an instance, or None if it is not in a slot. It is found by storing a marker there."""
     if not isinstance(slot := getattr(owner, name, None), MemberDescriptorType):
         return None
     blank, marker = owner.__new__(owner), object()  # type: ignore[call-overload]
@@ -66,7 +66,7 @@ def slot_offset(owner: type, name: str) -> int | None:
 
 
 def make_immortal(thing: object) -> None:
-    """Machine code never counts references to such an object.
+    """Makes an object immortal, so that machine code need not count references to it.
 
     From Python 3.12 this count is the interpreter's own mark of an immortal. Before, it is just too large to run out.
     """

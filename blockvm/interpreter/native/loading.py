@@ -26,18 +26,20 @@ from platformdirs import user_cache_path
 from blockvm.interpreter.native import machine
 from blockvm.interpreter.native.cpython import make_immortal
 
-COPY = "copy."
+INLINE_PREFIX = "copy."
 IN_PLACE_OF_INSTRUCTIONS = ("fma", "floor", "ceil")
-"""LLVM calls these on an older processor."""
+"""On a processor without these instructions, LLVM calls the C functions."""
 DIGEST_BYTES = 32
 BUILDS_KEPT = 8
-SECONDS_BETWEEN_LOOKS = 0.02
+POLL_INTERVAL = 0.02
 LONGEST_BUILD = 60
 """Seconds. A build that another process began earlier than this has been killed."""
 _PACKAGE = Path(__file__).parents[2]
 
 
 class Build(NamedTuple):
+    """The compiled library and what is needed to call it, as it is stored in the cache."""
+
     code: bytes
     constants: list[tuple[str, Any]]
     signatures: dict[str, tuple[str, list[tuple[str, ...]], tuple[str, ...]]]
@@ -45,12 +47,12 @@ class Build(NamedTuple):
     wrappers: dict[str, str]
     """The symbols by which Python can call functions."""
     declarations: dict[str, str]
-    copies: dict[str, str]
-    """The definitions of small functions, by symbols that begin with `COPY`."""
-    notes: str
-    """The attributes and metadata that both refer to."""
+    inlinable: dict[str, str]
+    """The definitions of small functions, for inlining. Their symbols begin with `INLINE_PREFIX`."""
+    metadata: str
+    """The attributes and metadata that the declarations and definitions refer to."""
     offsets: dict[str, int]
-    """Of the fields in `library/layout.py`, such as "Cell.value". The whole size is under "Cell."."""
+    """The offset of each field in `library/layout.py`, such as "Cell.value". A struct's size is under "Cell."."""
 
 
 class BuildError(Exception):
@@ -58,6 +60,8 @@ class BuildError(Exception):
 
 
 class Library:
+    """A `Build` that has been loaded into this process."""
+
     def __init__(self, build: Build) -> None:
         self.build = build
         self.constants = [
@@ -76,7 +80,7 @@ class Library:
         self.wrappers = {name: self._linker.address(symbol) for name, symbol in build.wrappers.items()}
 
     def publish(self) -> None:
-        """Lets the machine code of scripts call it."""
+        """Makes the library's symbols known to the machine code of scripts."""
         for symbol in self.build.declarations:
             if "." in symbol and not symbol.startswith(("llvm.", "call.")):
                 llvm.add_symbol(symbol, self._linker.address(symbol))
@@ -91,8 +95,8 @@ _loading = Lock()
 
 
 def library(is_wanted: Callable[[], bool] = lambda: True) -> Library | None:
-    """Waits for a build if need be, and gives None if that stops being wanted. The build then goes on by itself."""
-    while not _loading.acquire(timeout=SECONDS_BETWEEN_LOOKS):
+    """The library, built first if need be. None if `is_wanted` turns false; the build then goes on by itself."""
+    while not _loading.acquire(timeout=POLL_INTERVAL):
         if not is_wanted():
             return None
     try:
@@ -110,13 +114,13 @@ def pack(build: Build) -> bytes:
 
 
 def unpack(packed: bytes) -> Build | None:
-    """The digest shows up a file that is damaged or still being written, which would crash the loader."""
+    """None if the digest does not match. A file that is damaged or half written would crash the loader."""
     digest, data = packed[:DIGEST_BYTES], packed[DIGEST_BYTES:]
     return Build(*marshal.loads(data)) if hashlib.sha256(data).digest() == digest else None
 
 
 def keep_in_cache(packed: bytes) -> None:
-    """With nowhere to keep it, it is built again at each start."""
+    """If the cache cannot be written, the library is built again at each start."""
     with suppress(OSError):
         _cache_file().write_bytes(packed)
         builds = sorted(_cache_file().parent.glob("library-*"), key=lambda path: path.stat().st_mtime)
@@ -132,14 +136,14 @@ def _from_cache() -> Build | None:
 
 
 def _built_elsewhere(is_wanted: Callable[[], bool]) -> Build | None:
-    """An empty file says that another process is building it."""
+    """Waits for another process's build, which an empty cache file announces."""
     with suppress(OSError):
         while (
             (file := _cache_file().stat()).st_size == 0
             and abs(time.time() - file.st_mtime) < LONGEST_BUILD
             and is_wanted()
         ):
-            time.sleep(SECONDS_BETWEEN_LOOKS)
+            time.sleep(POLL_INTERVAL)
     return _from_cache()
 
 
@@ -157,7 +161,7 @@ def _built_now(is_wanted: Callable[[], bool]) -> Build | None:
             if not is_wanted():
                 builder.returncode = 0  # Otherwise Python warns that it is still running.
                 return None
-            time.sleep(SECONDS_BETWEEN_LOOKS)
+            time.sleep(POLL_INTERVAL)
         output.seek(0)
         if build := unpack(output.read()):
             return build
@@ -171,7 +175,7 @@ def _built_now(is_wanted: Callable[[], bool]) -> Build | None:
 
 @cache
 def _cache_file() -> Path:
-    """It is named after all that the library depends on."""
+    """The file is named after a hash of everything that the library depends on."""
     digest = hashlib.sha256(f"{sys.version} {machine.description()}".encode())
     for path in sorted(
         [*_PACKAGE.glob("*.py"), *_PACKAGE.glob("interpreter/**/*.py"), *_PACKAGE.glob("stage/**/*.py")]

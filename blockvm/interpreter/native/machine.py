@@ -15,13 +15,13 @@ _NAME = ctypes.create_string_buffer(b"machine code")
 
 
 def description() -> str:
-    """All that machine code depends on, as a home folder may serve several computers."""
+    """Identifies LLVM and the processor for the cache, as a home folder may serve several computers."""
     features = llvm.get_host_cpu_features().flatten()
     return f"{llvm.llvm_version_info} {llvm.get_process_triple()} {llvm.get_host_cpu_name()} {features}"
 
 
 def target_machine(effort: int) -> Any:
-    """A new one each time, because an engine takes its own over. The effort is LLVM's level, from 0 to 3."""
+    """A new one each time, because an engine takes ownership of its own. `effort` is LLVM's level, from 0 to 3."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
@@ -37,20 +37,20 @@ def _heading() -> str:
 
 
 def parse(text: str) -> Any:
-    """In a context of its own, which is freed with it."""
+    """Parses and verifies a module, in a context of its own that is freed with it."""
     module = llvm.parse_assembly(_heading() + text, llvm.create_context())
     module.verify()
     return module
 
 
 class Compiler:
-    """For scripts. LLVM's standard passes would take three times as long as these few, and gain next to nothing."""
+    """Compiles scripts. LLVM's standard passes would take three times as long as `PASSES`, and gain next to nothing."""
 
     def __init__(self) -> None:
-        self._quick, self._careful = target_machine(0), target_machine(1)
+        self._baseline, self._optimising = target_machine(0), target_machine(1)
 
     def compile(self, text: str, is_optimised: bool) -> bytes:
-        target = self._careful if is_optimised else self._quick
+        target = self._optimising if is_optimised else self._baseline
         with parse(text) as module:
             if is_optimised:
                 passes = llvm.create_new_module_pass_manager()
@@ -75,9 +75,9 @@ class Linker:
 
 
 def builtin(address: int, owner: object) -> Callable[..., Any]:
-    """Machine code as one of Python's own functions."""
+    """Wraps machine code as a built-in function of Python's, with `owner` as its `self`."""
     definition = struct.pack("PPiP", ctypes.addressof(_NAME), address, FASTCALL, 0)
     make = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_char_p, ctypes.py_object, ctypes.py_object)
-    # The function does not copy its definition, but it keeps what it is given as its module.
+    # CPython does not copy the `PyMethodDef`. Passing it as the function's module too keeps it alive.
     function: Callable[..., Any] = make(("PyCFunction_NewEx", ctypes.pythonapi))(definition, owner, definition)
     return function

@@ -10,14 +10,14 @@ from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.native import machine
 from blockvm.interpreter.native.assembly import pointer
 from blockvm.interpreter.native.cpython import make_immortal
-from blockvm.interpreter.native.library.layout import MOST_CONSTANTS, OWN_LIST, OWN_VARIABLE, SHARED, SPELT_BITS
+from blockvm.interpreter.native.library.layout import FORMAT_CACHE_BITS, MAX_CONSTANTS, OWN_LIST, OWN_VARIABLE, SHARED
 from blockvm.interpreter.native.loading import Library, name_of
 from blockvm.interpreter.values import NUMBER_STARTS, Numeral, Value, to_value
 
 Holder = ir.Variable | ir.List
-SAMPLE = 100
+SAMPLE_SIZE = 100
 IMMORTAL_NUMERALS = {text: to_value(text) for text in map(str, range(-1, 256))}
-"""Filling a list with one of these counts no references, which is several times as fast."""
+"""Immortal, so that filling a list with one counts no references, which is several times as fast."""
 for _numeral in IMMORTAL_NUMERALS.values():
     make_immortal(_numeral)
 
@@ -33,7 +33,7 @@ def _holders_of(target: ir.Target) -> list[Holder]:
 class Memory:
     """`library/layout.py` describes the state, the cells and the tables."""
 
-    def __init__(self, linker: Linker, library: Library, fuel: int, look_in: Callable[[Any], None]) -> None:
+    def __init__(self, linker: Linker, library: Library, fuel: int, checkpoint: Callable[[Any], None]) -> None:
         self.offsets = library.build.offsets
         self._linker, self._library = linker, library
         self._kept: dict[int, object] = {}
@@ -48,12 +48,14 @@ class Memory:
             if not self.needs_loading(holder):
                 place = self.cell_offsets[holder] + self.offsets["Cell.variable"]
                 self._cells[place // 8] = self._keep(linker.storage(owner, holder))
-        constants = [*map(self._keep, library.constants), *[0] * (MOST_CONSTANTS - len(library.constants))]
+        constants = [*map(self._keep, library.constants), *[0] * (MAX_CONSTANTS - len(library.constants))]
         self._state = array("q", [0] * (self.offsets["State."] // 8) + constants)
-        self._spelt_numbers = array("d", [nan]) * 2**SPELT_BITS
-        self.set(fuel=fuel, full_tank=fuel, epoch=1, spelt_numbers=start_of(self._spelt_numbers))
-        self.set(retired=self._keep([]), spare_floats=self._keep([]), spelt_texts=self._keep([""] * 2**SPELT_BITS))
-        self.set(look_in=self._keep(look_in), weigh=self._keep(linker.meter.weigh))
+        self._formatted_numbers = array("d", [nan]) * 2**FORMAT_CACHE_BITS
+        self.set(fuel=fuel, fuel_limit=fuel, epoch=1, formatted_numbers=start_of(self._formatted_numbers))
+        self.set(
+            retired=self._keep([]), free_floats=self._keep([]), formatted_texts=self._keep([""] * 2**FORMAT_CACHE_BITS)
+        )
+        self.set(checkpoint=self._keep(checkpoint), charge_text=self._keep(linker.meter.charge_text))
         self.state, self.cells = pointer(start_of(self._state)), pointer(start_of(self._cells))
 
     def set(self, **fields: int) -> None:
@@ -61,7 +63,7 @@ class Memory:
             self._state[self.offsets[f"State.{name}"] // 8] = value
 
     def address(self, thing: object) -> str:
-        """It is kept alive for as long as the machine code."""
+        """An object's address as an LLVM constant. The object is kept alive for as long as the machine code."""
         return pointer(self._keep(thing))
 
     def _keep(self, thing: object) -> int:
@@ -81,11 +83,12 @@ class Memory:
         return any(type(item) is str and item[:1] in NUMBER_STARTS for item in self._sample_of(items))
 
     def _sample_of(self, items: ir.List) -> list[Value]:
-        """As it is just now, so code may be made quick for it, but must be right for anything."""
+        """Some of a list's current items. Code may be specialised for them, but must be right for any others."""
         held = self._linker.originals[self._owners[items]].lists[items.name]
-        return held[:: len(held) // SAMPLE | 1]
+        return held[:: len(held) // SAMPLE_SIZE | 1]
 
     def table(self, is_assigned: Mapping[Holder, bool]) -> str:
+        """Makes a `Table` for these variables and lists, and returns its address."""
         rows = array("q")
         for holder in sorted(is_assigned, key=lambda holder: not is_assigned[holder]):
             owner = self._owners[holder]

@@ -10,11 +10,11 @@ STACK_BYTES = 64 << 20
 """LLVM recurses, and some systems give a thread only half a megabyte. Only what is used takes memory."""
 
 Job = Callable[[], Callable[[], None]]
-"""It gives what is left to do on the project's thread."""
+"""A job returns what is left to do on the project's thread."""
 
 
 class Worker:
-    """Its thread ends whenever there are no jobs, so a project that is never closed leaves none behind."""
+    """The thread ends whenever there are no jobs, so a project that is never closed leaves none behind."""
 
     def __init__(self) -> None:
         self.is_closed = False
@@ -28,12 +28,12 @@ class Worker:
     def is_busy(self) -> bool:
         return self._thread is not None
 
-    def goes_on(self) -> bool:
-        """A job asks between its steps, so that it holds up neither a close nor the end of the program."""
+    def should_continue(self) -> bool:
+        """Jobs check this between their steps, so that they hold up neither `close` nor the end of the program."""
         return not self.is_closed and threading.main_thread().is_alive()
 
     def add(self, priority: int, job: Job) -> None:
-        """The lowest priority comes first."""
+        """The lowest number runs first."""
         with self._lock:
             heapq.heappush(self._jobs, (priority, next(self._order), job))
             if self._thread is None:
@@ -51,7 +51,7 @@ class Worker:
     def _work(self) -> None:
         while True:
             with self._lock:
-                if not (self._jobs and self.goes_on()):
+                if not (self._jobs and self.should_continue()):
                     self._thread = None
                     return
                 job = heapq.heappop(self._jobs)[2]

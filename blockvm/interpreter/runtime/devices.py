@@ -12,17 +12,17 @@ from blockvm.stage.drawable import Position
 from blockvm.stage.scene import Scene
 
 KEY_CODES = {13: "enter", 32: "space", 37: "left arrow", 38: "up arrow", 39: "right arrow", 40: "down arrow"}
-FURTHER_KEYS = (
+TURBOWARP_KEYS = (
     *("backspace", "delete", "shift", "caps lock", "scroll lock", "control", "escape"),
     *("insert", "home", "end", "page up", "page down"),
 )
 """TurboWarp senses these, and Scratch does not."""
-NAMED_KEYS = frozenset({*KEY_CODES.values(), *FURTHER_KEYS})
+NAMED_KEYS = frozenset({*KEY_CODES.values(), *TURBOWARP_KEYS})
 KEY_NAMES = sorted(NAMED_KEYS)
 CLICK_HATS = ("event_whenthisspriteclicked", "event_whenstageclicked")
 
 
-class Surroundings(Protocol):
+class InputTarget(Protocol):
     """What input needs of the runtime."""
 
     fence: Fence
@@ -41,16 +41,16 @@ class Keyboard:
     held: set[str]
     is_any_held: bool
 
-    def __init__(self, runtime: Surroundings, mouse: Mouse) -> None:
+    def __init__(self, runtime: InputTarget, mouse: Mouse) -> None:
         self._runtime, self._mouse = runtime, mouse
         self.held = set()
         self.is_any_held = False
         self.last_pressed = ""
-        self.ignored_by_any = frozenset(FURTHER_KEYS)
+        self.ignored_by_any = frozenset(TURBOWARP_KEYS)
 
     def press(self, key: str) -> None:
-        """Takes whatever `is_key`. A key that repeats is pressed again."""
-        name = _key_named(key := _spelt_plainly(key))
+        """Takes any name that `is_key` accepts. Auto-repeat counts as another press."""
+        name = _key_named(key := _normalised(key))
         if name == "escape" and self._mouse.is_locked:
             self._mouse.unlock()
             return
@@ -62,7 +62,7 @@ class Keyboard:
             self._runtime.fire("event_whenkeypressed", "any")
 
     def release(self, key: str) -> None:
-        self.held.discard(_key_named(_spelt_plainly(key)))
+        self.held.discard(_key_named(_normalised(key)))
         self.is_any_held = not self.held <= self.ignored_by_any
 
 
@@ -72,7 +72,7 @@ def is_key(name: str) -> bool:
 
 
 def key_meant_by(key: Value) -> str:
-    """As `Keyboard.held` names it. Some numbers are the codes of keys."""
+    """The key that a slot's value means, as `Keyboard.held` names it. Some numbers are key codes."""
     if type(key) is float:
         if 48 <= key <= 90:
             return chr(int(key))
@@ -81,12 +81,12 @@ def key_meant_by(key: Value) -> str:
     return _key_named(to_text(key))
 
 
-def _spelt_plainly(key: str) -> str:
+def _normalised(key: str) -> str:
     return key if len(key) == 1 else key.lower()
 
 
 def _key_named(name: str) -> str:
-    """Any other text means the key of its first letter."""
+    """Text that is not the name of a key means the key of its first letter."""
     return name if name in NAMED_KEYS else "space" if name[:1] == " " else name[:1].upper()
 
 
@@ -98,7 +98,7 @@ class Mouse(Position):
     down: bool
     is_locked: bool
 
-    def __init__(self, runtime: Surroundings) -> None:
+    def __init__(self, runtime: InputTarget) -> None:
         self._runtime = runtime
         self.x = self.y = 0.0
         self.down = self.wants_lock = self.is_locked = False
@@ -131,7 +131,7 @@ class Mouse(Position):
             self.x = self.y = 0.0
 
     def sprite_below(self) -> Sprite:
-        """The stage, if no sprite is there."""
+        """The front sprite under the pointer, or the stage if there is none."""
         return cast(Sprite | None, self._runtime.scene.pick(self.x, self.y)) or self._runtime.stage
 
     def set_button(self, down: bool, ends_drag: bool = False, button: int = 0) -> None:
@@ -142,7 +142,7 @@ class Mouse(Position):
         changed, self.down = bool(self.buttons) != self.down, bool(self.buttons)
         if changed and self._on_stage and not ends_drag and any(map(self._runtime.has_hat, CLICK_HATS)):
             sprite = self.sprite_below()
-            # What can be dragged is clicked only when the button comes up without a drag.
+            # A draggable sprite is clicked when the button comes up without a drag, and any other when it goes down.
             if down != sprite.draggable:
                 for hat in CLICK_HATS:
                     self._runtime.fire(hat, only=sprite)

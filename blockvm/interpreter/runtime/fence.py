@@ -11,18 +11,18 @@ Box = tuple[float, float, float, float]
 
 
 class Fence:
-    __slots__ = ("edge_x", "edge_y", "is_up")
+    __slots__ = ("edge_x", "edge_y", "is_enabled")
 
     edge_x: float
     edge_y: float
-    is_up: bool
+    is_enabled: bool
 
-    def __init__(self, width: int, height: int, is_up: bool) -> None:
-        self.edge_x, self.edge_y, self.is_up = width / 2, height / 2, is_up
+    def __init__(self, width: int, height: int, is_enabled: bool) -> None:
+        self.edge_x, self.edge_y, self.is_enabled = width / 2, height / 2, is_enabled
 
     @compilable
-    def room_for(self, left: float, right: float, bottom: float, top: float) -> Box:
-        """Where a sprite with this rectangle may stand."""
+    def allowed_range(self, left: float, right: float, bottom: float, top: float) -> Box:
+        """The range of positions that a sprite with this rectangle may have."""
         margin = min(MARGIN, floor(min(right - left, top - bottom) / 2))
         reach_x, reach_y = self.edge_x - margin, self.edge_y - margin
         return -reach_x - right, reach_x - left, -reach_y - top, reach_y - bottom
@@ -34,11 +34,11 @@ class Fence:
 
     @compilable
     def overhang(self, left: float, right: float, bottom: float, top: float) -> float:
-        """How far a rectangle reaches past the edge of the stage. It is negative for one that is clear of it."""
+        """How far a rectangle reaches past the edge of the stage, or a negative number if it is clear of the edge."""
         return max(max(-left, right) - self.edge_x, max(-bottom, top) - self.edge_y)
 
 
 @compilable
-def back_within(coordinate: float, least: float, most: float) -> float:
-    """For one that is outside, or is NaN."""
+def pull_inside(coordinate: float, least: float, most: float) -> float:
+    """Brings a coordinate that is out of range back to the nearest whole number in range. NaN gives 0."""
     return ceiling(least) if coordinate < least else floor(most) if coordinate > most else 0.0

@@ -28,10 +28,12 @@ class Pen:
 
     @compilable
     def mix(self) -> None:
+        """Works out `color` from the hue, saturation and brightness."""
         self.color = to_rgb(self.hue, self.saturation, self.brightness)
 
     @compilable
     def converted(self) -> "Pen":
+        """Brings the hue, saturation, brightness and shade up to date with `color`, and returns the pen."""
         if self.color >= UNCONVERTED:
             self.hue, self.saturation, self.brightness = hsb_of(int(self.color))
             self.shade = self.brightness / 2

@@ -29,25 +29,26 @@ class Questions:
     def ask(self, sprite: Sprite, text: str, thread: Thread) -> None:
         self.waiting.append(Question(text, sprite, thread, sprite.visible and not sprite.is_stage))
         if len(self.waiting) == 1:
-            self._put_next()
+            self._show_next()
 
     def answer(self, text: str) -> None:
-        """It counts only while a question is open."""
+        """Answers the open question. Without one, the text is ignored."""
         if self.waiting:
             self.last_answer = to_value(text)
             question = self.waiting.pop(0)
             if question.in_bubble:
                 question.sprite.speak("")
             question.sprite.scheduler.wake(question.thread)
-            self._put_next()
+            self._show_next()
 
     def withdraw(self, sprite: Sprite) -> None:
+        """Drops a sprite's questions, when its scripts stop."""
         was_asking = self.waiting and self.waiting[0].sprite is sprite
         self.waiting = [question for question in self.waiting if question.sprite is not sprite]
         if was_asking:
             sprite.speak("")
-            self._put_next()
+            self._show_next()
 
-    def _put_next(self) -> None:
+    def _show_next(self) -> None:
         if self.waiting and self.waiting[0].in_bubble:
             self.waiting[0].sprite.speak(self.waiting[0].text)

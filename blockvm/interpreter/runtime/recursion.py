@@ -9,12 +9,12 @@ from blockvm.limits import CALL_DEPTH
 
 _lock = Lock()
 _earlier_limits: list[int] = []
-"""One for each use that is going on, in any thread or greenlet. The first is the program's own."""
+"""One for each active `deep_recursion`, in any thread or greenlet. The first is the program's own limit."""
 
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """Python's calls of Python use no machine stack, so only code that recurses through C must stay out of this."""
+    """Raises the limit. Calls from Python to Python use no machine stack, but code that recurses in C must stay out."""
     with _lock:
         _earlier_limits.append(sys.getrecursionlimit())
         sys.setrecursionlimit(max(CALL_DEPTH, _earlier_limits[0]))

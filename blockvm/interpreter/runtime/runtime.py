@@ -23,10 +23,11 @@ from blockvm.stage.audio.speaker import Speaker
 from blockvm.stage.drawable import Position
 from blockvm.stage.scene import Scene
 
-PATIENT_HATS = ("event_whenkeypressed", "event_whentouchingobject", "event_whengreaterthan")
-"""These let a script that is still running finish. All other hats start it again."""
-WATCHING_HATS = ("event_whentouchingobject", "event_whengreaterthan")
-BYTES_AN_ITEM = 8
+NON_RESTARTING_HATS = ("event_whenkeypressed", "event_whentouchingobject", "event_whengreaterthan")
+"""These hats let a script that is still running finish. All others restart it."""
+EDGE_TRIGGERED_HATS = ("event_whentouchingobject", "event_whengreaterthan")
+"""These are checked in every frame, and start their scripts when the condition turns true."""
+BYTES_PER_ITEM = 8
 
 
 class Runtime:
@@ -68,14 +69,14 @@ class Runtime:
         self.fence = Fence(*size, project.fencing)
         self.other_limits = project.other_limits
         self.limits_pen_size = project.other_limits and not project.high_quality_pen
-        self._most_clones = limits.CLONES if project.clone_cap else limits.UNCAPPED_CLONES
+        self._max_clones = limits.CLONES if project.clone_cap else limits.UNCAPPED_CLONES
         self.sounds = Sounds(self.clock, speaker or Speaker())
         self.mouse = Mouse(self)
         self.keyboard = Keyboard(self, self.mouse)
         self.questions = Questions()
         self.monitors = [replace(monitor) for monitor in project.monitors]
         self.on_say: Callable[[str, str], None] | None = None
-        """Is told the sprite's name and the text of everything that is said or thought."""
+        """Called with the sprite's name and the text of everything that is said or thought."""
         self.on_log: Callable[[str, str], None] | None = None
         self.on_breakpoint: Callable[[], None] | None = None
         self.tempo = clamp(project.tempo, 20.0, 500.0)
@@ -86,7 +87,7 @@ class Runtime:
 
         self.stage = self._make_sprite(project.stage)
         self.originals = [self.stage, *map(self._make_sprite, project.sprites)]
-        """In the order of the project's targets."""
+        """The stage and the sprites without their clones, in the order of the project's targets."""
         self.sprites = {to_units(sprite.family.name): sprite for sprite in reversed(self.originals[1:])}
         by_layer = sorted(zip(project.sprites, self.originals[1:], strict=True), key=lambda pair: pair[0].layer)
         self.layers = cast(list[Sprite], self.scene.layers)
@@ -96,7 +97,7 @@ class Runtime:
     def _make_sprite(self, target: model.Target) -> Sprite:
         sprite = Sprite(self, Family(target, self.report), target.is_stage)
         sprite.family.members.append(sprite)
-        sprite.wear(clamp(target.costume, 0, len(sprite.family.costumes) - 1))
+        sprite.set_costume(clamp(target.costume, 0, len(sprite.family.costumes) - 1))
         sprite.volume = float(target.volume)
         if not target.is_stage:
             sprite.x, sprite.y, sprite.size = float(target.x), float(target.y), float(target.size)
@@ -139,7 +140,7 @@ class Runtime:
         self.clock.begin_frame()
         if take_input:
             take_input()
-        for hat in WATCHING_HATS:
+        for hat in EDGE_TRIGGERED_HATS:
             self.fire(hat)
         self.scheduler.run_frame()
         self.scene.speech.end_frame()
@@ -160,7 +161,7 @@ class Runtime:
 
     def _start(self, sprite: Sprite, handler: Handler) -> Thread | None:
         old = sprite.threads.get(handler)
-        if handler.hat in PATIENT_HATS:
+        if handler.hat in NON_RESTARTING_HATS:
             if old and old.listed and old.paused is not DONE:
                 return None
             old = None
@@ -181,16 +182,16 @@ class Runtime:
                 self.scheduler.stop(thread)
 
     def add_clone(self, parent: Sprite) -> None:
-        if parent.is_stage or self.clone_count >= self._most_clones:
+        if parent.is_stage or self.clone_count >= self._max_clones:
             return
         self.clone_count += 1
         clone = parent.clone()
         clone.family.members.append(clone)
         self.layers.insert(self.layers.index(parent), clone)
-        clone.restyle(changed=True)
+        clone.invalidate(changed=True)
         self.fire("control_start_as_clone", only=clone)
         if clone.lists:
-            self.scheduler.footprint.note(BYTES_AN_ITEM * sum(map(len, clone.lists.values())))
+            self.scheduler.memory_limit.note_allocation(BYTES_PER_ITEM * sum(map(len, clone.lists.values())))
 
     def remove_clone(self, clone: Sprite) -> None:
         self.stop_scripts(clone)
@@ -198,7 +199,7 @@ class Runtime:
             self.clone_count -= 1
             clone.family.members.remove(clone)
             self.layers.remove(clone)
-            clone.restyle(changed=True)
+            clone.invalidate(changed=True)
 
     @compilable
     def random(self) -> float:
@@ -213,7 +214,8 @@ class Runtime:
         return self.clock.unix_time()
 
     @compilable
-    def thing_called(self, name: str) -> Position | None:
+    def position_called(self, name: str) -> Position | None:
+        """The mouse or the sprite that a menu's value names."""
         if name == "_mouse_":
             return self.mouse
         return self.sprites.get(name)
@@ -240,6 +242,6 @@ def _turned_true(sprite: Sprite, handler: Handler, holds: bool) -> bool:
 
 
 def _to_values(literals: list[model.Literal]) -> list[Value]:
-    """Long lists repeat themselves, so each text is read once."""
+    """Long lists have many equal items, so each distinct text is converted once."""
     texts = {text: to_value(text) for text in set(literals) if type(text) is str}
     return [texts[literal] if type(literal) is str else literal for literal in literals]

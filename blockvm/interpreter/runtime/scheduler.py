@@ -8,7 +8,7 @@ from blockvm import limits
 from blockvm.compilable import compilable
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, Report, megabytes
 from blockvm.interpreter.runtime.clock import Clock
-from blockvm.interpreter.runtime.footprint import Footprint
+from blockvm.interpreter.runtime.memory_limit import MemoryLimit
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.runtime.thread import (
     ASLEEP,
@@ -30,9 +30,9 @@ PASSES_BETWEEN_CHECKS = 16
 
 class Scheduler:
     __slots__ = (
-        *("clock", "footprint", "report", "timeout", "turbo", "run_passes"),
-        *("threads", "current", "made_progress", "redraw", "driver"),
-        *("_passing", "_turn", "_passes", "_is_runnable", "_finished", "_woken", "_frame_began"),
+        *("clock", "memory_limit", "report", "timeout", "turbo", "run_passes"),
+        *("threads", "current", "made_progress", "redraw", "runner"),
+        *("_pass_threads", "_turn", "_passes", "_is_runnable", "_finished", "_woken", "_frame_began"),
     )
 
     clock: Clock
@@ -43,12 +43,12 @@ class Scheduler:
     """Something happened in this pass, so the next one may go differently."""
     redraw: bool
     """Something visible has changed, so this pass is the frame's last."""
-    driver: object
-    """What is running the passes. `no_refresh.py` says why it can change."""
-    _passing: list[Thread]
+    runner: object
+    """The greenlet that is running the passes, if any. `no_refresh.py` says why it can change within a frame."""
+    _pass_threads: list[Thread]
     _turn: float
     _passes: float
-    """These three say how far the frame has come."""
+    """This pass's threads, the index of the next one and the pass's number, from which a frame can be resumed."""
     _is_runnable: bool
     _finished: list[Thread]
     _woken: list[Thread]
@@ -56,11 +56,11 @@ class Scheduler:
     def __init__(self, clock: Clock, report: Report) -> None:
         self.clock = clock
         self.report = report
-        self.footprint = Footprint()
+        self.memory_limit = MemoryLimit()
         self.run_passes: Callable[[Scheduler, object], object] = Scheduler.take_turns
         self.threads, self._woken, self._finished = [], [], []
         self.redraw = self.made_progress = self.turbo = False
-        self.driver = None
+        self.runner = None
         self._passes = 0.0
         self._begin_pass()
         self.timeout: float | None = None
@@ -87,9 +87,9 @@ class Scheduler:
             raise self.out_of_memory() from None
 
     def _finish_frame(self) -> bool:
-        """False if a thread has interrupted it."""
+        """Runs passes until the frame is over. False if a thread interrupted that, so that it must be called again."""
         try:
-            return self.run_passes(self, self.driver) is STOPPED
+            return self.run_passes(self, self.runner) is STOPPED
         except EndOfScript:
             pass
         except (RunawayScript, RecursionError) as error:
@@ -99,25 +99,28 @@ class Scheduler:
 
     @compilable
     def _begin_pass(self) -> None:
-        self._passing, self._turn, self._passes = self.threads, 0.0, self._passes + 1
+        self._pass_threads, self._turn, self._passes = self.threads, 0.0, self._passes + 1
         self.made_progress = self._is_runnable = False
 
     @compilable
-    def take_turns(self, driver: object) -> object:
-        """Gives every thread a turn, new ones too, until no further pass could do anything. It returns `STOPPED`."""
+    def take_turns(self, runner: object) -> object:
+        """Gives every thread a turn, new ones too, pass after pass, and returns `STOPPED` when the frame is over.
+
+        If another runner has taken over while a thread was suspended, this returns that thread's signal instead.
+        """
         while True:
-            threads, turn = self._passing, int(self._turn)
+            threads, turn = self._pass_threads, int(self._turn)
             while turn < len(threads):
                 thread = threads[turn]
                 turn += 1
                 if thread.paused is not None:
                     continue
                 self.current, self._turn = thread, turn + 0.0
-                signal = STOPPED if thread.round is None else thread.round()
+                signal = STOPPED if thread.iteration is None else thread.iteration()
                 if signal is STOPPED:
-                    thread.round = None
+                    thread.iteration = None
                     signal = next(thread.steps, DONE)
-                if self.driver is not driver:
+                if self.runner is not runner:
                     return signal
                 if signal is None or signal is IDLE:
                     self._is_runnable = True
@@ -130,7 +133,7 @@ class Scheduler:
                 if signal is not IDLE:
                     self.made_progress = True
             if self._finished:
-                self.clear_away_finished()
+                self.remove_finished()
             is_worthwhile = self._is_runnable and self.made_progress and (self.turbo or not self.redraw)
             if not (is_worthwhile and self.clock.allows_another_pass(self._passes)):
                 return STOPPED
@@ -142,11 +145,11 @@ class Scheduler:
         self.made_progress = self._is_runnable = True
 
     @property
-    def moment(self) -> tuple[float, float, float]:
-        """It is different in each turn."""
+    def turn_id(self) -> tuple[float, float, float]:
+        """Identifies the current turn of the current thread."""
         return self.clock.frame, self._passes, self._turn
 
-    def clear_away_finished(self) -> None:
+    def remove_finished(self) -> None:
         self.threads = [thread for thread in self.threads if thread.paused is not DONE]
         for thread in self._finished:
             thread.listed = False
@@ -162,7 +165,10 @@ class Scheduler:
             self._finished.append(thread)
 
     def replace(self, old: Thread, new: Thread) -> None:
-        """The new thread takes the old one's turn. If the old one is running now, it goes on until it yields."""
+        """Puts a new thread in an old one's place in the order.
+
+        If the old one is running, it goes on until it yields.
+        """
         if old.turn >= len(self.threads) or self.threads[old.turn] is not old:
             for turn, thread in enumerate(self.threads):
                 thread.turn = turn
@@ -171,7 +177,7 @@ class Scheduler:
         self._finished.append(old)
 
     def drop_all(self) -> None:
-        """As in Scratch, threads that have not had their turn in this pass still get it."""
+        """Drops every thread. As in Scratch, those that have not had their turn in this pass still get it."""
         for thread in self.threads:
             thread.listed = False
         self._finished += self.threads
@@ -192,7 +198,7 @@ class Scheduler:
             signal = IDLE
 
     def check_limits(self) -> None:
-        self.footprint.check_if_due()
+        self.memory_limit.check_if_due()
         if self.timeout is not None and time.perf_counter() - self._frame_began > self.timeout:
             handler = self.current.handler
             title = titled_plural(
@@ -222,6 +228,7 @@ class Scheduler:
 
 
 def runaway(description: str, error: RunawayScript | RecursionError, place: Place | None = None) -> Diagnostic:
+    """The error for a script that was stopped at a limit."""
     if isinstance(error, RunawayScript):
         cause, hint = error.args
     else:

@@ -10,7 +10,7 @@ from blockvm import model
 from blockvm.arithmetic import clamp, quotient, wrap, wrap_index
 from blockvm.compilable import compilable
 from blockvm.diagnostics import Report
-from blockvm.interpreter.runtime.fence import MARGIN, Fence, back_within
+from blockvm.interpreter.runtime.fence import MARGIN, Fence, pull_inside
 from blockvm.interpreter.runtime.pen import Pen
 from blockvm.interpreter.runtime.scheduler import Scheduler
 from blockvm.interpreter.runtime.thread import Handler, Thread
@@ -22,10 +22,10 @@ from blockvm.stage.pen.queue import Queue
 if TYPE_CHECKING:
     from blockvm.interpreter.runtime.runtime import Runtime
 
-SMALLEST_SIDE = 5.0
-MOST_STAGES = 1.5
+MIN_SIDE = 5.0
+MAX_STAGES = 1.5
 """`set size` keeps a costume between 5 steps and one and a half stages across."""
-BUBBLE_LETTERS = 330
+MAX_BUBBLE_LETTERS = 330
 
 
 class Variable:
@@ -40,7 +40,7 @@ class Variable:
 class Sprite(Drawable):
     __slots__ = (
         *("runtime", "scheduler", "pen_queue", "family", "is_stage", "is_clone", "draggable", "costume_index", "pen"),
-        *("fence", "fence_known", "least_x", "most_x", "least_y", "most_y"),
+        *("fence", "is_fence_valid", "min_x", "max_x", "min_y", "max_y"),
         *("volume", "sound_effects", "instrument", "variables", "lists", "threads", "true_conditions"),
     )
 
@@ -52,12 +52,12 @@ class Sprite(Drawable):
     costume_index: int
     pen: Pen
     fence: Fence
-    fence_known: bool
-    """Whether the next four, which say where it may stand, are up to date."""
-    least_x: float
-    most_x: float
-    least_y: float
-    most_y: float
+    is_fence_valid: bool
+    """Whether the next four, the range of positions that the fence allows, are up to date."""
+    min_x: float
+    max_x: float
+    min_y: float
+    max_y: float
     variables: dict[str, Variable]
     lists: dict[str, list[Value]]
 
@@ -69,8 +69,8 @@ class Sprite(Drawable):
         self.fence = runtime.fence
         self.family = family
         self.is_stage = is_stage
-        self.is_clone = self.draggable = self.fence_known = False
-        self.least_x = self.most_x = self.least_y = self.most_y = 0.0
+        self.is_clone = self.draggable = self.is_fence_valid = False
+        self.min_x = self.max_x = self.min_y = self.max_y = 0.0
         self.costume_index = 0
         self.pen = Pen()
         self.volume = 100.0
@@ -81,14 +81,14 @@ class Sprite(Drawable):
         self.threads: dict[Handler, Thread] = {}
         """The latest thread of each of its scripts."""
         self.true_conditions: set[Handler] = set()
-        """The hats whose condition held when it was last looked at."""
+        """The edge-triggered hats whose condition was true when it was last checked."""
 
     def variable_names(self) -> list[str]:
-        """Without those that hold locals."""
+        """The names of the sprite's variables, without those that hold locals."""
         return [name for name in self.variables if name not in self.family.locals]
 
     def clone(self) -> Sprite:
-        """As in Scratch, its pen and sound come from the original sprite, and its volume is full."""
+        """As in Scratch, a clone takes its pen and sound settings from the original sprite, and has full volume."""
         clone, original = Sprite(self.runtime, self.family, is_stage=False), self.family.members[0]
         clone.is_clone = True
         clone.x, clone.y, clone.direction, clone.size = self.x, self.y, self.direction, self.size
@@ -111,7 +111,7 @@ class Sprite(Drawable):
         if self.is_stage or self.dragging:
             return
         old_x, old_y = self.x, self.y
-        if self.fence_known and self.least_x <= x <= self.most_x and self.least_y <= y <= self.most_y:
+        if self.is_fence_valid and self.min_x <= x <= self.max_x and self.min_y <= y <= self.max_y:
             self.x, self.y = x, y
         else:
             self._fence_at(x, y)
@@ -121,33 +121,34 @@ class Sprite(Drawable):
             self.draw_from(old_x, old_y)
 
     def place_at(self, x: float, y: float) -> None:
-        """Moves it without drawing, as dragging does."""
+        """Moves the sprite without drawing, as dragging does."""
         self._fence_at(x, y)
-        self.restyle(False)
+        self.invalidate(False)
 
     @compilable
     def _fence_at(self, x: float, y: float) -> None:
-        if not self.fence_known and self.fence.is_within(x, y, MARGIN + self.costume.gap * abs(self.size) / 100):
+        """Sets the position, within the fence. Far from the edges, the fence need not be worked out."""
+        if not self.is_fence_valid and self.fence.is_within(x, y, MARGIN + self.costume.gap * abs(self.size) / 100):
             self.x, self.y = x, y
         else:
-            if not self.fence_known:
-                self.find_fence()
-            self.x = x if self.least_x <= x <= self.most_x else back_within(x, self.least_x, self.most_x)
-            self.y = y if self.least_y <= y <= self.most_y else back_within(y, self.least_y, self.most_y)
+            if not self.is_fence_valid:
+                self.update_fence()
+            self.x = x if self.min_x <= x <= self.max_x else pull_inside(x, self.min_x, self.max_x)
+            self.y = y if self.min_y <= y <= self.max_y else pull_inside(y, self.min_y, self.max_y)
 
     @compilable
-    def find_fence(self) -> None:
-        room = -inf, inf, -inf, inf
-        if self.fence.is_up:
+    def update_fence(self) -> None:
+        allowed = -inf, inf, -inf, inf
+        if self.fence.is_enabled:
             if not self.is_posed:
                 self.pose()
-            room = self.fence.room_for(self.left, self.right, -self.bottom, -self.top)
-        self.least_x, self.most_x, self.least_y, self.most_y = room
-        self.fence_known = True
+            allowed = self.fence.allowed_range(self.left, self.right, -self.bottom, -self.top)
+        self.min_x, self.max_x, self.min_y, self.max_y = allowed
+        self.is_fence_valid = True
 
     @compilable
     def overhang(self) -> float:
-        """That of its costume's rectangle, or any negative number. What shows lies within it, and is slower to find."""
+        """How far the costume's rectangle reaches past the stage, or any negative number. It is a cheap upper bound."""
         if not self.is_posed:
             if self.fence.is_within(self.x, self.y, self.costume.radius * abs(self.size) / 100):
                 return -1.0
@@ -162,10 +163,10 @@ class Sprite(Drawable):
         self.scheduler.redraw = True
 
     @compilable
-    def restyle(self, changed: bool) -> None:
-        """Follows every setting of its look. Scratch redraws even if the setting was as before."""
+    def invalidate(self, changed: bool) -> None:
+        """Called after any change of appearance. Scratch redraws even if the new value is the same as the old."""
         if changed:
-            self.is_posed = self.fence_known = False
+            self.is_posed = self.is_fence_valid = False
         if self.visible:
             self.scheduler.redraw = True
 
@@ -173,7 +174,7 @@ class Sprite(Drawable):
     def turn_to(self, direction: float) -> None:
         if not self.is_stage and isfinite(direction):
             before, self.direction = self.direction, wrap(direction, -179.0, 360.0)
-            self.restyle(self.direction != before)
+            self.invalidate(self.direction != before)
 
     @compilable
     def resize(self, percent: float) -> None:
@@ -181,30 +182,30 @@ class Sprite(Drawable):
             if self.costume.most_scale < 0:
                 self._find_size_limits()
             before, self.size = self.size, clamp(percent / 100, self.costume.least_scale, self.costume.most_scale) * 100
-            self.restyle(self.size != before)
+            self.invalidate(self.size != before)
 
     def _find_size_limits(self) -> None:
         costume = self.costume
-        if not self.fence.is_up:
+        if not self.fence.is_enabled:
             costume.least_scale, costume.most_scale = 0.0, inf
             return
         costume.measure()
-        widest, tallest = (MOST_STAGES * side for side in self.runtime.scene.size)
-        costume.least_scale = min(1.0, quotient(SMALLEST_SIDE, min(costume.width, costume.height)))
+        widest, tallest = (MAX_STAGES * side for side in self.runtime.scene.size)
+        costume.least_scale = min(1.0, quotient(MIN_SIDE, min(costume.width, costume.height)))
         costume.most_scale = min(quotient(widest, costume.width), quotient(tallest, costume.height))
 
     @compilable
-    def wear(self, index: float) -> None:
+    def set_costume(self, index: float) -> None:
         costumes = self.family.costumes
         costume = costumes[position := wrap_index(index, len(costumes))]
         changed = costume is not self.costume
         if changed:
             self.costume, self.costume_index, self.outline = costume, position, None
-        self.restyle(changed)
+        self.invalidate(changed)
 
     @compilable
     def set_effect(self, effect: int, amount: float) -> None:
-        """Effects leave its costume's rectangle, and so its fence, as they were."""
+        """Effects do not change the costume's rectangle, so the fence stays valid."""
         if amount != amount:
             amount = 0.0
         if COLOR < effect < BRIGHTNESS and amount != self.effects[effect]:
@@ -212,14 +213,14 @@ class Sprite(Drawable):
         elif effect >= BRIGHTNESS:
             amount = clamp(amount, 0.0 if effect == GHOST else -100.0, 100.0)
         self.effects[effect] = amount
-        self.restyle(False)
+        self.invalidate(False)
 
     @compilable
     def clear_effects(self) -> None:
         for effect in range(len(EFFECTS)):
             if self.effects[effect]:
                 self.set_effect(effect, 0.0)
-        self.restyle(False)
+        self.invalidate(False)
 
     @compilable
     def set_visible(self, visible: bool) -> None:
@@ -245,12 +246,12 @@ class Sprite(Drawable):
         text = to_text(message)
         if text and self.runtime.on_say:
             self.runtime.on_say(self.family.name, from_units(text))
-            self.scheduler.footprint.note(len(text))
+            self.scheduler.memory_limit.note_allocation(len(text))
         if type(message) is float and abs(message) >= 0.01 and message % 1 > 0:
             text = f"{message:.2f}"
         if self.visible and (text or self.bubble):
             self.scheduler.redraw = True
-        self.bubble = Bubble(from_units(text[:BUBBLE_LETTERS]), thought) if text else None
+        self.bubble = Bubble(from_units(text[:MAX_BUBBLE_LETTERS]), thought) if text else None
         self.runtime.scene.speech.note(self)
 
 

@@ -13,7 +13,7 @@ from blockvm.translation import titled
 
 
 def state_file(runtime: Runtime, said: list[tuple[str, str]]) -> bytes:
-    # One long text can fill a whole list at no cost, until it is written out.
+    # A list can hold one long text many times at no cost, until it is written out.
     lists = [items for sprite in runtime.layers for items in sprite.lists.values()]
     lists += [[variable.value for variable in sprite.variables.values()] for sprite in runtime.layers]
     lists.append([text for _, text in said])

@@ -1,4 +1,4 @@
-"""A script that is running, and the signals with which it gives way to the others."""
+"""A running script, and the signals that it yields to the scheduler."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ class Signal(Enum):
     """What a thread yields, or why it is not running. A plain `yield None` means "run me again in the next pass"."""
 
     IDLE = auto()
-    """The same, but it has changed nothing since it last yielded."""
+    """Run me again in the next pass, but I have changed nothing since I last yielded."""
     NEXT_FRAME = auto()
     ASLEEP = auto()
     """Until `Scheduler.wake`."""
@@ -22,15 +22,16 @@ class Signal(Enum):
 IDLE, NEXT_FRAME, ASLEEP, DONE = Signal
 
 STOPPED = object()
-"""What a part of a script returns when it ends more than itself: its procedure, or the loop that it is a round of."""
+"""Returned by a part of a script that ends its whole procedure, or the loop whose body it is."""
 
 Steps = Generator[Signal | None, None, Any]
+"""A running script, or a block that takes time."""
 Sleep = Annotated[Steps, "may end asleep"]
-"""It returns True if its last act was to sleep, for then a loop round it does not yield again."""
+"""Steps that return True if their last act was to sleep. An enclosing loop then does not yield again."""
 
 
-def carry_out(steps: Steps, pause: Callable[[Signal | None], object]) -> Any:
-    """Runs a block that takes time from a plain function, which has a way of its own to pause."""
+def run_steps(steps: Steps, pause: Callable[[Signal | None], object]) -> Any:
+    """Runs a block that takes time from a plain function, calling `pause` wherever the block yields."""
     while True:
         try:
             signal = next(steps)
@@ -63,23 +64,23 @@ class Handler:
 
 
 class Thread:
-    __slots__ = ("handler", "listed", "paused", "round", "steps", "turn")
+    __slots__ = ("handler", "iteration", "listed", "paused", "steps", "turn")
 
     steps: Steps
-    round: Callable[[], object] | None
-    """If it has one, this takes its turns in place of the steps, until it returns `STOPPED`."""
+    iteration: Callable[[], object] | None
+    """Machine code for one iteration of a loop. Each turn calls it in place of `steps`, until it returns `STOPPED`."""
     paused: Signal | None
 
     def __init__(self, handler: Handler, steps: Steps) -> None:
         self.handler = handler
         self.steps = steps
-        self.round = self.paused = None
+        self.iteration = self.paused = None
         self.turn = 0
-        """Where it was in the scheduler's list when that was last numbered."""
+        """The thread's index in the scheduler's list. It may be out of date: `Scheduler.replace` checks."""
         self.listed = True
-        """It is in the scheduler's list, where a finished thread stays until the end of the pass."""
+        """Whether the thread is in the scheduler's list, where a finished one stays until the end of the pass."""
 
     def close(self) -> None:
-        if close_round := getattr(self.round, "close", None):
-            close_round()
+        if close_iteration := getattr(self.iteration, "close", None):
+            close_iteration()
         self.steps.close()

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from blockvm.arithmetic import clamp
-from blockvm.compilable import compilable, outlined
+from blockvm.compilable import compilable, noinline
 from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.costumes.texels import Pixels, Texture
 from blockvm.stage.drawable import FAR_AWAY, Box, Look, intersection
@@ -47,7 +47,7 @@ def part_on(box: Box, costume: Costume, look: Look, view: View) -> Box:
     return intersection(box_of(costume, look, view), (left - x, top - y, right - x, bottom - y))
 
 
-@outlined
+@noinline
 def paint(canvas: Canvas, costume: Costume, look: Look, view: View, texture: Texture) -> None:
     left, top, right, bottom = part_on(canvas.box, costume, look, view)
     if left >= right or top >= bottom:

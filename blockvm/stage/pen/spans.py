@@ -2,7 +2,7 @@
 
 from array import array
 
-from blockvm.compilable import compilable, outlined
+from blockvm.compilable import compilable, noinline
 from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawing.blending import FULL, OPAQUE
 from blockvm.stage.drawing.painting import Canvas
@@ -14,7 +14,7 @@ SHORTEST_FILL = 8
 """Fewer pixels than this are quicker to shade one by one than to search for a part that can be filled."""
 
 
-@outlined
+@noinline
 def draw(canvas: Canvas, zoom: float, numbers: "array[float]", first_number: int, last_number: int) -> None:
     """The canvas is a band of the pen's layer."""
     pixels, middle_row = canvas.pixels, (canvas.middle + canvas.box[0]) // canvas.stride

@@ -8,7 +8,7 @@ from math import ceil, floor, inf
 
 import numpy as np
 
-from blockvm.compilable import compilable, outlined
+from blockvm.compilable import compilable, noinline
 from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawable import Box, Drawable, Extent, Look, Size, intersection, place, tidy
 from blockvm.stage.drawing.blending import OPAQUE
@@ -53,7 +53,7 @@ class Senses:
         self._edge_x, self._edge_y, self._touches_off_stage = stage[0] // 2, stage[1] // 2, touches_off_stage
         self._colors, self._own_colors = np.empty((2, (stage[0] + 1) * (stage[1] + 1)), np.uint32)
 
-    @outlined
+    @noinline
     def bounds(self, drawable: Drawable) -> Extent:
         """The left, right, bottom and top of what shows, with y up. A hidden sprite has its costume's rectangle."""
         if not drawable.visible:
@@ -64,7 +64,7 @@ class Senses:
         x, y = drawable.rounded_position()
         return x + left, x + right, -y - bottom, -y - top
 
-    @outlined
+    @noinline
     def touching_point(self, drawable: Drawable, x: float, y: float) -> bool:
         """As in Scratch, this holds for a hidden sprite too."""
         column, row = floor(x), -ceil(y)
@@ -72,7 +72,7 @@ class Senses:
         is_near = left <= column <= right and top <= row <= bottom
         return is_near and scans.overlap(self._tiles, drawable, drawable, (column, row, column + 1, row + 1))
 
-    @outlined
+    @noinline
     def touching_any(self, drawable: Drawable, others: Sequence[Drawable]) -> bool:
         """Hidden sprites touch nothing, none touches itself, and one that is being dragged cannot be touched."""
         if not drawable.visible:
@@ -85,7 +85,7 @@ class Senses:
                 return True
         return False
 
-    @outlined
+    @noinline
     def touching_color(self, drawable: Drawable, rgb: int, own_rgb: int) -> bool:
         """Whether a sprite, hidden or not, meets a colour with its parts of `own_rgb`, or any if that is -1."""
         left, top, right, bottom = self._find_near(drawable, self._layers, True)
@@ -104,7 +104,7 @@ class Senses:
         rest = left, top, right, first_sensed_row - 1
         return first_sensed_row - 1 > top and left < right and self._finds(drawable, rgb, own_rgb, rest, False)
 
-    @outlined
+    @noinline
     def _find_near(self, drawable: Drawable, others: Sequence[Drawable], for_color: bool) -> Box:
         """Lists the visible ones whose boxes meet a sprite's, and gives a box around the places where they do."""
         near = self._near
@@ -142,7 +142,7 @@ class Senses:
     def _on_stage(self, drawable: Drawable) -> Box:
         return intersection(_box(drawable), (-self._edge_x, -self._edge_y, self._edge_x, self._edge_y))
 
-    @outlined
+    @noinline
     def _finds(self, drawable: Drawable, rgb: int, own_rgb: int, part: Box, as_sensed: bool) -> bool:
         """Looks at a part of the stage as it is without the asking sprite."""
         canvas, view, ink = canvas_over(self._colors, part), View(1.0, as_sensed, False), self._pen.ink()
@@ -176,7 +176,7 @@ def _extent(drawable: Drawable) -> Extent:
     return drawable.shown_left, drawable.shown_top, drawable.shown_right, drawable.shown_bottom
 
 
-@outlined
+@noinline
 def _place_outline(drawable: Drawable, outline: list[float]) -> None:
     left, top, right, bottom = inf, inf, -inf, -inf
     for at in range(0, len(outline), 2):

@@ -105,7 +105,7 @@ def bind(behaviour: Function, name: str, whole: bool = False, slots: list[str] |
         arguments.append(argument)
     call = f"behaviour({', '.join(arguments)})"
     if facts.waits:
-        call = f"self._director.carry_out({call})"
+        call = f"self._director.run_steps({call})"
     elif whole:
         WHOLE.add(behaviour)
         call = f"int_if_whole({call}, {2**READING_BITS if facts.takes_sprite else SMALL})"

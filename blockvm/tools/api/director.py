@@ -21,8 +21,8 @@ from blockvm.diagnostics import Diagnostic, ProjectError, Report
 from blockvm.interpreter.blocks import BLOCKS, control
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime import sprite as running
-from blockvm.interpreter.runtime.no_refresh import give_way
-from blockvm.interpreter.runtime.thread import ASLEEP, EndOfScript, Handler, RunawayScript, Signal, Steps, carry_out
+from blockvm.interpreter.runtime.no_refresh import suspend
+from blockvm.interpreter.runtime.thread import ASLEEP, EndOfScript, Handler, RunawayScript, Signal, Steps, run_steps
 from blockvm.interpreter.values import Value, from_units
 from blockvm.tools.api import script
 from blockvm.tools.api.data import List, ListView, Variable, VariableView
@@ -111,11 +111,11 @@ class Director(Player):
             )
         no_refresh = self.no_refresh
         try:
-            (self.runtime.no_refresh.pause if no_refresh else give_way)(signal)
+            (self.runtime.no_refresh.pause if no_refresh else suspend)(signal)
         except GreenletExit:
             # A bare `except:` would carry on with a script that was stopped, so it is left paused for good.
             while self._is_guarded() and (_keeps_it_alive := getcurrent()):
-                give_way()
+                suspend()
             raise
         self.begin_turn(no_refresh)
 
@@ -133,8 +133,8 @@ class Director(Player):
                 self.wait_a_turn(ASLEEP)
             raise
 
-    def carry_out(self, steps: Steps) -> Any:
-        return carry_out(steps, self.wait_a_turn)
+    def run_steps(self, steps: Steps) -> Any:
+        return run_steps(steps, self.wait_a_turn)
 
     def create_clone(self, sprite: running.Sprite, original: str) -> None:
         runtime = self.runtime
@@ -216,8 +216,8 @@ class Director(Player):
         self.runtime.scheduler.check_limits()
         if now - turn.refreshing_since > LONGEST_TURN:
             self._stop_endless_loop(frame)
-        if self.no_refresh and self.runtime.no_refresh.must_give_way():
-            give_way()
+        if self.no_refresh and self.runtime.no_refresh.should_suspend():
+            suspend()
             turn.refreshing_since = None
             self.begin_turn(True, turn)
 

@@ -106,7 +106,7 @@ class Game:
 
     def step(self, frames: int = 1) -> Self:
         """Plays this many frames."""
-        with self._runtime.scheduler.footprint.counting_only_this():
+        with self._runtime.scheduler.memory_limit.metering():
             for _ in range(frames):
                 if self.frame == self._most_frames:
                     raise out_of_frames(self.frame)

@@ -102,7 +102,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
 
     def ask(self, question: object) -> str:
         """Asks on the stage, waits for the reply, and gives it as text."""
-        self._director.carry_out(sensing.ask(self._sprite, to_text(to_scratch(question))))
+        self._director.run_steps(sensing.ask(self._sprite, to_text(to_scratch(question))))
         return self.answer
 
     @property

@@ -78,10 +78,10 @@ def _carry_family(kept: _Kept, original: Sprite) -> dict[Sprite, Sprite]:
             if new.is_clone or getattr(kept.old, setting) == getattr(kept.new, setting):
                 setattr(new, setting, getattr(old, setting))
         if new.is_clone or kept.old.costume == kept.new.costume:
-            new.wear(new.family.costume_indexes.get(old.costume_name, new.costume_index))
+            new.set_costume(new.family.costume_indexes.get(old.costume_name, new.costume_index))
         new.effects, new.sound_effects = old.effects.copy(), old.sound_effects.copy()
         new.pen, new.instrument, new.bubble = copy(old.pen), old.instrument, old.bubble
-        new.restyle(changed=True)
+        new.invalidate(changed=True)
         for name in kept.variables:
             new.variables[name].value = old.variables[name].value
         for name in kept.lists:

@@ -1,7 +1,7 @@
-"""What Python does for a compilable function, written out for machine code. None of it is ever run as Python.
+"""The runtime library: what the interpreter would do for a compilable function. None of it is ever run as Python.
 
-All pointers to objects are borrowed. An object that would die while machine code runs is retired instead, and retired
-objects are freed where no pointer to them can be left: once the variables have been stored, between two statements.
+All pointers to objects are borrowed references. So an object whose last reference goes is not freed but retired.
+Retired objects are freed between two statements, once the variables have been stored, when no pointer can be left.
 
-A `primitive` that fails sets the `failed` flag and returns a harmless value.
+A `primitive` that fails sets the state's `failed` flag and returns a harmless value.
 """

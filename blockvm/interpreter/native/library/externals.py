@@ -10,12 +10,14 @@ from blockvm.interpreter.native.library.layout import Byte, Int32, Pointer, Stat
 
 
 def primitive(function: Function) -> Function:
-    """Compilable, but it goes on after a call has failed, and so do its callers."""
+    """Compilable, with no automatic check of the `failed` flag after its calls, or after calls of it."""
     function.primitive = True  # type: ignore[attr-defined]
     return compilable(function)
 
 
 def external(attributes: str = "", symbol: str = "") -> Callable[[Function], Function]:
+    """Declares a C function, with its LLVM attributes."""
+
     def mark(function: Function) -> Function:
         function.external = symbol or function.__name__, attributes  # type: ignore[attr-defined]
         return function
@@ -23,7 +25,7 @@ def external(attributes: str = "", symbol: str = "") -> Callable[[Function], Fun
     return mark
 
 
-# The translator writes these itself.
+# Intrinsics, which the translator implements itself.
 
 
 def state() -> State: ...

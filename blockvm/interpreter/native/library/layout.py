@@ -8,23 +8,26 @@ from blockvm.interpreter.values import Value
 
 Item = TypeVar("Item")
 Byte = Annotated[int, "u8"]
-Unit = Annotated[int, "u16"]
+UInt16 = Annotated[int, "u16"]
 Int32 = Annotated[int, "i32"]
 NULL: Any = object()
 
-MOST_CONSTANTS = 256
-SPELT_BITS = 13
-"""The cache of spelt numbers has room for two to this power."""
+MAX_CONSTANTS = 256
+FORMAT_CACHE_BITS = 13
+"""The cache of formatted numbers has two to this power entries."""
 SHARED, OWN_VARIABLE, OWN_LIST = range(3)
-"""The kinds of row. A list that no clone can have is put in its cell once and for all."""
+"""The kinds of `Row`. A list that belongs to no clone needs no row: its cell is filled once, at the start."""
 
 
 class Layout:
-    """The address of fields that lie in the order of their annotations. They count no references."""
+    """A pointer to a C struct, whose fields lie in the order of the annotations.
+
+    Storing in one counts no references.
+    """
 
 
 class Pointer(Generic[Item]):
-    """The address of items that lie one after another."""
+    """A pointer to a C array."""
 
     def __getitem__(self, index: int) -> Item:
         raise NotImplementedError
@@ -37,7 +40,7 @@ class Pointer(Generic[Item]):
 
 
 class Pair(NamedTuple):
-    """A `Value` in registers. Any number but NaN can go straight into arithmetic, and only NaN needs a closer look."""
+    """An unboxed `Value`. Unless the number is NaN, arithmetic can use it without looking at the object."""
 
     number: float
     """For text or a boolean: its number if that is known, and otherwise NaN."""
@@ -46,8 +49,10 @@ class Pair(NamedTuple):
 
 
 class Head(Layout):
+    """`PyObject`. The classes below it are `PyFloatObject`, `PyVarObject` and so on."""
+
     count: Int32
-    """Of its references. An immortal object's is negative."""
+    """The reference count, which is negative for an immortal object."""
     upper_count: Int32
     type: Any
 
@@ -61,15 +66,15 @@ class Sized(Head):
 
 
 class List(Sized):
-    """An `array` begins in the same way."""
+    """An `array.array` begins in the same way."""
 
     items: Pointer[Any]
-    room: int
+    capacity: int
 
 
 class Text(Sized):
     hash: int
-    traits: Byte
+    flags: Byte
 
 
 class NumpyArray(Head):
@@ -79,32 +84,37 @@ class NumpyArray(Head):
 
 
 class Cell(Layout):
-    """While machine code runs, each variable that it has needed has its value here."""
+    """Holds one variable's unboxed value, or one list's address, while machine code runs."""
 
     value: Value
     variable: Any
     epoch: int
-    """It is loaded if this is the state's."""
+    """The cell is loaded if this equals `State.epoch`."""
     owned: Any
-    """Its text, if nothing else can refer to that, so that it can grow in place."""
-    room: int
-    """The letters that the owned text has room for."""
+    """The variable's string, if nothing else refers to it, so that it can grow in place."""
+    capacity: int
+    """How many characters the owned string has memory for."""
 
 
 class Row(Layout):
+    """One entry of a `Table`."""
+
     offset: int
-    """Of its cell."""
+    """The offset of the cell."""
     place: Any
-    """The variable, or a clone's name for its own variable or list."""
+    """The `Variable` if it is shared, and otherwise the name under which each clone has its own."""
     kind: int
 
 
 class Table(Layout):
-    """What a part of a script needs loaded. The rows of the variables that it sets come first."""
+    """The variables and lists that a part of a script uses.
+
+    The first `assigned` rows are the variables that it sets.
+    """
 
     is_loaded: int
-    earlier: Table
-    """The one that was loaded before it."""
+    previous: Table
+    """The loaded tables form a linked list, which starts at `State.last_loaded`."""
     assigned: int
     count: int
     rows: Pointer[int]
@@ -115,16 +125,16 @@ class State(Layout):
 
     failed: int
     fuel: int
-    """Roughly how many blocks may run before the next look at the clock."""
-    full_tank: int
+    """Roughly how many blocks may run before the next checkpoint."""
+    fuel_limit: int
     stack_floor: int
     epoch: int
     sprite: Any
-    latest: Table
+    last_loaded: Table
     retired: List
-    spare_floats: List
-    spelt_texts: List
-    spelt_numbers: Pointer[float]
-    """A cache of numbers as text."""
-    look_in: Any
-    weigh: Any
+    free_floats: List
+    formatted_texts: List
+    formatted_numbers: Pointer[float]
+    """With `formatted_texts`, a direct-mapped cache of `format_number`."""
+    checkpoint: Any
+    charge_text: Any

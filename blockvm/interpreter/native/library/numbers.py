@@ -1,4 +1,4 @@
-"""Quick ways to divide, and to turn numbers into text and back. Each is exact, or leaves the job to Python."""
+"""Fast paths for dividing, and for formatting and parsing numbers. Each is exact, or falls back on Python."""
 
 import math
 from math import copysign, nan
@@ -6,19 +6,19 @@ from typing import cast
 
 from blockvm import arithmetic
 from blockvm.arithmetic import floor
-from blockvm.compilable import compilable, outlined, replaces
+from blockvm.compilable import compilable, noinline, replaces
 from blockvm.interpreter import values
 from blockvm.interpreter.native.library import externals as c
 from blockvm.interpreter.native.library import texts
 from blockvm.interpreter.native.library.externals import fma, likely, on_stack, primitive, state
-from blockvm.interpreter.native.library.layout import SPELT_BITS, Byte, Pair, Pointer
+from blockvm.interpreter.native.library.layout import FORMAT_CACHE_BITS, Byte, Pair, Pointer
 from blockvm.interpreter.native.library.objects import store_object
 from blockvm.interpreter.values import Value
 
 EXACT = 2.0**52
-MIXER = 0x1E3779B97F4A7C15
+HASH_MULTIPLIER = 0x1E3779B97F4A7C15
 TOO_MANY_DIGITS = 10**18
-LONGEST_NUMBER = 25
+MAX_NUMBER_LENGTH = 25
 ZERO, POINT, MINUS, PLUS, SMALL_A, SMALL_E = map(ord, "0.-+ae")
 POWERS_OF_TEN: list[float] = [10.0**power for power in range(23)]
 STARTS_NUMBER: list[bool] = [chr(code) in values.NUMBER_STARTS for code in range(128)]
@@ -29,7 +29,7 @@ BLANK_STARTS: frozenset[str] = values.NUMBER_STARTS
 @replaces(math.fmod)
 @primitive
 def _fmod(dividend: float, divisor: float) -> float:
-    """With the right quotient, one fused step gives the remainder."""
+    """If the quotient is right, one fused multiply-add gives the exact remainder."""
     times = floor(dividend / divisor)
     rest = fma(-times, divisor, dividend)
     if likely((dividend > 0) & (rest >= 0) & (rest < divisor) & (times < EXACT)):
@@ -37,7 +37,7 @@ def _fmod(dividend: float, divisor: float) -> float:
     return _signed_fmod(dividend, divisor)
 
 
-@outlined
+@noinline
 @primitive
 def _signed_fmod(dividend: float, divisor: float) -> float:
     times = floor(abs(dividend) / abs(divisor))
@@ -48,7 +48,7 @@ def _signed_fmod(dividend: float, divisor: float) -> float:
 @replaces(arithmetic.remainder)
 @primitive
 def _remainder(dividend: float, divisor: float) -> float:
-    """The processor gives NaN by itself."""
+    """`_fmod` already gives NaN where Python would raise an error."""
     return _fmod(dividend, divisor)
 
 
@@ -71,7 +71,7 @@ def _parse_number(text: str) -> float:
     return _parse(text) if may_be_number(text) else nan
 
 
-@outlined
+@noinline
 def _parse(text: str) -> float:
     if not texts.is_ascii(text):
         return values.parse_number(text)
@@ -81,7 +81,7 @@ def _parse(text: str) -> float:
     if letters[at] == POINT:
         whole, places, at = _read_digits(letters, at + 1, whole)
     power = -places
-    if letters[at] | texts.CAPITAL_STEP == SMALL_E:
+    if letters[at] | texts.CASE_BIT == SMALL_E:
         exponent, count, end = _read_digits(letters, at + 1 + int(letters[at + 1] in (MINUS, PLUS)), 0)
         if count:
             power, at = power + (-exponent if letters[at + 1] == MINUS else exponent), end
@@ -95,7 +95,7 @@ def _parse(text: str) -> float:
 
 @primitive
 def _scaled(whole: int, power: int) -> float:
-    """Times that power of ten, rounded as it should be. NaN if it is out of range, or too close to call."""
+    """`whole * 10**power`, correctly rounded. NaN if it is out of range, or too near a tie to be sure."""
     if whole == TOO_MANY_DIGITS or abs(power) >= len(POWERS_OF_TEN):
         return nan
     scale, high = POWERS_OF_TEN[abs(power)], float(whole)
@@ -109,7 +109,7 @@ def _scaled(whole: int, power: int) -> float:
 
 @primitive
 def _read_digits(letters: Pointer[Byte], start: int, whole: int) -> tuple[int, int, int]:
-    """Adds them to a whole number, and gives how many there were and where they end. A text ends in a zero."""
+    """Appends digits to `whole`. Returns that, the number of digits and where they end. The string ends in a NUL."""
     at = start
     while 0 <= letters[at] - ZERO < 10:
         whole, at = whole * 10 + letters[at] - ZERO if whole < TOO_MANY_DIGITS // 10 else TOO_MANY_DIGITS, at + 1
@@ -118,9 +118,9 @@ def _read_digits(letters: Pointer[Byte], start: int, whole: int) -> tuple[int, i
 
 @primitive
 def parsed(value: Value) -> Value:
-    """Short text that reads as a number carries that number from now on, as a `Numeral` does."""
+    """Gives short text its number, as a `Numeral` has, so that arithmetic need not parse it again."""
     number, thing = cast(Pair, value)
-    if type(value) is str and len(value) <= LONGEST_NUMBER:
+    if type(value) is str and len(value) <= MAX_NUMBER_LENGTH:
         number = _parse_number(value)
     return cast(Value, Pair(number, thing))
 
@@ -134,7 +134,7 @@ def _has_other_letters(text: str) -> bool:
 
 
 @replaces(values.parse_color)
-@outlined
+@noinline
 def _parse_color(text: str) -> float:
     if len(text) != len("#rrggbb") or not texts.is_ascii(text):
         return values.parse_color(text)
@@ -143,40 +143,44 @@ def _parse_color(text: str) -> float:
         code = texts.ascii_of(text)[index]
         if 0 <= code - ZERO < 10:
             color = color << 4 | code - ZERO
-        elif 0 <= (code | texts.CAPITAL_STEP) - SMALL_A < 6:
-            color = color << 4 | (code | texts.CAPITAL_STEP) - SMALL_A + 10
+        elif 0 <= (code | texts.CASE_BIT) - SMALL_A < 6:
+            color = color << 4 | (code | texts.CASE_BIT) - SMALL_A + 10
         else:
             return values.parse_color(text)
     return float(color)
 
 
-@replaces(values.spell_number)
-def _spell_number(number: float) -> str:
-    """Scripts spell the same numbers again and again, so the latest are kept."""
-    is_small = (int(number) == number) & (int(number) >> SPELT_BITS - 2 == 0)
-    slot = int(number) if likely(is_small) else cast(int, number) * MIXER >> 64 - SPELT_BITS & (1 << SPELT_BITS) - 1
-    if likely(state().spelt_numbers[slot] == number):
-        spelt: str = state().spelt_texts.items[slot]
-        return spelt
-    return _spell_into(slot, number)
+@replaces(values.format_number)
+def _format_number(number: float) -> str:
+    """Cached, since scripts format the same numbers again and again."""
+    is_small = (int(number) == number) & (int(number) >> FORMAT_CACHE_BITS - 2 == 0)
+    slot = (
+        int(number)
+        if likely(is_small)
+        else cast(int, number) * HASH_MULTIPLIER >> 64 - FORMAT_CACHE_BITS & (1 << FORMAT_CACHE_BITS) - 1
+    )
+    if likely(state().formatted_numbers[slot] == number):
+        text: str = state().formatted_texts.items[slot]
+        return text
+    return _format_and_cache(slot, number)
 
 
-@outlined
-def _spell_into(slot: int, number: float) -> str:
-    text = _spell(number)
-    store_object(state().spelt_texts.items + slot, text)
-    state().spelt_numbers[slot] = number if len(text) else nan
+@noinline
+def _format_and_cache(slot: int, number: float) -> str:
+    text = _format(number)
+    store_object(state().formatted_texts.items + slot, text)
+    state().formatted_numbers[slot] = number if len(text) else nan
     return text
 
 
 @compilable
-def _spell(number: float) -> str:
+def _format(number: float) -> str:
     size = abs(number)
     if not 1e-4 <= size < 1e15:
-        return values.spell_number(number)
+        return values.format_number(number)
     digits, places = (int(size), 0) if int(size) == size else _shortest_digits(size)
     if not digits:
-        return values.spell_number(number)
+        return values.format_number(number)
     while places and digits % 10 == 0:
         digits, places = digits // 10, places - 1
     end = on_stack(32) + 32
@@ -198,7 +202,7 @@ def _put_before(end: Pointer[Byte], count: int, code: int) -> int:
 
 @primitive
 def _shortest_digits(size: float) -> tuple[int, int]:
-    """The fewest that read back as this number, and how many follow the point. Zero if it is too close to call."""
+    """The fewest digits that read back as this number, and how many follow the point. Zeros if it cannot be sure."""
     places = 18
     while size * POWERS_OF_TEN[places] >= 1e15:
         places -= 1

@@ -1,18 +1,18 @@
-"""References, boxing, and calls of Python."""
+"""Reference counts, boxing, and calls of Python."""
 
 from math import nan
 from typing import Any, cast
 
 from blockvm import limits
-from blockvm.compilable import outlined
+from blockvm.compilable import noinline
 from blockvm.interpreter.native.library import externals as c
 from blockvm.interpreter.native.library.externals import likely, primitive, state, unlikely
 from blockvm.interpreter.native.library.layout import NULL, Float, Head, List, Pair, Pointer, Sized
 from blockvm.interpreter.values import Numeral, Value
 
-COST_OF_A_CALL = 1000
+PYTHON_CALL_COST = 1000
 """Python is slow, so a call of it burns the fuel of many blocks."""
-COST_OF_AN_OBJECT = 30
+ALLOCATION_COST = 30
 """New objects burn fuel, so that they are freed while they are still in the processor's cache."""
 
 
@@ -27,14 +27,14 @@ def fail() -> None:
 
 
 @primitive
-def hold(thing: Any) -> None:
+def incref(thing: Any) -> None:
     head = cast(Head, thing)
     if head.count >= 0:
         head.count += 1
 
 
 @primitive
-def release(thing: Any) -> None:
+def decref(thing: Any) -> None:
     head = cast(Head, thing)
     if head.count > 1:
         head.count -= 1
@@ -42,13 +42,13 @@ def release(thing: Any) -> None:
         retire(thing)
 
 
-@outlined
+@noinline
 @primitive
 def retire(thing: Any) -> None:
-    """Takes over a reference. Nothing borrows a float, since reading one copies it, so it can be used again at once."""
+    """Steals a reference, to drop it later. A float is never borrowed, so it goes straight to the free list."""
     is_spare = cast(Head, thing).type is float and cast(Head, thing).count == 1
-    items = state().spare_floats if is_spare else state().retired
-    if likely(items.size < items.room):
+    items = state().free_floats if is_spare else state().retired
+    if likely(items.size < items.capacity):
         items.items[items.size] = thing
         items.size += 1
     elif (is_spare and items.size >= limits.LIST_ITEMS) or c.PyList_Append(items, thing) == 0:
@@ -59,6 +59,7 @@ def retire(thing: Any) -> None:
 
 @primitive
 def free_retired(kept: int) -> None:
+    """Frees all but the first `kept`, which belong to an outer call of machine code."""
     retired = state().retired
     while retired.size > kept:
         retired.size -= 1
@@ -67,12 +68,12 @@ def free_retired(kept: int) -> None:
 
 @primitive
 def borrow(new: Any) -> Any:
-    """Takes a new reference, or the NULL of a failure."""
+    """Turns a new reference into a borrowed one. NULL, from a failed call, becomes empty text."""
     if unlikely(new is NULL):
         fail()
         return ""
     retire(new)
-    burn(COST_OF_AN_OBJECT)
+    burn(ALLOCATION_COST)
     return new
 
 
@@ -90,7 +91,7 @@ def number_in(thing: Any) -> float:
 
 @primitive
 def float_of(value: Value) -> float:
-    """For anything but a `str`."""
+    """`float(value)`, for anything but a `str`."""
     number, thing = cast(Pair, value)
     if likely(number == number or thing is NULL):
         return number
@@ -105,12 +106,12 @@ def type_of(value: Value) -> Any:
 
 @primitive
 def box(value: Value) -> Any:
-    """A new reference."""
+    """Returns a new reference."""
     number, thing = cast(Pair, value)
     if thing is not NULL:
-        hold(thing)
+        incref(thing)
         return thing
-    spares = state().spare_floats
+    spares = state().free_floats
     if unlikely(spares.size == 0):
         return _new_float(number)
     spares.size -= 1
@@ -119,7 +120,7 @@ def box(value: Value) -> Any:
     return thing
 
 
-@outlined
+@noinline
 @primitive
 def _new_float(number: float) -> Any:
     made = c.PyFloat_FromDouble(number)
@@ -131,18 +132,18 @@ def _new_float(number: float) -> Any:
 
 @primitive
 def box_int(number: int) -> Any:
-    """Borrowed."""
+    """Returns a borrowed reference."""
     made = c.PyLong_FromLongLong(number)
     if unlikely(made is NULL):
         fail()
         return False
-    release(made)
+    decref(made)
     return made
 
 
 @primitive
 def store(place: Pointer[Any], value: Value) -> None:
-    """Into an item of a list, or a slot. A float that nothing else refers to is changed in place."""
+    """Stores a value in a list's item or a slot. A float that nothing else refers to is changed in place."""
     old = cast(Float, place[0])
     if likely((cast(Pair, value).object is NULL) & (old.count == 1) & (old.type is float)):
         old.number = cast(Pair, value).number
@@ -150,41 +151,41 @@ def store(place: Pointer[Any], value: Value) -> None:
         _swap(place, value)
 
 
-@outlined
+@noinline
 @primitive
 def _swap(place: Pointer[Any], value: Value) -> None:
     old, place[0] = place[0], box(value)
-    release(old)
+    decref(old)
 
 
 @primitive
 def store_object(place: Pointer[Any], thing: Any) -> None:
-    hold(thing)
+    incref(thing)
     old, place[0] = place[0], thing
-    release(old)
+    decref(old)
 
 
 @primitive
 def store_in_slot(place: Pointer[Any], thing: Any) -> None:
-    """The slot may never have been set."""
+    """Like `store_object`, for a slot that may still be NULL."""
     if unlikely(place[0] is NULL):
         place[0] = False
     store_object(place, thing)
 
 
-@outlined
+@noinline
 @primitive
 def call(function: Any, values: Pointer[Pair], count: int) -> Value:
-    """The function may be the name of a method of the first value."""
+    """Calls Python. If `function` is a string, it names a method of the first value."""
     arguments = box_all(values, count)
     result = call_boxed(function, arguments, count)
-    release_all(arguments, count)
+    decref_all(arguments, count)
     return result
 
 
 @primitive
 def box_all(values: Pointer[Pair], count: int) -> Pointer[Any]:
-    """The objects take the place of the values."""
+    """Boxes the values, and writes the objects over them."""
     arguments = cast(Pointer[Any], values)
     for index in range(count):
         arguments[index] = box(cast(Value, values[index]))
@@ -192,9 +193,9 @@ def box_all(values: Pointer[Pair], count: int) -> Pointer[Any]:
 
 
 @primitive
-def release_all(things: Pointer[Any], count: int) -> None:
+def decref_all(things: Pointer[Any], count: int) -> None:
     for index in range(count):
-        release(things[index])
+        decref(things[index])
 
 
 @primitive
@@ -209,7 +210,7 @@ def call_boxed(function: Any, arguments: Pointer[Any], count: int) -> Value:
         fail()
         return ""
     value = unbox(result)
-    burn(COST_OF_A_CALL + (cast(Sized, result).size if cast(Head, result).type is str else 0))
+    burn(PYTHON_CALL_COST + (cast(Sized, result).size if cast(Head, result).type is str else 0))
     retire(result)
     return value
 
@@ -240,17 +241,17 @@ def next_of(iterator: Any, default: Any) -> Any:
 @primitive
 def _borrowed_or(new: Any, default: Any) -> Any:
     if likely(new is not NULL):
-        release(new)
+        decref(new)
         return new
     if c.PyErr_Occurred() is not NULL:
         fail()
     return default
 
 
-@outlined
+@noinline
 @primitive
 def finish(value: Value, kept: int) -> Any:
-    """What a function that Python has called gives back: a new reference, or NULL to raise the error."""
+    """Ends a call from Python. Returns a new reference to the result, or NULL to raise the pending error."""
     result = box(value)
     free_retired(kept)
     if unlikely(state().failed != 0):

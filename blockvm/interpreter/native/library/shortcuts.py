@@ -1,9 +1,9 @@
-"""The common case of the busiest functions. All else goes to their own rules."""
+"""Fast paths for the hottest functions. Every other case falls back on the original."""
 
 from math import isfinite
 from typing import cast
 
-from blockvm.compilable import compilable, outlined, replaces
+from blockvm.compilable import compilable, noinline, replaces
 from blockvm.interpreter import values
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.native.library import numbers, texts
@@ -36,12 +36,12 @@ def _equals(left: Value, right: Value) -> bool:
     return a == b if likely((a == a) & (b == b)) else _equal_words(left, right)
 
 
-@outlined
+@noinline
 def _equal_words(left: Value, right: Value) -> bool:
     if type(left) is str and type(right) is str:
         if left is right:
             return True
-        if texts.plainly_differ(left, right) and not numbers.may_be_number(right):
+        if texts.surely_differ(left, right) and not numbers.may_be_number(right):
             return False
     elif _is_number_beside_a_word(left, right) or _is_number_beside_a_word(right, left):
         return False

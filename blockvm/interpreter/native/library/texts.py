@@ -1,32 +1,32 @@
-"""The operations on Python's strings. Each does plain text itself, and leaves the rest to Python."""
+"""Operations on Python's strings. Each handles ASCII itself, and falls back on Python for most other text."""
 
 # To mypy, pointers to whole numbers of every width are one type.
 # mypy: disable-error-code="redundant-cast"
 
 from typing import Any, cast
 
-from blockvm.compilable import compilable, outlined, replaces
+from blockvm.compilable import compilable, noinline, replaces
 from blockvm.interpreter import values
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler.support import LONG_TEXT
 from blockvm.interpreter.native.cpython import ASCII_BITS, ASCII_OFFSET, WIDE_OFFSET
 from blockvm.interpreter.native.library import externals as c
 from blockvm.interpreter.native.library.externals import likely, on_stack, primitive, state, unlikely
-from blockvm.interpreter.native.library.layout import NULL, Byte, Int32, Pair, Pointer, Text, Unit
+from blockvm.interpreter.native.library.layout import NULL, Byte, Int32, Pair, Pointer, Text, UInt16
 from blockvm.interpreter.native.library.objects import borrow, burn, call
 
 WIDTH_BITS, TWO_BYTES = 0b0011_1100, 0b0010_1000
-"""In a text's traits: it is compact, with two bytes for each letter."""
-CAPITAL_STEP = ord("a") - ord("A")
-LONGEST_COPIED_BY_HAND = 8
-LONGEST_SEARCHED_BY_HAND = 256
+"""The mask and value of a string's flags when it is compact, with two bytes for each character."""
+CASE_BIT = ord("a") - ord("A")
+MAX_INLINE_COPY = 8
+MAX_INLINE_SEARCH = 256
 LETTERS: list[str | None] = [None] * 0x10000
-"""Each is made when it is first needed."""
+"""The one-character strings, each made when it is first needed."""
 
 
 @primitive
 def is_ascii(text: str) -> bool:
-    return cast(Text, text).traits & ASCII_BITS == ASCII_BITS
+    return cast(Text, text).flags & ASCII_BITS == ASCII_BITS
 
 
 @primitive
@@ -39,19 +39,19 @@ def code_at(text: str, index: int) -> int:
     return ascii_of(text)[index] if likely(is_ascii(text)) else _wide_code_at(text, index)
 
 
-@outlined
+@noinline
 @primitive
 def _wide_code_at(text: str, index: int) -> int:
-    if cast(Text, text).traits & WIDTH_BITS == TWO_BYTES:
-        return cast(Pointer[Unit], cast(Pointer[Byte], text) + WIDE_OFFSET)[index]
+    if cast(Text, text).flags & WIDTH_BITS == TWO_BYTES:
+        return cast(Pointer[UInt16], cast(Pointer[Byte], text) + WIDE_OFFSET)[index]
     return c.PyUnicode_ReadChar(text, index)
 
 
-@outlined
+@noinline
 @primitive
 def letter(code: int) -> str:
-    if kept := LETTERS[code & 0xFFFF]:
-        return kept
+    if cached := LETTERS[code & 0xFFFF]:
+        return cached
     made: str = borrow(c.PyUnicode_FromOrdinal(code & 0xFFFF))
     if len(made):
         LETTERS[code & 0xFFFF] = made
@@ -68,7 +68,7 @@ def value_equals(value: values.Value, text: str) -> bool:
     return type(value) is str and equal(value, text)
 
 
-@outlined
+@noinline
 @primitive
 def _same_letters(left: str, right: str) -> bool:
     return len(left) == 0 or (code_at(left, 0) == code_at(right, 0) and c.PyUnicode_Compare(left, right) == 0)
@@ -83,14 +83,14 @@ def starts_with(text: str, start: str) -> bool:
 
 
 @primitive
-def _small(code: int) -> int:
-    """For a letter whose case `_is_simple`."""
-    return code + CAPITAL_STEP if 0 <= code - 65 < 26 else code
+def _lower_code(code: int) -> int:
+    """The lower case of a character that `_has_simple_case`."""
+    return code + CASE_BIT if 0 <= code - 65 < 26 else code
 
 
 @primitive
-def _is_simple(code: int) -> bool:
-    """It is ASCII, or of the scripts of East Asia, which have no capitals."""
+def _has_simple_case(code: int) -> bool:
+    """Whether a character is ASCII, or of an East Asian script, which has no case."""
     return code < 0x80 or 0x3000 <= code < 0xA000 or 0xAC00 <= code < 0xFF00
 
 
@@ -98,10 +98,10 @@ def _lower_in_python(text: str) -> str:
     return text.lower()
 
 
-@outlined
+@noinline
 def lower(text: str) -> str:
     for index in range(len(text)):
-        if not _is_simple(code := code_at(text, index)) or _small(code) != code:
+        if not _has_simple_case(code := code_at(text, index)) or _lower_code(code) != code:
             return _lower_ascii(text) if is_ascii(text) else _lower_in_python(text)
     return text
 
@@ -110,52 +110,52 @@ def lower(text: str) -> str:
 def _lower_ascii(text: str) -> str:
     lowered: str = borrow(c.PyUnicode_New(len(text), 127))
     for index in range(len(lowered)):
-        ascii_of(lowered)[index] = _small(ascii_of(text)[index])
+        ascii_of(lowered)[index] = _lower_code(ascii_of(text)[index])
     return lowered
 
 
 @primitive
-def plainly_differ(left: str, right: str) -> bool:
-    """Whatever their case. Most words in a search or a chain of `if` do."""
-    if unlikely(cast(Text, left).traits & cast(Text, right).traits & ASCII_BITS != ASCII_BITS):
+def surely_differ(left: str, right: str) -> bool:
+    """True if length or last letter shows that two strings differ, whatever their case. False proves nothing."""
+    if unlikely(cast(Text, left).flags & cast(Text, right).flags & ASCII_BITS != ASCII_BITS):
         return False
     # Empty text has no last letter, so its closing zero stands in.
     last = len(right) - (len(right) > 0)
-    return len(left) != len(right) or (ascii_of(left)[last] ^ ascii_of(right)[last]) & ~CAPITAL_STEP != 0
+    return len(left) != len(right) or (ascii_of(left)[last] ^ ascii_of(right)[last]) & ~CASE_BIT != 0
 
 
 @compilable
 def lower_equals(text: str, word: str) -> bool:
     """`text.lower() == word`."""
-    return not plainly_differ(text, word) and _lower_equals(text, word)
+    return not surely_differ(text, word) and _lower_equals(text, word)
 
 
-@outlined
+@noinline
 def _lower_equals(text: str, word: str) -> bool:
     for index in range(min(len(text), len(word))):
-        if not _is_simple(code := code_at(text, index)):
+        if not _has_simple_case(code := code_at(text, index)):
             return _lower_in_python(text) == word
-        if _small(code) != code_at(word, index):
+        if _lower_code(code) != code_at(word, index):
             return False
     return len(text) == len(word)
 
 
 @replaces(values.compare_texts)
-@outlined
+@noinline
 def _compare_texts(left: str, right: str) -> float:
     for index in range(min(len(left), len(right))):
         first, second = code_at(left, index), code_at(right, index)
-        if not (_is_simple(first) and _is_simple(second)):
+        if not (_has_simple_case(first) and _has_simple_case(second)):
             return values.compare_texts(left, right)
-        if _small(first) != _small(second):
-            return -1.0 if _small(first) < _small(second) else 1.0
+        if _lower_code(first) != _lower_code(second):
+            return -1.0 if _lower_code(first) < _lower_code(second) else 1.0
     return float((len(left) > len(right)) - (len(left) < len(right)))
 
 
-@outlined
+@noinline
 def contains(text: str, part: str) -> bool:
     burn(len(text))
-    if len(text) > LONGEST_SEARCHED_BY_HAND or not (is_ascii(text) and is_ascii(part)):
+    if len(text) > MAX_INLINE_SEARCH or not (is_ascii(text) and is_ascii(part)):
         return c.PySequence_Contains(text, part) == 1
     letters, wanted = ascii_of(text), ascii_of(part)
     for start in range(len(text) - len(part) + 1):
@@ -169,7 +169,7 @@ def contains(text: str, part: str) -> bool:
 
 @primitive
 def copy_letters(destination: Pointer[Byte], source: Pointer[Byte], count: int) -> None:
-    if count > LONGEST_COPIED_BY_HAND:
+    if count > MAX_INLINE_COPY:
         c.memmove(destination, source, count)
     elif count >= 4:
         cast(Pointer[Int32], destination)[0] = cast(Pointer[Int32], source)[0]
@@ -193,23 +193,23 @@ def from_ascii(letters: Pointer[Byte], count: int) -> str:
 
 @primitive
 def may_make(length: int, new_letters: int) -> bool:
-    """Has the meter weigh a long text, which fails past the limit."""
+    """Charges the meter for a long text. False if that is past a limit."""
     if likely(length < LONG_TEXT):
         return True
     lengths = cast(Pointer[Pair], on_stack(32))
     lengths[0], lengths[1] = Pair(float(length), NULL), Pair(float(new_letters), NULL)
-    call(state().weigh, lengths, 2)
+    call(state().charge_text, lengths, 2)
     burn(new_letters >> 3)
     return not state().failed
 
 
 @primitive
-def concatenated(left: str, right: str, room: int) -> Any:
-    """A new reference, or NULL. It is never either of the two, which may yet grow in place."""
+def concatenated(left: str, right: str, capacity: int) -> Any:
+    """Returns a new reference, or NULL. The result is never one of the arguments, since it may later grow in place."""
     length = len(left) + len(right)
     if not (is_ascii(left) and is_ascii(right)):
         return c.PyUnicode_Concat(left, right) if len(left) and len(right) else _copy(left if len(left) else right)
-    made = c.PyUnicode_New(room, 127)
+    made = c.PyUnicode_New(capacity, 127)
     if made is not NULL and length:
         copy_letters(ascii_of(made), ascii_of(left), len(left))
         copy_letters(ascii_of(made) + len(left), ascii_of(right), len(right))
@@ -217,7 +217,7 @@ def concatenated(left: str, right: str, room: int) -> Any:
     return made
 
 
-@outlined
+@noinline
 @primitive
 def _copy(text: str) -> Any:
     longer = cast(Pointer[Any], on_stack(8))
@@ -229,7 +229,7 @@ def _copy(text: str) -> Any:
 
 
 @replaces(operators.join)
-@outlined
+@noinline
 @primitive
 def _join(left: str, right: str) -> str:
     length = len(left) + len(right)
@@ -241,7 +241,7 @@ def _join(left: str, right: str) -> str:
 
 
 @replaces(data.join_all)
-@outlined
+@noinline
 def _join_all(items: list[values.Value], separator: str) -> str:
     length, all_ascii = -len(separator), True
     for item in items:

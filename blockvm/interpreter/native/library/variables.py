@@ -6,7 +6,7 @@ variables of what does not run. Leaving it, or pausing, stores all that were loa
 
 from typing import Any, cast
 
-from blockvm.compilable import outlined
+from blockvm.compilable import noinline
 from blockvm.interpreter.native.library import externals as c
 from blockvm.interpreter.native.library import objects, texts
 from blockvm.interpreter.native.library.externals import likely, primitive, slot_of, state
@@ -28,7 +28,7 @@ from blockvm.interpreter.values import Value, to_text
 from blockvm.limits import TEXT_LENGTH
 
 ROW_WORDS = 3
-LEAST_ROOM = 15
+MIN_CAPACITY = 15
 
 
 @primitive
@@ -36,15 +36,15 @@ def _value_slot(cell: Cell) -> Pointer[Any]:
     return slot_of(cast(Variable, cell.variable), "value")
 
 
-@outlined
+@noinline
 @primitive
 def load(cells: Pointer[Byte], table: Table) -> None:
-    _load(cells, table, state().latest is NULL)
+    _load(cells, table, state().last_loaded is NULL)
 
 
 @primitive
 def _load(cells: Pointer[Byte], table: Table, nothing_is_borrowed: bool) -> None:
-    table.is_loaded, table.earlier, state().latest = 1, state().latest, table
+    table.is_loaded, table.previous, state().last_loaded = 1, state().last_loaded, table
     sprite: Sprite = state().sprite
     for index in range(table.count):
         row = cast(Row, table.rows + ROW_WORDS * index)
@@ -58,15 +58,15 @@ def _load(cells: Pointer[Byte], table: Table, nothing_is_borrowed: bool) -> None
         cell.variable = row.place if row.kind == SHARED else c.PyDict_GetItem(sprite.variables, row.place)
         held = _value_slot(cell)[0]
         cell.value = objects.unbox(held)
-        is_alone = (cast(Head, held).count == 1) & (cast(Head, held).type is str) & nothing_is_borrowed
-        cell.owned, cell.room = held if is_alone else NULL, 0
+        is_unique = (cast(Head, held).count == 1) & (cast(Head, held).type is str) & nothing_is_borrowed
+        cell.owned, cell.capacity = held if is_unique else NULL, 0
 
 
-@outlined
+@noinline
 @primitive
 def store(cells: Pointer[Byte]) -> None:
-    """For a block that reads variables in Python."""
-    table = state().latest
+    """Writes the assigned cells back to their variables, which stay loaded."""
+    table = state().last_loaded
     while table is not NULL:
         for index in range(table.assigned):
             cell = cast(Cell, cells + cast(Row, table.rows + ROW_WORDS * index).offset)
@@ -74,45 +74,46 @@ def store(cells: Pointer[Byte]) -> None:
             if place[0] is not cast(Pair, cell.value).object:
                 objects.store(place, cell.value)
             cell.owned = NULL
-        table = table.earlier
+        table = table.previous
 
 
 @primitive
 def _unload(cells: Pointer[Byte]) -> None:
     store(cells)
-    table = state().latest
+    table = state().last_loaded
     while table is not NULL:
-        table.is_loaded, table = 0, table.earlier
-    state().latest = NULL
+        table.is_loaded, table = 0, table.previous
+    state().last_loaded = NULL
     state().epoch += 1
 
 
-@outlined
+@noinline
 @primitive
 def leave(cells: Pointer[Byte], result: Any) -> Any:
+    """Returns from machine code to Python."""
     _unload(cells)
     return objects.finish(cast(Value, Pair(0.0, result)), 0)
 
 
-@outlined
+@noinline
 @primitive
 def pause(cells: Pointer[Byte], function: Any, values: Pointer[Pair], count: int) -> Value:
-    """For a call during which other scripts may run, or Python may change variables."""
-    loaded, table = 0, state().latest
+    """Calls Python where other scripts may run: stores the cells first, and loads them again afterwards."""
+    loaded, table = 0, state().last_loaded
     while table is not NULL:
-        loaded, table = loaded + 1, table.earlier
-    tables, table, sprite = cast(Pointer[Table], c.PyMem_Malloc(8 * loaded)), state().latest, state().sprite
+        loaded, table = loaded + 1, table.previous
+    tables, table, sprite = cast(Pointer[Table], c.PyMem_Malloc(8 * loaded)), state().last_loaded, state().sprite
     if tables is NULL:
         c.PyErr_NoMemory()
         objects.fail()
         return ""
     for index in range(loaded):
-        tables[index], table = table, table.earlier
+        tables[index], table = table, table.previous
     arguments = objects.box_all(values, count)
     _unload(cells)
     objects.free_retired(0)
     result = objects.call_boxed(function, arguments, count)
-    objects.release_all(arguments, count)
+    objects.decref_all(arguments, count)
     # After a failure nothing is loaded, so nothing that is out of date is stored.
     if not state().failed:
         state().sprite = sprite
@@ -122,65 +123,67 @@ def pause(cells: Pointer[Byte], function: Any, values: Pointer[Pair], count: int
     return result
 
 
-@outlined
+@noinline
 @primitive
 def refuel(cells: Pointer[Byte], site: Any) -> bool:
-    """Tells whether to go on."""
+    """Runs a checkpoint and restores the fuel. False if that raised an error."""
     values = cast(Pointer[Pair], c.on_stack(16))
     values[0] = Pair(0.0, site)
-    pause(cells, state().look_in, values, 1)
-    state().fuel = -1 if state().failed else state().full_tank
+    pause(cells, state().checkpoint, values, 1)
+    state().fuel = -1 if state().failed else state().fuel_limit
     return not state().failed
 
 
 @primitive
-def hold_value(thing: Any) -> None:
+def incref_value(thing: Any) -> None:
     if thing is not NULL:
-        objects.hold(thing)
+        objects.incref(thing)
 
 
 @primitive
-def release_value(thing: Any) -> None:
+def decref_value(thing: Any) -> None:
     if thing is not NULL:
-        objects.release(thing)
+        objects.decref(thing)
 
 
-@outlined
+@noinline
 @primitive
 def extend(cell: Cell, more: str, at_start: bool) -> None:
-    """Joins more to a variable's text. At its end, that takes no longer for a long text than for a short one."""
+    """Joins more text to a variable's. Appending takes amortised constant time."""
     text: str = cell.owned
     is_owned = (text is not NULL) & (text is cast(Pair, cell.value).object)
-    if likely(is_owned and (length := len(text) + len(more)) <= cell.room and texts.is_ascii(more)):
+    if likely(is_owned and (length := len(text) + len(more)) <= cell.capacity and texts.is_ascii(more)):
         if at_start:
             c.memmove(texts.ascii_of(text) + len(more), texts.ascii_of(text), len(text))
             objects.burn(length >> 5)
         texts.copy_letters(texts.ascii_of(text) + (0 if at_start else len(text)), texts.ascii_of(more), len(more))
         cast(Text, text).size, texts.ascii_of(text)[length] = length, 0
     else:
-        _extend_elsewhere(cell, to_text(cell.value), more, is_owned, at_start)
+        _reallocate_and_extend(cell, to_text(cell.value), more, is_owned, at_start)
 
 
-@outlined
+@noinline
 @primitive
-def _extend_elsewhere(cell: Cell, text: str, more: str, is_owned: bool, at_start: bool) -> None:
-    """ASCII text gets room to spare, which its length hides from Python. Python itself extends any other."""
+def _reallocate_and_extend(cell: Cell, text: str, more: str, is_owned: bool, at_start: bool) -> None:
+    """ASCII text gets spare capacity, which its length hides from Python. Python itself extends any other text."""
     length, place = len(text) + len(more), _value_slot(cell)
     is_ascii = texts.is_ascii(text) and texts.is_ascii(more)
-    room = max(min(max(length + (length >> 1), LEAST_ROOM), TEXT_LENGTH), length) if is_ascii and length else length
-    if not texts.may_make(length, room - len(text) if is_owned else room):
+    capacity = (
+        max(min(max(length + (length >> 1), MIN_CAPACITY), TEXT_LENGTH), length) if is_ascii and length else length
+    )
+    if not texts.may_make(length, capacity - len(text) if is_owned else capacity):
         return
     if is_owned and not (is_ascii or at_start):
         c.PyUnicode_Append(place, more)
         made = place[0]
         if made is NULL:
-            objects.hold("")
+            objects.incref("")
             place[0] = ""
-    elif (made := texts.concatenated(more if at_start else text, text if at_start else more, room)) is not NULL:
+    elif (made := texts.concatenated(more if at_start else text, text if at_start else more, capacity)) is not NULL:
         old, place[0] = place[0], made
-        objects.release(old)
-        objects.burn(objects.COST_OF_AN_OBJECT + (length >> 3))
+        objects.decref(old)
+        objects.burn(objects.ALLOCATION_COST + (length >> 3))
     if made is NULL:
         objects.fail()
     cell.value = objects.unbox(place[0])
-    cell.owned, cell.room = made if length else NULL, room if is_ascii else 0
+    cell.owned, cell.capacity = made if length else NULL, capacity if is_ascii else 0

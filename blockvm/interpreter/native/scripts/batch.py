@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from blockvm.interpreter.native.loading import COPY, Build, name_of
+from blockvm.interpreter.native.loading import INLINE_PREFIX, Build, name_of
 
 _SYMBOL = re.compile(r"@([\w.]+)")
 
@@ -20,23 +20,23 @@ class Batch:
         return name_of(function) in self._library.signatures
 
     def parameters(self, function: Callable[..., Any]) -> list[tuple[str, ...]]:
-        """The LLVM types of each."""
+        """The LLVM types of each parameter of a function of the library."""
         return self._library.signatures[name_of(function)][1]
 
-    def use(self, function: Callable[..., Any], is_rare: bool) -> tuple[str, tuple[str, ...]]:
+    def use(self, function: Callable[..., Any], is_cold: bool) -> tuple[str, tuple[str, ...]]:
         """The symbol to call for a function of the library, and the types of its result."""
         symbol, _, results = self._library.signatures[name_of(function)]
-        if self.is_optimised and not is_rare and COPY + symbol in self._library.copies:
-            symbol = COPY + symbol
+        if self.is_optimised and not is_cold and INLINE_PREFIX + symbol in self._library.inlinable:
+            symbol = INLINE_PREFIX + symbol
         self._needed.add(symbol)
         return symbol, results
 
     def text(self) -> str:
-        """LLVM knows its own intrinsics without being told."""
+        """The module, with all that it needs of the library. LLVM's own intrinsics need no declarations."""
         library, found, pending = self._library, dict[str, str](), list(self._needed)
         while pending:
             if (symbol := pending.pop()) not in found and not symbol.startswith("llvm."):
-                copy = library.copies.get(symbol)
+                copy = library.inlinable.get(symbol)
                 found[symbol] = copy or library.declarations[symbol]
                 pending += _SYMBOL.findall(copy or "")
-        return "\n".join([*self.functions, *found.values(), library.notes])
+        return "\n".join([*self.functions, *found.values(), library.metadata])

@@ -22,7 +22,7 @@ ARITHMETIC: dict[object, str] = {
     operators.multiply: "fmul",
     operators.divide: "fdiv",
 }
-PASS_NAN_ON: set[object] = {operators.FUNCTIONS[name] for name in ("abs", "floor", "ceiling", "sqrt")}
+PROPAGATE_NAN: set[object] = {operators.FUNCTIONS[name] for name in ("abs", "floor", "ceiling", "sqrt")}
 
 
 class Speculation(NamedTuple):
@@ -30,7 +30,7 @@ class Speculation(NamedTuple):
 
     guess: Pair
     redo: Callable[[], str] | None
-    """Writes the formula again with every cast. None if there is nothing to cast."""
+    """Writes the slow path: the formula with every cast. None if there is nothing to cast."""
     type: Type
 
     @property
@@ -42,12 +42,14 @@ class Speculation(NamedTuple):
 
 
 class Formulas:
+    """Emits arithmetic. `speculate` compiles any subexpression."""
+
     def __init__(self, code: Writer, speculate: Callable[[ir.Expression], Speculation]) -> None:
         self._code = code
         self._speculate = speculate
 
     def step(self, application: ir.Apply) -> Speculation | None:
-        """None for a block that is no step of a formula."""
+        """Compiles one arithmetic operation. None for any other block."""
         function = application.behaviour.function
         if function in ARITHMETIC:
             return self._arithmetic(application)
@@ -59,8 +61,8 @@ class Formulas:
             case [ir.Apply(ir.Behaviour(operators.divide), [dividend, ir.Constant(divisor)])] if (
                 function is floor and _is_slow_divisor(to_number(divisor))
             ):
-                return self._whole_quotient(self.operand(dividend), to_number(divisor))
-        return self._function_of(application) if function in PASS_NAN_ON else None
+                return self._floor_division(self.operand(dividend), to_number(divisor))
+        return self._function_of(application) if function in PROPAGATE_NAN else None
 
     def operand(self, expression: ir.Expression) -> Speculation:
         if isinstance(expression, ir.Constant):
@@ -76,24 +78,24 @@ class Formulas:
         return self.unless_nan(formula.guess.number, lambda: self._cast(formula))
 
     def unless_nan(self, guess: str, otherwise: Callable[[], str]) -> str:
-        return self._either(self._code.get(f"fcmp ord double {guess}, {ZERO}"), guess, otherwise)
+        return self._either(self._code.assign(f"fcmp ord double {guess}, {ZERO}"), guess, otherwise)
 
     def _either(self, is_right: str, guess: str, otherwise: Callable[[], str]) -> str:
         return self._code.choose(["double"], is_right, lambda: [guess], lambda: [otherwise()])[0]
 
     def _cast(self, formula: Speculation) -> str:
-        """To a number, where speed does not matter."""
+        """Casts to a number with no speculation."""
         value = formula.redone()
         if formula.type in Type.COUNTABLE:
             return value.number
         if formula.type in Type.NUMERIC:
-            known = self._code.get(f"fcmp ord double {value.number}, {ZERO}")
-            return self._code.get(f"select i1 {known}, double {value.number}, double {ZERO}")
+            known = self._code.assign(f"fcmp ord double {value.number}, {ZERO}")
+            return self._code.assign(f"select i1 {known}, double {value.number}, double {ZERO}")
         return self._code.library(to_number, value)[0]
 
     def _arithmetic(self, application: ir.Apply) -> Speculation:
         def of(left: str, right: str) -> str:
-            return self._code.get(f"{ARITHMETIC[application.behaviour.function]} double {left}, {right}")
+            return self._code.assign(f"{ARITHMETIC[application.behaviour.function]} double {left}, {right}")
 
         left, right = [self.operand(side) for side in application.arguments]
         if not self._code.is_optimised:
@@ -116,16 +118,17 @@ class Formulas:
         _, rest, is_right = self._divide(dividend.guess.number, divisor, divisor)
         return Speculation(Pair(self._either(is_right, rest, in_full)), None, Type.FLOAT)
 
-    def _whole_quotient(self, dividend: Speculation, divisor: float) -> Speculation:
+    def _floor_division(self, dividend: Speculation, divisor: float) -> Speculation:
         def in_full() -> str:
-            quotient = code.get(f"fdiv double {self._cast(dividend)}, {double(divisor)}")
+            quotient = code.assign(f"fdiv double {self._cast(dividend)}, {double(divisor)}")
             return code.on_numbers(floor, quotient)
 
-        # A true division may round up to the next whole number, but only if that is very near, or very large.
+        # A true division may round up to the next whole number, but only if the quotient is very near it, or very
+        # large.
         code = self._code
         times, _, is_right = self._divide(dividend.guess.number, divisor, divisor * (1 - 2**-12))
-        is_small = code.get(f"fcmp olt double {times}, {double(2.0**40)}")
-        usual = code.get(f"and i1 {is_right}, {is_small}")
+        is_small = code.assign(f"fcmp olt double {times}, {double(2.0**40)}")
+        usual = code.assign(f"and i1 {is_right}, {is_small}")
         return Speculation(Pair(self._either(usual, times, in_full)), None, Type.NUMBER)
 
     def _divide(self, number: str, divisor: float, bound: float) -> tuple[str, str, str]:
@@ -134,13 +137,13 @@ class Formulas:
         It multiplies instead of dividing. If that misses the quotient, the remainder is out of range and shows it.
         """
         code = self._code
-        ratio = code.get(f"fmul double {number}, {double(nextafter(1 / divisor, inf))}")
-        times = code.get(f"call double @llvm.floor.f64(double {ratio})")
-        rest = code.get(f"call double @llvm.fma.f64(double {times}, double {double(-divisor)}, double {number})")
-        # Seen as whole numbers, doubles that are negative or NaN are very large, so one comparison finds them too.
-        least = code.get(f"call double @llvm.minimum.f64(double {rest}, double {number})")
-        bits = code.get(f"bitcast double {least} to i64")
-        return times, rest, code.get(f"icmp ult i64 {bits}, bitcast (double {double(bound)} to i64)")
+        ratio = code.assign(f"fmul double {number}, {double(nextafter(1 / divisor, inf))}")
+        times = code.assign(f"call double @llvm.floor.f64(double {ratio})")
+        rest = code.assign(f"call double @llvm.fma.f64(double {times}, double {double(-divisor)}, double {number})")
+        # As unsigned integers, doubles that are negative or NaN are very large, so one comparison rules them out too.
+        least = code.assign(f"call double @llvm.minimum.f64(double {rest}, double {number})")
+        bits = code.assign(f"bitcast double {least} to i64")
+        return times, rest, code.assign(f"icmp ult i64 {bits}, bitcast (double {double(bound)} to i64)")
 
 
 def _is_slow_divisor(divisor: float) -> bool:

@@ -1,4 +1,4 @@
-"""Plans what an optimised loop keeps in registers, and whether it is written out in full."""
+"""Plans what an optimised loop keeps in registers, and whether it is unrolled."""
 
 from collections.abc import Container, Iterator, Mapping
 from math import inf
@@ -12,12 +12,12 @@ from blockvm.interpreter.compiler.python_expressions import SEARCHES
 from blockvm.interpreter.compiler.support import WEIGHTS
 from blockvm.interpreter.values import to_number
 
-MOST_UNROLLED = 200
+MAX_UNROLLED = 200
 """In blocks."""
-MOST_IN_REGISTERS = 20
+MAX_IN_REGISTERS = 20
 """With more variables than this, a loop would run out of registers, and only compile more slowly."""
-MOST_LISTS_IN_REGISTERS = 6
-LARGEST_STEP = 1 << 20
+MAX_LISTS_IN_REGISTERS = 6
+MAX_STEP = 1 << 20
 RESIZING = (data.add_to, data.delete_of, data.delete_all_of, data.insert_at)
 INDEXING = (data.item_of, data.replace_item)
 
@@ -25,22 +25,24 @@ Inlined = Mapping[ir.Procedure, list[ir.Statement]]
 
 
 class Plan(NamedTuple):
+    """What one loop keeps in registers."""
+
     variables: list[ir.Variable]
     assigned: list[ir.Variable]
     counters: list[ir.Variable]
-    """These are kept as whole numbers too, which index a list or divide without a conversion."""
+    """Induction variables, which are kept as integers too, to index a list or divide without a conversion."""
     lists: list[ir.List]
-    """Their lengths and the addresses of their items do not change."""
-    is_quick: bool
-    """No block takes longer on a long list or a large sprite, so the loop need not look at the fuel in each round."""
+    """Lists that the loop never resizes, so that their lengths and addresses are loaded once."""
+    is_constant_time: bool
+    """Every block takes constant time, so the loop can count its fuel in a register."""
 
 
 def walk(body: list[ir.Statement], inlined: Inlined, depth: int = 0) -> Iterator[tuple[ir.Statement, int]]:
-    """Each statement with the number of loops round it, those of inlined blocks too."""
+    """Each statement, those of inlined blocks too, with the number of loops that enclose it."""
     for statement in body:
         yield statement, depth
-        copied = inlined.get(statement.procedure, []) if isinstance(statement, ir.Call) else []
-        yield from walk(ir.inside(statement) + copied, inlined, depth + isinstance(statement, ir.Loop))
+        inlined_body = inlined.get(statement.procedure, []) if isinstance(statement, ir.Call) else []
+        yield from walk(ir.inside(statement) + inlined_body, inlined, depth + isinstance(statement, ir.Loop))
 
 
 def makes_calls(body: list[ir.Statement], inlined: Inlined) -> bool:
@@ -48,7 +50,7 @@ def makes_calls(body: list[ir.Statement], inlined: Inlined) -> bool:
 
 
 def plan_for(loop: ir.Loop, inlined: Inlined) -> Plan | None:
-    """None if it has to leave its variables in memory."""
+    """None if the loop must leave its variables in memory."""
     if makes_calls([loop], inlined):
         return None
     statements = list(walk([loop], inlined))
@@ -59,7 +61,7 @@ def plan_for(loop: ir.Loop, inlined: Inlined) -> Plan | None:
     variables = [
         each for each in dict.fromkeys([*parts, *assigned]) if isinstance(each, ir.Variable) and not each.is_extended
     ]
-    if len(variables) > MOST_IN_REGISTERS:
+    if len(variables) > MAX_IN_REGISTERS:
         return None
     indexing = [block for block in blocks if block.behaviour.function in INDEXING]
     resized = [each for block in blocks if block.behaviour.function in RESIZING for each in block.arguments]
@@ -70,11 +72,15 @@ def plan_for(loop: ir.Loop, inlined: Inlined) -> Plan | None:
     ]
     counters = _counters(statements, variables, [block.arguments[0] for block in indexing])
     return Plan(
-        variables, [*dict.fromkeys(assigned)], counters, lists[:MOST_LISTS_IN_REGISTERS], all(map(_is_quick, blocks))
+        variables,
+        [*dict.fromkeys(assigned)],
+        counters,
+        lists[:MAX_LISTS_IN_REGISTERS],
+        all(map(_is_constant_time, blocks)),
     )
 
 
-def _is_quick(block: ir.Apply) -> bool:
+def _is_constant_time(block: ir.Apply) -> bool:
     function = block.behaviour.function
     return is_compilable(function) and function not in WEIGHTS and function not in SEARCHES
 
@@ -82,7 +88,10 @@ def _is_quick(block: ir.Apply) -> bool:
 def _counters(
     statements: list[tuple[ir.Statement, int]], variables: list[ir.Variable], indexes: list[ir.Expression]
 ) -> list[ir.Variable]:
-    """A conversion is needed after any other assignment, so that must be further out than those that need none."""
+    """The variables that are worth keeping as integers.
+
+    An assignment that is not `stays_whole` needs a conversion, so it must be in a loop further out than those that are.
+    """
     assignments = [(each, depth) for each, depth in statements if isinstance(each, ir.Assign | ir.ForEach)]
     counters = set(variables)
     while True:
@@ -92,9 +101,9 @@ def _counters(
             if each.variable in counters:
                 depths = cheap if is_cheap else costly
                 depths[each.variable] = max(depths[each.variable], depth)
-        if not (spoilt := {each for each in counters if costly[each] >= cheap[each]}):
+        if not (rejected := {each for each in counters if costly[each] >= cheap[each]}):
             break
-        counters -= spoilt
+        counters -= rejected
     wanted = {each for index in indexes for each in (terms_of(index, counters) or ((), 0))[0]}
     values = [each for each, _ in assignments if isinstance(each, ir.Assign) and each.variable in counters]
     wanted |= {each.variable for each in values if remainder_of(each.value, counters)}
@@ -114,9 +123,9 @@ def stays_whole(value: ir.Expression, counters: Container[ir.Variable]) -> bool:
 def terms_of(
     expression: ir.Expression, counters: Container[ir.Variable], depth: int = 0
 ) -> tuple[list[ir.Variable], int] | None:
-    """If it is the sum of at most two counters and a small whole number: those."""
+    """The counters and the constant, if the expression is a sum of at most two counters and a small whole number."""
     match expression:
-        case ir.Constant(float(number)) if abs(number) <= LARGEST_STEP and number.is_integer():
+        case ir.Constant(float(number)) if abs(number) <= MAX_STEP and number.is_integer():
             return [], int(number)
         case ir.Variable() if expression in counters:
             return [expression], 0
@@ -136,11 +145,11 @@ def remainder_of(expression: ir.Expression, counters: Container[ir.Variable]) ->
     return None
 
 
-def rounds_to_unroll(loop: ir.Loop) -> int | None:
-    return int(_rounds(loop)) if _unrolled_size([loop]) <= MOST_UNROLLED else None
+def iterations_to_unroll(loop: ir.Loop) -> int | None:
+    return int(_iterations(loop)) if _unrolled_size([loop]) <= MAX_UNROLLED else None
 
 
-def _rounds(loop: ir.Loop) -> float:
+def _iterations(loop: ir.Loop) -> float:
     if isinstance(loop, ir.Repeat) and isinstance(loop.times, ir.Constant):
         return max(round_half_up(to_number(loop.times.value)), 0.0)
     return inf
@@ -155,5 +164,5 @@ def _unrolled_size(body: list[ir.Statement]) -> float:
         if isinstance(statement, ir.If):
             size += _unrolled_size(statement.then + statement.otherwise)
         elif isinstance(statement, ir.Loop):
-            size += max(_rounds(statement), 1) * _unrolled_size(statement.body)
+            size += max(_iterations(statement), 1) * _unrolled_size(statement.body)
     return size

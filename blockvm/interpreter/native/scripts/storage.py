@@ -11,15 +11,15 @@ from blockvm.interpreter.native.scripts.loops import Plan
 from blockvm.interpreter.native.scripts.writer import Pair, Writer
 
 NOT_WHOLE = -(1 << 61)
-"""What a counter holds while its variable is not a whole number of 32 bits. No loop can count back up from there."""
+"""What a counter holds while its variable is not a 32-bit integer. No loop can count back up from there."""
 
 
 class Storage:
     def __init__(self, code: Writer) -> None:
         self._code = code
         self._is_assigned: dict[Holder, bool] = {}
-        """All that the innermost `scope` uses."""
-        self._held: dict[ir.Variable, Pair] = {}
+        """Each variable and list that the innermost `scope` uses, and whether it assigns to it."""
+        self._registers: dict[ir.Variable, Pair] = {}
         self._changed: list[ir.Variable] = []
         self._lists: dict[ir.List, tuple[str, str]] = {}
         self.counters: dict[ir.Variable, str] = {}
@@ -27,7 +27,7 @@ class Storage:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        """What is written inside begins by loading the variables that it uses, unless it has done so before."""
+        """Code written inside this context begins by loading its table of variables, unless that is loaded already."""
         code, outer, self._is_assigned = self._code, self._is_assigned, {}
         start, inside = code.block, code.label()
         code.begin(inside)
@@ -36,30 +36,30 @@ class Storage:
         code.begin(start)
         if self._is_assigned:
             table = code.memory.table(self._is_assigned)
-            is_loaded = code.get(f"icmp ne i64 {code.load('i64', code.field(table, 'Table.is_loaded'))}, 0")
+            is_loaded = code.assign(f"icmp ne i64 {code.load('i64', code.field(table, 'Table.is_loaded'))}, 0")
             code.unless(is_loaded, lambda: code.library(variables.load, "ptr %cells", f"ptr {table}"))
         code.jump(inside)
         code.begin(end)
         self._is_assigned = outer
 
     def read(self, variable: ir.Variable) -> Pair:
-        return self._load(self._held.get(variable) or self._in_cell(variable, is_assigned=False))
+        return self._load(self._registers.get(variable) or self._in_cell(variable, is_assigned=False))
 
     def write(self, variable: ir.Variable, value: Pair, whole: str | None = None) -> None:
-        self._store(value, self._held.get(variable) or self._in_cell(variable, is_assigned=True))
+        self._store(value, self._registers.get(variable) or self._in_cell(variable, is_assigned=True))
         if variable in self.counters:
-            self._code.do(f"store i64 {whole or self.as_whole(value.number)}, ptr {self.counters[variable]}")
+            self._code.emit(f"store i64 {whole or self.as_whole(value.number)}, ptr {self.counters[variable]}")
 
     def as_whole(self, number: str) -> str:
         code = self._code
-        whole = code.get(f"call i32 @llvm.fptosi.sat.i32.f64(double {number})")
-        is_same = code.get(f"fcmp oeq double {number}, {code.get(f'sitofp i32 {whole} to double')}")
-        return code.get(f"select i1 {is_same}, i64 {code.get(f'sext i32 {whole} to i64')}, i64 {NOT_WHOLE}")
+        whole = code.assign(f"call i32 @llvm.fptosi.sat.i32.f64(double {number})")
+        is_same = code.assign(f"fcmp oeq double {number}, {code.assign(f'sitofp i32 {whole} to double')}")
+        return code.assign(f"select i1 {is_same}, i64 {code.assign(f'sext i32 {whole} to i64')}, i64 {NOT_WHOLE}")
 
     def sum_of(self, counters: list[ir.Variable], constant: int) -> str:
         total = str(constant)
         for counter in counters:
-            total = self._code.get(f"add i64 {self._code.load('i64', self.counters[counter])}, {total}")
+            total = self._code.assign(f"add i64 {self._code.load('i64', self.counters[counter])}, {total}")
         return total
 
     def length_of(self, items: ir.List) -> str:
@@ -74,24 +74,24 @@ class Storage:
         return self._code.load("ptr", self._field(items, "variable", is_assigned=False))
 
     def cell(self, variable: ir.Variable) -> str:
-        """For the library to change."""
+        """The address of a variable's cell, for the library to change."""
         return self._field(variable, "value", is_assigned=True)
 
-    def share(self, variable: ir.Variable) -> None:
-        """Something else may now refer to its text, which must therefore not grow in place."""
-        self._code.do(f"store ptr null, ptr {self._field(variable, 'owned', is_assigned=False)}")
+    def mark_escaped(self, variable: ir.Variable) -> None:
+        """Notes that the variable's text has escaped, and so must not grow in place."""
+        self._code.emit(f"store ptr null, ptr {self._field(variable, 'owned', is_assigned=False)}")
 
     @contextmanager
     def in_registers(self, plan: Plan) -> Iterator[None]:
         code = self._code
         for variable in plan.variables:
-            self._held[variable] = Pair(
-                code.local("double"), "null" if variable.type in Type.FLOAT else code.local("ptr")
+            self._registers[variable] = Pair(
+                code.alloca("double"), "null" if variable.type in Type.FLOAT else code.alloca("ptr")
             )
-        self._changed = [variable for variable in plan.assigned if variable in self._held]
-        self._lists = {items: (code.local("i64"), code.local("ptr")) for items in plan.lists}
-        self.counters = {variable: code.local("i64") for variable in plan.counters}
-        # LLVM would make a constant again at each use, but keeps what it has loaded in a register.
+        self._changed = [variable for variable in plan.assigned if variable in self._registers]
+        self._lists = {items: (code.alloca("i64"), code.alloca("ptr")) for items in plan.lists}
+        self.counters = {variable: code.alloca("i64") for variable in plan.counters}
+        # LLVM would rematerialise a constant at each use, but keeps a loaded value in a register.
         constant, self.float_type = (
             self.float_type,
             code.load("ptr", code.field(code.memory.address(1.0), "Float.type")),
@@ -100,20 +100,22 @@ class Storage:
         yield
         self.float_type = constant
         self.spill()
-        self._held, self._changed, self._lists, self.counters = {}, [], {}, {}
+        self._registers, self._changed, self._lists, self.counters = {}, [], {}, {}
 
     def fill(self) -> None:
+        """Loads the loop's registers from the cells."""
         code = self._code
-        for variable in self._held:
+        for variable in self._registers:
             self.write(variable, self._load(self._in_cell(variable, is_assigned=False)))
         for items, (length, start) in self._lists.items():
             held = self.list_of(items)
-            code.do(f"store i64 {code.load('i64', code.field(held, 'List.size'))}, ptr {length}")
-            code.do(f"store ptr {code.load('ptr', code.field(held, 'List.items'))}, ptr {start}")
+            code.emit(f"store i64 {code.load('i64', code.field(held, 'List.size'))}, ptr {length}")
+            code.emit(f"store ptr {code.load('ptr', code.field(held, 'List.items'))}, ptr {start}")
 
     def spill(self) -> None:
+        """Stores the loop's changed registers in the cells."""
         for variable in self._changed:
-            self._store(self._load(self._held[variable]), self._in_cell(variable, is_assigned=True))
+            self._store(self._load(self._registers[variable]), self._in_cell(variable, is_assigned=True))
 
     def _field(self, holder: Holder, name: str, is_assigned: bool, more: int = 0) -> str:
         if self._code.memory.needs_loading(holder):
@@ -129,6 +131,6 @@ class Storage:
         return Pair(number, "null" if place.object == "null" else self._code.load("ptr", place.object))
 
     def _store(self, value: Pair, place: Pair) -> None:
-        self._code.do(f"store double {value.number}, ptr {place.number}")
+        self._code.emit(f"store double {value.number}, ptr {place.number}")
         if place.object != "null":
-            self._code.do(f"store ptr {value.object}, ptr {place.object}")
+            self._code.emit(f"store ptr {value.object}, ptr {place.object}")

@@ -43,7 +43,7 @@ BYTES = Address(kind_of(Byte, __name__))
 
 class Calls(Operators):
     def built_in(self, function: object, arguments: list[Typed]) -> Typed | None:
-        """None for any other function."""
+        """Translates a call of a built-in function. None if the function is not one."""
         if function in INTRINSICS or function in C_MATHS:
             if function in C_MATHS:
                 self.module.declare(
@@ -57,7 +57,7 @@ class Calls(Operators):
             case [] if function is externals.state:
                 return typed(State, "%state")
             case [only]:
-                return self._of_one(function, only)
+                return self._unary_built_in(function, only)
             case [first, second] if function in (min, max):
                 return self.select(
                     self.comparison(second, ast.Lt() if function is min else ast.Gt(), first), second, first
@@ -76,19 +76,19 @@ class Calls(Operators):
                 return self.select(*arguments)
         return None
 
-    def _of_one(self, function: object, value: Typed) -> Typed | None:
+    def _unary_built_in(self, function: object, value: Typed) -> Typed | None:
         kind = value.kind
         if function in (externals.likely, externals.unlikely):
             expected = str(function is externals.likely).lower()
             return self.get(bool, f"call i1 @llvm.expect.i1({self.convert(value, bool)}, i1 {expected})")
         if function is externals.on_stack:
-            return typed(BYTES, self.code.local(f"[{int(value.only) // 8} x i64]"))
+            return typed(BYTES, self.code.alloca(f"[{int(value.only) // 8} x i64]"))
         if function is float:
             return self.call(objects.float_of, [value]) if kind == Value else self.convert(value, float)
         if function in (int, math.trunc, math.floor, math.ceil):
             if kind is float and function in (math.floor, math.ceil):
                 value = self.get(float, f"call double @llvm.{function.__name__}.f64({value})")
-            return typed(int, self.code.whole(value.only)) if kind is float else self.convert(value, int)
+            return typed(int, self.code.to_i64(value.only)) if kind is float else self.convert(value, int)
         if function in (abs, np.abs):
             if kind is float:
                 return self.get(float, f"call double @llvm.fabs.f64({value})")
@@ -106,7 +106,7 @@ class Calls(Operators):
         return self.length(value) if function is len else None
 
     def method(self, owner: Typed, name: str, arguments: list[Typed]) -> Typed:
-        """Of a text, a list, a dictionary or an array."""
+        """Translates a call of a method of a string, a list, a dictionary or an array."""
         kind = owner.kind
         match getattr(kind, "origin", type(kind) if isinstance(kind, Array) else kind), name, arguments:
             case origin, "lower" | "startswith", _ if origin is str:
@@ -121,14 +121,14 @@ class Calls(Operators):
             case origin, "get", [key, *default] if origin is dict and key.kind is str:
                 return self._look_up(owner, key, self.convert(default[0] if default else self.literal(None), kind.item))
             case origin, "take", [index] if origin is Array:
-                last = self.code.get(f"sub i64 {owner.registers[2]}, 1")
+                last = self.code.assign(f"sub i64 {owner.registers[2]}, 1")
                 inside = self.get(int, f"call i64 @llvm.umin.i64({self.convert(index, int)}, i64 {last})")
-                return self.load(self.step(owner.registers[1], kind.item, inside), kind.item)
+                return self.load(self.element_address(owner.registers[1], kind.item, inside), kind.item)
         raise Untranslatable(f"{name} is not known for {kind}")
 
     def _look_up(self, items: Typed, key: Typed, default: Typed) -> Typed:
         found = self.call(externals.PyDict_GetItem, [items, key])
-        exists, types = self.code.get(f"icmp ne {found}, null"), types_of(default.kind)
+        exists, types = self.code.assign(f"icmp ne {found}, null"), types_of(default.kind)
         chosen = self.code.choose(
             types, exists, lambda: self.from_object(found, default.kind).registers, lambda: default.registers
         )
@@ -140,7 +140,7 @@ class Calls(Operators):
             case "pack_into" | "unpack_from", [Typed(Array(item)) as numbers, offset, *packed] if (
                 item is float and layout.format == f"{count}d"
             ):
-                place, kind = self.step(numbers.registers[1], BYTES.item, offset), Record((float,) * count)
+                place, kind = self.element_address(numbers.registers[1], BYTES.item, offset), Record((float,) * count)
                 if name == "unpack_from":
                     return self.load(place, kind)
                 self.store(place, kind, record_of(packed))

@@ -44,7 +44,7 @@ class Expressions(Calls):
     def __init__(self, module: Module, function: Callable[..., Any], translated: Translated) -> None:
         super().__init__(module, function, translated)
         self.locals: dict[str, Typed] = {}
-        """The addresses of their registers."""
+        """The stack slots that hold each local."""
         self.narrowing: Narrowing = {}
 
     def value(self, node: ast.expr) -> Typed:
@@ -75,11 +75,13 @@ class Expressions(Calls):
             case ast.Compare(left, tests, others):
                 return self._chain(self.value(left), tests, others)
             case ast.BoolOp(operator, operands):
-                return self._either(isinstance(operator, ast.And), operands, self.value)
+                return self._short_circuit(isinstance(operator, ast.And), operands, self.value)
             case ast.IfExp(test, then, otherwise):
                 yes, no = self.narrowed_by(test)
                 return self.choose(
-                    self.test(test), partial(self._given, yes, then), partial(self._given, no, otherwise)
+                    self.test(test),
+                    partial(self._value_assuming, yes, then),
+                    partial(self._value_assuming, no, otherwise),
                 )
             case ast.Call():
                 return self._call(node)
@@ -100,15 +102,15 @@ class Expressions(Calls):
         return value.parts()
 
     def test(self, node: ast.expr) -> Typed:
-        """Where only its truth matters."""
+        """Translates an expression of which only the truth matters."""
         if isinstance(node, ast.BoolOp):
-            return self._either(isinstance(node.op, ast.And), node.values, self.test)
+            return self._short_circuit(isinstance(node.op, ast.And), node.values, self.test)
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             return self.opposite(self.test(node.operand))
         return self.truth(self.value(node))
 
     def known(self, node: ast.expr) -> Any:
-        """What a name from outside the function stands for."""
+        """The object that a global name or a module's attribute stands for, or `UNKNOWN`."""
         if isinstance(node, ast.Attribute):
             owner = self.known(node.value)
             is_fixed = inspect.ismodule(owner) or isinstance(owner, type | Struct)
@@ -135,7 +137,7 @@ class Expressions(Calls):
         kind, places = self.locals[name]
         value = Typed(
             kind,
-            tuple(self.code.get(f"load {each}, ptr {at}") for each, at in zip(types_of(kind), places, strict=True)),
+            tuple(self.code.assign(f"load {each}, ptr {at}") for each, at in zip(types_of(kind), places, strict=True)),
         )
         if kind != Value or len(types := self.narrowing.get(name, ANY_VALUE)) != 1:
             return value
@@ -146,13 +148,13 @@ class Expressions(Calls):
         if name in self.narrowing:
             raise Untranslatable(f"{name} is assigned after a test of its type")
         if name not in self.locals:
-            self.locals[name] = Typed(value.kind, tuple(map(self.code.local, types_of(value.kind))))
+            self.locals[name] = Typed(value.kind, tuple(map(self.code.alloca, types_of(value.kind))))
         kind, places = self.locals[name]
         for each, register, place in zip(types_of(kind), self.convert(value, kind).registers, places, strict=True):
-            self.code.do(f"store {each} {register}, ptr {place}")
+            self.code.emit(f"store {each} {register}, ptr {place}")
 
     def slot(self, owner: Typed, name: str) -> tuple[Typed, Kind]:
-        """Where it is, and what it holds."""
+        """The address of an object's slot, and the kind that it holds."""
         if not isinstance(owner.kind, type) or (offset := slot_offset(owner.kind, name)) is None:
             raise Untranslatable(f"{name} is not a slot of {owner.kind}")
         return typed(Address(Any), self.code.offset(owner.only, offset)), attribute_kind(owner.kind, name)
@@ -185,7 +187,7 @@ class Expressions(Calls):
         if isinstance(owner.kind, Container) and owner.kind.origin is list:
             return self.call(objects.place_in, [owner, index])
         if isinstance(owner.kind, Address | Array):
-            return self.step(owner.registers[isinstance(owner.kind, Array)], owner.kind.item, index)
+            return self.element_address(owner.registers[isinstance(owner.kind, Array)], owner.kind.item, index)
         raise Untranslatable(f"the items of {owner.kind} cannot be reached so")
 
     def _chain(self, left: Typed, tests: list[ast.cmpop], others: list[ast.expr]) -> Typed:
@@ -194,21 +196,21 @@ class Expressions(Calls):
             return holds
         return self.choose(holds, lambda: self._chain(right, tests[1:], others[1:]), lambda: holds)
 
-    def _either(self, is_and: bool, operands: list[ast.expr], translate: Callable[[ast.expr], Typed]) -> Typed:
+    def _short_circuit(self, is_and: bool, operands: list[ast.expr], translate: Callable[[ast.expr], Typed]) -> Typed:
         first = translate(operands[0])
         if len(operands) == 1:
             return first
 
         def rest() -> Typed:
             with self.assuming(self.narrowed_by(operands[0])[not is_and]):
-                return self._either(is_and, operands[1:], translate)
+                return self._short_circuit(is_and, operands[1:], translate)
 
         return self.choose(self.truth(first), *((rest, lambda: first) if is_and else (lambda: first, rest)))
 
     def choose(self, condition: Typed, then: Callable[[], Typed], otherwise: Callable[[], Typed]) -> Typed:
         code, ways = self.code, []
         yes, no, end = code.label(), code.label(), code.label()
-        code.fork(condition.only, yes, no)
+        code.branch(condition.only, yes, no)
         for label, way in (yes, then), (no, otherwise):
             code.begin(label)
             ways.append((way(), code.block))
@@ -219,10 +221,11 @@ class Expressions(Calls):
             code.jump(end)
         code.begin(end)
         return Typed(
-            kind, tuple(code.get(f"phi {each} {a}, {b}") for each, a, b in zip(types_of(kind), *arrivals, strict=True))
+            kind,
+            tuple(code.assign(f"phi {each} {a}, {b}") for each, a, b in zip(types_of(kind), *arrivals, strict=True)),
         )
 
-    def _given(self, narrowing: Narrowing, node: ast.expr) -> Typed:
+    def _value_assuming(self, narrowing: Narrowing, node: ast.expr) -> Typed:
         with self.assuming(narrowing):
             return self.value(node)
 
@@ -239,7 +242,7 @@ class Expressions(Calls):
         }
 
     def narrowed_by(self, test: ast.expr) -> tuple[Narrowing, Narrowing]:
-        """What is known if it holds, and if it does not."""
+        """The types that a test implies if it holds, and if it does not."""
         match test:
             case ast.Compare(ast.Call(ast.Name("type"), [ast.Name(name)]), [ast.Is() | ast.IsNot() as sign], [kind]):
                 ways = {name: frozenset({self.known(kind)})}, {name: ANY_VALUE - {self.known(kind)}}
@@ -300,7 +303,7 @@ class Expressions(Calls):
         return self.call(method, [owner, *arguments], lambda: self.literal(name))
 
     def _cast(self, value: Typed, kind: Kind) -> Typed:
-        """The same bits, as another kind."""
+        """Reinterprets the same bits as another kind."""
         if types_of(kind) == types_of(value.kind):
             return Typed(kind, value.registers)
         if {kind, value.kind} != {int, float}:
@@ -309,7 +312,7 @@ class Expressions(Calls):
 
 
 def _is_text(value: ast.expr) -> ast.expr:
-    """No value is of a subclass of `str`."""
+    """Rewrites `isinstance(value, str)` as `type(value) is str`. No value is of a subclass of `str`."""
     return ast.Compare(ast.Call(ast.Name("type"), [value], []), [ast.Is()], [ast.Name("str")])
 
 

@@ -23,8 +23,8 @@ class Untranslatable(Exception):
 
 
 @dataclass(frozen=True)
-class Narrow:
-    """A whole number that takes fewer bits in memory."""
+class NarrowInt:
+    """An integer that takes fewer than 64 bits in memory."""
 
     bits: int
     is_signed: bool
@@ -32,13 +32,15 @@ class Narrow:
 
 @dataclass(frozen=True)
 class Container:
+    """A Python list, set, dictionary or callable, with the kind of its items or its result."""
+
     origin: type
     item: Kind
 
 
 @dataclass(frozen=True)
 class Array:
-    """Its object, the address of its items, and their number."""
+    """An `array` or a numpy array. Its three registers hold the object, the address of its items and their number."""
 
     item: Kind
     is_numpy: bool
@@ -46,18 +48,22 @@ class Array:
 
 @dataclass(frozen=True)
 class Address:
+    """A raw pointer to items of one kind."""
+
     item: Kind
 
 
 @dataclass(frozen=True)
 class Record:
-    """A tuple, which is never an object."""
+    """A tuple, held in registers and never boxed."""
 
     fields: tuple[Kind, ...]
     names: tuple[str, ...] = ()
 
 
 class Typed(NamedTuple):
+    """A translated value: its kind, and the registers that hold it."""
+
     kind: Kind
     registers: tuple[str, ...] = ()
 
@@ -91,29 +97,29 @@ _SCALARS: dict[Kind, tuple[str, ...]] = {
     None: (),
     Value: ("double", "ptr"),
 }
-_NUMPY_ITEMS = {np.uint32: Narrow(32, False), np.bool_: Narrow(8, False)}
+_NUMPY_ITEMS = {np.uint32: NarrowInt(32, False), np.bool_: NarrowInt(8, False)}
 
 
 def types_of(kind: Kind) -> tuple[str, ...]:
     if isinstance(kind, Record):
         return tuple(each for field in kind.fields for each in types_of(field))
-    if isinstance(kind, Narrow):
+    if isinstance(kind, NarrowInt):
         return (f"i{kind.bits}",)
     return ("ptr", "ptr", "i64") if isinstance(kind, Array) else _SCALARS.get(kind, ("ptr",))
 
 
 def size_of(kind: Kind) -> int:
-    return kind.bits // 8 if isinstance(kind, Narrow) else 8 * len(types_of(kind))
+    return kind.bits // 8 if isinstance(kind, NarrowInt) else 8 * len(types_of(kind))
 
 
 def is_pointer(kind: Kind) -> bool:
     return types_of(kind) == ("ptr",) and not isinstance(kind, Record)
 
 
-def settled(declared: Kind, given: Kind) -> Kind:
-    """With the given kind wherever the declared one is `Any`."""
+def specialised(declared: Kind, given: Kind) -> Kind:
+    """The declared kind, with the given one wherever it has `Any`."""
     if isinstance(declared, Record) and isinstance(given, Record) and len(declared.fields) == len(given.fields):
-        return Record(tuple(map(settled, declared.fields, given.fields)), declared.names)
+        return Record(tuple(map(specialised, declared.fields, given.fields)), declared.names)
     return given if declared is Any else declared
 
 
@@ -133,7 +139,7 @@ def kind_of(annotation: Any, module: str) -> Kind:
         return Value if annotation == Value else annotation
     if origin is Annotated:
         is_narrow = arguments[0] is int
-        return Narrow(int(arguments[1][1:]), arguments[1][0] == "i") if is_narrow else kind_of(arguments[0], module)
+        return NarrowInt(int(arguments[1][1:]), arguments[1][0] == "i") if is_narrow else kind_of(arguments[0], module)
     if origin in (Union, UnionType):
         others = [each for each in arguments if each is not NoneType]
         if len(others) > 1:
@@ -165,7 +171,7 @@ def attribute_kind(owner: type, name: str) -> Kind:
 
 @cache
 def fields_of(layout: type) -> dict[str, tuple[int, Kind]]:
-    """Each one's offset and kind. The size of the whole is under the empty name."""
+    """The offset and kind of each field of a struct. The size of the whole is under the empty name."""
     fields, end = {}, 0
     for base in reversed(layout.__mro__):
         for name in inspect.get_annotations(base):
@@ -178,7 +184,7 @@ def fields_of(layout: type) -> dict[str, tuple[int, Kind]]:
 
 @cache
 def _names_in(module: ModuleType) -> dict[str, Any]:
-    """With those that it imports only for the type checker."""
+    """A module's globals, with those that it imports only for the type checker."""
     names = dict(vars(module))
     for statement in ast.parse(inspect.getsource(module)).body:
         if isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING":

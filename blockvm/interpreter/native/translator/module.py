@@ -1,4 +1,4 @@
-"""Collects translated functions, each made once for each list of argument types, into one LLVM module."""
+"""Collects translated functions into one LLVM module. A generic one is specialised for each list of argument types."""
 
 import inspect
 import sys
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from blockvm.interpreter.native.assembly import returned
-from blockvm.interpreter.native.translator.kinds import Kind, Untranslatable, kind_of, settled, types_of
+from blockvm.interpreter.native.translator.kinds import Kind, Untranslatable, kind_of, specialised, types_of
 
 Constant = tuple[str, Any]
 """The name of a module and a dotted name within it, or an empty name and a literal."""
@@ -19,9 +19,9 @@ class Translated:
     parameters: list[Kind]
     result: Kind
     may_fail: bool = False
-    """It may return early, because a call of Python has raised an error."""
+    """The function may return early, because a call of Python has raised an error."""
     calls_python: bool = False
-    """Through a primitive too, so that it needs the interpreter lock."""
+    """The function calls Python, if only through a primitive, and so needs the interpreter lock."""
     header: str = ""
     body: Callable[[str], str] | None = None
 
@@ -40,7 +40,7 @@ class Module:
         if arguments is not None and len(arguments) != len(declared):
             raise Untranslatable(f"{function.__qualname__} takes {len(declared)} arguments")
         is_generic = arguments and not hasattr(function, "primitive")
-        parameters = [*map(settled, declared, arguments if arguments and is_generic else [object] * len(declared))]
+        parameters = [*map(specialised, declared, arguments if arguments and is_generic else [object] * len(declared))]
         if translated := self.functions.get(key := (function, *parameters)):
             if translated.body is None:
                 raise Untranslatable(f"{function.__qualname__} calls itself")
@@ -51,7 +51,7 @@ class Module:
         return translated
 
     def constant(self, constant: Constant) -> int:
-        """Its place among the constants. True is not 1 here."""
+        """A constant's index. Constants are compared by `repr`, so that True and 1 differ."""
         known = [repr(each) for each in self.constants]
         if repr(constant) not in known:
             self.constants.append(constant)

@@ -39,7 +39,7 @@ class Operators(Values):
     def arithmetic(self, left: Typed, operator: ast.operator, right: Typed) -> Typed:
         sign = type(operator)
         if isinstance(left.kind, Address) and sign is ast.Add:
-            return self.step(left.only, left.kind.item, right)
+            return self.element_address(left.only, left.kind.item, right)
         if left.kind in NUMBERS and right.kind in NUMBERS:
             if left.kind is right.kind is bool and sign in BIT_OPERATORS:
                 return self.get(bool, f"{BIT_OPERATORS[sign]} {left}, {right.only}")
@@ -58,13 +58,13 @@ class Operators(Values):
         if sign not in (ast.FloorDiv, ast.Mod):
             raise Untranslatable(f"{sign.__name__} is not known for whole numbers")
         # Python rounds a quotient down, where the processor rounds it towards zero.
-        code, rest = self.code, self.code.get(f"srem {left}, {right.only}")
-        signs_differ = code.get(f"icmp slt i64 {code.get(f'xor {right}, {rest}')}, 0")
-        is_off = code.get(f"and i1 {signs_differ}, {code.get(f'icmp ne i64 {rest}, 0')}")
+        code, rest = self.code, self.code.assign(f"srem {left}, {right.only}")
+        signs_differ = code.assign(f"icmp slt i64 {code.assign(f'xor {right}, {rest}')}, 0")
+        is_off = code.assign(f"and i1 {signs_differ}, {code.assign(f'icmp ne i64 {rest}, 0')}")
         if sign is ast.Mod:
-            return self.get(int, f"add i64 {rest}, {code.get(f'select i1 {is_off}, {right}, i64 0')}")
+            return self.get(int, f"add i64 {rest}, {code.assign(f'select i1 {is_off}, {right}, i64 0')}")
         return self.get(
-            int, f"sub i64 {code.get(f'sdiv {left}, {right.only}')}, {code.get(f'zext i1 {is_off} to i64')}"
+            int, f"sub i64 {code.assign(f'sdiv {left}, {right.only}')}, {code.assign(f'zext i1 {is_off} to i64')}"
         )
 
     def unary(self, operator: ast.unaryop, operand: Typed) -> Typed:

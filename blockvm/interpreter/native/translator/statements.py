@@ -18,7 +18,7 @@ from blockvm.interpreter.native.translator.kinds import (
     is_layout,
     kind_of,
     record_of,
-    settled,
+    specialised,
     typed,
     types_of,
 )
@@ -44,18 +44,18 @@ class Statements(Expressions):
         self.body(definition.body)
         if translated.result is not None and not _always_leaves(definition.body):
             raise Untranslatable(f"{self.function.__qualname__} may end without a result")
-        self.code.do("ret void" if translated.result is None else "unreachable")
+        self.code.emit("ret void" if translated.result is None else "unreachable")
         self.code.begin("failed")
-        self._return(self.harmless(translated.result))
-        self.code.do("unreachable")
-        # Tuples stay in registers only if the functions that they pass through are copied into their callers.
+        self._return(self.dummy_result(translated.result))
+        self.code.emit("unreachable")
+        # Tuples stay in registers only if the functions that they pass through are inlined.
         kinds = *parameter_kinds(self.function), translated.result
-        is_copied = hasattr(self.function, "primitive") or any(
+        is_inlined = hasattr(self.function, "primitive") or any(
             kind is Any or isinstance(kind, Record) for kind in kinds
         )
-        copying = "noinline" if hasattr(self.function, "outlined") else "alwaysinline" * is_copied
+        inlining = "noinline" if hasattr(self.function, "noinline") else "alwaysinline" * is_inlined
         translated.header = (
-            f"{returned(types_of(translated.result))} @{translated.symbol}({', '.join(parameters)}) nounwind {copying}"
+            f"{returned(types_of(translated.result))} @{translated.symbol}({', '.join(parameters)}) nounwind {inlining}"
         )
         translated.body = self.code.text
 
@@ -96,7 +96,7 @@ class Statements(Expressions):
             case ast.For(orelse=[]):
                 self._for(statement)
             case ast.Continue() | ast.Break():
-                self.code.finish(f"br label %{self._loops[-1][isinstance(statement, ast.Break)]}")
+                self.code.terminate(f"br label %{self._loops[-1][isinstance(statement, ast.Break)]}")
             case ast.Return(source):
                 self._return(self.value(source) if source else Typed(None))
             case _:
@@ -124,18 +124,18 @@ class Statements(Expressions):
 
     def _return(self, value: Typed) -> None:
         translated = self.translated
-        # The first `return` settles what the annotation leaves open.
-        translated.result = settled(translated.result, value.kind)
+        # The first `return` decides whatever the annotation leaves as `Any`.
+        translated.result = specialised(translated.result, value.kind)
         types, registers = types_of(translated.result), self.convert(value, translated.result).registers
         whole = registers[0] if len(registers) == 1 else "poison" if registers else ""
         for index, (each, register) in enumerate(zip(types, registers, strict=True) if len(types) > 1 else ()):
-            whole = self.code.get(f"insertvalue {returned(types)} {whole}, {each} {register}, {index}")
-        self.code.finish(f"ret {returned(types)} {whole}")
+            whole = self.code.assign(f"insertvalue {returned(types)} {whole}, {each} {register}, {index}")
+        self.code.terminate(f"ret {returned(types)} {whole}")
 
     def _branch(self, branch: ast.If) -> None:
         code, narrowings = self.code, self.narrowed_by(branch.test)
         yes, no, end = code.label(), code.label(), code.label()
-        code.fork(self.test(branch.test).only, yes, no)
+        code.branch(self.test(branch.test).only, yes, no)
         for label, narrowing, body in zip((yes, no), narrowings, (branch.body, branch.orelse), strict=True):
             code.begin(label)
             with self.assuming(narrowing):
@@ -152,7 +152,7 @@ class Statements(Expressions):
         again, onward, done = code.label(), code.label(), code.label()
         code.jump(again)
         code.begin(again)
-        code.go_on_if(test().only, done, "")
+        code.guard(test().only, done, "")
         start()
         self._loops.append((onward, done))
         self.body(body)
@@ -218,5 +218,5 @@ def _always_leaves(body: list[ast.stmt]) -> bool:
 
 
 def _has_effects(target: ast.expr) -> bool:
-    """`+=` works its target out twice here."""
+    """Whether evaluating a target twice, as `+=` does here, could matter."""
     return any(isinstance(node, ast.Call) and ast.unparse(node) != "state()" for node in ast.walk(target))

@@ -13,7 +13,7 @@ from blockvm.interpreter.native.translator.kinds import (
     Array,
     Container,
     Kind,
-    Narrow,
+    NarrowInt,
     Record,
     Typed,
     Untranslatable,
@@ -29,7 +29,7 @@ from blockvm.interpreter.native.translator.module import Constant, Module, Trans
 from blockvm.interpreter.values import Numeral, Value
 
 NUMBERS = (bool, int, float)
-"""Each can stand for the next."""
+"""Each converts implicitly to the next."""
 PAIRS = Address(kind_of(Pair, Pair.__module__))
 
 
@@ -39,7 +39,7 @@ class Values:
         self.code = Function()
 
     def get(self, kind: Kind, instruction: str) -> Typed:
-        return typed(kind, self.code.get(instruction))
+        return typed(kind, self.code.assign(instruction))
 
     def constant(self, kind: Kind, constant: Constant) -> Typed:
         place = self.code.offset("%state", fields_of(State)[""][0] + 8 * self.module.constant(constant))
@@ -68,11 +68,11 @@ class Values:
         raise Untranslatable(f"{first} and {second} have nothing in common")
 
     def convert(self, value: Typed, kind: Kind) -> Typed:
-        """Only in ways that lose nothing."""
+        """Converts a value to another kind, but only in ways that lose nothing."""
         source = value.kind
         if source == kind:
             return value
-        if isinstance(kind, Narrow) and source in (int, bool):
+        if isinstance(kind, NarrowInt) and source in (int, bool):
             return self.get(kind, f"trunc {self.convert(value, int)} to i{kind.bits}")
         if (source, kind) == (bool, int):
             return self.get(int, f"zext {value} to i64")
@@ -89,14 +89,14 @@ class Values:
         raise Untranslatable(f"{source} cannot stand for {kind}")
 
     def as_pair(self, value: Typed) -> Typed:
-        """Any object too, for storing it or passing it to Python."""
+        """As an unboxed `Value`. This takes any object too, for storing it or passing it to Python."""
         if value.kind == Value:
             return value
         if value.kind is float:
             return typed(Value, value.only, "null")
         if value.kind is bool:
             true, false = (self.constant(object, ("", each)) for each in (True, False))
-            return typed(Value, self.convert(value, float).only, self.code.get(f"select {value}, {true}, {false}"))
+            return typed(Value, self.convert(value, float).only, self.code.assign(f"select {value}, {true}, {false}"))
         if value.kind is int:
             value = self.call(objects.box_int, [value])
         if isinstance(value.kind, Array) or is_pointer(value.kind):
@@ -123,10 +123,10 @@ class Values:
         return Typed(kind, thing.registers)
 
     def store_object(self, place: Typed, kind: Kind, value: Typed) -> None:
-        """In a slot or an item that holds this kind."""
+        """Stores a value in a slot or a list's item that holds this kind, counting references."""
         place, value = Typed(Address(Any), place.registers), self.convert(value, kind)
         if kind is bool:  # Both booleans are immortal.
-            self.code.do(f"store ptr {self.as_pair(value).registers[1]}, {place}")
+            self.code.emit(f"store ptr {self.as_pair(value).registers[1]}, {place}")
         elif kind in (float, Value):
             self.call(objects.store, [place, self.as_pair(value)])
         else:
@@ -137,20 +137,25 @@ class Values:
         return self.load(typed(object, self.code.offset(owner.only, offset)), kind)
 
     def load(self, place: Typed, kind: Kind) -> Typed:
-        """From raw memory."""
-        if isinstance(kind, Narrow):
+        """Loads a value from raw memory."""
+        if isinstance(kind, NarrowInt):
             narrow = self.get(kind, f"load i{kind.bits}, {place}, align 1")
             return self.get(int, f"{'sext' if kind.is_signed else 'zext'} {narrow} to i64")
         places = [self.code.offset(place.only, 8 * index) for index in range(len(types_of(kind)))]
-        registers = (self.code.get(f"load {each}, ptr {at}") for each, at in zip(types_of(kind), places, strict=True))
+        registers = (
+            self.code.assign(f"load {each}, ptr {at}") for each, at in zip(types_of(kind), places, strict=True)
+        )
         return Typed(object if kind is Any else kind, tuple(registers))
 
     def store(self, place: Typed, kind: Kind, value: Typed) -> None:
-        value, alignment = self.convert(value, object if kind is Any else kind), ", align 1" * isinstance(kind, Narrow)
+        value, alignment = (
+            self.convert(value, object if kind is Any else kind),
+            ", align 1" * isinstance(kind, NarrowInt),
+        )
         for index, (each, register) in enumerate(zip(types_of(kind), value.registers, strict=True)):
-            self.code.do(f"store {each} {register}, ptr {self.code.offset(place.only, 8 * index)}{alignment}")
+            self.code.emit(f"store {each} {register}, ptr {self.code.offset(place.only, 8 * index)}{alignment}")
 
-    def step(self, start: str, item: Kind, index: Typed) -> Typed:
+    def element_address(self, start: str, item: Kind, index: Typed) -> Typed:
         return self.get(Address(item), f"getelementptr [{size_of(item)} x i8], ptr {start}, {self.convert(index, int)}")
 
     def call(
@@ -183,14 +188,14 @@ class Values:
         self.translated.calls_python |= symbol.startswith("Py") and "memory(read)" not in attributes
         listed = ", ".join(str(self.convert(*pair)) for pair in zip(arguments, parameters, strict=True))
         result = Typed(kind, tuple(self.code.call(f"@{symbol}", listed, types_of(kind))))
-        return self.get(int, f"sext {result} to i64") if isinstance(kind, Narrow) else result
+        return self.get(int, f"sext {result} to i64") if isinstance(kind, NarrowInt) else result
 
     def call_python(self, function: Typed, arguments: Sequence[Typed], kind: Kind) -> Typed:
         if isinstance(kind, Record):
             raise Untranslatable("a tuple cannot come back from Python")
-        values = typed(PAIRS, self.code.local(f"[{2 * len(arguments)} x i64]"))
+        values = typed(PAIRS, self.code.alloca(f"[{2 * len(arguments)} x i64]"))
         for index, argument in enumerate(arguments):
-            self.store(self.step(values.only, Value, self.literal(index)), Value, self.as_pair(argument))
+            self.store(self.element_address(values.only, Value, self.literal(index)), Value, self.as_pair(argument))
         result = self.call(objects.call, [function, values, self.literal(len(arguments))])
         self.stop_if_failed(object)
         if kind in (None, Value, float):
@@ -198,14 +203,15 @@ class Values:
         return self.from_object(typed(object, result.registers[1]), kind)
 
     def stop_if_failed(self, result: Kind) -> None:
-        """A number or a text from a failed call is harmless, so there the flag can wait for a later look."""
+        """Returns early if a call has failed. A dummy number or text is harmless, so for those the check can wait."""
         if hasattr(self.function, "primitive"):
             return
         self.translated.may_fail = True
         if result not in (*NUMBERS, str, Value):
-            self.code.go_on_if(self.code.get(f"icmp eq {self.field(typed(State, '%state'), 'failed')}, 0"), "failed")
+            self.code.guard(self.code.assign(f"icmp eq {self.field(typed(State, '%state'), 'failed')}, 0"), "failed")
 
-    def harmless(self, kind: Kind) -> Typed:
+    def dummy_result(self, kind: Kind) -> Typed:
+        """What a function returns when it has failed."""
         if kind in (str, Value):
             return self.convert(self.literal(""), kind)
         zeros = {"double": double(0.0), "ptr": "null", "i1": "false", "i64": "0"}
