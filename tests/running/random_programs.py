@@ -78,7 +78,7 @@ REPORTERS = [
         "(floor({v} / 10))",
     ]
     * 2,
-    *["({f}{v})", "(item {v} of [{l} v])"] * 3,
+    *["({f} {v})", "(item {v} of [{l} v])"] * 3,
     *["(join {v} {v})", "(letter {v} of {v})", "(length of {v})", "(pick random {v} to {v})", "{c}"],
     *["(item # of {v} in [{l} v])", "(length of [{l} v])", "(x position)", "(y position)", "([a v] of (Stage v))"],
     *["(pick random (1) to (6))", "(distance to (mouse-pointer v))", "([x position v] of (Cat v))", "(direction)"],
