@@ -132,10 +132,10 @@ __all__ = [
     "without_screen_refresh",
 ]
 
-# Otherwise pygame greets the user on standard output, when it is first needed.
+# Otherwise pygame prints a greeting when it is imported.
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-# Searched in order when a name is first used, so that the command line starts without them.
+# A public name is imported from these modules at its first use, so that the command line starts without them.
 _API = [f"blockvm.tools.api.{name}" for name in ("operators", "values", "hats", "data", "assets", "sprites")]
 _OTHERS = {"play": "blockvm.tools.commands.program", "ProjectError": "blockvm.diagnostics"}
 

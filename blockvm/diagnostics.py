@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from blockvm.translation import Title, comma_list, quoting, titled, tr, tr_noop
@@ -16,7 +15,7 @@ _MESSAGE_LENGTH = 1000
 LONGEST_GUESSED = 200
 """The longest text for which a correction is suggested. Fuzzy matching takes more than linear time."""
 # Control characters, lone surrogates, and the marks that reorder or break a line.
-_HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _REASONS = {
     errno.EACCES: tr_noop("Permission denied"),
     errno.EEXIST: tr_noop("File exists"),
@@ -37,7 +36,7 @@ _REASONS = {
 
 def harmless(text: str) -> str:
     """Escapes every character that could control a terminal."""
-    return _HARMFUL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -113,22 +112,18 @@ class Diagnostic:
         """A copy in which the quoted blocks are in the language `blocks`."""
         return replace(self, title=quoting(self.title, blocks), hint=quoting(self.hint, blocks))
 
-    def without_folder(self) -> "Diagnostic":
-        """A copy whose place has only the file's name, for where a path is too long or is private."""
-        return replace(self, place=self.place and self.place._replace(file=PurePath(self.place.file).name))
-
     def render(self) -> str:
         heading = tr_noop("error: {title}") if self.severity == "error" else tr_noop("warning: {title}")
-        lines = [tr(heading, title=_shortened(self.title))]
+        lines = [tr(heading, title=_truncated(self.title))]
         if self.place:
             lines.append(f"  {self.place}")
             if self.place.text.strip():
                 lines += _excerpt(self.place)
-        lines += [f"  {_shortened(line)}" for line in self.hint.split("\n") if line]
+        lines += [f"  {_truncated(line)}" for line in self.hint.split("\n") if line]
         return "\n".join(map(harmless, lines))
 
 
-def _shortened(text: str) -> str:
+def _truncated(text: str) -> str:
     return text if len(text) <= _MESSAGE_LENGTH else text[:_MESSAGE_LENGTH] + "..."
 
 
@@ -154,7 +149,7 @@ def columns(text: str) -> int:
 
 
 Report = Callable[[Diagnostic], None]
-"""Takes a problem that does not stop the work at hand."""
+"""A callback for problems that do not stop the work at hand."""
 
 
 class ProjectError(Exception):

@@ -37,7 +37,7 @@ DRAWN_PIXELS = 20_000_000
 SVG_DEPTH = 200
 SVG_LAYERS = 24
 SVG_LETTERS = 30_000
-"""The time to set a line grows with the square of its length."""
+"""Laying out a line of text takes quadratic time."""
 SVG_SECONDS = 10
 SVG_SHAPES = 500_000
 SVG_STEPS = 10_000_000

@@ -20,7 +20,7 @@ TURBOWARP_SETTINGS = (
     *("frame_rate", "stage_width", "stage_height", "high_quality_pen"),
     *("clone_cap", "fencing", "other_limits", "turbo"),
 )
-"""What Scratch fixes, and TurboWarp lets a project choose."""
+"""Settings that are fixed in Scratch, and that TurboWarp lets a project change."""
 PROJECT_SETTINGS = (*TURBOWARP_SETTINGS, "tempo", "for_scratch")
 STAGE_WIDTH = 480
 STAGE_HEIGHT = 360
@@ -57,7 +57,7 @@ class Signature:
     """Its wording, with %s, %n or %b for each parameter: Scratch's `proccode`."""
     parameters: list[str] = field(default_factory=list)
     defaults: list[Literal] = field(default_factory=list)
-    """What each parameter is when a call leaves it out."""
+    """The value of each parameter that a call leaves out."""
     no_refresh: bool = False
 
 
@@ -76,8 +76,8 @@ class Block:
     """One block, with Scratch's opcode and slot names.
 
     A menu or a typed value in an input is just its `Literal`, and an empty input is absent. Variables, lists and
-    messages are named, not numbered. A `procedures_definition` has a whole `signature`. A `procedures_call` has one
-    for its `code`, and its arguments are the inputs "0", "1" and so on. Any other input of a call is never passed.
+    messages are named, not numbered. A `procedures_definition` has a full `signature`. In a `procedures_call` only
+    the signature's `code` counts, and the arguments are the inputs "0", "1" and so on. Its other inputs are ignored.
     """
 
     opcode: str
@@ -90,7 +90,7 @@ class Block:
     local: bool = False
     """The block's variable is a local of its script."""
     shadow: bool = False
-    """The block is a menu or value that the block table cannot rebuild, such as a foreign extension's."""
+    """This is a shadow block that cannot be rebuilt from the block table, such as a foreign extension's menu."""
     mutation: dict[str, Any] | None = None
     """Kept only for opcodes that blockvm does not know."""
     comment: str | None = None
@@ -214,7 +214,7 @@ class Target:
     costumes: list[Costume] = field(default_factory=list)
     sounds: list[Sound] = field(default_factory=list)
     costume: int = 0
-    """The index of the costume that it wears."""
+    """The index of the current costume."""
     layer: int = 0
     """Higher is nearer the front. Sprites on one layer keep their order in the project."""
     x: float = 0.0
@@ -288,7 +288,7 @@ class Project:
     path: Path | None = field(default=None, compare=False)
     """The file or folder that it was read from."""
     origin: str | None = field(default=None, compare=False)
-    """What made the file that it was read from. Scratch and TurboWarp keep this when they save."""
+    """The program that made the original file. Scratch and TurboWarp keep this when they save."""
 
     @property
     def targets(self) -> list[Target]:

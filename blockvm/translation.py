@@ -67,7 +67,7 @@ def _first_known(locales: str) -> str:
 
 @cache
 def _system_locales() -> str:
-    """What the desktop is set to, on the systems that do not put it in the environment."""
+    """The desktop's languages on Windows and macOS, which do not put them in the environment."""
     if sys.platform == "win32":
         import ctypes
         import locale
@@ -189,7 +189,7 @@ def _joined(parts: Iterable[str], separator: str) -> str:
 
 
 def quoting(text: _Text, blocks: str) -> _Text:
-    """A message again, with the blocks that it quotes in the language `blocks`. Other text is left as it is."""
+    """Formats a message again, with its quoted blocks in the language `blocks`. Plain text is returned as it is."""
     if not isinstance(text, Message) or not text.forms:
         return text
     quoted = text.of(text.forms, text.values, blocks)

@@ -7,7 +7,7 @@ Node = TypeVar("Node")
 
 
 def reach(starts: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> dict[Node, None]:
-    """The starts and all that they lead to, as an ordered set."""
+    """The nodes that are reachable from `starts`, including those, as an ordered set."""
     found = dict.fromkeys(starts)
     pending = list(found)
     while pending:
@@ -22,25 +22,25 @@ def components(
 ) -> Iterator[tuple[list[Node], bool]]:
     """Tarjan's strongly connected components, successors first, each with whether it is a cycle.
 
-    The caller adds each one's members to `done`.
+    The caller must add each component's members to `done` before it asks for the next.
     """
-    unfinished, lowest, path = [start], {start: 0}, [(start, 0, iter(successors(start)))]
+    stack, lowlink, path = [start], {start: 0}, [(start, 0, iter(successors(start)))]
     while path and start not in done:
-        node, place, rest = path[-1]
-        if (new := next((each for each in rest if each not in done and each not in lowest), None)) is not None:
-            lowest[new] = len(unfinished)
-            path.append((new, len(unfinished), iter(successors(new))))
-            unfinished.append(new)
+        node, index, rest = path[-1]
+        if (new := next((each for each in rest if each not in done and each not in lowlink), None)) is not None:
+            lowlink[new] = len(stack)
+            path.append((new, len(stack), iter(successors(new))))
+            stack.append(new)
             continue
         path.pop()
-        lowest[node] = min([place, *(lowest[each] for each in successors(node) if each not in done)])
-        if lowest[node] == place:
-            members, unfinished[place:] = unfinished[place:], []
+        lowlink[node] = min([index, *(lowlink[each] for each in successors(node) if each not in done)])
+        if lowlink[node] == index:
+            members, stack[index:] = stack[index:], []
             yield members, len(members) > 1 or node in successors(node)
 
 
 def cycles(nodes: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> dict[Node, frozenset[Node]]:
-    """For each that the nodes reach, those that it leads to and that lead to it."""
+    """Maps each reachable node to its strongly connected component, or to an empty set if it is on no cycle."""
     found: dict[Node, frozenset[Node]] = {}
     for node in nodes:
         for members, is_cycle in components(node, successors, found):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from blockvm import model
 from blockvm.diagnostics import Report
-from blockvm.interpreter.compiler.inference import open_variables
+from blockvm.interpreter.compiler.inference import widen_variable_types
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.compiler.lowering import lower
 from blockvm.interpreter.desugaring import desugared, is_sugar
@@ -17,13 +17,13 @@ from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.stage.audio.speaker import Speaker
 
 Engine = Literal["auto", "python", "native"]
-SENSING = frozenset(
+SENSING_OPCODES = frozenset(
     {
         *("sensing_touchingobject", "sensing_touchingcolor", "sensing_coloristouchingcolor", "motion_ifonedgebounce"),
         *("event_whenthisspriteclicked", "event_whenstageclicked", "event_whentouchingobject"),
     }
 )
-"""In a window, or with one of these blocks, a project loads what they need before it starts, and not in mid-game."""
+"""A project with one of these blocks, or in a window, loads the sensing code at the start, to avoid a stall later."""
 
 
 def has_native_extra() -> bool:
@@ -31,10 +31,10 @@ def has_native_extra() -> bool:
 
 
 class Player:
-    """Click `runtime.green_flag()`, then call `step` for each frame.
+    """Call `runtime.green_flag()`, then call `step` for each frame.
 
     With `editable`, a caller may put any kind of value in any variable, and scripts run a little more slowly.
-    `adapt` gives the project as it is to be played, such as with other settings or a saved game.
+    `adapt` transforms the project before it is compiled, for example to apply settings or a saved game.
     """
 
     def __init__(
@@ -63,13 +63,13 @@ class Player:
         self._replay = Replay(events, self.runtime)
         targets = lower(project, report, self.runtime)
         if editable:
-            open_variables(targets)
+            widen_variable_types(targets)
         self.linker = Linker(targets, self.runtime)
         self.linker.attach_scripts()
         if "tw_getLastKeyPressed" in opcodes:
             # Such a project was made for TurboWarp, where Shift and Backspace count as "any" key.
             self.runtime.keyboard.ignored_by_any = frozenset()
-        if real_time or opcodes & SENSING:
+        if real_time or opcodes & SENSING_OPCODES:
             self.runtime.scene.prepare()
         self.tiering = Tiering(self.linker, profiled) if native else None
         if self.tiering and engine == "native":

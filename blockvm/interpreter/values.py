@@ -40,7 +40,7 @@ class Numeral(float):
 
 
 def to_value(literal: Value) -> Value:
-    """The form in which a value from outside, such as a project's file, is stored."""
+    """Converts a value from outside, such as from a project's file, to its stored form."""
     if not isinstance(literal, str):
         return literal
     number = parse_number(literal)
@@ -78,7 +78,7 @@ def is_text(value: Value) -> bool:
 
 
 def parse_number(text: str) -> float:
-    """The number that text stands for, or NaN. Blank text stands for none."""
+    """Parses text as JavaScript does, but gives NaN for blank text."""
     if text[:1] not in NUMBER_STARTS:
         return nan
     text = text.strip(BLANKS)
@@ -155,7 +155,7 @@ def parse_color(text: str) -> Color:
 
 @compilable
 def compare(left: Value, right: Value) -> float:
-    """-1, 0 or 1: by size if both are numbers, and otherwise as text, whatever its case."""
+    """-1, 0 or 1. Two numbers are compared numerically, and anything else as text, ignoring case."""
     a = number_or_nan(left)
     if a == a and (b := number_or_nan(right)) == b:
         return -1.0 if a < b else 1.0 if a > b else 0.0
@@ -177,7 +177,7 @@ def compare_texts(left: str, right: str) -> float:
 
 @compilable
 def looks_whole(value: Value) -> bool:
-    """Whether `pick random` takes it for a whole number: text does unless it has a point."""
+    """Whether `pick random` treats the value as an integer. Any text without a decimal point counts as one."""
     return is_whole(value) if type(value) is float else "." not in to_text(value)
 
 

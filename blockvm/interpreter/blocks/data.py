@@ -143,7 +143,7 @@ def hide_list(sprite: Sprite, name: str) -> None:
 
 @compilable
 def position_in(sprite: Sprite, index: Value, length: int) -> int:
-    """The position that an index names in a list of this length, from 1, or 0 if it names none."""
+    """The 1-based position that an index means in a list of this length, or 0 if it is invalid."""
     if type(index) is str:
         if index == "last":
             return length

@@ -11,8 +11,8 @@ from blockvm.interpreter.runtime.thread import Steps
 from blockvm.model import ROTATION_STYLES
 from blockvm.stage.drawable import Position
 
-PLACES = Menu("place", ("_random_", "_mouse_"), offers="sprite")
-AIMS = Menu("aim", ("_mouse_", "_random_"), offers="sprite")
+GO_TO_TARGETS = Menu("place", ("_random_", "_mouse_"), offers="sprite")
+POINT_TARGETS = Menu("aim", ("_mouse_", "_random_"), offers="sprite")
 ALIGNMENTS = Menu("alignment", ("bottom-left", "bottom-right", "middle", "top-left", "top-right"))
 MIN_BOUNCE = 0.2
 """The smallest component of a bouncing sprite's direction that points away from the edge."""
@@ -37,7 +37,7 @@ def turn_left(sprite: Sprite, degrees: float) -> None:
     sprite.turn_to(sprite.direction - degrees)
 
 
-@block("motion_goto", TO=menu(PLACES, "motion_goto_menu", "TO"))
+@block("motion_goto", TO=menu(GO_TO_TARGETS, "motion_goto_menu", "TO"))
 @compilable
 def go_to(sprite: Sprite, place: str) -> None:
     if place == "_random_":
@@ -57,7 +57,7 @@ def go_to_xy(sprite: Sprite, x: float, y: float) -> None:
     sprite.move_to(x, y)
 
 
-@block("motion_glideto", SECS=number(1), TO=menu(PLACES, "motion_glideto_menu", "TO"))
+@block("motion_glideto", SECS=number(1), TO=menu(GO_TO_TARGETS, "motion_glideto_menu", "TO"))
 def glide_to(sprite: Sprite, seconds: float, place: str) -> Steps:
     if place == "_random_":
         yield from glide_to_xy(sprite, seconds, *_random_place(sprite))
@@ -72,8 +72,8 @@ def glide_to_xy(sprite: Sprite, seconds: float, x: float, y: float) -> Steps:
     if seconds > 0:
         yield None
         while (elapsed := clock.read() - began) < seconds * 1000:
-            share = elapsed / (seconds * 1000)
-            sprite.move_to(start_x + share * (x - start_x), start_y + share * (y - start_y))
+            progress = elapsed / (seconds * 1000)
+            sprite.move_to(start_x + progress * (x - start_x), start_y + progress * (y - start_y))
             yield None
     sprite.move_to(x, y)
 
@@ -84,7 +84,7 @@ def point_in_direction(sprite: Sprite, direction: float) -> None:
     sprite.turn_to(direction)
 
 
-@block("motion_pointtowards", TOWARDS=menu(AIMS, "motion_pointtowards_menu", "TOWARDS"))
+@block("motion_pointtowards", TOWARDS=menu(POINT_TARGETS, "motion_pointtowards_menu", "TOWARDS"))
 @compilable
 def point_towards(sprite: Sprite, aim: str) -> None:
     if aim == "_random_":
@@ -125,8 +125,8 @@ def set_y(sprite: Sprite, y: float) -> None:
 @block("motion_ifonedgebounce")
 @compilable
 def bounce_off_edge(sprite: Sprite) -> None:
-    # `_bounce` also makes or drops the sprite's convex hull, which affects sensing. It is skipped only if that changes
-    # nothing.
+    # Far from the edges `_bounce` can be skipped, unless it would compute or discard the sprite's convex hull, which
+    # affects sensing.
     if (sprite.outline is None) == sprite.visible or sprite.overhang() > -0.5:
         _bounce(sprite)
 
@@ -137,16 +137,16 @@ def _bounce(sprite: Sprite) -> None:
     if past_left < 0 and past_top < 0 and past_right < 0 and past_bottom < 0:
         return
     angle = (90 - sprite.direction) * pi / 180
-    across, down = cos(angle), -sin(angle)
+    dx, dy = cos(angle), -sin(angle)
     if past_left >= 0:
-        across = max(MIN_BOUNCE, abs(across))
+        dx = max(MIN_BOUNCE, abs(dx))
     elif past_top >= 0:
-        down = max(MIN_BOUNCE, abs(down))
+        dy = max(MIN_BOUNCE, abs(dy))
     elif past_right >= 0:
-        across = -max(MIN_BOUNCE, abs(across))
+        dx = -max(MIN_BOUNCE, abs(dx))
     else:
-        down = -max(MIN_BOUNCE, abs(down))
-    sprite.turn_to(atan2(down, across) * 180 / pi + 90)
+        dy = -max(MIN_BOUNCE, abs(dy))
+    sprite.turn_to(atan2(dy, dx) * 180 / pi + 90)
     left, top, right, bottom = _past_edges(sprite)
     sprite.move_to(sprite.x + (max(0.0, left) - max(0.0, right)), sprite.y + (max(0.0, bottom) - max(0.0, top)))
 

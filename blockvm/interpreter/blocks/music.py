@@ -26,7 +26,8 @@ def rest(sprite: Sprite, beats: float) -> Steps:
     began = clock.read()
     yield None
     while clock.read() - began < seconds * 1000:
-        # On the real clock a note can end within a frame, and a tune would drag if it had to wait for the next.
+        # With the real clock, poll during the note's last frame. A tune would drag if each note lasted until the next
+        # frame.
         yield None if clock.real and began + seconds * 1000 - clock.now < 1000 / clock.frame_rate else IDLE
 
 

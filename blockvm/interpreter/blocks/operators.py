@@ -53,8 +53,8 @@ def random_between(sprite: Sprite, low: float, high: float, whole: bool) -> Mayb
         return low
     if low > high:
         low, high = high, low
-    share = sprite.runtime.random()
-    return low + floor(share * (high + 1 - low)) if whole else share * (high - low) + low
+    fraction = sprite.runtime.random()
+    return low + floor(fraction * (high + 1 - low)) if whole else fraction * (high - low) + low
 
 
 @block("operator_gt", OPERAND1=text(), OPERAND2=text("50"))

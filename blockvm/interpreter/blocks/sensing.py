@@ -18,7 +18,7 @@ from blockvm.stage.pen.colors import color_bits
 ARROWS = ("up arrow", "down arrow", "right arrow", "left arrow")
 KEYS = Menu("key", ("space", *ARROWS, "any", *ascii_lowercase, *digits, *TURBOWARP_KEYS))
 TOUCHABLES = Menu("touchable", ("_mouse_", "_edge_"), offers="sprite")
-LANDMARKS = Menu("landmark", ("_mouse_",), offers="sprite")
+DISTANCE_TARGETS = Menu("landmark", ("_mouse_",), offers="sprite")
 OWNERS = Menu("owner", ("_stage_",), offers="sprite")
 SPRITE_PROPERTIES = ("x position", "y position", "direction", "costume #", "costume name", "size", "volume")
 STAGE_PROPERTIES = ("backdrop #", "background #", "backdrop name", "volume")
@@ -74,7 +74,7 @@ def color_is_touching(sprite: Sprite, own: Color, other: Color) -> bool:
     return sprite.runtime.scene.senses.touching_color(sprite, color_bits(other) & 0xFFFFFF, color_bits(own) & 0xFFFFFF)
 
 
-@block("sensing_distanceto", DISTANCETOMENU=menu(LANDMARKS, "sensing_distancetomenu", "DISTANCETOMENU"))
+@block("sensing_distanceto", DISTANCETOMENU=menu(DISTANCE_TARGETS, "sensing_distancetomenu", "DISTANCETOMENU"))
 @compilable
 def distance_to(sprite: Sprite, thing: str) -> float:
     other = sprite.runtime.position_called(thing)
@@ -83,8 +83,8 @@ def distance_to(sprite: Sprite, thing: str) -> float:
 
 @compilable
 def distance_between(sprite: Sprite, other: Position) -> float:
-    across, up = sprite.x - other.x, sprite.y - other.y
-    return MISSING_DISTANCE if sprite.is_stage else sqrt(across * across + up * up)
+    dx, dy = sprite.x - other.x, sprite.y - other.y
+    return MISSING_DISTANCE if sprite.is_stage else sqrt(dx * dx + dy * dy)
 
 
 @block("sensing_askandwait", QUESTION=text("What's your name?"))

@@ -24,7 +24,7 @@ class Menu:
     options: tuple[str, ...] = ()
     """Its fixed values, as Scratch stores them."""
     offers: str | None = None
-    """Which of the project's names it also lists: sprite, costume, backdrop, sound, message, variable or list."""
+    """The kind of name that it also lists: sprite, costume, backdrop, sound, message, variable or list."""
 
 
 @dataclass(frozen=True)

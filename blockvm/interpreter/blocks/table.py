@@ -21,7 +21,7 @@ class Shape(Enum):
 
 REPORTS = (Shape.REPORTER, Shape.BOOLEAN)
 _CATEGORIES = {"argument": "procedures", "tw": "sensing", "pointerlock": "sensing", "blk": "language"}
-"""Where the first word of an opcode is not its category."""
+"""The opcode prefixes that differ from their category."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class BlockType:
     opcode: str
     shape: Shape
     slots: dict[str, Slot]
-    """By Scratch's names, in the order of the English wording and of the behaviour's parameters."""
+    """Keyed by Scratch's names, in the order of the English wording and of the behaviour's parameters."""
     behaviour: Callable[..., Any] | None = None
     """None for the blocks that structure a script, which the compiler handles, and those that do nothing."""
     hidden: bool = False

@@ -1,4 +1,4 @@
-"""What follows from which custom blocks call which."""
+"""The call graph of custom blocks, and what follows from it: which recurse, and which can pause."""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
@@ -30,7 +30,7 @@ class CallGraph:
         return self._callees[procedure]
 
     def reach(self, procedure: ir.Procedure) -> dict[ir.Procedure, None]:
-        """All that it calls, directly or not, as an ordered set."""
+        """The procedures that it calls, directly or not, as an ordered set."""
         if procedure not in self._reach:
             self._reach[procedure] = self.reach_of_all([procedure])
         return self._reach[procedure]
@@ -39,7 +39,7 @@ class CallGraph:
         return graphs.reach((callee for each in procedures for callee in self.callees(each)), self.callees)
 
     def cycle(self, procedure: ir.Procedure) -> frozenset[ir.Procedure]:
-        """All that it calls and that call it, directly or not. It is among them if it is recursive."""
+        """The procedure's strongly connected component, or an empty set if it is not recursive."""
         if procedure not in self._cycles:
             self._find_cycles(procedure)
         return self._cycles[procedure]
@@ -68,7 +68,7 @@ class CallGraph:
         return self.pausing(statement) is Pausing.NEVER
 
     def pausing(self, statement: ir.Statement) -> Pausing:
-        """In a script with screen refresh."""
+        """Whether the statement can yield, when it is in a script with screen refresh."""
         known = self._pausing
         for each in () if statement in known else reversed(list(ir.walk([statement]))):
             known[each] = max([self._own_pausing(each), *(known[inner] for inner in ir.inside(each))])
@@ -82,7 +82,7 @@ class CallGraph:
         return Pausing.IF_TOO_LONG if callee.no_refresh and not self._waits[callee] else Pausing.USUALLY
 
     def may_end_asleep(self, body: list[ir.Statement]) -> bool:
-        """Whether the last block that it runs can be one such as `say for` or `set volume`."""
+        """Whether the last block that the body runs can be one that sleeps, such as `say for` or `set volume`."""
         pending, seen = [body], set()
         while pending:
             for last in _last_statements(pending.pop()):
@@ -94,7 +94,7 @@ class CallGraph:
         return False
 
     def sleeping_places(self, procedure: ir.Procedure) -> list[int]:
-        """After how many of its top-level statements it can have just slept, with more to come."""
+        """The indexes of the top-level statements that can run straight after a sleep."""
         body = procedure.body
         return [count for count in range(1, len(body)) if self.may_end_asleep(body[count - 1 : count])]
 

@@ -1,7 +1,7 @@
-"""Finds the kinds of value that each variable and parameter can ever hold.
+"""Type inference: finds the types that each variable and parameter can ever hold.
 
-The answer holds at every moment, in every thread, so it is still true after any loop, call or pause. The exporter to
-Python solves the same flows, for finer kinds of value.
+It is flow-insensitive, so the result holds in every thread and after any loop, call or pause. The exporter to Python
+uses the same solver with finer types.
 """
 
 from collections import defaultdict
@@ -12,11 +12,11 @@ from blockvm.interpreter.values import to_value
 
 Holder = ir.Variable | ir.Parameter | ir.List
 Flow = tuple[ir.Expression, Holder]
-"""A value, and where it is put."""
+"""An expression, and the variable, parameter or list that receives its value."""
 
 
 def flows_in(targets: list[ir.Target]) -> list[Flow]:
-    """Into variables and parameters."""
+    """The flows of every assignment and every argument of a call."""
     flows: list[Flow] = []
     for procedure in (each for target in targets for each in target.all_procedures()):
         for statement in ir.walk(procedure.body):
@@ -30,10 +30,10 @@ def flows_in(targets: list[ir.Target]) -> list[Flow]:
 def solve(
     flows: list[Flow], inputs: Callable[[ir.Expression], Iterable[object]], absorb: Callable[[Flow], bool]
 ) -> None:
-    """Follows the flows until nothing changes.
+    """Propagates types along the flows until it reaches a fixed point.
 
-    `inputs` gives the holders on which a value's kinds depend. `absorb` adds those kinds to its holder's, and tells
-    whether any was new.
+    `inputs` gives the holders on which an expression's type depends. `absorb` widens a flow's holder by the type of its
+    expression, and returns whether that changed it.
     """
     readers: dict[object, dict[Flow, None]] = defaultdict(dict)
     for flow in flows:
@@ -70,8 +70,8 @@ def _absorb_type(flow: Flow) -> bool:
     return is_new
 
 
-def open_variables(targets: list[ir.Target]) -> None:
-    """Allows for a program outside the project that may put anything in any variable."""
+def widen_variable_types(targets: list[ir.Target]) -> None:
+    """Lets every variable hold any type, because a program outside the project may set it."""
     for target in targets:
         for variable in target.variables.values():
             variable.type = ir.Type.ANY

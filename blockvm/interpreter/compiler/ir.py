@@ -1,4 +1,4 @@
-"""The intermediate form that every back end starts from: structured statements over typed expressions."""
+"""The intermediate representation (IR) that every back end starts from: statements over typed expressions."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.runtime.thread import Sleep
 from blockvm.interpreter.values import Color, Numeral, Value, number_or_nan, to_boolean, to_color, to_number, to_text
 
-LEAST_CHANCE = 1 / 64
+MIN_PROBABILITY = 1 / 64
 
 
 class Type(Flag):
-    """The kinds of value that something can have."""
+    """A set of the types that a value can have."""
 
     NONE = 0
     NUMBER = auto()
@@ -31,7 +31,7 @@ class Type(Flag):
 
     FLOAT = NUMBER | NAN
     COUNTABLE = NUMBER | NUMERAL
-    """Arithmetic and comparisons can use it as it is."""
+    """Arithmetic and comparisons need no cast for these."""
     NUMERIC = NUMBER | NAN | NUMERAL
     ANY = NUMBER | NAN | NUMERAL | TEXT | BOOLEAN
 
@@ -84,13 +84,13 @@ class Constant:
 
 @dataclass(eq=False, slots=True)
 class Variable:
-    """As an expression, it is read. Its type covers every value that it ever holds."""
+    """As an expression, it reads the variable. Its type covers every value that the variable ever holds."""
 
     name: str
     shared: bool
     type: Type = Type.NONE
     is_extended: bool = False
-    """Some statement joins more to its text."""
+    """Some statement appends or prepends to its text."""
 
 
 @dataclass(eq=False, slots=True)
@@ -108,7 +108,7 @@ class Parameter:
 
 @dataclass(eq=False, slots=True)
 class Known:
-    """A part of the running project, such as a sprite, that a shortcut hands to a behaviour as it is."""
+    """An object of the running project, such as a sprite, that `shortcuts.py` looked up at compile time."""
 
     thing: object
     type: Type = Type.NONE
@@ -116,7 +116,7 @@ class Known:
 
 @dataclass(eq=False, slots=True)
 class Apply:
-    """A call of a block's behaviour. Back ends cast the arguments, if their types leave anything to cast."""
+    """A call of a block's behaviour. Back ends cast each argument whose type needs it."""
 
     behaviour: Behaviour
     arguments: list[Expression]
@@ -136,14 +136,14 @@ class Result:
 
 Expression = Constant | Variable | List | Parameter | Known | Apply | Result
 RETURNED = Variable("returned", shared=True, type=Type.ANY)
-"""For a `Return` whose procedure is in no slot, and so has no `result`."""
+"""The `result` of every procedure that is never used as a reporter."""
 
 
 @dataclass(eq=False, slots=True)
 class Statement:
     source: model.Block
     calls: Sequence[Call] = field(default=(), kw_only=True)
-    """Those of the `Result`s in its own slots."""
+    """The calls of the `Result` expressions in its own slots."""
 
 
 @dataclass(eq=False, slots=True)
@@ -188,7 +188,7 @@ class ForEach(Loop):
     variable: Variable
     limit: Expression
     done: Expression = field(default_factory=lambda: Constant(0.0))
-    """The iterations that are done, if a back end takes it up halfway."""
+    """The iterations that have already run, when machine code takes over a running loop."""
 
 
 @dataclass(eq=False, slots=True)
@@ -218,7 +218,10 @@ class Procedure:
     body: list[Statement] = field(default_factory=list)
     no_refresh: bool = False
     part_of: Procedure | None = None
-    """Set on a region that a back end has cut out of another procedure. It tells its caller if it hit a `Return`."""
+    """If this is a region that a back end outlined, the procedure that it came from.
+
+    A region tells its caller whether it ran a `Return`.
+    """
     result: Variable = RETURNED
     """Where back ends hand a value from `Return` to `Result`. No other script can run between the two."""
 
@@ -234,7 +237,7 @@ class Procedure:
 class Script:
     procedure: Procedure
     option: str
-    """What its hat's menu shows, if that is what the hat waits for."""
+    """The key, message or backdrop that its hat waits for, if any."""
     condition: Apply | None
 
 
@@ -257,7 +260,7 @@ def apply(function: Callable[..., Any], *arguments: Expression) -> Apply:
 
 
 def walk(body: list[Statement]) -> Iterator[Statement]:
-    """The statements of a body, and all that they hold, in reading order."""
+    """Every statement of a body, including nested ones, in reading order."""
     pending = body[::-1]
     while pending:
         yield (statement := pending.pop())
@@ -307,34 +310,34 @@ def assigned_in(body: list[Statement]) -> Iterator[Variable]:
 
 
 def own_size(statement: Statement) -> int:
-    """Its blocks, without the statements inside it."""
+    """The number of blocks in a statement, not counting nested statements."""
     return 1 + sum(1 for _ in expressions_of(statement))
 
 
 def size_of(body: list[Statement]) -> int:
-    """Roughly how many blocks it has."""
+    """Roughly how many blocks a body has."""
     return sum(map(own_size, walk(body)))
 
 
 def cost_of(body: list[Statement], weights: Mapping[object, int] | None = None) -> int:
-    """Roughly how many blocks one run through it takes, leaving out the iterations of loops and what it calls.
+    """Estimates how many blocks one pass through a body runs, not counting loop bodies or callees.
 
-    A behaviour that has a weight counts as so many more.
+    `weights` gives the extra cost of slow behaviours, in blocks.
     """
     cost, pending = 1.0, [(statement, 1.0) for statement in body]
     while pending:
-        statement, chance = pending.pop()
+        statement, probability = pending.pop()
         parts = list(expressions_of(statement))
-        cost += chance * (1 + len(parts))
+        cost += probability * (1 + len(parts))
         if weights:
-            cost += chance * sum(weights.get(part.behaviour.function, 0) for part in parts if type(part) is Apply)
-        if isinstance(statement, If) and chance > LEAST_CHANCE:
-            pending += [(inner, chance / 2) for inner in inside(statement)]
+            cost += probability * sum(weights.get(part.behaviour.function, 0) for part in parts if type(part) is Apply)
+        if isinstance(statement, If) and probability > MIN_PROBABILITY:
+            pending += [(inner, probability / 2) for inner in inside(statement)]
     return int(cost)
 
 
 def appended(statement: Assign) -> list[Expression]:
-    """What a statement joins to the end of its own variable, if that is all that it does with the variable."""
+    """For `x = join(x, a, b)`, the pieces `a` and `b`. Empty for an assignment of any other form."""
     first, *rest = _joined(statement.value)
     return rest if first is statement.variable and first not in rest and not statement.calls else []
 
@@ -355,7 +358,7 @@ def _joined(expression: Expression) -> list[Expression]:
 
 
 def compared_word(comparison: Apply) -> tuple[Expression, str] | None:
-    """If `=` has a constant that is no number: its other side, and that constant in small letters."""
+    """For `=` with a non-numeric constant on one side: the other side, and the constant in lower case."""
     if comparison.behaviour.function is operators.equals:
         for word, other in comparison.arguments, reversed(comparison.arguments):
             if isinstance(word, Constant) and (number := number_or_nan(word.value)) != number:
@@ -372,7 +375,7 @@ def makes_call(expression: Expression) -> bool:
 
 
 def has_effects(expression: Expression) -> bool:
-    """If it has none, leaving it out changes nothing, although Scratch works out both sides of `and` and `or`."""
+    """Scratch evaluates both sides of `and` and `or`, so only a side with no effects may be skipped."""
     return any(isinstance(part, Result) or _may_draw_at_random(part) for part in parts_of(expression))
 
 

@@ -1,4 +1,4 @@
-"""Has each procedure compiled to Python when it is needed, and gives the runtime its scripts."""
+"""Compiles each procedure to Python on demand, and registers the scripts with the runtime."""
 
 import ast
 

@@ -1,4 +1,4 @@
-"""Turns a project's blocks into the intermediate form."""
+"""Turns a project's blocks into the IR."""
 
 from collections.abc import Callable
 from math import isfinite
@@ -12,7 +12,7 @@ from blockvm.interpreter.blocks.table import REPORTS, BlockType, Shape
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.inference import infer_types
 from blockvm.interpreter.compiler.searches import count_search, is_timed_search
-from blockvm.interpreter.compiler.shortcuts import shortened
+from blockvm.interpreter.compiler.shortcuts import specialised
 from blockvm.interpreter.extensions import missing_blocks_warning
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.runtime.runtime import Runtime
@@ -31,7 +31,7 @@ def lower(
     runtime: Runtime | None = None,
     lowering: "Callable[..., Lowering] | None" = None,
 ) -> list[ir.Target]:
-    """The stage, then the sprites, with their types inferred. For a `runtime`, they take shortcuts that fit only it."""
+    """The typed IR of the stage and then the sprites. If `runtime` is given, it is specialised for that runtime."""
     targets = [_declarations(target) for target in project.targets]
     unknown: dict[str, model.Block] = {}
     with deep_recursion():
@@ -87,7 +87,7 @@ class Lowering:
                 procedure = ir.Procedure(self.target, hat, body=self.body(hat, blocks))
                 self.target.scripts.append(ir.Script(procedure, option, condition))
         for procedure in self.reporters:
-            _return_a_value_always(procedure)
+            _make_reporter(procedure)
 
     def body(self, hat: model.Block, blocks: list[model.Block]) -> list[ir.Statement]:
         return self.stack(blocks)
@@ -124,9 +124,9 @@ class Lowering:
             case "control_forever":
                 return ir.While(block, inside(), ir.Constant(True))
             case "control_while":
-                return ir.While(block, self.search_start(block) + inside(), condition())
+                return ir.While(block, self.search_tick(block) + inside(), condition())
             case "control_repeat_until":
-                return ir.While(block, self.search_start(block) + inside(), ir.apply(operators.opposite, condition()))
+                return ir.While(block, self.search_tick(block) + inside(), ir.apply(operators.opposite, condition()))
             case "control_for_each":
                 return ir.ForEach(block, inside(), self.variable(block), self.slot(block, "VALUE"))
             case "control_wait_until":
@@ -146,8 +146,8 @@ class Lowering:
             return ir.Do(block, action)
         return None
 
-    def search_start(self, loop: model.Block) -> list[ir.Statement]:
-        """The fixed clock must move for a timed search, or it would go on for ever."""
+    def search_tick(self, loop: model.Block) -> list[ir.Statement]:
+        """A timed search must advance the fixed clock, or it would never end."""
         if self.runtime and not self.runtime.clock.real and is_timed_search(loop, self.target.source):
             return [ir.Do(loop, ir.apply(count_search))]
         return []
@@ -185,7 +185,7 @@ class Lowering:
             return self.parameters.get(block.fields.get("VALUE", "")) or ir.Constant(0.0)
         if (block_type := BLOCKS.get(block.opcode)) is None:
             if len(block.fields) == 1 and not block.inputs:
-                # Scratch takes any such block for a menu, which projects use to put one menu in another's place.
+                # Scratch treats any block with one field and no inputs as a menu. Projects use that to swap menus.
                 return ir.Constant(to_value(*block.fields.values()))
             self.unknown.setdefault(block.opcode, block)
             return ir.Constant("")
@@ -212,7 +212,7 @@ class Lowering:
         ):
             return ir.apply(block_type.choices[to_text(option.value)], *arguments[1:])
         application = ir.apply(block_type.behaviour, *arguments)
-        return shortened(application, self.runtime, self.target) if self.runtime else application
+        return specialised(application, self.runtime, self.target) if self.runtime else application
 
     def variable(self, block: model.Block) -> ir.Variable:
         return _named(block, "VARIABLE", self.target.variables, self.stage.variables)
@@ -221,7 +221,7 @@ class Lowering:
         return _named(block, "LIST", self.target.lists, self.stage.lists)
 
 
-def _return_a_value_always(procedure: ir.Procedure) -> None:
+def _make_reporter(procedure: ir.Procedure) -> None:
     if not (procedure.body and isinstance(procedure.body[-1], ir.Return)):
         procedure.body.append(ir.Return(procedure.source))
     procedure.result = ir.Variable("returned", shared=True, type=ir.Type.NUMBER)
@@ -244,7 +244,7 @@ def _named(block: model.Block, field: str, own: dict[str, Holder], shared: dict[
 
 
 def _narrowed(application: ir.Apply) -> ir.Apply:
-    """Notes the sums and products that cannot be NaN because one side is an ordinary number."""
+    """Narrows the type of arithmetic that cannot give NaN because one operand is a finite constant."""
     function = application.behaviour.function
     if function in (operators.add, operators.subtract, operators.multiply, operators.divide):
         known = [to_number(side.value) for side in application.arguments if isinstance(side, ir.Constant)]

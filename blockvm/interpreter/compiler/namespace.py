@@ -24,15 +24,16 @@ class Namespace(ABC):
         self.meter = support.Meter(runtime.no_refresh, runtime.scheduler.memory_limit)
         self.originals = dict(zip(targets, runtime.originals, strict=True))
         self.procedures: dict[int, ir.Procedure] = {}
-        """What each compiled function came from, by the identity of its code."""
+        """The procedure of each compiled function, keyed by the id of its code object."""
         self._names: dict[tuple[str, int], str] = {}
         results = [ir.RETURNED, *(each.result for target in targets for each in target.procedures.values())]
         self.results: dict[ir.Variable | ir.List, Variable] = {
             result: Variable(0.0) for result in dict.fromkeys(results)
         }
-        self._named: list[object] = []
+        self._keep_alive: list[object] = []
+        """Objects whose ids are keys above, so that no id is reused."""
         self._defined: set[str] = set()
-        self._faster: Callable[[Callable[..., Any]], Callable[..., Any] | None] = lambda function: None
+        self._find_native: Callable[[Callable[..., Any]], Callable[..., Any] | None] = lambda function: None
         self._globals: dict[str, Any] = {
             "__builtins__": {each.__name__: each for each in (abs, float, isinstance, len, type)},
             **{
@@ -48,20 +49,20 @@ class Namespace(ABC):
         }
 
     def name_of(self, thing: object) -> str:
-        return self._name("known", thing, lambda name: self._fastest(thing))
+        return self._name("known", thing, lambda name: self._native_or_python(thing))
 
-    def speed_up(self, faster: Callable[[Callable[..., Any]], Callable[..., Any] | None]) -> None:
-        """From now on, scripts call whatever `faster` gives in place of a block's function."""
-        self._faster = faster
+    def speed_up(self, find_native: Callable[[Callable[..., Any]], Callable[..., Any] | None]) -> None:
+        """From now on, scripts call the machine code that `find_native` gives for a block's function, if any."""
+        self._find_native = find_native
         for (role, _), name in self._names.items():
             if role == "known":
-                self._globals[name] = self._fastest(self._globals[name])
+                self._globals[name] = self._native_or_python(self._globals[name])
 
-    def _fastest(self, thing: object) -> object:
-        return (self._faster(thing) if isinstance(thing, FunctionType) else None) or thing
+    def _native_or_python(self, thing: object) -> object:
+        return (self._find_native(thing) if isinstance(thing, FunctionType) else None) or thing
 
     def has_run(self, procedure: ir.Procedure) -> bool:
-        """As a plain function."""
+        """Whether the procedure has been called without screen refresh."""
         return self._names.get(("plain", id(procedure))) in self._defined
 
     def storage_name(self, owner: ir.Target, holder: ir.Variable | ir.List) -> str:
@@ -97,12 +98,12 @@ class Namespace(ABC):
     def _name(self, role: str, thing: object, first_value: Callable[[str], object]) -> str:
         if (name := self._names.get((role, id(thing)))) is None:
             name = self._names[role, id(thing)] = f"{role}{len(self._names)}"
-            self._named.append(thing)
+            self._keep_alive.append(thing)
             self._globals[name] = first_value(name)
         return name
 
     def _lazy(self, role: str, thing: object, procedure: ir.Procedure, write: Callable[[], ast.FunctionDef]) -> str:
-        def stand_in(name: str) -> Callable[..., Any]:
+        def stub(name: str) -> Callable[..., Any]:
             def compile_and_call(*arguments: object) -> Any:
                 if self._globals[name] is compile_and_call:
                     self.define(name, procedure, write)
@@ -111,7 +112,7 @@ class Namespace(ABC):
 
             return compile_and_call
 
-        return self._name(role, thing, stand_in)
+        return self._name(role, thing, stub)
 
     def define(self, name: str, procedure: ir.Procedure, write: Callable[[], ast.FunctionDef]) -> None:
         function = write()
@@ -119,5 +120,5 @@ class Namespace(ABC):
         file = procedure.source.place.file if procedure.source.place else "project"
         exec(compile(ast.Module([function], []), f"<{file}>", "exec"), self._globals)
         self.procedures[id(self._globals[name].__code__)] = procedure
-        self._named.append(self._globals[name])
+        self._keep_alive.append(self._globals[name])
         self._defined.add(name)

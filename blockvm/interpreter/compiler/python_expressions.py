@@ -13,20 +13,20 @@ from blockvm.interpreter.compiler.namespace import Namespace
 from blockvm.interpreter.compiler.support import LONG_TEXT
 from blockvm.interpreter.values import Numeral, Value, number_or_nan, to_boolean, to_color, to_number, to_text
 
-DEEPEST = 30
+MAX_DEPTH = 30
 """A deeper expression is cut into several functions, to stay within the limits of Python's own compiler."""
 
 ARITHMETIC: dict[object, str] = {operators.add: "a + b", operators.subtract: "a - b", operators.multiply: "a * b"}
 COMPARISONS = {operators.less_than: "a < b", operators.greater_than: "a > b", operators.equals: "a == b"}
-MINDING_NAN = {
-    operators.less_than: "(t := a) < (u := b) or (not t >= u and slowly(c, d))",
-    operators.greater_than: "(t := a) > (u := b) or (not t <= u and slowly(c, d))",
-    operators.equals: "(t := a) == (u := b) or (t != t and slowly(c, d))",
+NAN_AWARE_COMPARISONS = {
+    operators.less_than: "(t := a) < (u := b) or (not t >= u and slow_path(c, d))",
+    operators.greater_than: "(t := a) > (u := b) or (not t <= u and slow_path(c, d))",
+    operators.equals: "(t := a) == (u := b) or (t != t and slow_path(c, d))",
 }
 LOGIC = {operators.both: ("a and b", "a & b"), operators.either: ("a or b", "a | b")}
 SEARCHES: dict[object, int] = {data.item_number: 1, data.list_contains: 0, data.contents: 0, operators.text_contains: 0}
 """The blocks that read all of a list or a text, and which slot holds that."""
-PLAIN: dict[Callable[..., Any], str] = {
+UNARY: dict[Callable[..., Any], str] = {
     operators.opposite: "not a",
     operators.absolute: "abs(a)",
     operators.length_of: "len(a) + 0.0",
@@ -39,7 +39,7 @@ class Expressions:
 
     def __init__(self, names: Namespace, procedure: ir.Procedure, speculative: bool = True) -> None:
         self.speculative = speculative
-        """Whether one check at the end of a formula may stand for those of all its steps."""
+        """Whether a formula may be checked for NaN once, at its end, instead of at each step."""
         self.names = names
         self.procedure = procedure
         self.line = procedure.source.place.line if procedure.source.place else 1
@@ -48,14 +48,14 @@ class Expressions:
         self._depth = 0
 
     def build(self, template: str, **parts: templates.Part) -> ast.expr:
-        """In the template, `t` and `u` are free for this level of the expression to use."""
+        """The template may use `t` and `u` as temporaries, which are unique to this depth of the expression."""
         return templates.expression(template, self.line, t=f"t{self._depth}", u=f"u{self._depth}", **parts)
 
     def emit(self, template: str, **parts: templates.Part) -> list[ast.stmt]:
         return templates.statements(template, self.line, **parts)
 
     def function(self, body: list[ast.stmt], *more_parameters: str) -> ast.FunctionDef:
-        """Wraps up what was written. A clone's variables and lists are looked up once, at the start."""
+        """Wraps a body in a function, which starts by looking up the clone's variables and lists."""
         start: list[ast.stmt] = []
         for holder, local in self._own.items():
             template = "a = sprite.lists[b]" if isinstance(holder, ir.List) else "a = sprite.variables[b]"
@@ -91,16 +91,16 @@ class Expressions:
                 return templates.name(self.storage(expression), self.line)
             case ir.Known():
                 return templates.name(self.names.name_of(expression.thing), self.line)
-        if self._depth == DEEPEST:
-            return self._elsewhere(expression)
+        if self._depth == MAX_DEPTH:
+            return self._outlined(expression)
         self._depth += 1
         if isinstance(expression, ir.Result):
             result = self.value(expression.call.procedure.result)
             tree = self.build("a or b", a=self.call_procedure(expression.call), b=result)
         elif self.speculative and _nan_checks(expression) > 1 and not ir.has_effects(expression):
-            tree = self.build("t if (t := a) == t else b", a=self._unchecked(expression), b=self._elsewhere(expression))
+            tree = self.build("t if (t := a) == t else b", a=self._unchecked(expression), b=self._outlined(expression))
         else:
-            tree = self._shortcut(expression) or self.call(expression)
+            tree = self._inlined(expression) or self.call(expression)
         self._depth -= 1
         return tree
 
@@ -133,19 +133,19 @@ class Expressions:
         match application.behaviour.function, application.arguments:
             case data.add_to, [item, items]:
                 template = "t = a\nif len(b) < c: b.append(t)"
-                room = templates.constant(limits.LIST_ITEMS, self.line)
-                return self.emit(template, a=self.value(item), b=self.value(items), c=room)
+                max_items = templates.constant(limits.LIST_ITEMS, self.line)
+                return self.emit(template, a=self.value(item), b=self.value(items), c=max_items)
             case data.replace_item, [index, items, item]:
                 template = (
-                    f"t = index\nu = item\nif {_is_position(index, 't')}: b[at] = u\nelse: slowly(sprite, t, b, u)"
+                    f"t = index\nu = item\nif {_is_position(index, 't')}: b[at] = u\nelse: slow_path(sprite, t, b, u)"
                 )
-                slowly = self.names.name_of(data.replace_item)
+                slow_path = self.names.name_of(data.replace_item)
                 parts = {"index": self.value(index), "item": self.value(item), "b": self.value(items)}
-                return self.emit(template, slowly=slowly, **parts)
+                return self.emit(template, slow_path=slow_path, **parts)
         return [ast.Expr(self.value(application), lineno=self.line, col_offset=0)]
 
-    def _elsewhere(self, expression: ir.Expression) -> ast.expr:
-        """Leaves it to a function of its own, which checks each step, and is compiled only if it is called."""
+    def _outlined(self, expression: ir.Expression) -> ast.expr:
+        """Moves an expression into its own function, which checks each step for NaN and is compiled lazily."""
         if ir.makes_call(expression):
             part = self.procedure.part([ir.with_calls(ir.Return(self.procedure.source, expression))])
             return self.build("a and b", a=self.call_part(part), b=self.value(ir.RETURNED))
@@ -161,8 +161,8 @@ class Expressions:
         return self.build("a(b)", a=self.names.plain_name(part), b=self.own_arguments())
 
     def _unchecked(self, expression: ir.Expression) -> ast.expr:
-        """Arithmetic passes a NaN on, so if the result is none, no step gave one."""
-        if not (template := _arithmetic_of(expression)) or self._depth == DEEPEST:
+        """Arithmetic without NaN checks. NaN propagates, so if the result is not NaN then no step was."""
+        if not (template := _arithmetic_of(expression)) or self._depth == MAX_DEPTH:
             unchecked = expression.type in Type.NUMERIC and not isinstance(expression, ir.Constant)
             return self.value(expression) if unchecked else self._operand(expression)
         assert isinstance(expression, ir.Apply)
@@ -172,7 +172,7 @@ class Expressions:
         return self.build(template, a=left, b=right)
 
     def _operand(self, expression: ir.Expression) -> ast.expr:
-        """A number, or a numeral, which arithmetic takes for one."""
+        """Casts to a number. A numeral is left as it is, since it is a float."""
         if isinstance(expression, ir.Constant):
             return self.constant(to_number(expression.value))
         if expression.type in Type.COUNTABLE:
@@ -181,10 +181,10 @@ class Expressions:
             return self.build("t if (t := a) == t else 0.0", a=self.value(expression))
         return self.build("t if isinstance(t := a, float) and t == t else to_number(t)", a=self.value(expression))
 
-    def _shortcut(self, application: ir.Apply) -> ast.expr | None:
+    def _inlined(self, application: ir.Apply) -> ast.expr | None:
         function, arguments = application.behaviour.function, application.arguments
-        if function in PLAIN:
-            return self.build(PLAIN[function], a=self.cast(arguments[0], ir.Behaviour.of(function).casts[0]))
+        if function in UNARY:
+            return self.build(UNARY[function], a=self.cast(arguments[0], ir.Behaviour.of(function).casts[0]))
         if function is data.contents:
             return self.build("meter.charged(a)", a=self.call(application))
         if len(arguments) != 2:
@@ -204,20 +204,20 @@ class Expressions:
         if function in LOGIC:
             lazy, eager = LOGIC[function]
             return self.build(eager if ir.has_effects(right) else lazy, a=self.condition(left), b=self.condition(right))
-        slowly = self.names.name_of(function)
+        slow_path = self.names.name_of(function)
         if function is data.item_of:
-            template = f"b[at] if {_is_position(left, '(t := a)')} else slowly(sprite, t, b)"
-            return self.build(template, a=self.value(left), b=self.value(right), slowly=slowly)
+            template = f"b[at] if {_is_position(left, '(t := a)')} else slow_path(sprite, t, b)"
+            return self.build(template, a=self.value(left), b=self.value(right), slow_path=slow_path)
         divisor = to_number(right.value) if isinstance(right, ir.Constant) else 0.0
         if function is operators.mod and divisor > 0:
-            template = "t % b if (t := a) > 0.0 else slowly(t, b)"
-            return self.build(template, a=self._operand(left), b=self.constant(divisor), slowly=slowly)
+            template = "t % b if (t := a) > 0.0 else slow_path(t, b)"
+            return self.build(template, a=self._operand(left), b=self.constant(divisor), slow_path=slow_path)
         return None
 
     def _comparison(self, function: Callable[..., Any], left: ir.Expression, right: ir.Expression) -> ast.expr | None:
         if any(isinstance(side, ir.Constant) and isnan(number_or_nan(side.value)) for side in (left, right)):
             return None
-        quickly, slowly = COMPARISONS[function], self.names.name_of(function)
+        fast_path, slow_path = COMPARISONS[function], self.names.name_of(function)
         a, b = self.value(left), self.value(right)
         # A plain float is quicker to compare than a numeral.
         fast_a, fast_b = (
@@ -226,17 +226,19 @@ class Expressions:
         # NaN is compared as the text "NaN", which can be greater or less than a number but never equal to one.
         nan_matters = function is not operators.equals or not isinstance(right, ir.Constant)
         if (left.type | right.type) in (Type.COUNTABLE if nan_matters else Type.NUMERIC):
-            return self.build(quickly, a=fast_a, b=fast_b)
-        held, other_held = self.build("t"), self.build("u")
+            return self.build(fast_path, a=fast_a, b=fast_b)
+        left_value, right_value = self.build("t"), self.build("u")
         if (left.type | right.type) in Type.NUMERIC:
-            spelt = {"c": held if fast_a is a else a, "d": other_held if fast_b is b else b}
-            return self.build(MINDING_NAN[function], a=fast_a, b=fast_b, slowly=slowly, **spelt)
+            originals = {"c": left_value if fast_a is a else a, "d": right_value if fast_b is b else b}
+            return self.build(NAN_AWARE_COMPARISONS[function], a=fast_a, b=fast_b, slow_path=slow_path, **originals)
         if isinstance(right, ir.Constant):
-            guard, other_held, given = "isinstance(t := a, float)" + " and t == t" * nan_matters, fast_b, "b"
+            guard, right_value, given = "isinstance(t := a, float)" + " and t == t" * nan_matters, fast_b, "b"
         else:
             guard, given = "isinstance(t := a, float) & isinstance(u := b, float) and t == t and u == u", "u"
-        tree = self.build(quickly, a=held, b=other_held)
-        return self.build(f"quickly if {guard} else slowly(t, {given})", a=a, b=b, quickly=tree, slowly=slowly)
+        tree = self.build(fast_path, a=left_value, b=right_value)
+        return self.build(
+            f"fast_path if {guard} else slow_path(t, {given})", a=a, b=b, fast_path=tree, slow_path=slow_path
+        )
 
     def _equals_word(self, expression: ir.Expression, word: str) -> ast.expr:
         if word == word.upper():
@@ -245,13 +247,13 @@ class Expressions:
 
 
 def _is_position(index: ir.Expression, first_use: str) -> str:
-    """A template that tests whether `t` is plainly a position in the list `b`, and if so puts its index in `at`."""
+    """A template that tests whether `t` is a numeric position in the list `b`, and if so sets `at` to its index."""
     start = f"{first_use} >= 1.0" if index.type in Type.NUMERIC else f"isinstance({first_use}, float) and t >= 1.0"
     return f"{start} and t < 1e9 and (at := trunc(t) - 1) < len(b)"
 
 
 def _arithmetic_of(expression: ir.Expression) -> str | None:
-    """The template for a sum, a product, or a division that Python cannot refuse."""
+    """The template for addition, subtraction, multiplication, or division by a constant other than zero."""
     if not isinstance(expression, ir.Apply):
         return None
     if expression.behaviour.function is operators.divide:
@@ -261,7 +263,7 @@ def _arithmetic_of(expression: ir.Expression) -> str | None:
 
 
 def _nan_checks(expression: ir.Apply) -> int:
-    """How many of a formula's operands and steps could be NaN, and need no other cast."""
+    """How many NaN checks speculation would save in a formula."""
     count, pending = 0, [expression] if _arithmetic_of(expression) else []
     while pending:
         for side in pending.pop().arguments:

@@ -14,16 +14,16 @@ from blockvm.interpreter.compiler.python_expressions import Expressions
 from blockvm.interpreter.compiler.support import LONG_TEXT, WEIGHTS
 from blockvm.interpreter.values import to_number, to_text
 
-DEEPEST = 16
-"""Deeper statements are cut into several functions: Python's own compiler takes only 20 loops inside one another."""
-LONGEST = 100
-"""So are more statements than this, so that compiling one function never holds up the window for long."""
-LONGEST_ARM = 5
+MAX_DEPTH = 16
+"""Deeper statements are split into several functions, since Python's compiler allows only 20 nested loops."""
+MAX_STATEMENTS = 100
+"""Longer bodies are split too, so that compiling one function never stalls the window."""
+MAX_INLINE_ARM = 5
 """An arm of an `if` with more statements may become a function of its own, which is compiled only if it runs."""
-COST_OF_A_SWITCH = 25
-"""In blocks: running a block on a greenlet of its own."""
-LEAST_TAKEN_OVER = 8
-"""Fewer blocks than this take Python less time than a call of machine code."""
+GREENLET_COST = 25
+"""The cost of running a custom block on its own greenlet, in blocks."""
+MIN_REGION_COST = 8
+"""A region of fewer blocks runs faster in Python than a call into machine code does."""
 
 
 class Statements(Expressions, ABC):
@@ -36,7 +36,7 @@ class Statements(Expressions, ABC):
         super().__init__(names, procedure)
         self.nesting = 0
         self.signal: str | None = None
-        """The local that the loop being written yields, while nothing but branches lie between."""
+        """Inside a polling loop, the name of the local that it yields: `IDLE` until a branch does something."""
 
     def whole_body(self) -> list[ast.stmt]:
         if not self.names.calls.may_end_asleep(self.procedure.body):
@@ -44,10 +44,10 @@ class Statements(Expressions, ABC):
         return self.emit("slept = None\nbody\nreturn slept", body=self.body(self.procedure.body, last=True))
 
     def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
-        if self.nesting == DEEPEST and statements:
+        if self.nesting == MAX_DEPTH and statements:
             return self.finish_part(self.call_part(self.procedure.part(statements)), last)
-        if len(statements) > LONGEST:
-            size = max(LONGEST, len(statements) // LONGEST + 1)
+        if len(statements) > MAX_STATEMENTS:
+            size = max(MAX_STATEMENTS, len(statements) // MAX_STATEMENTS + 1)
             parts = [self.procedure.part(statements[start : start + size]) for start in range(0, len(statements), size)]
             return [
                 each for part in parts for each in self.finish_part(self.call_part(part), last and part is parts[-1])
@@ -68,7 +68,7 @@ class Statements(Expressions, ABC):
             case ir.Assign():
                 return self.emit("a.value = b", b=self.value(statement.value), a=self.storage(statement.variable))
             case ir.Do() if statement.action.behaviour.waits:
-                return self.keep(self.wait(self.call(statement.action)), last)
+                return self.store_outcome(self.wait(self.call(statement.action)), last)
             case ir.Do():
                 return self.action(statement.action)
             case ir.If():
@@ -78,11 +78,11 @@ class Statements(Expressions, ABC):
             case ir.WaitUntil():
                 return self.wait_until(statement)
             case ir.Call():
-                return self.keep(self.call_procedure(statement), last)
+                return self.store_outcome(self.call_procedure(statement), last)
             case ir.Return() if statement.value:
                 assignment = ir.Assign(statement.source, statement.result, statement.value)
-                return self.statement(assignment, False) + self.leave()
-        return self.leave()
+                return self.statement(assignment, False) + self.early_return()
+        return self.early_return()
 
     def append(self, variable: ir.Variable, pieces: list[ir.Expression]) -> list[ast.stmt]:
         """Python extends a text in place if only one local refers to it."""
@@ -102,16 +102,16 @@ class Statements(Expressions, ABC):
         return [head]
 
     def arm(self, statements: list[ir.Statement], last: bool) -> list[ast.stmt]:
-        """Where busy code moves on to machine code, Python's compile time matters more than a call does."""
+        """With the native tier, a long arm is outlined: hot code leaves Python, so compile time matters most."""
         is_else_if = len(statements) == 1 and isinstance(statements[0], ir.If)
-        is_long = any(islice(ir.walk(statements), LONGEST_ARM, None))
+        is_long = any(islice(ir.walk(statements), MAX_INLINE_ARM, None))
         if is_long and self.names.meter.listener and not (is_else_if or self.signal):
             return self.finish_part(self.call_part(self.procedure.part(statements)), last)
         return self.body(statements, last)
 
     def loop_head(self, loop: ir.Loop, body: list[ast.stmt]) -> list[ast.stmt]:
         count = f"count{self.nesting}"
-        self.return_to(loop)
+        self.use_line_of(loop)
         if isinstance(loop, ir.Repeat):
             return self.emit("for n in countdown(a): body", n=count, a=self.cast(loop.times, to_number), body=body)
         if isinstance(loop, ir.ForEach):
@@ -128,8 +128,8 @@ class Statements(Expressions, ABC):
         assert isinstance(loop, ir.While)
         return self.emit("while a: body", a=self.condition(loop.condition), body=body)
 
-    def return_to(self, loop: ir.Loop) -> None:
-        """What ends an iteration belongs to the loop's own line, and not to a block that may not have run."""
+    def use_line_of(self, loop: ir.Loop) -> None:
+        """Attributes the end of an iteration to the loop's line, rather than to a block that may not have run."""
         self.line = loop.source.place.line if loop.source.place else self.line
 
     def cost_of(self, body: list[ir.Statement]) -> int:
@@ -139,14 +139,16 @@ class Statements(Expressions, ABC):
         template = "meter.fuel = fuel = meter.fuel - cost\nif fuel < 0.0: meter.refuel(site)"
         return self.emit(template, cost=self.constant(float(self.cost_of(body))), site=self.names.name_of(site))
 
-    def keep(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
+    def store_outcome(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
         return self.emit("slept = a" if last else "_ = a", a=outcome)
 
-    def leave(self) -> list[ast.stmt]:
+    def early_return(self) -> list[ast.stmt]:
         return self.emit("return STOPPED" if self.procedure.part_of else "return")
 
     def finish_part(self, outcome: ast.expr, last: bool) -> list[ast.stmt]:
-        return self.emit("if (n := a) is STOPPED: leave", n="slept" if last else "_", a=outcome, leave=self.leave())
+        return self.emit(
+            "if (n := a) is STOPPED: leave", n="slept" if last else "_", a=outcome, leave=self.early_return()
+        )
 
     @abstractmethod
     def loop(self, loop: ir.Loop) -> list[ast.stmt]: ...
@@ -167,7 +169,7 @@ class PlainFunction(Statements):
 
     def iteration_of(self, loop: ir.Loop) -> list[ast.stmt]:
         body = self.body(loop.body)
-        self.return_to(loop)
+        self.use_line_of(loop)
         return body + self.burn(loop.body, self.site)
 
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
@@ -224,25 +226,25 @@ class GeneratorFunction(Statements):
     def loop(self, loop: ir.Loop) -> list[ast.stmt]:
         sleeps = self.names.calls.may_end_asleep(loop.body)
         # An iteration that only tests conditions changes nothing. Yielding `IDLE` spares the scheduler further passes.
-        watches = isinstance(loop, ir.While) and not loop.calls and _only_branches(loop.body)
+        only_polls = isinstance(loop, ir.While) and not loop.calls and _only_branches(loop.body)
         signal = f"signal{self.nesting}"
-        outer, self.signal = self.signal, signal if watches else None
-        if isinstance(loop, ir.While) and not watches and self.is_one_region(loop):
+        outer, self.signal = self.signal, signal if only_polls else None
+        if isinstance(loop, ir.While) and not only_polls and self.is_one_region(loop):
             body = self.replaceable_iteration(loop)
         else:
             body = self.body(loop.body, last=sleeps)
         self.signal = outer
-        self.return_to(loop)
-        pause = self.emit("yield signal\nsignal = IDLE" if watches else "yield", signal=signal)
+        self.use_line_of(loop)
+        pause = self.emit("yield signal\nsignal = IDLE" if only_polls else "yield", signal=signal)
         if sleeps:
             body, pause = self.emit("slept = None") + body, self.emit("if not slept: pause\nslept = None", pause=pause)
-        start = self.emit("signal = None", signal=signal) if watches else []
+        start = self.emit("signal = None", signal=signal) if only_polls else []
         return start + self.loop_head(loop, body + pause)
 
     def body(self, statements: list[ir.Statement], last: bool = False) -> list[ast.stmt]:
         if self.signal is None:
             return self.in_regions(statements, last)
-        if _only_branches(statements) and self.nesting < DEEPEST and len(statements) <= LONGEST:
+        if _only_branches(statements) and self.nesting < MAX_DEPTH and len(statements) <= MAX_STATEMENTS:
             return super().body(statements, last)
         signal, self.signal = self.signal, None
         written = self.emit("signal = None", signal=signal) + self.in_regions(statements, last)
@@ -251,12 +253,12 @@ class GeneratorFunction(Statements):
 
     def in_regions(self, statements: list[ir.Statement], last: bool) -> list[ast.stmt]:
         """Machine code can take over each region: a run of statements that does not normally pause."""
-        if not (self.names.meter.listener and statements) or self.is_in_region or self.nesting == DEEPEST:
+        if not (self.names.meter.listener and statements) or self.is_in_region or self.nesting == MAX_DEPTH:
             return super().body(statements, last)
         written = []
         for is_region, group in groupby(statements, self.fits_a_region):
             region = list(group)
-            if is_region and self.cost_of(region) >= LEAST_TAKEN_OVER:
+            if is_region and self.cost_of(region) >= MIN_REGION_COST:
                 site = self.procedure.part(region)
                 written += self.replaceable(site, region, self.finish_part(self.call_slot(site), last=False))
             else:
@@ -268,7 +270,7 @@ class GeneratorFunction(Statements):
 
     def cost_of(self, body: list[ir.Statement]) -> int:
         switches = sum(self.names.calls.pausing(statement) is Pausing.IF_TOO_LONG for statement in body)
-        return super().cost_of(body) + COST_OF_A_SWITCH * switches
+        return super().cost_of(body) + GREENLET_COST * switches
 
     def replaceable(self, site: ir.Procedure, region: list[ir.Statement], instead: list[ast.stmt]) -> list[ast.stmt]:
         self.is_in_region = True
@@ -280,10 +282,10 @@ class GeneratorFunction(Statements):
         return self.build("a(b)", a=self.names.replacement_slot(site), b=self.own_arguments())
 
     def is_one_region(self, loop: ir.While) -> bool:
-        """Its condition is worked out once more than in Scratch, so that must change nothing."""
+        """Whether a whole iteration can be machine code. That evaluates the condition an extra time."""
         is_plain = not ir.has_effects(loop.condition) and all(map(self.fits_a_region, loop.body))
         is_plain = is_plain and not any(isinstance(statement, ir.Return) for statement in ir.walk(loop.body))
-        return is_plain and self.names.meter.listener is not None and self.nesting < DEEPEST - 1
+        return is_plain and self.names.meter.listener is not None and self.nesting < MAX_DEPTH - 1
 
     def replaceable_iteration(self, loop: ir.While) -> list[ast.stmt]:
         """The scheduler calls machine code for the later iterations, and resumes the generator when the loop ends."""

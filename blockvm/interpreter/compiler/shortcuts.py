@@ -1,4 +1,4 @@
-"""What some blocks come down to when a slot holds a constant, so that no call looks up a name or a word again."""
+"""Specialises blocks whose slots hold constants, so that names and options are looked up once."""
 
 from collections.abc import Callable
 
@@ -9,15 +9,15 @@ from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.values import looks_whole, to_text
 from blockvm.stage.drawable import EFFECTS
 
-TAKING_A_POSITION: dict[object, Callable[..., object]] = {
+POSITION_VARIANTS: dict[object, Callable[..., object]] = {
     motion.go_to: motion.go_to_position,
     motion.point_towards: motion.point_at,
     sensing.distance_to: sensing.distance_between,
 }
-"""Blocks that take the name of a sprite or the mouse, and the same for the thing itself."""
+"""For each block that takes the name of a sprite or the mouse, a variant that takes the object itself."""
 
 
-def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Apply:
+def specialised(application: ir.Apply, runtime: Runtime, caller: ir.Target) -> ir.Apply:
     function = application.behaviour.function
     match function, application.arguments:
         case operators.pick_random, [ir.Constant(start), ir.Constant(end)] as ends:
@@ -38,15 +38,15 @@ def shortened(application: ir.Apply, runtime: Runtime, user: ir.Target) -> ir.Ap
             return ir.apply(sensing.touching_family, ir.Known(runtime.sprites[to_text(name)]))
         case sensing.key_pressed, [ir.Constant(key)] if key != "any":
             return ir.apply(sensing.is_key_held, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
-        case _, [ir.Constant(name)] if function in TAKING_A_POSITION and name != "_random_":
+        case _, [ir.Constant(name)] if function in POSITION_VARIANTS and name != "_random_":
             if position := runtime.position_called(to_text(name)):
-                return ir.apply(TAKING_A_POSITION[function], ir.Known(position))
+                return ir.apply(POSITION_VARIANTS[function], ir.Known(position))
         case sensing.property_of, [ir.Constant(str(name)), ir.Constant(str(owner))] if owner != "_stage_":
             other = runtime.sprites.get(owner)
             if other and name in sensing.PLAIN_PROPERTIES:
                 return ir.apply(sensing.PLAIN_PROPERTIES[name], ir.Known(other))
             # Machine code may be holding the variables of its own sprite in registers.
-            variables = other.variables if other and other.family.name != user.source.name else {}
+            variables = other.variables if other and other.family.name != caller.source.name else {}
             if name in variables and name not in sensing.SPRITE_PROPERTIES:
                 return ir.apply(sensing.value_of, ir.Known(variables[name]))
     return application

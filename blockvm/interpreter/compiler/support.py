@@ -23,7 +23,7 @@ WEIGHTS: dict[object, int] = {
     **dict.fromkeys((sensing.touching_color, sensing.color_is_touching), 1000),
     **dict.fromkeys((data.insert_at, data.delete_of, motion.bounce_off_edge, sensing.touching_edge, pen.stamp), 40),
 }
-"""What the slowest blocks can cost in Python, in ordinary blocks."""
+"""The cost of the slowest blocks in Python, as a multiple of an ordinary block."""
 RECURSION_SIGHT = 6
 """Scratch yields before a call if it finds the same call among this many enclosing blocks."""
 MAX_ITERATIONS = 2.0**53
@@ -74,9 +74,9 @@ def enclosed(context: tuple[object, ...], depth: int) -> tuple[object, ...]:
 
 
 def recursion(outermost: Any) -> Steps:
-    """Runs procedures that call one another by yielding the callee's steps.
+    """A trampoline for recursive generators, each of which calls another by yielding it.
 
-    A chain of `yield from` would be walked from end to end at every pause, on the machine's stack.
+    A chain of `yield from` would be walked from end to end at every pause, on the C stack.
     """
     calls, outcome = [outermost], None
     while calls:

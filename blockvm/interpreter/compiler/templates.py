@@ -14,7 +14,7 @@ _Builder = Callable[[dict[str, Part], int], Any]
 
 
 def expression(template: str, line: int, **parts: Part) -> ast.expr:
-    """A part that is a str renames a name, a tree replaces it, and a list takes its place among its neighbours."""
+    """Fills each name in the template from `parts`: a str renames it, a tree replaces it, and a list is spliced in."""
     tree: ast.expr = _builder_for(template, "eval")(parts, line).body
     return tree
 
