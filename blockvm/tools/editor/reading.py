@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, ProjectError
@@ -18,6 +19,9 @@ from blockvm.tools.formats.paths import resolved
 from blockvm.tools.language import standard_library
 from blockvm.tools.language.document import Document
 
+if TYPE_CHECKING:
+    from blockvm.tools.formats.folder.manifest import Manifest
+
 TESTS = "tests"
 """The folder that holds a project's test scripts."""
 
@@ -28,16 +32,20 @@ class Reading:
     A file that its project does not use, such as a test, joins it as a hidden sprite: the `guest`.
     """
 
-    def __init__(self, path: Path, unsaved: Mapping[Path, str] | None = None, memory: Memory | None = None) -> None:
+    def __init__(
+        self, path: Path, unsaved: Mapping[Path, str | bytes] | None = None, memory: Memory | None = None
+    ) -> None:
         self.path = path
         self.project = Project()
         self.documents: list[Document] = []
         self.problems: list[Diagnostic] = []
         self.guest: Guest | None = None
+        self.manifest: Manifest | None = None
+        self.files = Files(path.parent, unsaved)
         self._unsaved = unsaved or {}
         self._memory = memory or Memory()
         self._by_file: dict[Path, list[Document]] = {}
-        self._home = home = path if path.is_dir() else home_of(path)
+        self.home = home = path if path.is_dir() else home_of(path)
         if not (home and is_test(path)):
             self._read(home or path)
         if home and is_script(path) and self.document is None:
@@ -60,7 +68,7 @@ class Reading:
     def owns(self, file: Path) -> bool:
         """Whether this is also the reading of another file: one that its project itself uses."""
         documents = self.documents_of(file)
-        return bool(documents) and self.guest is None and self._home is not None and self._home == home_of(file)
+        return bool(documents) and self.guest is None and self.home is not None and self.home == home_of(file)
 
     def is_sound(self, file: Path) -> bool:
         """Whether every line of a file was read and understood."""
@@ -68,8 +76,12 @@ class Reading:
         documents = self.documents_of(file)
         return bool(documents) and not was_cut_short and not any(document.diagnostics for document in documents)
 
-    def with_texts(self, texts: Mapping[Path, str]) -> "Reading":
-        return Reading(self.path, {**self._unsaved, **texts}, self._memory)
+    def with_texts(self, texts: Mapping[Path, str | bytes]) -> "Reading":
+        return self.of(self.path, texts)
+
+    def of(self, path: Path, texts: Mapping[Path, str | bytes] | None = None) -> "Reading":
+        """That of another path, with the same unsaved texts and perhaps more."""
+        return Reading(path, {**self._unsaved, **(texts or {})}, self._memory)
 
     def _read(self, path: Path) -> None:
         self.problems = []
@@ -85,6 +97,7 @@ class Reading:
                 text.load(self._memory.lines, extras=False)
             finally:
                 self.project, self.documents = text.project, text.documents
+                self.manifest, self.files = text.manifest, text.files
         except ProjectError as error:
             self.problems += error.diagnostics
         self._by_file = {}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from blockvm.interpreter.blocks.language import CHANGE_ITEM, LOCAL
 from blockvm.interpreter.values import to_text
 from blockvm.model import DATA_FIELDS, Block, Project, Target
 from blockvm.tools.editor.blocks import can_run
@@ -12,7 +13,7 @@ from blockvm.translation import titled, tr
 
 _WRITERS = (
     *("data_setvariableto", "data_changevariableby"),
-    *("data_addtolist", "data_insertatlist", "data_replaceitemoflist"),
+    *("data_addtolist", "data_insertatlist", "data_replaceitemoflist", CHANGE_ITEM),
 )
 _NEITHER = ("data_hidevariable", "data_hidelist", "data_deleteoflist", "data_deletealloflist")
 
@@ -27,6 +28,7 @@ def unconnected(sites: list[Site], project: Project) -> Iterator[Finding]:
         by_opcode[site.block.opcode].append(site)
     yield from _messages(by_opcode)
     yield from _unread(by_opcode, project)
+    yield from _unread_locals(by_opcode)
     yield from _uncloned(by_opcode)
 
 
@@ -75,7 +77,7 @@ def _unread(by_opcode: _ByOpcode, project: Project) -> Iterator[Finding]:
     written: dict[_Datum, list[Site]] = defaultdict(list)
     for opcode, sites in by_opcode.items():
         for site in sites if opcode not in _NEITHER else ():
-            for field in site.block.fields.keys() & DATA_FIELDS.values():
+            for field in () if site.block.local else site.block.fields.keys() & DATA_FIELDS.values():
                 key = datum(site.target, field, site.block.fields[field], site.block.shared)
                 if opcode in _WRITERS:
                     written[key] += [site] * can_run(site.script)
@@ -100,6 +102,19 @@ def _never_read(site: Site, noun: str, name: str, others: Iterable[str]) -> Find
         title = titled("unread-variable", 'the variable "{name}" is changed, but never read', name=name)
         hint = tr('Use it in a script, put it on the stage with "show variable [{name} v]", or take it out.', name=name)
     return Finding(site, title, did_you_mean(name, others, hint))
+
+
+def _unread_locals(by_opcode: _ByOpcode) -> Iterator[Finding]:
+    """A loop's variable is left alone, since the loop needs one anyway."""
+    reads = (site for site in by_opcode["data_variable"] if site.block.local)
+    settled = {(id(site.script), site.block.fields.get("VARIABLE")) for site in reads}
+    for site in by_opcode[LOCAL]:
+        if (key := (id(site.script), name := site.block.fields.get("NAME"))) not in settled:
+            settled.add(key)
+            title = titled("unread-local", 'the local "{name}" is never read', name=name)
+            yield Finding(
+                site, title, tr("Only the lines below it in this script can see it. Use it there, or take it out.")
+            )
 
 
 def _uncloned(by_opcode: _ByOpcode) -> Iterator[Finding]:

@@ -5,7 +5,9 @@ from functools import cache, partial
 from itertools import pairwise
 
 from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.language import BREAK, CONTINUE
 from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
+from blockvm.interpreter.desugaring.loops import LOOPS
 from blockvm.interpreter.values import BLANKS, parse_number, to_text
 from blockvm.model import DATA_FIELDS, Block, Project, Target
 from blockvm.tools.editor.blocks import names_offered
@@ -60,7 +62,7 @@ def slips(sites: Iterable[Site], project: Project, is_whole: bool) -> Iterator[F
 
 def _unreachable(site: Site, stack: list[Block]) -> Iterator[Finding]:
     for block, following in pairwise(stack):
-        if block.opcode == "control_forever":
+        if block.opcode == "control_forever" and not _can_be_left(block):
             title = titled("unreachable-block", 'this block never runs, because the "forever" above it never ends')
             hint = tr('Move it above the "forever" or inside it, or start another script for it.')
         elif block.opcode == "control_stop" and block.fields.get("STOP_OPTION") in ("all", "this script"):
@@ -71,10 +73,22 @@ def _unreachable(site: Site, stack: list[Block]) -> Iterator[Finding]:
                 "unreachable-block", 'this block never runs, because the "return" above it ends the custom block'
             )
             hint = tr('Move it above the "return".')
+        elif block.opcode in (BREAK, CONTINUE):
+            title = titled("unreachable-block", "this block never runs, because the line above it ends the round")
+            hint = tr('Move it above that line, or put that line in an "if".')
         else:
             continue
         yield Finding(site._replace(block=following), title, hint)
         return
+
+
+def _can_be_left(loop: Block) -> bool:
+    """Whether it has a `break` of its own."""
+    blocks = list(loop.stacks.get("SUBSTACK", ()))
+    for block in blocks:
+        if block.opcode not in LOOPS:
+            blocks += (inner for stack in block.stacks.values() for inner in stack)
+    return any(block.opcode == BREAK for block in blocks)
 
 
 class _Checker:

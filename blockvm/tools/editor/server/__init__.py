@@ -1,1 +1,1 @@
-"""The language server. Only `protocol` knows the Language Server Protocol's positions; the rest count characters."""
+"""The language server. Only `protocol` and `addresses` know the protocol's positions; the rest count characters."""

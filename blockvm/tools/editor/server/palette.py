@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lsprotocol.types import CompletionItemKind
 
+from blockvm.interpreter.blocks.language import BREAK, CONTINUE, FOR, FOR_IN, LOCAL
 from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
 from blockvm.interpreter.blocks.table import REPORTS, Shape
 from blockvm.model import Project, Signature
@@ -16,12 +17,29 @@ from blockvm.tools.language.document import Document
 from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.signatures import booleans_of, interleave, labels_of
 from blockvm.tools.language.suggestions import example
-from blockvm.tools.language.wording import C_BLOCKS, FUNCTIONS, RETURN, Language, Wording, vocabulary
+from blockvm.tools.language.wording import C_BLOCKS, FUNCTION_WORDS, FUNCTIONS, RETURN, Language, Wording, vocabulary
 from blockvm.translation import tr, tr_noop
 
 _BRACKETS = {Kind.NUMBER: "({})", Kind.CONDITION: "<{}>"}
-_KINDS = {"variable": tr_noop("variable"), "list": tr_noop("list"), "input": tr_noop("input")}
-_DECLARING = {"define": " ${1:name}", "variable": " = ${2:0}", "shared variable": " = ${2:0}"}
+_KINDS = {
+    "variable": tr_noop("variable"),
+    "list": tr_noop("list"),
+    "input": tr_noop("input"),
+    "local": tr_noop("local"),
+    "constant": tr_noop("constant"),
+}
+_DECLARING = {
+    "define": " ${1:name}",
+    **dict.fromkeys(("variable", "shared variable", "constant", "shared constant"), " = ${2:0}"),
+}
+_NOT_STATEMENTS = ("opcode", "true", "false", "result", *FUNCTION_WORDS)
+_UNBRACKETED = {
+    LOCAL: {"NAME": "name", "VALUE": "0"},
+    FOR: {"NAME": "i", "FROM": "1", "TO": "10", "STEP": "1"},
+    FOR_IN: {"NAME": "item"},
+    RETURN: {"VALUE": "0"},
+}
+"""The lines whose slots need no brackets, with what each slot starts with."""
 
 
 @dataclass
@@ -38,10 +56,18 @@ class Offer:
     """The columns that it replaces, from 0."""
 
 
+@dataclass
+class Surroundings:
+    """What the lines above the cursor have made."""
+
+    definition: Signature | None = None
+    locals: list[str] = field(default_factory=list)
+    in_loop: bool = False
+
+
 class Palette:
-    def __init__(self, document: Document, project: Project, definition: Signature | None) -> None:
-        """`definition` is the custom block that the cursor is under."""
-        self._scope, self._project, self._definition = document.scope, project, definition
+    def __init__(self, document: Document, project: Project, around: Surroundings) -> None:
+        self._scope, self._project, self._around, self._definition = document.scope, project, around, around.definition
         self._words = vocabulary()
         self.language = language_of(document)
         self._languages = sorted(self._words.languages, key=lambda code: code != self.language)
@@ -51,14 +77,18 @@ class Palette:
         for code in self._languages:
             yield from (self._block(wording) for wording in self._wordings(code) if wording.block.shape not in REPORTS)
             yield from _keywords(self._words.languages[code])
+        yield from (_name(name, "local", filled=False) for name in self._around.locals)
         yield from self._names("variable", filled=False)
+        yield from (each for each in self._names("list", filled=False) if each.text.isidentifier())
 
     def reporters(self, filled: bool, condition: bool) -> Iterator[Offer]:
         """`filled` says that it will be all that is in its brackets."""
+        yield from (_name(name, "local", filled) for name in reversed(self._around.locals))
         for name in self._definition.parameters if self._definition else ():
             yield _name(name, "input", filled)
         yield from self._names("variable", filled)
         yield from self._names("list", filled)
+        yield from (_name(name, "constant", filled) for name in self._visible(list(self._scope.constants)))
         yield from self._custom_blocks(self._scope.reporting)
         first = Shape.BOOLEAN if condition else Shape.REPORTER
         for code in self._languages:
@@ -71,6 +101,7 @@ class Palette:
                     name := self._words.menus.show(FUNCTIONS, option, self._words.languages[code].menus)
                 ).isidentifier():
                     yield Offer(f"{name}()", CompletionItemKind.Function, f"{name}()", f"{name}($1)")
+            yield from _functions(self._words.languages[code])
 
     def choices(self, menu: Menu, language: str) -> list[str]:
         """As they are shown, with the project's names before the fixed options."""
@@ -87,10 +118,11 @@ class Palette:
         ]
 
     def _wordings(self, code: str) -> list[Wording]:
-        wordings = (first for first, *_ in self._words.languages[code].blocks.values())
-        return [
-            each for each in wordings if not each.block.hidden or (each.block.opcode == RETURN and self._definition)
-        ]
+        blocks = self._words.languages[code].blocks
+        fits = {RETURN: self._definition is not None, BREAK: self._around.in_loop, CONTINUE: self._around.in_loop}
+        without_step = next(each for each in blocks[FOR] if "STEP" not in each.slots)
+        wordings = (without_step, *(first for first, *_ in blocks.values()))
+        return [each for each in wordings if fits.get(each.block.opcode, not each.block.hidden)]
 
     def _names(self, kind: str, filled: bool) -> Iterator[Offer]:
         return (_name(name, kind, filled) for name in self._visible(list(dict.fromkeys(self._scope.names(kind)))))
@@ -112,6 +144,12 @@ class Palette:
         language, opcode, label = self._words.languages[wording.language], wording.block.opcode, example(wording)
         slots = [wording.block.slots[name] for name in wording.slots]
         snippet = wording.fill([self._slot(number, slot, wording.language) for number, slot in enumerate(slots, 1)])
+        text = label
+        if starts := _UNBRACKETED.get(opcode):
+            lists = filter(str.isidentifier, self._visible(self._scope.names("list")))
+            starts = starts | {"ITEMS": next(lists, "[abc]")}
+            text = label = wording.fill([starts[name] for name in wording.slots])
+            snippet = wording.fill([_stop(number, starts[name]) for number, name in enumerate(wording.slots, 1)])
         if opcode == "control_if_else":
             label += f" {language.keyword('else')}"
             snippet += f"\n\t$2\n{language.keyword('else')}"
@@ -119,7 +157,7 @@ class Palette:
             snippet += f"\n\t$0\n{language.keyword('end')}"
         kind = CompletionItemKind.Event if wording.block.shape is Shape.HAT else CompletionItemKind.Function
         detail = category_name(wording.block.category, wording.language)
-        return Offer(label, kind, example(wording), snippet, detail, help_for(opcode, wording.language))
+        return Offer(label, kind, text, snippet, detail, help_for(opcode, wording.language))
 
     def _slot(self, number: int, slot: Slot, language: str) -> str:
         if slot.menu is None:
@@ -134,12 +172,19 @@ class Palette:
 
 
 def _keywords(language: Language) -> Iterator[Offer]:
-    for name in [each for each in language.keywords if each != "opcode"]:
-        shown, slot = (
-            ("<>", "<$1>") if name == "else if" else ("[]", "[$1]") if name == "use" else ("[ v]", "[${1:name} v]")
-        )
+    for name in [each for each in language.keywords if each not in _NOT_STATEMENTS]:
+        shown, slot = ("<>", "<$1>") if name == "else if" else ("[]", "[$1]") if name == "use" else ("", "${1:name}")
         label = language.keyword(name, shown)
-        yield Offer(label, CompletionItemKind.Keyword, label, language.keyword(name, slot) + _DECLARING.get(name, ""))
+        snippet = language.keyword(name, slot) + _DECLARING.get(name, "")
+        yield Offer(label.strip(), CompletionItemKind.Keyword, label, snippet)
+
+
+def _functions(language: Language) -> Iterator[Offer]:
+    for name in FUNCTION_WORDS:
+        word, values = language.keyword(name).strip(), "$1" if name == "len" else "$1, $2"
+        yield Offer(f"{word}()", CompletionItemKind.Function, f"{word}()", f"{word}({values})")
+    for name in ("true", "false"):
+        yield Offer(language.keyword(name), CompletionItemKind.Constant, language.keyword(name))
 
 
 def _name(name: str, kind: str, filled: bool) -> Offer:
