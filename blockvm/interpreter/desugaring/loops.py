@@ -25,7 +25,7 @@ def replace_loops(script: Script) -> None:
 class _Loops:
     def __init__(self, script: Script) -> None:
         self._names = FreshNames(filter(None, map(_local_in, script.walk())))
-        self._exposed = _exposed_in(script.blocks, frozenset())
+        self._exposed = exposed_in(script.blocks, frozenset())
 
     def stack(self, blocks: list[Block]) -> list[Block]:
         return [made for block in blocks for made in placed(self._statement(block), block.place)]
@@ -199,7 +199,7 @@ def _local_in(block: Block) -> str | None:
     return block.fields.get("VARIABLE") if block.local else None
 
 
-def _exposed_in(stack: list[Block], counting: frozenset[str | None]) -> set[str | None]:
+def exposed_in(stack: list[Block], counting: frozenset[str | None]) -> set[str | None]:
     """The locals that are changed, or are read outside their loops. Any other can do its loop's counting."""
     exposed: set[str | None] = set()
     for block in stack:
@@ -208,7 +208,7 @@ def _exposed_in(stack: list[Block], counting: frozenset[str | None]) -> set[str 
         if block.opcode != FOR or _local_in(block) in counting:
             exposed.add(_local_in(block))
         for inner in block.stacks.values():
-            exposed |= _exposed_in(inner, counting | {_local_in(block)} if block.opcode == FOR else counting)
+            exposed |= exposed_in(inner, counting | {_local_in(block)} if block.opcode == FOR else counting)
     return exposed
 
 

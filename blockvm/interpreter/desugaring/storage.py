@@ -12,13 +12,13 @@ from blockvm.interpreter.graphs import cycles
 from blockvm.model import PARAMETER, Block, Script, Target, parameter_kinds
 
 
-def store_locals(target: Target, names: FreshNames) -> None:
-    _Storage(target, names).store()
+def store_locals(target: Target, names: FreshNames, debugging: bool) -> None:
+    _Storage(target, names, debugging).store()
 
 
 class _Storage:
-    def __init__(self, target: Target, names: FreshNames) -> None:
-        self._target, self._names = target, names
+    def __init__(self, target: Target, names: FreshNames, debugging: bool) -> None:
+        self._target, self._names, self._debugging = target, names, debugging
         callees = target.callees()
         self._codes, self._cycles = FreshNames(callees), cycles(callees, callees.__getitem__)
         self._helpers: dict[tuple[str, tuple[str, ...], bool], str] = {}
@@ -29,7 +29,7 @@ class _Storage:
             signature = script.defines
             owner = " ".join(PARAMETER.sub("", signature.code).split()) if signature else "script"
             if names := self._name_variables(script, owner):
-                unset = _read_before_set(script.blocks, names, set())
+                unset = sorted(names) if self._debugging else _read_before_set(script.blocks, names, set())
                 script.blocks[1:1] = placed([assign(name, "0") for name in unset], script.blocks[0].place)
                 if signature:
                     self._keep_across_calls(script, signature.code, names)
@@ -63,6 +63,8 @@ class _Storage:
                     # An assignment sets its variable only once its calls are over.
                     first_set.setdefault(name, moment + (block is statement[0] and block.opcode not in LOOPS))
                     last_read |= {name: moment} if block.opcode != "data_setvariableto" else {}
+        if self._debugging:
+            last_read = dict.fromkeys(first_set, len(statements))
         for moment, statement in enumerate(statements):
             in_slots = {id(value) for block in statement for value in block.inputs.values()}
             calls = [each for each in statement if each.opcode == "procedures_call" and each.signature]
