@@ -1,4 +1,4 @@
-"""A bounded store for pictures and sounds, which are costly to make and can be made again."""
+"""A cache for pictures and sounds, which are costly to make."""
 
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -9,23 +9,23 @@ ENTRY_BYTES = 1000
 
 
 class Cache:
-    """Forgets what was used longest ago once it holds more than `budget` bytes."""
+    """Evicts the least recently used entries once it holds more than `budget` bytes."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self.held = 0
+        self.bytes_used = 0
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
 
     def get(self, key: Hashable) -> Any:
-        """What was kept under this key, or None."""
+        """The value for this key, or None."""
         entry = self._entries.get(key)
         if entry is None:
             return None
         self._entries.move_to_end(key)
         return entry[0]
 
-    def keep(self, key: Hashable, value: object, size: int) -> None:
+    def put(self, key: Hashable, value: object, size: int) -> None:
         self._entries[key] = value, size + ENTRY_BYTES
-        self.held += size + ENTRY_BYTES
-        while self.held > self.budget and len(self._entries) > 1:
-            self.held -= self._entries.popitem(last=False)[1][1]
+        self.bytes_used += size + ENTRY_BYTES
+        while self.bytes_used > self.budget and len(self._entries) > 1:
+            self.bytes_used -= self._entries.popitem(last=False)[1][1]

@@ -19,7 +19,7 @@ ROUNDER = 1.5 * 2**52
 Size = tuple[int, int]
 Box = tuple[int, int, int, int]
 Extent = tuple[float, float, float, float]
-"""Both are left, top, right and bottom."""
+"""A `Box` and an `Extent` are both left, top, right and bottom."""
 
 
 class Bubble(NamedTuple):
@@ -28,7 +28,7 @@ class Bubble(NamedTuple):
 
 
 class Look(NamedTuple):
-    """How a costume is worn at one moment."""
+    """A snapshot of a drawable's transform and effects."""
 
     x: float
     y: float
@@ -37,12 +37,12 @@ class Look(NamedTuple):
     top: float
     right: float
     bottom: float
-    """What holds the costume's rectangle, from that position."""
+    """The bounding box of the transformed costume, relative to that position."""
     cos: float
     sin: float
-    across: float
-    down: float
-    """The scales of the costume's own axes. The first is negative for a mirror image."""
+    scale_x: float
+    scale_y: float
+    """The scales along the costume's own axes. `scale_x` is negative for a mirror image."""
     color: float
     fisheye: float
     whirl: float
@@ -62,8 +62,8 @@ class Position:
 class Drawable(Position):
     __slots__ = (
         *("direction", "size", "visible", "dragging", "rotation_style", "costume", "effects", "bubble"),
-        *("is_posed", "left", "top", "right", "bottom", "cos", "sin", "across", "down"),
-        *("outline", "is_bounded", "shown_left", "shown_top", "shown_right", "shown_bottom"),
+        *("is_posed", "left", "top", "right", "bottom", "cos", "sin", "scale_x", "scale_y"),
+        *("hull", "is_hull_box_valid", "hull_left", "hull_top", "hull_right", "hull_bottom"),
     )
 
     direction: float
@@ -77,24 +77,25 @@ class Drawable(Position):
     bubble: Bubble | None
 
     is_posed: bool
-    """Whether the next eight, which `Look` describes, are up to date. A new costume, direction or size ends that."""
+    """Whether `left` to `scale_y`, which `Look` describes, are valid. A new costume, direction or size clears it."""
     left: float
     top: float
     right: float
     bottom: float
     cos: float
     sin: float
-    across: float
-    down: float
+    scale_x: float
+    scale_y: float
 
-    outline: list[float] | None
-    """Scratch traces what shows when a block needs its bounds, and keeps it until the costume or a warp changes."""
-    is_bounded: bool
-    """Whether the next four hold that outline as it is posed."""
-    shown_left: float
-    shown_top: float
-    shown_right: float
-    shown_bottom: float
+    hull: list[float] | None
+    """The convex hull. Scratch computes it when a block needs bounds, and keeps it until the costume or a warp changes.
+    """
+    is_hull_box_valid: bool
+    """Whether the next four are the bounding box of that hull in the current pose."""
+    hull_left: float
+    hull_top: float
+    hull_right: float
+    hull_bottom: float
 
     def __init__(self, costume: Costume) -> None:
         self.x = self.y = 0.0
@@ -104,17 +105,17 @@ class Drawable(Position):
         self.rotation_style = "all around"
         self.costume = costume
         self.effects = [0.0] * len(EFFECTS)
-        self.bubble = self.outline = None
-        self.dragging = self.is_posed = self.is_bounded = False
-        self.left = self.top = self.right = self.bottom = self.cos = self.sin = self.across = self.down = 0.0
-        self.shown_left = self.shown_top = self.shown_right = self.shown_bottom = 0.0
+        self.bubble = self.hull = None
+        self.dragging = self.is_posed = self.is_hull_box_valid = False
+        self.left = self.top = self.right = self.bottom = self.cos = self.sin = self.scale_x = self.scale_y = 0.0
+        self.hull_left = self.hull_top = self.hull_right = self.hull_bottom = 0.0
 
     @noinline
     def pose(self) -> None:
         costume = self.costume
         if not costume.is_measured:
             costume.measure()
-        across = down = clamp(self.size / 100, -FAR_AWAY, FAR_AWAY)
+        scale_x = scale_y = clamp(self.size / 100, -FAR_AWAY, FAR_AWAY)
         cosine, sine = 1.0, 0.0
         if self.direction != 90 and self.rotation_style == "all around":
             angle = (self.direction - 90) * (pi / 180)
@@ -122,15 +123,15 @@ class Drawable(Position):
             cosine = (cos(angle) * 1e15 + ROUNDER - ROUNDER) / 1e15
             sine = (sin(angle) * 1e15 + ROUNDER - ROUNDER) / 1e15
         elif self.direction < 0 and self.rotation_style == "left-right":
-            across = -down
-        self.cos, self.sin, self.across, self.down = cosine, sine, across, down
-        x, y = place(self, costume.width / 2, costume.height / 2, costume)
-        half_width, half_height = abs(costume.width * down) / 2, abs(costume.height * down) / 2
-        reach_x = half_width * abs(cosine) + half_height * abs(sine)
-        reach_y = half_width * abs(sine) + half_height * abs(cosine)
-        self.left, self.right = tidy(x - reach_x), tidy(x + reach_x)
-        self.top, self.bottom = tidy(y - reach_y), tidy(y + reach_y)
-        self.is_posed, self.is_bounded = True, False
+            scale_x = -scale_y
+        self.cos, self.sin, self.scale_x, self.scale_y = cosine, sine, scale_x, scale_y
+        x, y = transform_point(self, costume.width / 2, costume.height / 2, costume)
+        half_width, half_height = abs(costume.width * scale_y) / 2, abs(costume.height * scale_y) / 2
+        extent_x = half_width * abs(cosine) + half_height * abs(sine)
+        extent_y = half_width * abs(sine) + half_height * abs(cosine)
+        self.left, self.right = snap(x - extent_x), snap(x + extent_x)
+        self.top, self.bottom = snap(y - extent_y), snap(y + extent_y)
+        self.is_posed, self.is_hull_box_valid = True, False
 
     @compilable
     def rounded_position(self) -> tuple[float, float]:
@@ -141,39 +142,46 @@ class Drawable(Position):
 
     @compilable
     def exact_position(self) -> tuple[float, float]:
-        """Where it is drawn when the pen is of high quality."""
+        """The unrounded position, which the high-quality pen uses."""
         if abs(self.x) + abs(self.y) < FAR_AWAY:
             return self.x, -self.y
         return FAR_AWAY, FAR_AWAY
 
     @compilable
     def look(self) -> Look:
-        return Look(*self.look_as_numbers())
+        return Look(*self.look_as_tuple())
 
     @compilable
-    def look_as_numbers(self) -> Any:
+    def look_as_tuple(self) -> Any:
         """A plain tuple takes Python half as long to make."""
         if not self.is_posed:
             self.pose()
         x, y = self.rounded_position()
         color, fisheye, whirl, pixelate, mosaic, brightness, ghost = self.effects
-        left, top, right, bottom, across, down = self.left, self.top, self.right, self.bottom, self.across, self.down
+        left, top, right, bottom, scale_x, scale_y = (
+            self.left,
+            self.top,
+            self.right,
+            self.bottom,
+            self.scale_x,
+            self.scale_y,
+        )
         return (
-            x, y, left, top, right, bottom, self.cos, self.sin, across, down,
+            x, y, left, top, right, bottom, self.cos, self.sin, scale_x, scale_y,
             color, fisheye, whirl, pixelate, mosaic, brightness, ghost,
         )  # fmt: skip
 
 
 @compilable
-def place(pose: Drawable | Look, x: float, y: float, costume: Costume) -> tuple[float, float]:
-    """Where a point of a costume lies, from the sprite's position."""
-    x, y = (x - costume.center_x) * pose.across, (y - costume.center_y) * pose.down
+def transform_point(pose: Drawable | Look, x: float, y: float, costume: Costume) -> tuple[float, float]:
+    """Transforms a point of a costume to an offset from the sprite's position."""
+    x, y = (x - costume.center_x) * pose.scale_x, (y - costume.center_y) * pose.scale_y
     return x * pose.cos - y * pose.sin, x * pose.sin + y * pose.cos
 
 
 @compilable
-def tidy(side: float) -> float:
-    """Without the noise that would tip a whole number over an edge."""
+def snap(side: float) -> float:
+    """Rounds to six decimal places, so that floating-point error cannot move an edge to the next pixel."""
     return (side * 1e6 + ROUNDER - ROUNDER) / 1e6 if -FAR_AWAY < side < FAR_AWAY else copysign(FAR_AWAY, side)
 
 

@@ -1,4 +1,4 @@
-"""How the stage gets at machine code without knowing where it comes from."""
+"""Gives the stage the machine code of its compilable functions, without an import of the native tier."""
 
 from collections.abc import Callable
 from typing import Any

@@ -11,7 +11,7 @@ from blockvm.stage.cache import Cache
 from blockvm.stage.drawable import GHOST, Drawable, Size
 from blockvm.stage.kernels import Kernels
 from blockvm.stage.pen import Pen
-from blockvm.stage.text.speech import Speech, Talker
+from blockvm.stage.text.speech import BubbleState, Speech
 
 if TYPE_CHECKING:
     import pygame
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from blockvm.stage.drawing.compositor import Compositor
     from blockvm.stage.drawing.tiles import Tiles
     from blockvm.stage.pen.layer import Layer
-    from blockvm.stage.sensing.outlines import Outlines
+    from blockvm.stage.sensing.hulls import Hulls
     from blockvm.stage.sensing.senses import Senses
     from blockvm.stage.text.bubbles import Bubbles
 
@@ -61,14 +61,14 @@ class Scene:
         from blockvm.stage.sensing.senses import Senses
 
         self._senses = self._senses or Senses(
-            self.layers, self._tiles, self._outlines, self.pen, self.size, self._touches_off_stage
+            self.layers, self._tiles, self._hulls, self.pen, self.size, self._touches_off_stage
         )
         return self._senses
 
     def pick(self, x: float, y: float) -> Drawable | None:
-        """The sprite that a click lands on. It passes through one that is wholly a ghost, and stops at a bubble."""
-        for each in reversed(self.speech.stacking()):
-            if isinstance(each, Talker):
+        """The sprite under a click. A sprite whose ghost effect is 100 lets it through, and a bubble blocks it."""
+        for each in reversed(self.speech.draw_order()):
+            if isinstance(each, BubbleState):
                 if self._bubbles.covers(each, x, y):
                     return None
             elif each.visible and each.effects[GHOST] < 100 and self.senses.touching_point(each, x, y):
@@ -105,10 +105,10 @@ class Scene:
         return Bands(self._tiles.textures, self.kernels)
 
     @cached_property
-    def _outlines(self) -> Outlines:
-        from blockvm.stage.sensing.outlines import Outlines
+    def _hulls(self) -> Hulls:
+        from blockvm.stage.sensing.hulls import Hulls
 
-        return Outlines(self._tiles.textures, self.cache)
+        return Hulls(self._tiles.textures, self.cache)
 
     @cached_property
     def _compositor(self) -> Compositor:
@@ -120,4 +120,4 @@ class Scene:
     def _bubbles(self) -> Bubbles:
         from blockvm.stage.text.bubbles import Bubbles
 
-        return Bubbles(self._outlines, self.cache, self.size)
+        return Bubbles(self._hulls, self.cache, self.size)

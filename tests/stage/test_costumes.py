@@ -1,4 +1,5 @@
 import base64
+import io
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 from PIL import Image, ImageFont
 
 from blockvm import limits
+from blockvm.stage.costumes.decoding import decode
 from blockvm.stage.text import typefaces
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
@@ -153,6 +155,17 @@ def test_too_many_pixels_are_refused_before_they_are_decoded(studio, monkeypatch
     monkeypatch.setattr(limits, "IMAGE_PIXELS", 15)
     assert studio.costume(studio.file()).width == studio.svg(embedded(studio.file())).picture(1).width == 128
     assert ["pixels" in warning.title for warning in studio.warnings] == [True, True]
+
+
+def test_the_bitmaps_of_an_embedded_svg_are_counted_as_they_are_decoded(studio, monkeypatch):
+    Image.new("P", (4, 4)).save(gif := io.BytesIO(), "GIF")
+    inner = f'<svg viewBox="0 0 20 20">{embedded(gif.getvalue()) * 50}</svg>'
+    decoded = []
+    monkeypatch.setattr(limits, "IMAGE_PIXELS", 40)
+    monkeypatch.setattr("blockvm.stage.costumes.embedded.decode", lambda data: decoded.append(data) or decode(data))
+    studio.svg(embedded(inner.encode(), "image/svg+xml")).picture(1)
+    assert ["pixels" in warning.title for warning in studio.warnings] == [True]
+    assert len(decoded) == 2
 
 
 def test_a_vast_svg_is_drawn_coarsely(studio, monkeypatch):

@@ -108,7 +108,7 @@ def test_ink_stays_until_it_is_cleared(studio):
 
 
 def test_a_full_queue_is_drawn_and_not_lost(studio, monkeypatch):
-    monkeypatch.setattr(queue, "MOST_STROKES", queue.FIRST_CAPACITY)
+    monkeypatch.setattr(queue, "MAX_STROKES", queue.INITIAL_CAPACITY)
     for step in range(3000):
         studio.scene.pen.queue.add_stroke(step % 100, step // 100, step % 100, step // 100, 1, 0, 1)
     assert np.count_nonzero(studio.pixels()[:, :, 0] == 0) == 3000

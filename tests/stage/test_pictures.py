@@ -66,7 +66,7 @@ def test_vectors_stay_sharp_in_a_large_window(studio, zoom):
 def test_a_sprite_far_larger_than_the_stage_has_no_seams_and_takes_little_memory(studio, direction, zoom):
     studio.add(studio.block("red", 200, 200), size=1e5, direction=direction)
     assert (studio.pixels(zoom) == RED).all()
-    assert studio.scene.cache.held < 40e6
+    assert studio.scene.cache.bytes_used < 40e6
 
 
 @pytest.mark.parametrize(
@@ -140,13 +140,13 @@ def test_the_cache_is_bounded_and_forgetting_changes_nothing(studio):
     for step in range(200):
         studio.change(sprite, direction=step, effects={"color": step + 1})
         studio.scene.draw(surface)
-    assert studio.scene.cache.held <= 16 * 4 * 480 * 360
+    assert studio.scene.cache.bytes_used <= 16 * 4 * 480 * 360
     studio.change(sprite, direction=10, effects={})
     assert (studio.pixels() == before).all()
 
 
 def test_costumes_that_are_forgotten_are_drawn_again(studio, monkeypatch):
-    monkeypatch.setattr("blockvm.stage.drawing.compositor.STAGES_KEPT", 0)
+    monkeypatch.setattr("blockvm.stage.drawing.compositor.MIN_CACHED_SCREENS", 0)
     textures = studio.scene._tiles.textures
     textures.budget = 50_000
     sprites = [studio.add(studio.block(f"rgb({shade},0,0)", 100, 100), x=shade - 100) for shade in range(0, 200, 20)]

@@ -127,7 +127,7 @@ def set_y(sprite: Sprite, y: float) -> None:
 def bounce_off_edge(sprite: Sprite) -> None:
     # Far from the edges `_bounce` can be skipped, unless it would compute or discard the sprite's convex hull, which
     # affects sensing.
-    if (sprite.outline is None) == sprite.visible or sprite.overhang() > -0.5:
+    if (sprite.hull is None) == sprite.visible or sprite.overhang() > -0.5:
         _bounce(sprite)
 
 

@@ -179,20 +179,20 @@ class Sprite(Drawable):
     @compilable
     def resize(self, percent: float) -> None:
         if not self.is_stage:
-            if self.costume.most_scale < 0:
+            if self.costume.max_scale < 0:
                 self._find_size_limits()
-            before, self.size = self.size, clamp(percent / 100, self.costume.least_scale, self.costume.most_scale) * 100
+            before, self.size = self.size, clamp(percent / 100, self.costume.min_scale, self.costume.max_scale) * 100
             self.invalidate(self.size != before)
 
     def _find_size_limits(self) -> None:
         costume = self.costume
         if not self.fence.is_enabled:
-            costume.least_scale, costume.most_scale = 0.0, inf
+            costume.min_scale, costume.max_scale = 0.0, inf
             return
         costume.measure()
         widest, tallest = (MAX_STAGES * side for side in self.runtime.scene.size)
-        costume.least_scale = min(1.0, quotient(MIN_SIDE, min(costume.width, costume.height)))
-        costume.most_scale = min(quotient(widest, costume.width), quotient(tallest, costume.height))
+        costume.min_scale = min(1.0, quotient(MIN_SIDE, min(costume.width, costume.height)))
+        costume.max_scale = min(quotient(widest, costume.width), quotient(tallest, costume.height))
 
     @compilable
     def set_costume(self, index: float) -> None:
@@ -200,7 +200,7 @@ class Sprite(Drawable):
         costume = costumes[position := wrap_index(index, len(costumes))]
         changed = costume is not self.costume
         if changed:
-            self.costume, self.costume_index, self.outline = costume, position, None
+            self.costume, self.costume_index, self.hull = costume, position, None
         self.invalidate(changed)
 
     @compilable
@@ -209,7 +209,7 @@ class Sprite(Drawable):
         if amount != amount:
             amount = 0.0
         if COLOR < effect < BRIGHTNESS and amount != self.effects[effect]:
-            self.outline = None
+            self.hull = None
         elif effect >= BRIGHTNESS:
             amount = clamp(amount, 0.0 if effect == GHOST else -100.0, 100.0)
         self.effects[effect] = amount

@@ -1,4 +1,4 @@
-"""Mends the ADPCM files that Scratch 2 wrote, which the mixer reads more strictly than Scratch does."""
+"""Repairs the ADPCM files that Scratch 2 wrote, which the mixer reads more strictly than Scratch does."""
 
 import struct
 from typing import NamedTuple
@@ -8,15 +8,15 @@ BLOCK_HEADER = 4
 """In bytes. It holds the first sample of its block, and each byte after it holds two more."""
 
 
-class Mended(NamedTuple):
+class Repaired(NamedTuple):
     data: bytes
     """A WAV file of whole blocks, since the mixer drops a last one that is short."""
     seconds: float
     """Without the padding."""
 
 
-def mend(data: bytes) -> Mended | None:
-    """None if the file is not ADPCM with one channel. As in Scratch, its stated block size and length do not count."""
+def repair(data: bytes) -> Repaired | None:
+    """None unless the file is mono ADPCM. As in Scratch, its stated block size and length are ignored."""
     chunks = _chunks(data) if data.startswith(b"RIFF") else {}
     if len(header := chunks.get(b"fmt ", b"")) < 20 or not (samples := chunks.get(b"data")):
         return None
@@ -28,7 +28,7 @@ def mend(data: bytes) -> Mended | None:
     blocks, rest = divmod(len(samples), block_size)
     header = struct.pack("<HHIIHHHH", IMA_ADPCM, 1, rate, rate // 2, block_size, 4, 2, per_block)
     body = _chunk(b"fmt ", header) + _chunk(b"data", bytes(samples) + bytes(-rest % block_size))
-    return Mended(_chunk(b"RIFF", b"WAVE" + body), (blocks * per_block + _samples_in(rest)) / rate)
+    return Repaired(_chunk(b"RIFF", b"WAVE" + body), (blocks * per_block + _samples_in(rest)) / rate)
 
 
 def _samples_in(block_size: int) -> int:

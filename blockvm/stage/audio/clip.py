@@ -22,7 +22,7 @@ class Clip(NamedTuple):
 
 
 def recorded(samples: NDArray[np.int16]) -> Clip:
-    """From rows of one sample, or of a left and a right one."""
+    """A clip that interpolates recorded frames, which may be mono or stereo."""
 
     def at(times: Times) -> Samples:
         places = times * RATE

@@ -1,4 +1,4 @@
-"""The speaker that is heard, on pygame's mixer."""
+"""The `Speaker` that plays through pygame's mixer."""
 
 import time
 from functools import cached_property
@@ -14,7 +14,7 @@ from blockvm.stage.audio.voice import Voice
 from blockvm.stage.quiet import muted_errors
 
 CHANNELS = 128
-MOST_NOTES = 31
+MAX_NOTES = 31
 """Scratch leaves out a note or drum while this many are sounding."""
 BUFFER_SAMPLES = 1024
 
@@ -108,7 +108,7 @@ class MixerSpeaker(Speaker):
 
     def _play_music(self, clip: Clip, volume: float) -> None:
         self._forget_finished()
-        if len(self._notes) < MOST_NOTES and (voice := self._start(clip, Tone(volume))):
+        if len(self._notes) < MAX_NOTES and (voice := self._start(clip, Tone(volume))):
             self._notes.append(voice)
 
     def _start(self, clip: Clip, tone: Tone, whole: pygame.Sound | None = None) -> Voice | None:

@@ -7,7 +7,7 @@ import pygame
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.model import Sound
-from blockvm.stage.audio.adpcm import mend
+from blockvm.stage.audio.adpcm import repair
 from blockvm.stage.audio.clip import RATE
 from blockvm.stage.cache import Cache
 from blockvm.translation import titled, tr, tr_noop
@@ -34,7 +34,7 @@ class Recordings:
         if sound.data in self._silent or not (decoded := self._decode_or_warn(sound)):
             self._silent.add(sound.data)
             return None
-        self._decoded.keep(sound.data, decoded, int(decoded.get_length() * BYTES_A_SECOND))
+        self._decoded.put(sound.data, decoded, int(decoded.get_length() * BYTES_A_SECOND))
         return decoded
 
     def _decode_or_warn(self, sound: Sound) -> pygame.Sound | None:
@@ -49,7 +49,7 @@ class Recordings:
 
 
 class Unplayable(Exception):
-    """Its argument says what is wrong with the sound."""
+    """Its argument is the title of the warning."""
 
 
 def _decode(data: bytes, name: str) -> pygame.Sound | None:
@@ -62,8 +62,8 @@ def _decode(data: bytes, name: str) -> pygame.Sound | None:
         raise Unplayable(
             titled("unplayable-sound", 'the sound "{name}" is an MP4 (AAC) file, which blockvm cannot play', name=name)
         )
-    if mended := mend(data):
-        data = mended.data
+    if repaired := repair(data):
+        data = repaired.data
     try:
         # The header is read first, since a small file can hold hours of sound.
         header = TinyTag.get(file_obj=io.BytesIO(data), tags=False)
@@ -87,6 +87,6 @@ def _decode(data: bytes, name: str) -> pygame.Sound | None:
                 "unplayable-sound", 'the sound "{name}" is damaged, or is not a WAV, MP3, Ogg or FLAC file', name=name
             )
         ) from None
-    if mended:
-        decoded = pygame.sndarray.make_sound(pygame.sndarray.samples(decoded)[: round(mended.seconds * RATE)])
+    if repaired:
+        decoded = pygame.sndarray.make_sound(pygame.sndarray.samples(decoded)[: round(repaired.seconds * RATE)])
     return decoded if decoded.get_length() else None

@@ -18,7 +18,7 @@ class Tone(NamedTuple):
 
 
 class Speaker:
-    """The silent speaker of a run with no sound device. The runtime times sounds itself, so nothing is missed."""
+    """The base class, which is silent. The runtime times sounds itself, so scripts behave the same with it."""
 
     def seconds(self, sound: Sound) -> float:
         """How long a sound lasts at its own pitch."""

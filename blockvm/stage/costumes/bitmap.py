@@ -6,7 +6,7 @@ import struct
 from typing import TYPE_CHECKING
 
 from blockvm import limits, model
-from blockvm.stage.costumes.artwork import PNG_START
+from blockvm.stage.costumes.skin import PNG_START
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,7 +23,7 @@ class Bitmap:
         self.width, self.height = width / source.resolution, height / source.resolution
         self.center = center_x / source.resolution, center_y / source.resolution
 
-    def picture(self, detail: float) -> Image:
+    def picture(self, density: float) -> Image:
         from PIL.Image import Resampling
 
         from blockvm.stage.costumes.decoding import decode
@@ -34,12 +34,12 @@ class Bitmap:
             return picture.resize((2 * picture.width, 2 * picture.height), Resampling.NEAREST)
         return picture
 
-    def silhouette(self, detail: float) -> None:
+    def silhouette(self, density: float) -> None:
         return None
 
 
 def _size(data: bytes) -> tuple[int, int]:
-    """Nearly all are PNG files, whose size is at a fixed place unless Exif data turns them."""
+    """Reads a PNG's size from its header, without Pillow. Other formats, and PNGs with Exif data, need Pillow."""
     if data.startswith(PNG_START) and (pixels_start := data.find(b"IDAT")) > 24 and b"eXIf" not in data[:pixels_start]:
         width, height = struct.unpack_from(">II", data, len(PNG_START))
         if 0 < width * height <= limits.IMAGE_PIXELS:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from PIL import Image, PngImagePlugin, UnidentifiedImageError
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import PNG_START, DamagedError
+from blockvm.stage.costumes.skin import PNG_START, DamagedError
 from blockvm.translation import tr
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
@@ -27,11 +27,11 @@ class TooLargeError(DamagedError):
 
 @contextmanager
 def opened(data: bytes) -> Iterator[Image.Image]:
-    """A picture whose header has been read. A fault in it, now or while it is in use, raises DamagedError."""
+    """Opens a picture without decoding it. A fault in the file, now or inside the `with`, raises DamagedError."""
     try:
         with warnings.catch_warnings(action="ignore"):
             # Asking Pillow what a file is makes it load the readers of other formats.
-            file = io.BytesIO(without_remarks(data))
+            file = io.BytesIO(without_unused_chunks(data))
             image = PngImagePlugin.PngImageFile(file) if data.startswith(PNG_START) else Image.open(file, "r", FORMATS)
             if image.width * image.height > limits.IMAGE_PIXELS:
                 raise TooLargeError
@@ -44,7 +44,7 @@ def opened(data: bytes) -> Iterator[Image.Image]:
         raise DamagedError(tr("its file is damaged ({english})", english=error)) from error
 
 
-def without_remarks(data: bytes) -> bytes:
+def without_unused_chunks(data: bytes) -> bytes:
     """A browser skips the chunks of a PNG that it has no use for, where Pillow would refuse long or damaged ones."""
     if not data.startswith(PNG_START):
         return data
@@ -69,12 +69,12 @@ def is_plain(image: Image.Image) -> bool:
 
 
 def decode(data: bytes) -> Image.Image:
-    """In RGBA."""
+    """Decodes to RGBA, applying the Exif orientation, colour profile and gamma."""
     with opened(data) as image:
-        profile, gamma, is_turned = image.info.get("icc_profile"), _gamma(image), _orientation(image) != 1
+        profile, gamma, is_rotated = image.info.get("icc_profile"), _gamma(image), _orientation(image) != 1
         if image.format == "PNG":
             image = _with_8_bits(image, data)
-        if is_turned:
+        if is_rotated:
             from PIL import ImageOps
 
             image = ImageOps.exif_transpose(image)
@@ -102,22 +102,22 @@ def _gamma(image: Image.Image) -> float:
 
 def _with_8_bits(image: Image.Image, data: bytes) -> Image.Image:
     """Pillow clips 16-bit greys, and leaves a transparent colour at the depth of the file."""
-    depth, clear = data[len(PNG_START) + 8], image.info.get("transparency")
+    depth, transparent = data[len(PNG_START) + 8], image.info.get("transparency")
     if image.mode.startswith("I"):
         import numpy as np
 
         levels = np.asarray(image)
-        alpha = np.where(levels == clear, 0, 255)
+        alpha = np.where(levels == transparent, 0, 255)
         return Image.fromarray(np.dstack([levels >> 8, alpha]).astype(np.uint8))
-    if image.mode == "RGB" and depth == 16 and clear:
-        image.info["transparency"] = tuple(level >> 8 for level in clear)
-    elif image.mode == "L" and depth < 8 and clear is not None and clear < 2**depth:
-        image.info["transparency"] = clear * 255 // (2**depth - 1)
+    if image.mode == "RGB" and depth == 16 and transparent:
+        image.info["transparency"] = tuple(level >> 8 for level in transparent)
+    elif image.mode == "L" and depth < 8 and transparent is not None and transparent < 2**depth:
+        image.info["transparency"] = transparent * 255 // (2**depth - 1)
     return image
 
 
 def _in_srgb(image: Image.Image, picture: Image.Image, profile: bytes) -> Image.Image:
-    """Screenshots and photographs often have a wider range of colours. A damaged profile is ignored."""
+    """Converts from a colour profile, as screenshots and photographs often have. A damaged one is ignored."""
     from PIL import ImageCms
 
     with suppress(ImageCms.PyCMSError, OSError):

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 LENGTH = re.compile(rf"\s*({NUMBER.pattern})([a-z%]*)\s*")
-STEPS_IN = {"": 1.0, "px": 1.0, "pt": 96 / 72, "pc": 16.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4}
+STEPS_PER_UNIT = {"": 1.0, "px": 1.0, "pt": 96 / 72, "pc": 16.0, "in": 96.0, "cm": 96 / 2.54, "mm": 96 / 25.4}
 TRANSFORM = re.compile(r"\b(matrix|translate|scale|rotate|skewX|skewY)\s*\(([^()]*)\)")
 
 
@@ -18,7 +18,7 @@ def numbers(text: str) -> list[float]:
 def length(text: str | None, whole: float = 0.0, em: float = 16.0, default: float = 0.0) -> float:
     """In steps. A percentage is a share of `whole`."""
     match = LENGTH.fullmatch(text or "")
-    unit = match and {"%": whole / 100, "em": em}.get(match[2], STEPS_IN.get(match[2]))
+    unit = match and {"%": whole / 100, "em": em}.get(match[2], STEPS_PER_UNIT.get(match[2]))
     if not match or unit is None:
         return default
     steps = float(match[1]) * unit
@@ -43,10 +43,10 @@ class Box(NamedTuple):
 
 
 class Matrix(NamedTuple):
-    """Where the two axes and the origin go."""
+    """An affine transform, as the images of the two unit vectors and of the origin."""
 
-    across: complex = 1
-    down: complex = 1j
+    x_axis: complex = 1
+    y_axis: complex = 1j
     shift: complex = 0
 
     @classmethod
@@ -57,39 +57,39 @@ class Matrix(NamedTuple):
         return matrix
 
     def __matmul__(self, inner: "Matrix") -> "Matrix":
-        return Matrix(self.direction(inner.across), self.direction(inner.down), self.point(inner.shift))
+        return Matrix(self.direction(inner.x_axis), self.direction(inner.y_axis), self.point(inner.shift))
 
     def __str__(self) -> str:
         return f"matrix({' '.join(f'{part.real} {part.imag}' for part in self)})"
 
     def direction(self, vector: complex) -> complex:
-        return vector.real * self.across + vector.imag * self.down
+        return vector.real * self.x_axis + vector.imag * self.y_axis
 
     def point(self, point: complex) -> complex:
         return self.direction(point) + self.shift
 
     def points(self, points: Iterable[complex]) -> list[complex]:
-        across, down, shift = self
-        return [point.real * across + point.imag * down + shift for point in points]
+        x_axis, y_axis, shift = self
+        return [point.real * x_axis + point.imag * y_axis + shift for point in points]
 
     @property
-    def only_moves(self) -> bool:
-        return self.across == 1 and self.down == 1j
+    def is_translation(self) -> bool:
+        return self.x_axis == 1 and self.y_axis == 1j
 
     @property
     def mean_scale(self) -> float:
         """The root mean square of the scales along the x axis and at right angles to it."""
-        along = math.hypot(self.across.real, self.across.imag)
-        area = (self.across.conjugate() * self.down).imag
-        other = area / along if along else math.hypot(self.down.real, self.down.imag)
+        along = math.hypot(self.x_axis.real, self.x_axis.imag)
+        area = (self.x_axis.conjugate() * self.y_axis).imag
+        other = area / along if along else math.hypot(self.y_axis.real, self.y_axis.imag)
         return math.hypot(along, other) / math.sqrt(2)
 
 
 IDENTITY = Matrix()
 
 
-def turn(degrees: float) -> complex:
-    """What to multiply a point by, to turn it clockwise about the origin."""
+def rotation(degrees: float) -> complex:
+    """The complex factor that rotates a point clockwise about the origin."""
     angle = math.radians(degrees % 360)
     return complex(math.cos(angle), math.sin(angle))
 
@@ -106,7 +106,7 @@ def _transform(name: str, values: list[float]) -> Matrix:
         case "scale":
             return Matrix(a, 1j * (b or a))
         case "rotate":
-            return Matrix(turn(a), 1j * turn(a), complex(b, c) * (1 - turn(a)))
+            return Matrix(rotation(a), 1j * rotation(a), complex(b, c) * (1 - rotation(a)))
         case "skewX":
-            return Matrix(down=complex(math.tan(math.radians(a)), 1))
-    return Matrix(across=complex(1, math.tan(math.radians(a))))
+            return Matrix(y_axis=complex(math.tan(math.radians(a)), 1))
+    return Matrix(x_axis=complex(1, math.tan(math.radians(a))))

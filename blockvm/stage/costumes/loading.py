@@ -9,7 +9,7 @@ from blockvm.stage.costumes.svg import linked_id, read_svg
 
 
 def load_svg(data: bytes) -> Element:
-    """The tree has a view box, and all its styles in attributes."""
+    """The result always has a view box, and its CSS has been moved into attributes."""
     root = read_svg(data)
     flatten(root)
     if not root.get("viewBox"):

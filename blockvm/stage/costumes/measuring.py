@@ -6,18 +6,18 @@ from xml.etree.ElementTree import Element
 
 from blockvm.stage.costumes.flattening import plain_number
 from blockvm.stage.costumes.geometry import IDENTITY, Box, Matrix, length, numbers
-from blockvm.stage.costumes.lettering import inherited_style, text_box
 from blockvm.stage.costumes.paths import parse_path
 from blockvm.stage.costumes.styles import apply_styles
 from blockvm.stage.costumes.svg import DEFINITIONS, SHAPES
+from blockvm.stage.costumes.text_layout import inherited_style, text_box
 
-UNSIZED = (300.0, 150.0)
+DEFAULT_SIZE = (300.0, 150.0)
 """The width and height that a browser gives a picture that states none."""
 
 
 def fit_view_box(root: Element) -> None:
-    """Sizes a flattened SVG to its shapes, with room on each side for half of the widest outline, drawn or not."""
-    page = length(root.get("width"), default=UNSIZED[0]), length(root.get("height"), default=UNSIZED[1])
+    """Sets a flattened SVG's view box to its shapes' bounds, plus half the widest stroke, whether drawn or not."""
+    page = length(root.get("width"), default=DEFAULT_SIZE[0]), length(root.get("height"), default=DEFAULT_SIZE[1])
     styled = deepcopy(root)
     apply_styles(styled)
     left, top, width, height = Box.around(list(_corners(styled, IDENTITY, {}, page)))
@@ -63,15 +63,15 @@ def _box(shape: Element, page: tuple[float, float]) -> Box | None:
 
 
 def _viewport(element: Element, page: tuple[float, float]) -> Matrix:
-    """An <svg> inside another puts its view box in the middle of its own rectangle."""
+    """The transform of a nested <svg>, which centres its view box in its own rectangle."""
     if element.tag != "svg":
         return IDENTITY
     corner = complex(length(element.get("x"), page[0]), length(element.get("y"), page[1]))
     view = numbers(element.get("viewBox", ""))
     if len(view) != 4 or min(view[2:]) <= 0:
         return Matrix(shift=corner)
-    left, top, across, down = view
+    left, top, view_width, view_height = view
     width, height = length(element.get("width", "100%"), page[0]), length(element.get("height", "100%"), page[1])
-    scale = min(width / across, height / down)
-    middle = complex(left + across / 2, top + down / 2)
+    scale = min(width / view_width, height / view_height)
+    middle = complex(left + view_width / 2, top + view_height / 2)
     return Matrix(scale, 1j * scale, corner + complex(width, height) / 2 - scale * middle)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from blockvm.stage.costumes.geometry import NUMBER, Box, Matrix, numbers, turn
+from blockvm.stage.costumes.geometry import NUMBER, Box, Matrix, numbers, rotation
 
 COMMAND = re.compile(r"([MLHVCSQTAZmlhvcsqtaz])([-+\d.,\seE]*)([^MLHVCSQTAZmlhvcsqtaz]?)")
 ARC_PARTS = [*[NUMBER.pattern] * 3, "[01]", "[01]", *[NUMBER.pattern] * 2]
@@ -21,7 +21,7 @@ class Outline(NamedTuple):
     commands: list[str]
     """Each is M, L, C or Z."""
     points: list[complex]
-    """Those of all the commands, one after the other."""
+    """The points of all the commands, in order."""
 
     def transformed(self, matrix: Matrix) -> "Outline":
         return Outline(self.commands, matrix.points(self.points))
@@ -45,18 +45,18 @@ class Outline(NamedTuple):
         for a, b, c, d in curves:
             # A curve stays between its control points, so few need solving.
             if not (xs[0] <= b.real <= xs[1] and xs[0] <= c.real <= xs[1]):
-                xs += _extremes(a.real, b.real, c.real, d.real)
+                xs += _extrema(a.real, b.real, c.real, d.real)
             if not (ys[0] <= b.imag <= ys[1] and ys[0] <= c.imag <= ys[1]):
-                ys += _extremes(a.imag, b.imag, c.imag, d.imag)
+                ys += _extrema(a.imag, b.imag, c.imag, d.imag)
         return [complex(min(xs), min(ys)), complex(max(xs), max(ys))]
 
 
 def parse_path(text: str) -> Outline:
-    """As in a browser, what comes before a mistake counts."""
+    """As in a browser, the path is kept up to its first error."""
     commands, points = outline = Outline([], [])
     here = start = handle = 0j
     previous = ""
-    for letter, values in _steps(text):
+    for letter, values in _segments(text):
         kind = letter.upper()
         origin = 0j if letter == kind else here
         if kind != "M" and not previous:
@@ -95,7 +95,7 @@ def parse_path(text: str) -> Outline:
     return outline
 
 
-def _steps(text: str) -> Iterator[tuple[str, list[float]]]:
+def _segments(text: str) -> Iterator[tuple[str, list[float]]]:
     """Each command with one set of its arguments."""
     for letter, arguments, mistake in COMMAND.findall(text):
         if letter in "Zz":
@@ -115,10 +115,10 @@ def _steps(text: str) -> Iterator[tuple[str, list[float]]]:
 
 def _arc_numbers(text: str) -> list[float]:
     values: list[float] = []
-    place = 0
-    while arc := ARC.match(text, place):
+    position = 0
+    while arc := ARC.match(text, position):
         values += map(float, arc.groups())
-        place = arc.end()
+        position = arc.end()
     return values
 
 
@@ -129,16 +129,16 @@ def _arc(
     if not (radius_x and radius_y):
         return []
     # The arc is worked out on the circle of radius 1 that `stretch` turns into the ellipse.
-    axis = turn(degrees)
+    axis = rotation(degrees)
     stretch = Matrix(abs(radius_x) * axis, abs(radius_y) * 1j * axis, (start + end) / 2)
     half = (end - start) / 2 * axis.conjugate()
     half = complex(half.real / abs(radius_x), half.imag / abs(radius_y))
-    reach = math.hypot(half.real, half.imag)
-    if not 1e-12 < reach < 1e12:
+    half_chord = math.hypot(half.real, half.imag)
+    if not 1e-12 < half_chord < 1e12:
         return []
-    rise = math.sqrt(max(1 - reach * reach, 0))
-    center = 1j * half / reach * (rise if large != sweep else -rise)
-    angle = 2 * math.atan2(reach, -rise if large else rise) * (1 if sweep else -1)
+    rise = math.sqrt(max(1 - half_chord * half_chord, 0))
+    center = 1j * half / half_chord * (rise if large != sweep else -rise)
+    angle = 2 * math.atan2(half_chord, -rise if large else rise) * (1 if sweep else -1)
     count = math.ceil(abs(angle) / (math.pi / 4))
     spokes = [(-half - center) * cmath.exp(1j * angle * step / count) for step in range(count + 1)]
     tangent = 4j / 3 * math.tan(angle / count / 4)
@@ -146,8 +146,8 @@ def _arc(
     return [*stretch.points(curves[:-1]), end]
 
 
-def _extremes(a: float, b: float, c: float, d: float) -> list[float]:
-    """The values at which one coordinate of a cubic Bézier curve turns back."""
+def _extrema(a: float, b: float, c: float, d: float) -> list[float]:
+    """The local extrema of one coordinate of a cubic Bézier curve."""
     square, linear, constant = d - a + 3 * (b - c), 2 * (a - 2 * b + c), b - a
     discriminant = linear * linear - 4 * square * constant
     if not discriminant >= 0:

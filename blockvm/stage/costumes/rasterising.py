@@ -1,4 +1,4 @@
-"""Turns SVG that has been made safe into pixels."""
+"""Turns sanitised SVG into pixels."""
 
 import io
 import sys
@@ -9,7 +9,7 @@ import resvg_py
 from PIL import Image, PngImagePlugin
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.stage.text.typefaces import ARIMO, SERIF
 from blockvm.translation import tr
 
@@ -18,11 +18,11 @@ LONG_JOB = 1_000_000_000
 """Pixels times elements: past this, drawing could take many seconds if the shapes are large."""
 
 
-def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Sequence[str] = ()) -> Image.Image:
-    """Draws SVG elements in RGBA, with `detail` pixels for each of their units."""
+def rasterise(markup: str, size: tuple[int, int], density: float, font_files: Sequence[str] = ()) -> Image.Image:
+    """Draws SVG elements in RGBA, with `density` pixels for each of their units."""
     if 0 in size:
         return Image.new("RGBA", (1, 1))
-    frame = f'width="{size[0]}" height="{size[1]}" viewBox="0 0 {size[0] / detail} {size[1] / detail}"'
+    frame = f'width="{size[0]}" height="{size[1]}" viewBox="0 0 {size[0] / density} {size[1] / density}"'
     options: dict[str, Any] = {
         "svg_string": f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{markup}</svg>',
         "dpi": 96,
@@ -33,8 +33,8 @@ def rasterise(markup: str, size: tuple[int, int], detail: float, font_files: Seq
         "serif_family": SERIF.family,
         "sans_serif_family": ARIMO.family,
     }
-    may_be_endless = "<pattern" in markup or ' filter="' in markup or size[0] * size[1] * markup.count("<") > LONG_JOB
-    png = _draw_apart(options) if may_be_endless else _draw(options)
+    may_be_slow = "<pattern" in markup or ' filter="' in markup or size[0] * size[1] * markup.count("<") > LONG_JOB
+    png = _draw_in_subprocess(options) if may_be_slow else _draw(options)
     picture = PngImagePlugin.PngImageFile(io.BytesIO(png))
     picture.load()
     return picture
@@ -50,8 +50,8 @@ def _draw(options: dict[str, Any]) -> bytes:
         raise DamagedError(tr("its SVG cannot be drawn ({english})", english=error)) from error
 
 
-def _draw_apart(options: dict[str, Any]) -> bytes:
-    """Another process can be timed out, and the rasteriser ends its own if a pattern's tile does not fit in memory."""
+def _draw_in_subprocess(options: dict[str, Any]) -> bytes:
+    """Draws in a subprocess, which can be timed out. The rasteriser also aborts if a pattern's tile is too large."""
     import json
     import subprocess
 

@@ -1,4 +1,4 @@
-"""Works out an SVG's CSS and writes it into attributes, so that no later step needs to know about styles."""
+"""Resolves an SVG's CSS into attributes, so that no later step needs to know about styles."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.translation import tr
 
 COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -22,7 +22,7 @@ PROPERTY = re.compile(
     r"|display|opacity|overflow|paint-order|vector-effect|visibility|white-space|writing-mode"
 )
 ONLY_IN_STYLE = ("isolation", "mix-blend-mode")
-LONGEST_VALUE = 1000
+MAX_VALUE_LENGTH = 1000
 """Variables that use each other could otherwise double in length at every level."""
 
 Declarations = tuple[tuple[str, str, bool], ...]
@@ -45,40 +45,42 @@ def apply_styles(root: Element) -> None:
 class _Cascade:
     def __init__(self, sheets: str) -> None:
         self._rules: dict[str, list[Rule]] = {}
-        """By one of the marks that the styled element must have."""
+        """Indexed by one simple selector (a tag, class or id) that the styled element must match."""
         self._work = 0
-        self._count(len(sheets) // 4)
+        self._charge(len(sheets) // 4)
         for rule in _rules(sheets):
             self._rules.setdefault(min(rule.selector[-1]), []).append(rule)
 
     def apply(self, element: Element, ancestry: list[set[str]], variables: dict[str, str]) -> None:
         declarations = _declarations(element.attrib.pop("style", ""))
         if self._rules:
-            ancestry = [*ancestry, _marks(element, is_root=not ancestry)]
+            ancestry = [*ancestry, _simple_selectors(element, is_root=not ancestry)]
             declarations = (*self._matching(ancestry), *declarations)
         if declarations:
             values = {name: value for name, value, _ in sorted(declarations, key=lambda each: each[2])}
-            if own := {name: _filled(value, variables) for name, value in values.items() if name.startswith("--")}:
+            if own := {
+                name: _with_variables(value, variables) for name, value in values.items() if name.startswith("--")
+            }:
                 variables = variables | own
-                self._count(len(variables))
+                self._charge(len(variables))
             for name, value in values.items():
-                _set(element, name, _filled(value, variables))
+                _set(element, name, _with_variables(value, variables))
         for name in "fill", "stroke", "stop-color", "color":
             if "(" in (value := element.get(name, "")):
-                element.set(name, SPACED_COLOR.sub(_with_commas, _filled(value, variables)))
+                element.set(name, SPACED_COLOR.sub(_with_commas, _with_variables(value, variables)))
         element[:] = [child for child in element if child.tag != "style"]
         for child in element:
             self.apply(child, ancestry, variables)
 
-    def _count(self, work: int) -> None:
+    def _charge(self, work: int) -> None:
         """Every rule can apply to every element, so a small file could take hours."""
         self._work += work
         if self._work > limits.SVG_SHAPES:
             raise DamagedError(tr("its SVG has too many styles"))
 
     def _matching(self, ancestry: list[set[str]]) -> list[tuple[str, str, bool]]:
-        rules = [rule for mark in ancestry[-1] for rule in self._rules.get(mark, ())]
-        self._count(sum(len(rule.declarations) + len(rule.selector) for rule in rules))
+        rules = [rule for simple in ancestry[-1] for rule in self._rules.get(simple, ())]
+        self._charge(sum(len(rule.declarations) + len(rule.selector) for rule in rules))
         matching = sorted(rule for rule in rules if _matches(rule.selector, ancestry))
         return [declaration for rule in matching for declaration in rule.declarations]
 
@@ -90,10 +92,10 @@ def _rules(sheets: str) -> Iterator[Rule]:
         if piece == "}" and depth == 1:
             for text in selectors.split(","):
                 if selector := _selector(text):
-                    marks = [mark[0] for compound in selector for mark in compound if mark != "*"]
-                    ids, classes = marks.count("#"), marks.count(".") + marks.count(":")
+                    simples = [simple[0] for compound in selector for simple in compound if simple != "*"]
+                    ids, classes = simples.count("#"), simples.count(".") + simples.count(":")
                     order += 1
-                    yield Rule((ids, classes, len(marks)), order, selector, _declarations(body))
+                    yield Rule((ids, classes, len(simples)), order, selector, _declarations(body))
         if piece in ("{", "}"):
             depth = depth + 1 if piece == "{" else max(depth - 1, 0)
         elif depth:
@@ -105,17 +107,19 @@ def _rules(sheets: str) -> Iterator[Rule]:
 def _selector(text: str) -> list[set[str]] | None:
     compounds = [COMPOUND.fullmatch(part) for part in text.replace(">", " ").split()]
     found = [{match[1] or "*", *re.findall(r"[.#:][\w-]+", match[2])} for match in compounds if match]
-    return [marks - {"*"} or marks for marks in found] if len(found) == len(compounds) else None
+    return [simples - {"*"} or simples for simples in found] if len(found) == len(compounds) else None
 
 
-def _marks(element: Element, is_root: bool) -> set[str]:
+def _simple_selectors(element: Element, is_root: bool) -> set[str]:
     classes = (f".{name}" for name in element.get("class", "").split())
     return {"*", element.tag, f"#{element.get('id', '')}", ":root" if is_root else "*", *classes}
 
 
 def _matches(selector: list[set[str]], ancestry: list[set[str]]) -> bool:
     ancestors = iter(ancestry[:-1])
-    return selector[-1] <= ancestry[-1] and all(any(outer <= marks for marks in ancestors) for outer in selector[:-1])
+    return selector[-1] <= ancestry[-1] and all(
+        any(outer <= simples for simples in ancestors) for outer in selector[:-1]
+    )
 
 
 @lru_cache(256)
@@ -134,7 +138,7 @@ def _longhands(name: str, value: str) -> list[tuple[str, str]]:
         return [(f"marker-{place}", value) for place in ("start", "mid", "end")]
     if name != "font":
         return [("background-color" if name == "background" else name, value)]
-    if not (font := FONT.fullmatch(value[:LONGEST_VALUE])):
+    if not (font := FONT.fullmatch(value[:MAX_VALUE_LENGTH])):
         return []
     words = font[1].split()
     weight = next((word for word in words if word.startswith("bold") or word.isdigit()), "normal")
@@ -142,11 +146,11 @@ def _longhands(name: str, value: str) -> list[tuple[str, str]]:
     return [("font-style", style), ("font-weight", weight), ("font-size", font[2]), ("font-family", font[3])]
 
 
-def _filled(value: str, variables: dict[str, str]) -> str:
+def _with_variables(value: str, variables: dict[str, str]) -> str:
     if "var(" not in value:
         return value
-    filled = VARIABLE.sub(lambda use: variables.get(use[1], use[2] or "inherit"), value[:LONGEST_VALUE])
-    return filled[:LONGEST_VALUE].strip()
+    filled = VARIABLE.sub(lambda use: variables.get(use[1], use[2] or "inherit"), value[:MAX_VALUE_LENGTH])
+    return filled[:MAX_VALUE_LENGTH].strip()
 
 
 def _set(element: Element, name: str, value: str) -> None:
@@ -157,7 +161,7 @@ def _set(element: Element, name: str, value: str) -> None:
 
 
 def _with_commas(color: re.Match[str]) -> str:
-    """The rasteriser knows only the older way to write a colour."""
+    """The rasteriser knows only the comma syntax of colours."""
     kind, *channels, alpha = color.groups("1")
     if alpha.endswith("%"):
         alpha = f"{alpha[:-1]}e-2"

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.translation import tr
 
 SHAPES = {"circle", "ellipse", "image", "line", "path", "polygon", "polyline", "rect", "text"}
@@ -38,7 +38,7 @@ def linked_id(value: str | None) -> str | None:
 
 
 def _root_tag(data: bytes) -> re.Match[bytes]:
-    # Starting at the root leaves the DOCTYPE behind, and with it every entity that the file defines.
+    # Starting at the root skips the DOCTYPE, and with it every entity that the file defines.
     tag = next((match for match in ROOT_TAG.finditer(data) if match[1]), None)
     if tag is None:
         raise DamagedError(tr("it is not an SVG picture"))
@@ -71,7 +71,7 @@ class _Reader:
         self._builder = TreeBuilder()
         self._ids: set[str] = set()
         self._dropping = 0
-        """How many of the open tags are, or are inside, one that is dropped whole."""
+        """The nesting depth inside an element of `DROPPED_WHOLE`, or 0 outside one."""
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         if len(self.open_tags) >= limits.SVG_DEPTH:

@@ -9,22 +9,22 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Pixels = NDArray[np.uint32]
-"""0xAARRGGBB, with the colours multiplied by the alpha."""
+"""0xAARRGGBB, with premultiplied alpha."""
 
 
 class Grid:
-    """Its texels lie row after row in one array, with a border of one all round."""
+    """A row-major array of texels, with a border one texel wide."""
 
-    __slots__ = ("detail", "height", "size", "was_used", "width")
+    __slots__ = ("density", "height", "nbytes", "was_used", "width")
 
-    detail: float
+    density: float
     width: float
     height: float
     was_used: bool
 
-    def __init__(self, bordered: np.ndarray, detail: float) -> None:
+    def __init__(self, bordered: np.ndarray, density: float) -> None:
         self.height, self.width = (side - 2.0 for side in bordered.shape)
-        self.detail, self.size, self.was_used = detail, bordered.nbytes, True
+        self.density, self.nbytes, self.was_used = density, bordered.nbytes, True
 
 
 class Texture(Grid):
@@ -34,10 +34,10 @@ class Texture(Grid):
 
     texels: Pixels
 
-    def __init__(self, picture: "Image", detail: float) -> None:
+    def __init__(self, picture: "Image", density: float) -> None:
         rows = np.frombuffer(picture.tobytes("raw", "BGRa"), np.uint32).reshape(picture.height, picture.width)
         bordered = np.pad(rows, 1, "edge")
-        super().__init__(bordered, detail)
+        super().__init__(bordered, density)
         self.texels = bordered.ravel()
 
     def alpha(self) -> np.ndarray:
@@ -47,16 +47,16 @@ class Texture(Grid):
 class Mask(Grid):
     """Where a costume can be touched."""
 
-    __slots__ = ("is_spread", "texels")
+    __slots__ = ("is_dilated", "texels")
 
     texels: NDArray[np.bool_]
-    is_spread: bool
-    """Each texel stands for a square of four, so the picture starts one further up and left."""
+    is_dilated: bool
+    """Each texel is the union of a 2x2 square, as smoothing makes it. The mask then starts one texel earlier."""
 
-    def __init__(self, alpha: np.ndarray, detail: float, is_spread: bool) -> None:
+    def __init__(self, alpha: np.ndarray, density: float, is_dilated: bool) -> None:
         solid = np.pad(alpha != 0, 1)
-        if is_spread:
+        if is_dilated:
             solid = solid[:-1] | solid[1:]
             solid = np.pad(solid[:, :-1] | solid[:, 1:], 1)
-        super().__init__(solid, detail)
-        self.texels, self.is_spread = solid.ravel(), is_spread
+        super().__init__(solid, density)
+        self.texels, self.is_dilated = solid.ravel(), is_dilated

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
     from PIL.Image import Image
 
-    from blockvm.stage.costumes.drawing import Drawing
+    from blockvm.stage.costumes.rendering import Renderer
 
 
 class Vector:
-    """It reads no further than the <svg> tag until it is drawn, if that tag gives its size."""
+    """If the <svg> tag gives the size, the rest of the file is not parsed until it is drawn."""
 
     is_vector = True
 
@@ -33,11 +33,11 @@ class Vector:
         center_x, center_y = source.center or (left + self.width / 2, top + self.height / 2)
         self.center = (center_x - left, center_y - top) if self.width and self.height else (0.0, 0.0)
 
-    def picture(self, detail: float) -> Image:
-        return self._drawing.picture(detail)
+    def picture(self, density: float) -> Image:
+        return self._renderer.picture(density)
 
-    def silhouette(self, detail: float) -> Image | None:
-        return self._drawing.silhouette(detail)
+    def silhouette(self, density: float) -> Image | None:
+        return self._renderer.silhouette(density)
 
     @cached_property
     def _root(self) -> Element:
@@ -46,7 +46,7 @@ class Vector:
         return load_svg(self._data)
 
     @cached_property
-    def _drawing(self) -> Drawing:
-        from blockvm.stage.costumes.drawing import Drawing
+    def _renderer(self) -> Renderer:
+        from blockvm.stage.costumes.rendering import Renderer
 
-        return Drawing(self._root, self._box)
+        return Renderer(self._root, self._box)

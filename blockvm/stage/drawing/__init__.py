@@ -1,1 +1,1 @@
-"""Turns costumes into pixels. Each formula is written once: numpy runs it on arrays, and machine code on numbers."""
+"""Turns costumes into pixels. Each formula is written once: numpy runs it on arrays, machine code on scalars."""

@@ -1,4 +1,4 @@
-"""Draws a queue of sprites and strokes in machine code, on every core: each takes some bands of rows."""
+"""Draws a queue of sprites and strokes in machine code. Each core takes some horizontal bands."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -6,26 +6,26 @@ from functools import cached_property
 
 from blockvm.compilable import compilable
 from blockvm.stage.costumes.texels import Texture
-from blockvm.stage.drawing.painting import Canvas, paint, part_on
+from blockvm.stage.drawing.painting import Canvas, paint, visible_part
 from blockvm.stage.drawing.sampling import View, texture_for
 from blockvm.stage.drawing.textures import Textures
 from blockvm.stage.kernels import Kernels
-from blockvm.stage.pen import spans
+from blockvm.stage.pen import scanline
 from blockvm.stage.pen.queue import STROKE_SIZE, Queue
 
-MOST_THREADS = 8
-BANDS_A_THREAD = 3
-PIXELS_A_THREAD = 40_000
+MAX_THREADS = 8
+BANDS_PER_THREAD = 3
+MIN_PIXELS_PER_THREAD = 40_000
 """Less work than this takes no longer than waking a thread."""
-PIXELS_A_STROKE = 100
-MOST_TEXELS = 30_000_000
-"""The textures of one run of stamps stay in memory until it has been drawn."""
+PIXELS_PER_STROKE = 100
+MAX_BATCH_TEXELS = 30_000_000
+"""Limits a batch of stamps, whose textures all stay in memory until it has been drawn."""
 
 
 class Bands:
     def __init__(self, textures: Textures, kernels: Kernels) -> None:
         self._textures, self._kernels = textures, kernels
-        self._threads = min(os.cpu_count() or 1, MOST_THREADS)
+        self._threads = min(os.cpu_count() or 1, MAX_THREADS)
 
     @property
     def is_ready(self) -> bool:
@@ -37,13 +37,8 @@ class Bands:
         while True:
             textures: list[Texture | None] = []
             pixels = fetch(self._textures, canvas, queue, view, first, textures)
-            threads = max(
-                1,
-                min(
-                    self._threads,
-                    int(pixels + queue.used / STROKE_SIZE * PIXELS_A_STROKE * view.zoom) // PIXELS_A_THREAD,
-                ),
-            )
+            pixels += queue.used / STROKE_SIZE * PIXELS_PER_STROKE * view.zoom
+            threads = max(1, min(self._threads, int(pixels) // MIN_PIXELS_PER_THREAD))
             job = canvas, queue, view, first, textures, threads
             others = [self._pool.submit(draw, *job, thread) for thread in range(1, threads)]
             try:
@@ -63,18 +58,21 @@ class Bands:
 def fetch_textures(
     store: Textures, canvas: Canvas, queue: Queue, view: View, first: int, textures: list[Texture | None]
 ) -> float:
-    """Lists one for each stamp of a run, or None for what cannot show. It gives the number of pixels to be drawn."""
+    """Appends each stamp's texture, or None if it is invisible, for one batch. Returns the pixels to be drawn."""
     pixels = texels = 0.0
     for index in range(first, len(queue.costumes)):
         costume, look = queue.costumes[index], queue.stamp_at(index)[1]
-        left, top, right, bottom = part_on(canvas.box, costume, look, view)
+        left, top, right, bottom = visible_part(canvas.box, costume, look, view)
         if left >= right or top >= bottom or look.ghost >= 100:
             textures.append(None)
             continue
-        made = store.made
+        created_count = store.created_count
         textures.append(texture := texture_for(store, costume, look, view))
         pixels += (right - left) * (bottom - top)
-        if store.made > made and (texels := texels + texture.width * texture.height) > MOST_TEXELS:
+        if (
+            store.created_count > created_count
+            and (texels := texels + texture.width * texture.height) > MAX_BATCH_TEXELS
+        ):
             break
     return pixels
 
@@ -85,7 +83,7 @@ def draw_bands(
 ) -> None:
     """It only reads Python's objects, so it runs without the interpreter lock."""
     left, top, right, bottom = canvas.box
-    count = 1 if threads == 1 else threads * BANDS_A_THREAD
+    count = 1 if threads == 1 else threads * BANDS_PER_THREAD
     band = thread
     while band < count:
         rows = top + (bottom - top) * band // count, top + (bottom - top) * (band + 1) // count
@@ -94,11 +92,11 @@ def draw_bands(
         for index, texture in enumerate(textures, first):
             before, look = queue.stamp_at(index)
             if before > done:
-                spans.draw(part, view.zoom, queue.strokes, done, before)
+                scanline.draw(part, view.zoom, queue.strokes, done, before)
                 done = before
             is_near = (look.y + look.top - 2) * view.zoom < rows[1] and (look.y + look.bottom + 2) * view.zoom > rows[0]
             if is_near and texture is not None:
                 paint(part, queue.costumes[index], look, view, texture)
         if first + len(textures) == len(queue.costumes):
-            spans.draw(part, view.zoom, queue.strokes, done, int(queue.used))
+            scanline.draw(part, view.zoom, queue.strokes, done, int(queue.used))
         band += threads

@@ -1,7 +1,7 @@
 """Arithmetic on colours, all four channels at once: each gets 16 bits of one 64-bit number."""
 
 from blockvm.compilable import compilable
-from blockvm.stage.drawing.numbers import Number, whole
+from blockvm.stage.drawing.numbers import Number, to_int
 
 OPAQUE = 0xFF000000
 FULL = 256
@@ -12,24 +12,24 @@ HALVES = 0x80 * ONES
 
 
 @compilable
-def widened(color: Number) -> Number:
-    color = whole(color)
+def unpack(color: Number) -> Number:
+    color = to_int(color)
     return (color | color << 24) & CHANNELS
 
 
 @compilable
-def narrowed(wide: Number) -> Number:
+def pack(wide: Number) -> Number:
     return (wide | wide >> 24) & 0xFFFFFFFF
 
 
 @compilable
-def mixed(wide: Number, other: Number, weight: Number) -> Number:
-    """The weight is the other's, up to `FULL`."""
+def lerp(wide: Number, other: Number, weight: Number) -> Number:
+    """Interpolates from `wide`, at weight 0, to `other`, at weight `FULL`."""
     return (wide * (FULL - weight) + other * weight + HALVES) >> 8 & CHANNELS
 
 
 @compilable
 def over(color: Number, under: Number) -> Number:
-    """It rounds as pygame's BLEND_PREMULTIPLIED does, which draws in its place without machine code."""
-    wide = widened(under)
-    return color + narrowed(wide - ((wide + ONES) * (color >> 24) >> 8 & CHANNELS))
+    """Source-over compositing. It rounds like BLEND_PREMULTIPLIED, which pygame uses when there is no machine code."""
+    wide = unpack(under)
+    return color + pack(wide - ((wide + ONES) * (color >> 24) >> 8 & CHANNELS))

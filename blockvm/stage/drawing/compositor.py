@@ -15,15 +15,15 @@ from blockvm.stage.drawing.tiles import Tiles
 from blockvm.stage.kernels import Kernels
 from blockvm.stage.pen import Pen
 from blockvm.stage.pen.queue import Queue
-from blockvm.stage.text.speech import Speech, Talker
+from blockvm.stage.text.speech import BubbleState, Speech
 
 if TYPE_CHECKING:
     from blockvm.stage.text.bubbles import Bubbles
 
-STAGES_KEPT = 16
+MIN_CACHED_SCREENS = 16
 """However large the window is, each cache has room for this many pictures that fill it."""
-LEAST_PIXELS_KEPT = 100_000
-"""A sprite this large is quicker to paste from tiles than to draw again, if it looks as it did in the last picture."""
+MIN_TILED_PIXELS = 100_000
+"""A sprite this large that has not changed since the last frame is quicker to paste from tiles than to redraw."""
 RGB_MASKS = 0xFF0000, 0xFF00, 0xFF
 
 
@@ -34,22 +34,22 @@ class Compositor:
         self._tiles, self._bands, self._bubbles, self._pen = tiles, bands, bubbles, pen
         self._cache, self._kernels = cache, kernels
         self._backdrop_look: object = None
-        self._plain_color: pygame.Color | None = None
+        self._solid_color: pygame.Color | None = None
         self._large_looks: set[object] = set()
-        self._earlier_looks: set[object] = set()
+        self._previous_looks: set[object] = set()
 
     def draw(self, surface: pygame.Surface, layers: list[Drawable], speech: Speech, stage_width: int) -> None:
         width, height = surface.get_size()
         if not (width and height):
             return
         for store in self._cache, self._tiles.textures:
-            store.budget = max(store.budget, STAGES_KEPT * 4 * width * height)
+            store.budget = max(store.budget, MIN_CACHED_SCREENS * 4 * width * height)
         view = View(width / stage_width, False, self._pen.queue.high_quality)
-        self._earlier_looks, self._large_looks = self._large_looks, set()
+        self._previous_looks, self._large_looks = self._large_looks, set()
         self._draw_backdrop(surface, layers[:1], view)
         if ink := self._pen.ink():
-            ink.cover(surface, self._plain_color)
-        self._draw_sprites(surface, speech.stacking(), view)
+            ink.cover(surface, self._solid_color)
+        self._draw_sprites(surface, speech.draw_order(), view)
 
     def _draw_backdrop(self, surface: pygame.Surface, backdrop: list[Drawable], view: View) -> None:
         look = surface.size, [(each.costume, each.effects.copy()) for each in backdrop]
@@ -57,11 +57,11 @@ class Compositor:
             self._backdrop_look, self._backdrop = look, pygame.Surface(surface.size, 0, surface)
             self._backdrop.fill("white")
             self._draw_sprites(self._backdrop, backdrop, view)
-            is_plain = np.ptp(pygame.surfarray.pixels2d(self._backdrop) & np.uint32(sum(surface.get_masks()[:3]))) == 0
-            self._plain_color = self._backdrop.get_at((0, 0)) if is_plain else None
+            is_solid = np.ptp(pygame.surfarray.pixels2d(self._backdrop) & np.uint32(sum(surface.get_masks()[:3]))) == 0
+            self._solid_color = self._backdrop.get_at((0, 0)) if is_solid else None
         surface.blit(self._backdrop)
 
-    def _draw_sprites(self, surface: pygame.Surface, drawables: Iterable[Drawable | Talker], view: View) -> None:
+    def _draw_sprites(self, surface: pygame.Surface, drawables: Iterable[Drawable | BubbleState], view: View) -> None:
         def flush() -> None:
             if not queue.is_empty():
                 self._bands.draw(_canvas_of(surface), queue, view)
@@ -72,11 +72,11 @@ class Compositor:
             add = None
         left, top = -(surface.width // 2), -(surface.height // 2)
         for drawable in drawables:
-            if isinstance(drawable, Talker):
+            if isinstance(drawable, BubbleState):
                 flush()
                 self._bubbles().draw(surface, drawable, view.zoom)
             elif drawable.visible:
-                if add and not self._is_worth_keeping(drawable, view.zoom):
+                if add and not self._is_worth_tiling(drawable, view.zoom):
                     add(queue, drawable)
                 else:
                     flush()
@@ -86,13 +86,13 @@ class Compositor:
                     self._tiles.paste(surface, left, top, drawable.costume, look, view)
         flush()
 
-    def _is_worth_keeping(self, drawable: Drawable, zoom: float) -> bool:
+    def _is_worth_tiling(self, drawable: Drawable, zoom: float) -> bool:
         costume, scale = drawable.costume, drawable.size / 100 * zoom
-        if not costume.width * costume.height * scale * scale > LEAST_PIXELS_KEPT:
+        if not costume.width * costume.height * scale * scale > MIN_TILED_PIXELS:
             return False
         look = costume, drawable.direction, drawable.rotation_style, scale, *drawable.effects
         self._large_looks.add(look)
-        return look in self._earlier_looks
+        return look in self._previous_looks
 
 
 def _canvas_of(surface: pygame.Surface) -> Canvas:

@@ -9,21 +9,21 @@ from blockvm.arithmetic import clamp, floor
 from blockvm.compilable import compilable
 from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import FAR_AWAY, Look
-from blockvm.stage.drawing.blending import FULL, mixed, narrowed, widened
-from blockvm.stage.drawing.numbers import Number, bounded, whole
+from blockvm.stage.drawing.blending import FULL, lerp, pack, unpack
+from blockvm.stage.drawing.numbers import Number, clip, to_int
 
-MOST_MOSAIC_TILES = 512.0
+MAX_MOSAIC_TILES = 512.0
 FRACTION_BITS = 10
 ONE = 1 << FRACTION_BITS
-"""Colours are worked out in whole numbers, in which this is a level of a channel, or a sixth of the colour wheel."""
+"""Colours are in fixed point. This is one level of a channel, or a sixth of the colour wheel."""
 # The colour effect lifts black and grey to these, so that it shows on them.
-LEAST_VALUE = round(0.055 * ONE)
-LEAST_SATURATION = round(0.09 * ONE)
-NO_TURN, ENDLESS_TURN = -1, -2
+MIN_VALUE = round(0.055 * ONE)
+MIN_SATURATION = round(0.09 * ONE)
+NO_TURN, INFINITE_TURN = -1, -2
 
 
 class Warp(NamedTuple):
-    """Each is zero if its effect is."""
+    """The parameters of mosaic, pixelate, whirl and fisheye. Each is zero if its effect is off."""
 
     tiles: float
     cell_width: float
@@ -34,7 +34,7 @@ class Warp(NamedTuple):
 
 class Shading(NamedTuple):
     hue_turn: int
-    """Up to a whole turn, which still tints grey and black. An endless one leaves only the weakest channel."""
+    """From 0 to `6 * ONE`, both of which still tint grey and black. `INFINITE_TURN` leaves the weakest channel."""
     brightness: int
     """From `-ONE` to `ONE`."""
     opacity: int
@@ -49,7 +49,7 @@ def is_warped(look: Look) -> bool:
 
 @compilable
 def warp_of(costume: Costume, look: Look) -> Warp:
-    tiles = floor(min(abs(look.mosaic) / 10 + 1.5, MOST_MOSAIC_TILES)) if look.mosaic else 0.0
+    tiles = floor(min(abs(look.mosaic) / 10 + 1.5, MAX_MOSAIC_TILES)) if look.mosaic else 0.0
     cell = clamp(abs(look.pixelate) / 10, 1 / FAR_AWAY, FAR_AWAY) if look.pixelate else 0.0
     turns, power = clamp(-look.whirl / 360, -FAR_AWAY, FAR_AWAY), max(look.fisheye / 100, -1.0)
     return Warp(tiles, cell / costume.width, cell / costume.height, turns, power)
@@ -57,7 +57,7 @@ def warp_of(costume: Costume, look: Look) -> Warp:
 
 @compilable
 def shading_of(look: Look, as_sensed: bool) -> Shading:
-    turn = ENDLESS_TURN
+    turn = INFINITE_TURN
     if isfinite(look.color):
         turn = int((look.color / 200 - floor(look.color / 200)) * (6 * ONE) + 0.5) if look.color else NO_TURN
     brightness = int(floor(clamp(look.brightness, -100.0, 100.0) * (ONE / 100) + 0.5))
@@ -86,14 +86,14 @@ def warped(u: Number, v: Number, warp: Warp) -> tuple[Number, Number]:
         u, v = x * cos + y * sin + 0.5, y * cos - x * sin + 0.5
     if warp.power:
         x, y = u - 0.5, v - 0.5
-        stretch = np.power(bounded(2 * np.sqrt(x * x + y * y), 1e-6, 1.0), warp.power)
+        stretch = np.power(clip(2 * np.sqrt(x * x + y * y), 1e-6, 1.0), warp.power)
         u, v = x * stretch + 0.5, y * stretch + 0.5
     return u, v
 
 
 @compilable
 def _cos_and_sin(turns: Number) -> tuple[Number, Number]:
-    """To five places, from the series for half the angle, in a quarter of the time that the C library takes."""
+    """Good to five decimal places, and four times as fast as the C library. It uses the half angle's Taylor series."""
     half = (turns - np.rint(turns)) * pi
     square = half * half
     sin = half * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040 - square * (1 / 362880)))))
@@ -105,13 +105,13 @@ def _cos_and_sin(turns: Number) -> tuple[Number, Number]:
 def shaded(color: Number, shading: Shading) -> Number:
     if shading.hue_turn != NO_TURN or shading.brightness:
         color = _tinted(color, shading)
-    return narrowed(mixed(0, widened(color), shading.opacity)) if shading.opacity < FULL else color
+    return pack(lerp(0, unpack(color), shading.opacity)) if shading.opacity < FULL else color
 
 
 @compilable
 def _tinted(color: Number, shading: Shading) -> Number:
-    """The channels are multiplied by the alpha, so that is the most that each can be."""
-    color = whole(color)
+    """The channels are premultiplied, so each is clamped to the alpha."""
+    color = to_int(color)
     alpha, red, green, blue = color >> 24, (color >> 16 & 255) * ONE, (color >> 8 & 255) * ONE, (color & 255) * ONE
     if shading.hue_turn != NO_TURN:
         red, green, blue = _turn_hue(red, green, blue, alpha, shading.hue_turn)
@@ -130,24 +130,24 @@ def _level(channel: Number, alpha: Number) -> Number:
 
 @compilable
 def _round_as_sensed(channel: Number) -> Number:
-    """Scratch's sensing adds a half, and then rounds to the nearest even number if it has to choose."""
+    """Scratch's sensing adds a half, and then rounds with ties to even."""
     return (channel + (ONE - 1) + (channel >> FRACTION_BITS & 1) * (channel & (ONE - 1) == 0)) & -ONE
 
 
 @compilable
 def _turn_hue(red: Number, green: Number, blue: Number, alpha: Number, turn: int) -> tuple[Number, Number, Number]:
-    """A hue is measured in the colour's own chroma, six of which go round the wheel, so that nothing is divided."""
+    """Hue is measured in units of the colour's own chroma, from 0 to `6 * chroma`, which avoids a division."""
     value = np.maximum(np.maximum(red, green), blue)
     chroma = value - np.minimum(np.minimum(red, green), blue)
     # The strongest channel tells the third of the wheel, and the other two the place within it.
     hue = np.where(
         value == red, green - blue, np.where(value == green, 2 * chroma + blue - red, 4 * chroma + red - green)
     )
-    darkest, greyest = LEAST_VALUE * alpha, LEAST_SATURATION * value >> FRACTION_BITS
+    darkest, greyest = MIN_VALUE * alpha, MIN_SATURATION * value >> FRACTION_BITS
     hue = np.where((value < darkest) | (chroma < greyest), 0, hue)
     chroma = np.where(value < darkest, darkest, np.maximum(chroma, greyest))
     value = np.maximum(value, darkest)
-    if turn == ENDLESS_TURN:
+    if turn == INFINITE_TURN:
         return value - chroma, value - chroma, value - chroma
     hue = hue + (chroma * turn >> FRACTION_BITS)
     hue = np.where(hue >= 6 * chroma, hue - 6 * chroma, hue)

@@ -1,6 +1,6 @@
-"""What the formulas that run on both arrays and numbers have in common.
+"""Helpers for the formulas that run on both numpy arrays and scalars.
 
-They cannot branch on a pixel, so a truth value counts as 0 or 1, and `np.where` chooses.
+Those cannot branch on a pixel, so they use truth values as 0 or 1, and `np.where`.
 """
 
 from typing import Any
@@ -13,16 +13,16 @@ Number = Any
 """A number, or an array of them."""
 
 
-def whole(number: Number) -> Number:
+def to_int(number: Number) -> Number:
     return number.astype(np.int64)
 
 
-@replaces(whole)
-def _whole(number: Number) -> Number:
+@replaces(to_int)
+def _to_int(number: Number) -> Number:
     return int(number)
 
 
 @compilable
-def bounded(number: Number, least: Number, most: Number) -> Number:
-    """NaN becomes the least."""
-    return np.fmin(np.fmax(number, least), most)
+def clip(number: Number, low: Number, high: Number) -> Number:
+    """NaN becomes `low`."""
+    return np.fmin(np.fmax(number, low), high)

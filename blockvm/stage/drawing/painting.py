@@ -27,29 +27,29 @@ class Canvas(NamedTuple):
 
     pixels: Pixels
     middle: int
-    """The index that the pixel below and to the right of the stage's middle has, or would have."""
+    """The index of the pixel just below and right of the stage's centre. It can be outside the array."""
     stride: int
     box: Box
-    """Where it may be drawn on, from that middle."""
+    """The clipping box, relative to the stage's centre."""
 
 
 @compilable
 def canvas_over(pixels: Pixels, box: Box) -> Canvas:
-    """The array holds just that box."""
+    """A canvas for an array that holds exactly that box."""
     left, top, right, _ = box
     return Canvas(pixels, -top * (right - left) - left, right - left, box)
 
 
 @compilable
-def part_on(box: Box, costume: Costume, look: Look, view: View) -> Box:
-    """What a box of the stage holds of a sprite, from the sprite's position."""
+def visible_part(box: Box, costume: Costume, look: Look, view: View) -> Box:
+    """The part of a sprite that is inside a box of the stage, relative to the sprite's position."""
     (x, y), (left, top, right, bottom) = position_in(look, view), box
     return intersection(box_of(costume, look, view), (left - x, top - y, right - x, bottom - y))
 
 
 @noinline
 def paint(canvas: Canvas, costume: Costume, look: Look, view: View, texture: Texture) -> None:
-    left, top, right, bottom = part_on(canvas.box, costume, look, view)
+    left, top, right, bottom = visible_part(canvas.box, costume, look, view)
     if left >= right or top >= bottom:
         return
     pixels, texels, lookup = canvas.pixels, texture.texels, color_lookup(costume, look, view, texture)

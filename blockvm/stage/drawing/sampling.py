@@ -1,6 +1,6 @@
-"""Finds what a costume shows at a pixel, by the inverse of its pose, so that turning it needs no new picture.
+"""Finds a costume's colour at a pixel by the inverse transform, so that rotating it needs no new picture.
 
-Pixels count from the sprite's position. Places in a texture are whole numbers, in which `ONE` is one texel.
+Pixels are relative to the sprite's position. Texture coordinates are in fixed point, where `ONE` is one texel.
 """
 
 from math import ceil, floor
@@ -13,9 +13,9 @@ from blockvm.compilable import compilable
 from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.costumes.texels import Grid, Mask, Pixels, Texture
 from blockvm.stage.drawable import Box, Look
-from blockvm.stage.drawing.blending import mixed, narrowed, widened
+from blockvm.stage.drawing.blending import lerp, pack, unpack
 from blockvm.stage.drawing.effects import Warp, is_warped, warp_of, warped
-from blockvm.stage.drawing.numbers import Number, bounded, whole
+from blockvm.stage.drawing.numbers import Number, clip, to_int
 from blockvm.stage.drawing.textures import Textures
 
 Affine = tuple[float, float, float, float, float, float]
@@ -23,33 +23,36 @@ Affine = tuple[float, float, float, float, float, float]
 
 FRACTION_BITS = 32
 ONE = 1 << FRACTION_BITS
-FARTHEST_TEXEL = 2.0**30
+MAX_TEXEL = 2.0**30
 NUDGE = 1e-4
-"""Tips a point that lies exactly between two texels towards one, whatever the rounding on the way."""
-LEAST_SIDE = 1e-9
-MOST_PIXELS_TURNED_SMOOTHLY = 300_000
-"""In an enlarged window, smoothing a turning sprite that is larger would take most of a frame."""
-MOST_PIXELS_PLACED_EXACTLY = 100_000
+"""Breaks the tie for a point exactly between two texels, whatever the rounding errors."""
+MIN_SIDE = 1e-9
+MAX_SMOOTHED_PIXELS = 300_000
+"""In an enlarged window, smoothing a larger rotated sprite would take most of a frame."""
+MAX_SUBPIXEL_AREA = 100_000
 """A larger sprite stays on whole pixels, so that its picture can be kept while it moves."""
 
 
 class View(NamedTuple):
     zoom: float
     as_sensed: bool
-    """Sensing reads the whole-numbered points of the stage, and drawing the middles of the pixels."""
+    """Sample at the stage's integer points, as sensing does, instead of at pixel centres."""
     is_exact: bool
     """Sprites may lie between whole pixels, so that tiles of any size meet without a gap."""
 
 
 class Axis(NamedTuple):
-    """Takes a pixel to a column, or a row, of a texture. With a warp it gives a fraction of the whole instead."""
+    """Maps a pixel to a texture's column or row.
+
+    With a warp it maps to a fraction of the costume instead. After warping, `span` and `offset` map that to a texel.
+    """
 
     start: int
     per_x: int
     per_y: int
     end: int
     texels: float
-    reach: float
+    span: float
     offset: float
 
 
@@ -70,12 +73,9 @@ def position_in(look: Look, view: View) -> tuple[int, int]:
 
 @compilable
 def offset_in(look: Look, view: View) -> tuple[float, float]:
-    """How far it lies from that position, in pixels, to three decimal places."""
+    """The subpixel offset from `position_in`, to three decimal places."""
     zoom = view.zoom
-    if (
-        not view.is_exact
-        or (look.right - look.left) * (look.bottom - look.top) * zoom * zoom > MOST_PIXELS_PLACED_EXACTLY
-    ):
+    if not view.is_exact or (look.right - look.left) * (look.bottom - look.top) * zoom * zoom > MAX_SUBPIXEL_AREA:
         return 0.0, 0.0
     x, y = position_in(look, view)
     return ((look.x * zoom - x) * 1000 + 0.5) // 1.0 / 1000, ((look.y * zoom - y) * 1000 + 0.5) // 1.0 / 1000
@@ -83,47 +83,52 @@ def offset_in(look: Look, view: View) -> tuple[float, float]:
 
 @compilable
 def box_of(costume: Costume, look: Look, view: View) -> Box:
-    """The pixels in which it may show, without those on the right and at the bottom."""
-    if abs(costume.width * look.down) < LEAST_SIDE or abs(costume.height * look.down) < LEAST_SIDE:
+    """The pixels that the sprite may cover. The right and bottom edges are exclusive."""
+    if abs(costume.width * look.scale_y) < MIN_SIDE or abs(costume.height * look.scale_y) < MIN_SIDE:
         return 0, 0, 0, 0
-    zoom, more = view.zoom, int(view.as_sensed)
+    zoom, extra = view.zoom, int(view.as_sensed)
     left, top, right, bottom = floor(look.left), floor(look.top), ceil(look.right), ceil(look.bottom)
     x, y = offset_in(look, view)
-    return floor(left * zoom + x), floor(top * zoom + y), ceil(right * zoom + x) + more, ceil(bottom * zoom + y) + more
+    return (
+        floor(left * zoom + x),
+        floor(top * zoom + y),
+        ceil(right * zoom + x) + extra,
+        ceil(bottom * zoom + y) + extra,
+    )
 
 
 @compilable
-def sensed_detail(costume: Costume, look: Look) -> float:
-    if abs(look.down) > costume.sensed_detail or not costume.is_vector:
-        costume.sensed_detail = max(costume.sensed_detail, costume.detail_for(abs(look.down), 1.0))
-    return costume.sensed_detail or costume.detail_for(0.0, 1.0)
+def sensed_density(costume: Costume, look: Look) -> float:
+    if abs(look.scale_y) > costume.sensed_density or not costume.is_vector:
+        costume.sensed_density = max(costume.sensed_density, costume.density_for(abs(look.scale_y), 1.0))
+    return costume.sensed_density or costume.density_for(0.0, 1.0)
 
 
 @compilable
 def texture_for(textures: Textures, costume: Costume, look: Look, view: View) -> Texture:
-    detail = sensed_detail(costume, look) if view.as_sensed else costume.detail_for(abs(look.down), view.zoom)
-    return textures.texture(costume, detail)
+    density = sensed_density(costume, look) if view.as_sensed else costume.density_for(abs(look.scale_y), view.zoom)
+    return textures.texture(costume, density)
 
 
 @compilable
 def mask_for(textures: Textures, costume: Costume, look: Look) -> Mask:
-    return textures.mask(costume, sensed_detail(costume, look), _scratch_smooths(costume, look))
+    return textures.mask(costume, sensed_density(costume, look), _scratch_smooths(costume, look))
 
 
 @compilable
 def _scratch_smooths(costume: Costume, look: Look) -> bool:
-    """Whether it blends neighbouring texels, as opposed to taking the nearest."""
-    return costume.is_vector and (is_warped(look) or look.cos * look.sin != 0 or not 0.99 < look.down < 1.01)
+    """Whether Scratch uses bilinear filtering rather than nearest-neighbour."""
+    return costume.is_vector and (is_warped(look) or look.cos * look.sin != 0 or not 0.99 < look.scale_y < 1.01)
 
 
 @compilable
-def _is_worth_smoothing(costume: Costume, look: Look, zoom: float, detail: float) -> bool:
+def _is_worth_smoothing(costume: Costume, look: Look, zoom: float, density: float) -> bool:
     if zoom == 1 or not costume.is_vector:
         return _scratch_smooths(costume, look)
-    scale = look.down * zoom
+    scale = look.scale_y * zoom
     if look.sin == 0 and not is_warped(look):
-        return scale != detail  # At its own scale, smoothing would only blur a picture.
-    return scale > detail or costume.width * costume.height * scale * scale <= MOST_PIXELS_TURNED_SMOOTHLY
+        return scale != density  # At its own scale, smoothing would only blur a picture.
+    return scale > density or costume.width * costume.height * scale * scale <= MAX_SMOOTHED_PIXELS
 
 
 @compilable
@@ -133,7 +138,7 @@ def color_lookup(costume: Costume, look: Look, view: View, texture: Texture) -> 
     x, y = offset_in(look, view)
     inverse = _inverse(costume, look, (0.5 - x) / view.zoom, (0.5 - y) / view.zoom, 1 / view.zoom)
     return _lookup(
-        costume, look, inverse, texture, 0.0, 0.0, _is_worth_smoothing(costume, look, view.zoom, texture.detail)
+        costume, look, inverse, texture, 0.0, 0.0, _is_worth_smoothing(costume, look, view.zoom, texture.density)
     )
 
 
@@ -144,14 +149,14 @@ def mask_lookup(costume: Costume, look: Look, mask: Mask) -> Lookup:
 
 @compilable
 def mask_lookup_by(costume: Costume, look: Look, mask: Mask, to_fractions: Affine) -> Lookup:
-    spread = float(mask.is_spread)
-    return _lookup(costume, look, to_fractions, mask, 1.0 + spread, spread, False)
+    dilation = float(mask.is_dilated)
+    return _lookup(costume, look, to_fractions, mask, 1.0 + dilation, dilation, False)
 
 
 @compilable
 def _inverse(costume: Costume, look: Look, start_x: float, start_y: float, step: float) -> Affine:
-    """Takes the points of a square grid to fractions of the costume's width and height."""
-    per_width, per_height = 1 / (look.across * costume.width), 1 / (look.down * costume.height)
+    """The inverse transform, from a square grid of points to fractions of the costume's width and height."""
+    per_width, per_height = 1 / (look.scale_x * costume.width), 1 / (look.scale_y * costume.height)
     a, b, d, e = look.cos * per_width, look.sin * per_width, -look.sin * per_height, look.cos * per_height
     c = a * start_x + b * start_y + costume.center_x / costume.width
     f = d * start_x + e * start_y + costume.center_y / costume.height
@@ -160,35 +165,35 @@ def _inverse(costume: Costume, look: Look, start_x: float, start_y: float, step:
 
 @compilable
 def _lookup(
-    costume: Costume, look: Look, to_fractions: Affine, grid: Grid, fewer: float, offset: float, is_smooth: bool
+    costume: Costume, look: Look, to_fractions: Affine, grid: Grid, inset: float, offset: float, is_smooth: bool
 ) -> Lookup:
-    """Scratch's sensing stretches a costume over one texel `fewer` than its picture has."""
+    """A costume spans `inset` texels fewer than its picture has. Scratch's sensing needs that."""
     a, b, c, d, e, f = to_fractions
     has_warp = is_warped(look)
-    u = _axis(a, b, c, grid.width, grid.width - fewer, offset + _nudge(grid.width, fewer), has_warp)
-    v = _axis(d, e, f, grid.height, grid.height - fewer, offset + _nudge(grid.height, fewer), has_warp)
+    u = _axis(a, b, c, grid.width, grid.width - inset, offset + _nudge(grid.width, inset), has_warp)
+    v = _axis(d, e, f, grid.height, grid.height - inset, offset + _nudge(grid.height, inset), has_warp)
     warp = warp_of(costume, look) if has_warp else Warp(0.0, 0.0, 0.0, 0.0, 0.0)
     return Lookup(u, v, int(grid.width) + 2, is_smooth, has_warp, warp)
 
 
 @compilable
-def _nudge(texels: float, fewer: float) -> float:
-    """Sensing takes the second. A graphics card takes the first, unless the texture's side is a power of two."""
-    return NUDGE if fewer > 0 or int(texels) & (int(texels) - 1) == 0 else -NUDGE
+def _nudge(texels: float, inset: float) -> float:
+    """At a tie, sensing takes the later texel. A graphics card takes the earlier, unless the side is a power of two."""
+    return NUDGE if inset > 0 or int(texels) & (int(texels) - 1) == 0 else -NUDGE
 
 
 @compilable
-def _axis(per_x: float, per_y: float, start: float, texels: float, reach: float, offset: float, has_warp: bool) -> Axis:
+def _axis(per_x: float, per_y: float, start: float, texels: float, span: float, offset: float, has_warp: bool) -> Axis:
     if has_warp:
-        return Axis(_fixed(start + 1e-6), _fixed(per_x), _fixed(per_y), ONE, texels, reach, offset)
+        return Axis(_fixed(start + 1e-6), _fixed(per_x), _fixed(per_y), ONE, texels, span, offset)
     return Axis(
-        _fixed(start * reach + offset), _fixed(per_x * reach), _fixed(per_y * reach), _fixed(texels), 0.0, 0.0, 0.0
+        _fixed(start * span + offset), _fixed(per_x * span), _fixed(per_y * span), _fixed(texels), 0.0, 0.0, 0.0
     )
 
 
 @compilable
 def _fixed(texels: float) -> int:
-    return int(clamp(texels, -FARTHEST_TEXEL, FARTHEST_TEXEL) * ONE)
+    return int(clamp(texels, -MAX_TEXEL, MAX_TEXEL) * ONE)
 
 
 @compilable
@@ -208,8 +213,8 @@ def _after_warp(lookup: Lookup, u: Number, v: Number) -> tuple[Number, Number]:
 
 @compilable
 def _in_texels(axis: Axis, fraction: Number) -> Number:
-    """Past its edges a costume repeats its last colour, but cannot be touched. The border sees to both."""
-    return whole(bounded(fraction * axis.reach + axis.offset, 0.0, axis.texels + 0.25) * ONE)
+    """Clamps to the border, where a texture repeats its edge and a mask is empty."""
+    return to_int(clip(fraction * axis.span + axis.offset, 0.0, axis.texels + 0.25) * ONE)
 
 
 @compilable
@@ -223,7 +228,7 @@ def nearest(texels: Number, lookup: Lookup, u: Number, v: Number) -> Number:
 def neighbours(
     texels: Pixels, lookup: Lookup, u: Number, v: Number
 ) -> tuple[Number, Number, Number, Number, Number, Number]:
-    """The four texels round a place, and the weights of the right and the lower ones."""
+    """The four texels around a point, and the bilinear weights of the right and the lower ones."""
     if lookup.is_warped:
         u, v = _after_warp(lookup, u, v)
     u, v = u + ONE // 2, v + ONE // 2
@@ -238,7 +243,7 @@ def neighbours(
 
 @compilable
 def interpolated(a: Number, b: Number, c: Number, d: Number, across: Number, down: Number) -> Number:
-    return narrowed(mixed(mixed(widened(a), widened(b), across), mixed(widened(c), widened(d), across), down))
+    return pack(lerp(lerp(unpack(a), unpack(b), across), lerp(unpack(c), unpack(d), across), down))
 
 
 def grid_over(box: Box) -> tuple[np.ndarray, np.ndarray]:

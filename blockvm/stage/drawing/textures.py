@@ -1,4 +1,4 @@
-"""Makes the pictures of costumes as they are needed, within a budget of memory."""
+"""Creates costumes' textures and masks on demand, within a memory budget."""
 
 from collections import deque
 
@@ -12,66 +12,66 @@ BUDGET = 128 << 20
 
 
 class Textures:
-    """Each costume lists its own pictures, where machine code finds them. This makes them, and bounds their memory."""
+    """Each costume holds its own textures and masks, where machine code finds them. This adds and evicts them."""
 
-    __slots__ = ("_by_age", "_dropped", "budget", "held", "made")
+    __slots__ = ("_by_age", "_dropped", "budget", "bytes_used", "created_count")
 
-    made: float
-    """How many pictures it has made."""
+    created_count: float
+    """How many textures and masks it has created."""
 
     def __init__(self) -> None:
         self.budget = BUDGET
-        self.held = 0
-        self.made = 0.0
+        self.bytes_used = 0
+        self.created_count = 0.0
         self._by_age: deque[tuple[Grid, list[Texture] | list[Mask]]] = deque()
         # Machine code may still be reading one picture while it asks for another.
         self._dropped: deque[list[Grid]] = deque(maxlen=3)
 
     @compilable
-    def texture(self, costume: Costume, detail: float) -> Texture:
+    def texture(self, costume: Costume, density: float) -> Texture:
         for texture in costume.textures:
-            if texture.detail == detail:
+            if texture.density == density:
                 texture.was_used = True
                 return texture
-        return self._make_texture(costume, detail)
+        return self._make_texture(costume, density)
 
     @compilable
-    def mask(self, costume: Costume, detail: float, is_spread: bool) -> Mask:
+    def mask(self, costume: Costume, density: float, is_dilated: bool) -> Mask:
         for mask in costume.masks:
-            if mask.detail == detail and mask.is_spread == is_spread:
+            if mask.density == density and mask.is_dilated == is_dilated:
                 mask.was_used = True
                 return mask
-        return self._make_mask(costume, detail, is_spread)
+        return self._make_mask(costume, density, is_dilated)
 
-    def _make_texture(self, costume: Costume, detail: float) -> Texture:
-        costume.textures.append(texture := Texture(costume.picture(detail), detail))
-        self._keep(texture, costume.textures)
+    def _make_texture(self, costume: Costume, density: float) -> Texture:
+        costume.textures.append(texture := Texture(costume.picture(density), density))
+        self._add(texture, costume.textures)
         return texture
 
-    def _make_mask(self, costume: Costume, detail: float, is_spread: bool) -> Mask:
-        if is_spread:
-            plain = self.mask(costume, detail, False)
+    def _make_mask(self, costume: Costume, density: float, is_dilated: bool) -> Mask:
+        if is_dilated:
+            plain = self.mask(costume, density, False)
             alpha = plain.texels.reshape(int(plain.height) + 2, -1)[1:-1, 1:-1]
-        elif silhouette := costume.silhouette(detail):
+        elif silhouette := costume.silhouette(density):
             alpha = np.asarray(silhouette)
         else:
-            alpha = self.texture(costume, detail).alpha()
-        costume.masks.append(mask := Mask(alpha, detail, is_spread))
-        self._keep(mask, costume.masks)
+            alpha = self.texture(costume, density).alpha()
+        costume.masks.append(mask := Mask(alpha, density, is_dilated))
+        self._add(mask, costume.masks)
         return mask
 
-    def _keep(self, new: Grid, home: list[Texture] | list[Mask]) -> None:
-        """Past the budget the oldest go, but one that has been used since its last turn gets a second chance."""
-        self.made += 1
-        self.held += new.size
+    def _add(self, new: Grid, owner: list[Texture] | list[Mask]) -> None:
+        """Registers a texture or mask, and evicts by the second-chance algorithm while over budget."""
+        self.created_count += 1
+        self.bytes_used += new.nbytes
         self._dropped.append([])
-        while self.held > self.budget and self._by_age:
-            old, its_home = self._by_age.popleft()
+        while self.bytes_used > self.budget and self._by_age:
+            old, old_owner = self._by_age.popleft()
             if old.was_used:
                 old.was_used = False
-                self._by_age.append((old, its_home))
+                self._by_age.append((old, old_owner))
             else:
-                its_home.remove(old)  # type: ignore[arg-type]
-                self.held -= old.size
+                old_owner.remove(old)  # type: ignore[arg-type]
+                self.bytes_used -= old.nbytes
                 self._dropped[-1].append(old)
-        self._by_age.append((new, home))
+        self._by_age.append((new, owner))

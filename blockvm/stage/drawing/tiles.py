@@ -1,6 +1,6 @@
-"""Keeps the pixels of a costume as it is worn. They come in tiles, as a sprite may be far larger than the stage.
+"""Caches transformed costumes, in tiles, since a sprite may be far larger than the stage.
 
-Without machine code everything is drawn and sensed from these. With it, only large sprites whose look stays the same.
+Without machine code, all drawing and sensing use these. With it, only large sprites that do not change use them.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,12 +16,12 @@ from blockvm.stage.drawing import sampling
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.effects import Shading, is_shaded, shaded, shading_of
 from blockvm.stage.drawing.painting import canvas_over, paint
-from blockvm.stage.drawing.sampling import View, box_of, offset_in, position_in, sensed_detail, texture_for
+from blockvm.stage.drawing.sampling import View, box_of, offset_in, position_in, sensed_density, texture_for
 from blockvm.stage.drawing.textures import Textures
 from blockvm.stage.kernels import Kernels
 
 TILE = 256
-SHAPE = View(1.0, True, False)
+SENSING_VIEW = View(1.0, True, False)
 
 
 class Tile:
@@ -35,13 +35,13 @@ class Tile:
 
 
 def surface_over(pixels: Pixels) -> pygame.Surface:
-    """It shares the memory of an array of rows."""
+    """A surface that shares the array's memory."""
     return pygame.image.frombuffer(pixels.data, (pixels.shape[1], pixels.shape[0]), "BGRA")
 
 
-def outline_key(costume: Costume, look: Look) -> tuple[object, ...]:
+def _geometry_key(costume: Costume, look: Look) -> tuple[object, ...]:
     """All that decides where a costume's texels go."""
-    return costume, look.cos, look.sin, look.across, look.down, look.fisheye, look.whirl, look.pixelate, look.mosaic
+    return costume, look.cos, look.sin, look.scale_x, look.scale_y, look.fisheye, look.whirl, look.pixelate, look.mosaic
 
 
 class Tiles:
@@ -59,7 +59,12 @@ class Tiles:
             return
         x, y = position_in(look, view)
         x, y = x - left, y - top
-        key = *outline_key(costume, look), view, offset_in(look, view), view.as_sensed and sensed_detail(costume, look)
+        key = (
+            *_geometry_key(costume, look),
+            view,
+            offset_in(look, view),
+            view.as_sensed and sensed_density(costume, look),
+        )
         shading = shading_of(look, view.as_sensed) if is_shaded(look) else None
         for box in _tiles_of(box_of(costume, look, view), (-x, -y, onto.width - x, onto.height - y)):
             tile = self._cache.get((key, box, shading))
@@ -76,13 +81,13 @@ class Tiles:
         """Where a sprite can be touched, in a part of the stage."""
         x, y = int(look.x), int(look.y)
         left, top, right, bottom = part = part[0] - x, part[1] - y, part[2] - x, part[3] - y
-        key, whole = (*outline_key(costume, look), sensed_detail(costume, look)), None
-        for box in _tiles_of(box_of(costume, look, SHAPE), part):
+        key, whole = (*_geometry_key(costume, look), sensed_density(costume, look)), None
+        for box in _tiles_of(box_of(costume, look, SENSING_VIEW), part):
             tile: np.ndarray | None = self._cache.get((key, box))
             if tile is None:
                 mask = sampling.mask_for(self.textures, costume, look)
                 tile = sampling.shape_in(box, mask, sampling.mask_lookup(costume, look, mask))
-                self._cache.keep((key, box), tile, tile.nbytes)
+                self._cache.put((key, box), tile, tile.nbytes)
             x, y = box[0], box[1]
             piece = tile[max(top - y, 0) : bottom - y, max(left - x, 0) : right - x]
             if piece.shape == (bottom - top, right - left):
@@ -96,7 +101,7 @@ class Tiles:
         tile: Tile | None = self._cache.get(key)
         if tile is None:
             tile = Tile(make())
-            self._cache.keep(key, tile, tile.pixels.nbytes)
+            self._cache.put(key, tile, tile.pixels.nbytes)
         return tile
 
     def _colors(self, costume: Costume, look: Look, view: View, box: Box) -> Pixels:
@@ -112,7 +117,7 @@ class Tiles:
 
 
 def _tiles_of(whole: Box, part: Box) -> Iterator[Box]:
-    """Those that reach into a part of it."""
+    """The tiles of `whole` that overlap `part`."""
     left, top, right, bottom = whole
     if right - left <= TILE and bottom - top <= TILE:
         if left < right and part[0] < right and part[1] < bottom and left < part[2] and top < part[3]:

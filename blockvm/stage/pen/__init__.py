@@ -12,12 +12,12 @@ from blockvm.stage.pen.queue import Queue
 if TYPE_CHECKING:
     from blockvm.stage.pen.layer import Layer
 
-MOST_BYTES_KEPT = 16_000_000
-"""A high-quality pen keeps this much of what it drew, to draw it again for a new screen. More is only stretched."""
+MAX_HISTORY_BYTES = 16_000_000
+"""A high-quality pen records this much, to replay when the window is resized. Past that, its layer is scaled."""
 
 
 class Pen:
-    __slots__ = ("_drawn", "_drawn_bytes", "_has_ink", "_layer", "_new_layer", "_resolution", "_was_used", "queue")
+    __slots__ = ("_has_ink", "_history", "_history_bytes", "_layer", "_new_layer", "_resolution", "_was_used", "queue")
 
     queue: Queue
     _layer: Layer | None
@@ -27,8 +27,8 @@ class Pen:
     def __init__(self, new_layer: Callable[[Size], Layer], stage: Size, high_quality: bool) -> None:
         self.queue = Queue(self._flush, high_quality)
         self._new_layer, self._resolution = new_layer, stage
-        self._drawn: list[Queue] = []
-        self._drawn_bytes = 0
+        self._history: list[Queue] = []
+        self._history_bytes = 0
         self._layer = None
         self._has_ink = self._was_used = False
 
@@ -45,7 +45,7 @@ class Pen:
 
     @compilable
     def ink(self) -> Layer | None:
-        """All that has been drawn since the last clear."""
+        """The layer with all that was drawn since the last clear, or None if nothing was."""
         if not self.queue.is_empty():
             self._flush()
         return self._layer if self._has_ink else None
@@ -54,10 +54,10 @@ class Pen:
         if not self.queue.high_quality or resolution == self._resolution or 0 in resolution:
             return
         old, self._layer, self._resolution = self._layer, self._new_layer(resolution), resolution
-        if old and self._has_ink and self._drawn_bytes > MOST_BYTES_KEPT:
+        if old and self._has_ink and self._history_bytes > MAX_HISTORY_BYTES:
             self._layer.copy_from(old)
         elif self._has_ink:
-            for queue in self._drawn:
+            for queue in self._history:
                 self._layer.draw(queue)
 
     def take_ink_from(self, other: Pen) -> None:
@@ -67,17 +67,17 @@ class Pen:
             self._layer = self._new_layer(self._resolution)
             self._layer.copy_from(ink)
             self._has_ink = self._was_used = True
-            self._drawn_bytes = MOST_BYTES_KEPT + 1
+            self._history_bytes = MAX_HISTORY_BYTES + 1
 
     def _flush(self) -> None:
         self._layer = self._layer or self._new_layer(self._resolution)
         if not self._has_ink:
             self._layer.pixels.fill(0)
-            self._drawn, self._drawn_bytes = [], 0
+            self._history, self._history_bytes = [], 0
         self._layer.draw(self.queue)
         if self.queue.high_quality:
-            self._drawn_bytes += self.queue.bytes_used()
-            if self._drawn_bytes <= MOST_BYTES_KEPT:
-                self._drawn.append(self.queue.snapshot())
+            self._history_bytes += self.queue.bytes_used()
+            if self._history_bytes <= MAX_HISTORY_BYTES:
+                self._history.append(self.queue.snapshot())
         self.clear()
         self._has_ink = True

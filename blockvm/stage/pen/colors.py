@@ -7,15 +7,16 @@ from blockvm.compilable import compilable
 
 RED, GREEN = 0x010000, 0x000100
 UNCONVERTED = 0x1000000
-"""Scratch keeps a pen's colour as hue, saturation and brightness, and the way there and back can lose a level.
+"""A flag added to an RGB colour whose round trip through HSB is still to be done.
 
-That takes longer than the rest of a stroke, so a colour has this added to it until it is needed.
+Scratch stores a pen's colour as HSB, which can change a channel by one. That costs more than the rest of a stroke, so
+it is put off until the stroke is drawn.
 """
 
 
 @compilable
 def color_bits(color: float) -> int:
-    """Any number names a colour by the low 32 bits of its whole part."""
+    """Any number is a colour, given by the low 32 bits of its integer part."""
     if 0.0 <= color < 4294967296.0:
         return trunc(color)
     return trunc(fmod(color, 4294967296.0)) & 0xFFFFFFFF if isfinite(color) else 0
@@ -26,15 +27,20 @@ def to_hsb(red: float, green: float, blue: float) -> tuple[float, float, float]:
     """From channels of 0 to 255."""
     # The weakest channel tells the third of the colour wheel, and the other two the place within it.
     if red <= green and red <= blue:
-        least, most, middle, lean = red / 255, (green if green > blue else blue) / 255, 3.0, green / 255 - blue / 255
+        low, high, sector, difference = (
+            red / 255,
+            (green if green > blue else blue) / 255,
+            3.0,
+            green / 255 - blue / 255,
+        )
     elif green <= blue:
-        least, most, middle, lean = green / 255, (red if red > blue else blue) / 255, 5.0, blue / 255 - red / 255
+        low, high, sector, difference = green / 255, (red if red > blue else blue) / 255, 5.0, blue / 255 - red / 255
     else:
-        least, most, middle, lean = blue / 255, (red if red > green else green) / 255, 1.0, red / 255 - green / 255
-    if least == most:
-        return 0.0, 0.0, most * 100.0
-    degrees = (middle - lean / (most - least)) * 60.0
-    return degrees / 360.0 * 100.0 if degrees < 360.0 else 0.0, (most - least) / most * 100.0, most * 100.0
+        low, high, sector, difference = blue / 255, (red if red > green else green) / 255, 1.0, red / 255 - green / 255
+    if low == high:
+        return 0.0, 0.0, high * 100.0
+    degrees = (sector - difference / (high - low)) * 60.0
+    return degrees / 360.0 * 100.0 if degrees < 360.0 else 0.0, (high - low) / high * 100.0, high * 100.0
 
 
 @compilable
@@ -44,15 +50,15 @@ def to_rgb(hue: float, saturation: float, brightness: float) -> float:
         degrees = remainder(degrees, 360.0)
         degrees = degrees + 360.0 if degrees < 0.0 else degrees if degrees == degrees else 0.0
     place = degrees / 60.0
-    sixth, depth, most = trunc(place), saturation / 100.0, brightness / 100.0
+    sixth, depth, high = trunc(place), saturation / 100.0, brightness / 100.0
     # In each sixth of the wheel one channel is strong, one is weak, and the third falls or rises between them.
-    strong, weak = trunc(most * 255.0), trunc(most * (1.0 - depth) * 255.0)
+    strong, weak = trunc(high * 255.0), trunc(high * (1.0 - depth) * 255.0)
     if sixth & 1 == 1:
-        falling = trunc(most * (1.0 - depth * (place - sixth)) * 255.0)
+        falling = trunc(high * (1.0 - depth * (place - sixth)) * 255.0)
         if sixth == 1:
             return float(falling * RED + strong * GREEN + weak)
         return float(weak * RED + falling * GREEN + strong if sixth == 3 else strong * RED + weak * GREEN + falling)
-    rising = trunc(most * (1.0 - depth * (1.0 - (place - sixth))) * 255.0)
+    rising = trunc(high * (1.0 - depth * (1.0 - (place - sixth))) * 255.0)
     if sixth == 2:
         return float(weak * RED + strong * GREEN + rising)
     return float(rising * RED + weak * GREEN + strong if sixth == 4 else strong * RED + rising * GREEN + weak)
@@ -65,5 +71,5 @@ def hsb_of(rgb: int) -> tuple[float, float, float]:
 
 @compilable
 def ink_of(color: float) -> int:
-    """What a stroke of this colour is drawn in."""
+    """The RGB in which a stroke of this colour is drawn."""
     return int(to_rgb(*hsb_of(int(color))) if color >= UNCONVERTED else color)

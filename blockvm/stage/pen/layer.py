@@ -1,4 +1,4 @@
-"""The pen's ink. As in Scratch it has one pixel for each step, unless the pen is of high quality."""
+"""The pen layer. As in Scratch it has one pixel per step, unless the high-quality pen is on."""
 
 import numpy as np
 import pygame
@@ -10,7 +10,7 @@ from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.painting import canvas_over
 from blockvm.stage.drawing.sampling import View
 from blockvm.stage.drawing.tiles import Tiles, surface_over
-from blockvm.stage.pen import plain
+from blockvm.stage.pen import vectorised
 from blockvm.stage.pen.queue import STROKE_SIZE, Queue
 
 
@@ -46,11 +46,11 @@ class Layer:
         for index, costume in enumerate(queue.costumes):
             before, look = queue.stamp_at(index)
             if before > done:
-                plain.draw(self._canvas, self.zoom, strokes[done:before].reshape(-1, STROKE_SIZE))
+                vectorised.draw(self._canvas, self.zoom, strokes[done:before].reshape(-1, STROKE_SIZE))
                 done = before
             self._tiles.paste(self._surface, *self._canvas.box[:2], costume, look, view)
         if len(strokes) > done:
-            plain.draw(self._canvas, self.zoom, strokes[done:].reshape(-1, STROKE_SIZE))
+            vectorised.draw(self._canvas, self.zoom, strokes[done:].reshape(-1, STROKE_SIZE))
 
     def copy_from(self, other: "Layer") -> None:
         pygame.transform.smoothscale(other._surface, self._surface.size, self._surface)
@@ -59,18 +59,18 @@ class Layer:
         """Draws the ink at its own size."""
         surface.blit(self._surface, place, special_flags=pygame.BLEND_PREMULTIPLIED)
 
-    def cover(self, surface: pygame.Surface, plain_color: pygame.Color | None) -> None:
-        """Draws the ink over the whole of a surface, whose colour is given if it has only one."""
+    def cover(self, surface: pygame.Surface, solid_color: pygame.Color | None) -> None:
+        """Scales the layer over a whole surface. `solid_color` is that surface's colour, if it has only one."""
         if surface.size == self._surface.size:
             self.paste(surface, (0, 0))
         elif surface.width < self.width:
             surface.blit(
                 pygame.transform.smoothscale(self._surface, surface.size), special_flags=pygame.BLEND_PREMULTIPLIED
             )
-        elif plain_color is not None or self.pixels.min() >= OPAQUE:
+        elif solid_color is not None or self.pixels.min() >= OPAQUE:
             # With no detail behind the ink, the two are blended while they are still small.
             small = pygame.Surface(self._surface.size, 0, surface)
-            small.fill(plain_color or "white")
+            small.fill(solid_color or "white")
             self.paste(small, (0, 0))
             pygame.transform.scale(small, surface.size, surface)
         else:

@@ -15,22 +15,22 @@ STROKE_SIZE = 7
 STROKE_STEP = float(STROKE_SIZE)
 STROKE = Struct(f"{STROKE_SIZE}d")
 STAMP_SIZE = 1 + len(Look._fields)
-"""How many of the strokes' numbers come before it, and its look."""
+"""The numbers in a stamp: its place in the order, as an index into the strokes, and then its `Look`."""
 STAMP = Struct(f"{STAMP_SIZE}d")
-FIRST_CAPACITY = 1 << 8
-MOST_STROKES = 1 << 19
-MOST_STAMPS = 1 << 16
-OWN_BYTES = 400
+INITIAL_CAPACITY = 1 << 8
+MAX_STROKES = 1 << 19
+MAX_STAMPS = 1 << 16
+EMPTY_BYTES = 400
 """About what an empty queue takes."""
 
 
 class Queue:
-    __slots__ = ("_flush", "costumes", "high_quality", "room", "stamps", "strokes", "used")
+    __slots__ = ("_flush", "capacity", "costumes", "high_quality", "stamps", "strokes", "used")
 
     strokes: "array[float]"
     used: float
-    """How many of those numbers are in use. Like `room`, it is a float so that machine code can change it in place."""
-    room: float
+    """How much of `strokes` is in use. This and `capacity` are floats, which machine code can change in place."""
+    capacity: float
     stamps: "array[float]"
     costumes: list[Costume]
     """One for each stamp."""
@@ -40,9 +40,9 @@ class Queue:
     def __init__(self, flush: Callable[[], None], high_quality: bool) -> None:
         """`flush` draws what is queued and clears it."""
         self._flush, self.high_quality = flush, high_quality
-        self.strokes = array("d", [0.0]) * (STROKE_SIZE * FIRST_CAPACITY)
-        self.stamps = array("d", [0.0]) * (STAMP_SIZE * FIRST_CAPACITY)
-        self.used, self.room = 0.0, float(len(self.strokes))
+        self.strokes = array("d", [0.0]) * (STROKE_SIZE * INITIAL_CAPACITY)
+        self.stamps = array("d", [0.0]) * (STAMP_SIZE * INITIAL_CAPACITY)
+        self.used, self.capacity = 0.0, float(len(self.strokes))
         self.costumes = []
 
     @compilable
@@ -56,7 +56,7 @@ class Queue:
 
     @compilable
     def add_stroke(self, x0: float, y0: float, x1: float, y1: float, size: float, color: float, opacity: float) -> None:
-        if self.used >= self.room:
+        if self.used >= self.capacity:
             self._make_room_for_strokes()
         STROKE.pack_into(self.strokes, 8 * trunc(self.used), x0, y0, x1, y1, size, color, opacity)
         self.used += STROKE_STEP
@@ -65,7 +65,7 @@ class Queue:
     def add_stamp(self, drawable: Drawable) -> None:
         if STAMP_SIZE * len(self.costumes) >= len(self.stamps):
             self._make_room_for_stamps()
-        look = drawable.look_as_numbers()
+        look = drawable.look_as_tuple()
         STAMP.pack_into(self.stamps, 8 * STAMP_SIZE * len(self.costumes), self.used, *look)
         if self.high_quality:
             at = STAMP_SIZE * len(self.costumes)
@@ -74,12 +74,12 @@ class Queue:
 
     @compilable
     def stamp_at(self, index: int) -> tuple[int, Look]:
-        """How many of the strokes' numbers come before it, and its look."""
+        """The index into `strokes` at which this stamp is drawn, and its look."""
         numbers = STAMP.unpack_from(self.stamps, 8 * STAMP_SIZE * index)
         return int(numbers[0]), Look(*numbers[1:])
 
     def bytes_used(self) -> int:
-        return OWN_BYTES + 8 * (int(self.used) + STAMP_SIZE * len(self.costumes))
+        return EMPTY_BYTES + 8 * (int(self.used) + STAMP_SIZE * len(self.costumes))
 
     def snapshot(self) -> "Queue":
         """A copy that can be drawn, but not added to."""
@@ -89,14 +89,14 @@ class Queue:
         return kept
 
     def _make_room_for_strokes(self) -> None:
-        if len(self.strokes) < STROKE_SIZE * MOST_STROKES:
+        if len(self.strokes) < STROKE_SIZE * MAX_STROKES:
             self.strokes = self.strokes * 2
-            self.room = float(len(self.strokes))
+            self.capacity = float(len(self.strokes))
         else:
             self._flush()
 
     def _make_room_for_stamps(self) -> None:
-        if len(self.costumes) < MOST_STAMPS:
+        if len(self.costumes) < MAX_STAMPS:
             self.stamps = self.stamps * 2
         else:
             self._flush()

@@ -1,4 +1,4 @@
-"""The searches over pixels. Each comes twice: with numpy and tiles, and as a loop for machine code."""
+"""Scans of pixels for sensing. Each has a numpy version, and a loop that `@replaces` it in machine code."""
 
 import numpy as np
 from pygame import BLEND_PREMULTIPLIED
@@ -9,8 +9,8 @@ from blockvm.stage.costumes.texels import Pixels
 from blockvm.stage.drawable import Box, Drawable, Look, intersection
 from blockvm.stage.drawing import painting
 from blockvm.stage.drawing.blending import over
-from blockvm.stage.drawing.numbers import Number, whole
-from blockvm.stage.drawing.painting import Canvas, part_on
+from blockvm.stage.drawing.numbers import Number, to_int
+from blockvm.stage.drawing.painting import Canvas, visible_part
 from blockvm.stage.drawing.sampling import View, locate, mask_for, mask_lookup, nearest, texture_for
 from blockvm.stage.drawing.tiles import Tiles, surface_over
 from blockvm.stage.pen.layer import Layer
@@ -37,7 +37,7 @@ def _is_own_match(color: Number, rgb: int, as_sensed: bool) -> Number:
 
 @compilable
 def _is_close(channel: Number, wanted: int) -> Number:
-    return np.abs(whole(channel & 255) - (wanted & 255)) <= DRAWN_OWN_TOLERANCE
+    return np.abs(to_int(channel & 255) - (wanted & 255)) <= DRAWN_OWN_TOLERANCE
 
 
 def _rows(canvas: Canvas) -> Pixels:
@@ -67,13 +67,13 @@ def paint(tiles: Tiles, canvas: Canvas, costume: Costume, look: Look, view: View
 
 @replaces(paint)
 def _paint(tiles: Tiles, canvas: Canvas, costume: Costume, look: Look, view: View) -> None:
-    left, top, right, bottom = part_on(canvas.box, costume, look, view)
+    left, top, right, bottom = visible_part(canvas.box, costume, look, view)
     if left < right and top < bottom and look.ghost < 100:
         painting.paint(canvas, costume, look, view, texture_for(tiles.textures, costume, look, view))
 
 
 def paint_ink(ink: Layer, canvas: Canvas, left: int, top: int) -> None:
-    """With the ink's corner at that point of the stage."""
+    """Paints the pen layer, with its top left corner at this point of the stage."""
     surface = surface_over(_rows(canvas))
     if ink.zoom == 1:
         ink.paste(surface, (left - canvas.box[0], top - canvas.box[1]))
@@ -93,7 +93,7 @@ def _inked_part(ink: Layer, canvas: Canvas, left: int, top: int) -> Box:
 
 @compilable
 def _ink_pixel(step: Number, pixels: int, steps: int) -> Number:
-    """The one in the middle of a step."""
+    """The pen layer's pixel at the centre of a step."""
     return (2 * step + 1) * pixels // (2 * steps)
 
 
@@ -118,9 +118,9 @@ def overlap(tiles: Tiles, one: Drawable, other: Drawable, part: Box) -> bool:
 @replaces(overlap)
 def _overlap(tiles: Tiles, one: Drawable, other: Drawable, part: Box) -> bool:
     look, other_look, view = one.look(), other.look(), View(1.0, True, False)
-    left, top, right, bottom = part_on(part, one.costume, look, view)
+    left, top, right, bottom = visible_part(part, one.costume, look, view)
     x, y, other_x, other_y = int(look.x), int(look.y), int(other_look.x), int(other_look.y)
-    left, top, right, bottom = part_on((left + x, top + y, right + x, bottom + y), other.costume, other_look, view)
+    left, top, right, bottom = visible_part((left + x, top + y, right + x, bottom + y), other.costume, other_look, view)
     if left >= right or top >= bottom:
         return False
     mask, other_mask = mask_for(tiles.textures, one.costume, look), mask_for(tiles.textures, other.costume, other_look)
@@ -137,7 +137,7 @@ def _overlap(tiles: Tiles, one: Drawable, other: Drawable, part: Box) -> bool:
 
 
 def shape_meets(tiles: Tiles, drawable: Drawable, canvas: Canvas, rgb: int) -> bool:
-    """Whether a sprite can be touched at a point where the canvas has a colour."""
+    """Whether the sprite's mask covers any pixel of the canvas that has this colour."""
     found = is_match(_rows(canvas), rgb)
     return bool(np.count_nonzero(found) and (found & tiles.shape(drawable.costume, drawable.look(), canvas.box)).any())
 
@@ -147,7 +147,7 @@ def _shape_meets(tiles: Tiles, drawable: Drawable, canvas: Canvas, rgb: int) -> 
     look, matches = drawable.look(), 0
     for at in range(_area(canvas)):
         matches |= is_match(canvas.pixels[at], rgb)
-    left, top, right, bottom = part_on(canvas.box, drawable.costume, look, View(1.0, True, False))
+    left, top, right, bottom = visible_part(canvas.box, drawable.costume, look, View(1.0, True, False))
     if not matches or left >= right or top >= bottom:
         return False
     mask = mask_for(tiles.textures, drawable.costume, look)

@@ -1,6 +1,6 @@
 """What sprites touch, found at the same points and with the same rules as in Scratch.
 
-Boxes count from the middle of the stage. A sprite's box holds the points on all four of its sides.
+Boxes count from the middle of the stage. A sprite's box includes all four of its edges.
 """
 
 from collections.abc import Sequence
@@ -10,33 +10,33 @@ import numpy as np
 
 from blockvm.compilable import compilable, noinline
 from blockvm.stage.costumes.texels import Pixels
-from blockvm.stage.drawable import Box, Drawable, Extent, Look, Size, intersection, place, tidy
+from blockvm.stage.drawable import Box, Drawable, Extent, Look, Size, intersection, snap, transform_point
 from blockvm.stage.drawing.blending import OPAQUE
 from blockvm.stage.drawing.painting import canvas_over
 from blockvm.stage.drawing.sampling import View
 from blockvm.stage.drawing.tiles import Tiles
 from blockvm.stage.pen import Pen
 from blockvm.stage.sensing import scans
-from blockvm.stage.sensing.outlines import Outlines
+from blockvm.stage.sensing.hulls import Hulls
 
 WHITE = 0xFFFFFF
-MOST_POINTS_SENSED = 40_000
+MAX_CPU_POINTS = 40_000
 """When a search for a colour has read this many points, Scratch leaves the rest to its graphics card."""
 OFF_STAGE = 1_000_000
 """How far from the middle sprites can touch each other when there is no fencing."""
-LONGEST_SEARCH = 4_096
-"""Off the stage, a sprite is looked at over this many steps each way at most, around its middle."""
+MAX_SEARCH_SIDE = 4_096
+"""Without fencing, only this many steps of a sprite's width and height are searched, around its centre."""
 
 
 class Senses:
     __slots__ = (
-        *("_colors", "_layers", "_near", "_outlines", "_own_colors", "_pen", "_tiles"),
+        *("_colors", "_layers", "_near", "_hulls", "_own_colors", "_pen", "_tiles"),
         *("_edge_x", "_edge_y", "_touches_off_stage"),
     )
 
     _layers: list[Drawable]
     _tiles: Tiles
-    _outlines: Outlines
+    _hulls: Hulls
     _pen: Pen
     _near: list[Drawable]
     _colors: Pixels
@@ -46,9 +46,9 @@ class Senses:
     _touches_off_stage: bool
 
     def __init__(
-        self, layers: list[Drawable], tiles: Tiles, outlines: Outlines, pen: Pen, stage: Size, touches_off_stage: bool
+        self, layers: list[Drawable], tiles: Tiles, hulls: Hulls, pen: Pen, stage: Size, touches_off_stage: bool
     ) -> None:
-        self._layers, self._tiles, self._outlines, self._pen = layers, tiles, outlines, pen
+        self._layers, self._tiles, self._hulls, self._pen = layers, tiles, hulls, pen
         self._near = []
         self._edge_x, self._edge_y, self._touches_off_stage = stage[0] // 2, stage[1] // 2, touches_off_stage
         self._colors, self._own_colors = np.empty((2, (stage[0] + 1) * (stage[1] + 1)), np.uint32)
@@ -57,9 +57,9 @@ class Senses:
     def bounds(self, drawable: Drawable) -> Extent:
         """The left, right, bottom and top of what shows, with y up. A hidden sprite has its costume's rectangle."""
         if not drawable.visible:
-            drawable.outline = None
-        elif drawable.outline is None:
-            drawable.outline, drawable.is_bounded = self._outlines.as_sensed(drawable), False
+            drawable.hull = None
+        elif drawable.hull is None:
+            drawable.hull, drawable.is_hull_box_valid = self._hulls.as_sensed(drawable), False
         left, top, right, bottom = _extent(drawable)
         x, y = drawable.rounded_position()
         return x + left, x + right, -y - bottom, -y - top
@@ -87,7 +87,7 @@ class Senses:
 
     @noinline
     def touching_color(self, drawable: Drawable, rgb: int, own_rgb: int) -> bool:
-        """Whether a sprite, hidden or not, meets a colour with its parts of `own_rgb`, or any if that is -1."""
+        """Whether a sprite, hidden or not, touches `rgb`: with its pixels of `own_rgb`, or with any if that is -1."""
         left, top, right, bottom = self._find_near(drawable, self._layers, True)
         has_pen = self._pen.is_in_use
         # The pen covers the stage, and so does the white behind everything.
@@ -98,21 +98,23 @@ class Senses:
         elif not self._near:
             return False
         row_cost = (right - left) * (len(self._near) + has_pen + 1)
-        first_sensed_row = max(top, bottom + 1 - ceil(MOST_POINTS_SENSED / max(row_cost, 1)))
-        if self._finds(drawable, rgb, own_rgb, (left, first_sensed_row, right + 1, bottom + 1), True):
+        first_sensed_row = max(top, bottom + 1 - ceil(MAX_CPU_POINTS / max(row_cost, 1)))
+        if self._finds_color(drawable, rgb, own_rgb, (left, first_sensed_row, right + 1, bottom + 1), True):
             return True
         rest = left, top, right, first_sensed_row - 1
-        return first_sensed_row - 1 > top and left < right and self._finds(drawable, rgb, own_rgb, rest, False)
+        return first_sensed_row - 1 > top and left < right and self._finds_color(drawable, rgb, own_rgb, rest, False)
 
     @noinline
     def _find_near(self, drawable: Drawable, others: Sequence[Drawable], for_color: bool) -> Box:
-        """Lists the visible ones whose boxes meet a sprite's, and gives a box around the places where they do."""
+        """The broad phase: fills `_near` with the visible others whose boxes overlap, and returns a box around the
+        overlaps.
+        """
         near = self._near
         near.clear()
         if not drawable.is_posed:
             drawable.pose()
-        if drawable.costume.sensed_detail < 1:  # Scratch draws a sprite that asks at 100%, however small it is.
-            drawable.costume.sensed_detail = drawable.costume.detail_for(1.0, 1.0)
+        if drawable.costume.sensed_density < 1:  # Scratch renders this sprite at 100% or more.
+            drawable.costume.sensed_density = drawable.costume.density_for(1.0, 1.0)
         # Most are ruled out by their costumes' rectangles, with room for all the rounding that follows.
         left, right = drawable.x + drawable.left - 4, drawable.x + drawable.right + 4
         top, bottom = drawable.top - drawable.y - 4, drawable.bottom - drawable.y + 4
@@ -129,7 +131,9 @@ class Senses:
             if other is drawable or (other.dragging and not for_color):
                 continue
             if not near:
-                box = _anywhere(drawable) if self._touches_off_stage and not for_color else self._on_stage(drawable)
+                box = (
+                    _off_stage_box(drawable) if self._touches_off_stage and not for_color else self._on_stage(drawable)
+                )
                 if box[0] >= box[2] or box[1] >= box[3]:
                     break
             shared = intersection(box, _box(other))
@@ -143,8 +147,8 @@ class Senses:
         return intersection(_box(drawable), (-self._edge_x, -self._edge_y, self._edge_x, self._edge_y))
 
     @noinline
-    def _finds(self, drawable: Drawable, rgb: int, own_rgb: int, part: Box, as_sensed: bool) -> bool:
-        """Looks at a part of the stage as it is without the asking sprite."""
+    def _finds_color(self, drawable: Drawable, rgb: int, own_rgb: int, part: Box, as_sensed: bool) -> bool:
+        """Draws a part of the stage without the asking sprite, and searches it for the colour."""
         canvas, view, ink = canvas_over(self._colors, part), View(1.0, as_sensed, False), self._pen.ink()
         # Sensing reads the pen's pixel above and to the left of each point.
         ink_left, ink_top = as_sensed - self._edge_x, as_sensed - self._edge_y
@@ -166,26 +170,26 @@ class Senses:
 
 @compilable
 def _extent(drawable: Drawable) -> Extent:
-    """While Scratch has a sprite's outline, it looks for touches only inside that."""
+    """The box of the convex hull if Scratch has computed one, and otherwise of the costume."""
     if not drawable.is_posed:
         drawable.pose()
-    if drawable.outline is None or not drawable.visible:
+    if drawable.hull is None or not drawable.visible:
         return drawable.left, drawable.top, drawable.right, drawable.bottom
-    if not drawable.is_bounded:
-        _place_outline(drawable, drawable.outline)
-    return drawable.shown_left, drawable.shown_top, drawable.shown_right, drawable.shown_bottom
+    if not drawable.is_hull_box_valid:
+        _update_hull_box(drawable, drawable.hull)
+    return drawable.hull_left, drawable.hull_top, drawable.hull_right, drawable.hull_bottom
 
 
 @noinline
-def _place_outline(drawable: Drawable, outline: list[float]) -> None:
+def _update_hull_box(drawable: Drawable, hull: list[float]) -> None:
     left, top, right, bottom = inf, inf, -inf, -inf
-    for at in range(0, len(outline), 2):
-        x, y = place(drawable, outline[at], outline[at + 1], drawable.costume)
+    for at in range(0, len(hull), 2):
+        x, y = transform_point(drawable, hull[at], hull[at + 1], drawable.costume)
         left, right = x if x < left else left, x if x > right else right
         top, bottom = y if y < top else top, y if y > bottom else bottom
-    drawable.shown_left, drawable.shown_top = tidy(left), tidy(top)
-    drawable.shown_right, drawable.shown_bottom = tidy(right), tidy(bottom)
-    drawable.is_bounded = True
+    drawable.hull_left, drawable.hull_top = snap(left), snap(top)
+    drawable.hull_right, drawable.hull_bottom = snap(right), snap(bottom)
+    drawable.is_hull_box_valid = True
 
 
 @compilable
@@ -207,9 +211,9 @@ def _rectangle(drawable: Drawable) -> Box:
 
 
 @compilable
-def _anywhere(drawable: Drawable) -> Box:
+def _off_stage_box(drawable: Drawable) -> Box:
     left, top, right, bottom = box = intersection(_box(drawable), (-OFF_STAGE, -OFF_STAGE, OFF_STAGE, OFF_STAGE))
-    x, y, reach = (left + right) // 2, (top + bottom) // 2, LONGEST_SEARCH // 2
+    x, y, reach = (left + right) // 2, (top + bottom) // 2, MAX_SEARCH_SIDE // 2
     return intersection(box, (x - reach, y - reach, x + reach, y + reach))
 
 

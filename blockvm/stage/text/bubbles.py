@@ -8,18 +8,18 @@ import pygame
 
 from blockvm.stage.cache import Cache
 from blockvm.stage.costumes.rasterising import rasterise
-from blockvm.stage.drawable import Size, place, tidy
-from blockvm.stage.sensing.outlines import Outlines
+from blockvm.stage.drawable import Size, snap, transform_point
+from blockvm.stage.sensing.hulls import Hulls
 from blockvm.stage.text.fonts import Fonts, runs
-from blockvm.stage.text.speech import Moment, Talker
+from blockvm.stage.text.speech import BubbleState, Snapshot
 from blockvm.stage.text.typefaces import font_files
 
 FONT_SIZE = 14
 LINE_HEIGHT = 16
 FIRST_BASELINE = 13
 TEXT_COLOR = "#575e75"
-LONGEST_LINE = 170
-SHORTEST_LINE = 50
+MAX_LINE_WIDTH = 170
+MIN_LINE_WIDTH = 50
 PADDING = 10
 BORDER = 2
 RADIUS = 16
@@ -46,74 +46,74 @@ class Layout(NamedTuple):
 
 
 class Bubbles:
-    def __init__(self, outlines: Outlines, cache: Cache, stage: Size) -> None:
+    def __init__(self, hulls: Hulls, cache: Cache, stage: Size) -> None:
         self._width, self._height = stage
-        self._outlines = outlines
+        self._hulls = hulls
         self._cache = cache
         self._fonts = Fonts()
 
-    def draw(self, surface: pygame.Surface, talker: Talker, zoom: float) -> None:
-        picture, left, top = self._placed(talker, zoom)
+    def draw(self, surface: pygame.Surface, state: BubbleState, zoom: float) -> None:
+        picture, left, top = self._placed(state, zoom)
         surface.blit(picture, (left * zoom, top * zoom))
 
-    def covers(self, talker: Talker, x: float, y: float) -> bool:
+    def covers(self, state: BubbleState, x: float, y: float) -> bool:
         """Takes a point in Scratch's coordinates."""
-        picture, left, top = self._placed(talker, 1.0)
+        picture, left, top = self._placed(state, 1.0)
         pixel = math.floor(self._width / 2 + x) - left, math.floor(self._height / 2 - y) - top
         return picture.get_rect().collidepoint(pixel) and picture.get_at(pixel).a > 0
 
-    def _placed(self, talker: Talker, zoom: float) -> tuple[pygame.Surface, int, int]:
-        """Its picture, and that picture's corner in steps from the stage's."""
-        now = talker.moments[-1]
+    def _placed(self, state: BubbleState, zoom: float) -> tuple[pygame.Surface, int, int]:
+        """The bubble's picture, and its top left corner in steps from the stage's."""
+        now = state.snapshots[-1]
         text, thought = now.bubble
-        self._choose_side(talker)
+        self._choose_side(state)
         layout = self._layout(text)
         width, height = layout.outer_size
         left, right, bottom = self._head(now)
-        x = min(max(left - width if talker.on_the_left else right, 0), self._width - width)
+        x = min(max(left - width if state.on_the_left else right, 0), self._width - width)
         y = min(max(bottom - height, 0), self._height)
-        key = text, thought, talker.on_the_left, zoom
+        key = text, thought, state.on_the_left, zoom
         picture: pygame.Surface | None = self._cache.get(key)
         if picture is None:
             size = math.ceil(width * zoom), math.ceil(height * zoom)
-            markup = _shape(layout, thought, talker.on_the_left) + _lettering(layout.lines, self._fonts)
+            markup = _body_markup(layout, thought, state.on_the_left) + _text_markup(layout.lines, self._fonts)
             image = rasterise(f'<g transform="translate({BORDER} {BORDER})">{markup}</g>', size, zoom, font_files(text))
             picture = pygame.image.frombytes(image.tobytes("raw", "BGRA"), size, "BGRA")
-            self._cache.keep(key, picture, 4 * size[0] * size[1])
+            self._cache.put(key, picture, 4 * size[0] * size[1])
         return picture, math.floor(x + 0.5), math.ceil(y - 0.5)
 
-    def _choose_side(self, talker: Talker) -> None:
-        """The last moment at which only one side had room decides."""
-        for moment in reversed(talker.moments):
-            width = self._layout(moment.bubble.text).outer_size[0]
-            left, right, _ = self._head(moment)
+    def _choose_side(self, state: BubbleState) -> None:
+        """The latest snapshot in which only one side had room decides."""
+        for snapshot in reversed(state.snapshots):
+            width = self._layout(snapshot.bubble.text).outer_size[0]
+            left, right, _ = self._head(snapshot)
             fits_left, fits_right = left - width > 0, right + width < self._width
             if fits_left != fits_right:
-                talker.on_the_left = fits_left
+                state.on_the_left = fits_left
                 break
-        talker.moments.clear()
+        state.snapshots.clear()
 
-    def _head(self, moment: Moment) -> tuple[float, float, float]:
-        """The left, right and bottom of the top of a sprite, from the corner of the stage."""
-        _, costume, look = moment
-        outline = self._outlines.of(costume, look, costume.detail_for(abs(look.down), 1.0))
-        points = [place(look, x, y, costume) for x, y in zip(outline[::2], outline[1::2], strict=True)]
+    def _head(self, snapshot: Snapshot) -> tuple[float, float, float]:
+        """The left, right and bottom of a sprite's top `HEAD_HEIGHT` steps, from the stage's top left corner."""
+        _, costume, look = snapshot
+        hull = self._hulls.of(costume, look, costume.density_for(abs(look.scale_y), 1.0))
+        points = [transform_point(look, x, y, costume) for x, y in zip(hull[::2], hull[1::2], strict=True)]
         top = min(y for _, y in points)
         xs, ys = zip(*((x, y) for x, y in points if y - top < HEAD_HEIGHT - 1e-6), strict=True)
-        left, right, bottom, x, y = tidy(min(xs)), tidy(max(xs)), tidy(max(ys)), look.x, look.y
+        left, right, bottom, x, y = snap(min(xs)), snap(max(xs)), snap(max(ys)), look.x, look.y
         return self._width / 2 + x + left, self._width / 2 + x + right, self._height / 2 + y + bottom
 
     def _layout(self, text: str) -> Layout:
         layout: Layout | None = self._cache.get(("layout", text))
         if layout is None:
-            lines = self._fonts.wrap(text, FONT_SIZE, LONGEST_LINE)
-            longest = max(SHORTEST_LINE, *(self._fonts.width(line, FONT_SIZE) for line in lines))
+            lines = self._fonts.wrap(text, FONT_SIZE, MAX_LINE_WIDTH)
+            longest = max(MIN_LINE_WIDTH, *(self._fonts.width(line, FONT_SIZE) for line in lines))
             layout = Layout(lines, longest + 2 * PADDING, LINE_HEIGHT * len(lines) + 2 * PADDING)
-            self._cache.keep(("layout", text), layout, 8 * len(text))
+            self._cache.put(("layout", text), layout, 8 * len(text))
         return layout
 
 
-def _shape(layout: Layout, thought: bool, on_the_left: bool) -> str:
+def _body_markup(layout: Layout, thought: bool, on_the_left: bool) -> str:
     _, width, height = layout
     corner = f"A{RADIUS} {RADIUS} 0 0 1"
     body = (
@@ -128,7 +128,7 @@ def _shape(layout: Layout, thought: bool, on_the_left: bool) -> str:
     return f'<g transform="{mirror}" fill="#fff">{border}{shapes}</g>'
 
 
-def _lettering(lines: list[str], fonts: Fonts) -> str:
+def _text_markup(lines: list[str], fonts: Fonts) -> str:
     texts = ""
     for number, line in enumerate(lines):
         x, y = float(PADDING), PADDING + FIRST_BASELINE + number * LINE_HEIGHT

@@ -33,8 +33,8 @@ RIGHT_TO_LEFT = (ARABIC, HEBREW)
 RUN = re.compile("|".join(f"([{letters}]+(?: +[{letters}]+)*)" for letters, _ in SCRIPTS.values()))
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 MEASURING_SIZE = 2048
-"""Small letters are fitted to whole pixels, which would make a layout depend on the window's size."""
-MOST_FONTS = 64
+"""Text is measured at this size, since hinting would make a layout depend on the window's size."""
+MAX_FONTS = 64
 BOLD_STRENGTH = 1 / 48
 """In ems. Any more would fill the gaps of a dense character."""
 
@@ -44,7 +44,7 @@ class Fonts:
 
     def __init__(self) -> None:
         pygame.font.init()
-        self._fonts: dict[tuple[Typeface, int, bool], pygame.font.Font | _LaterFace] = {}
+        self._fonts: dict[tuple[Typeface, int, bool], pygame.font.Font | _CollectionFace] = {}
 
     def render(self, text: str, size: float, color: ColorLike, bold: bool = False) -> pygame.Surface:
         """One line, with its baseline at `ascent(size)`."""
@@ -80,12 +80,12 @@ class Fonts:
             lines.append(line)
         return lines
 
-    def _font(self, typeface: Typeface, size: float, bold: bool) -> "pygame.font.Font | _LaterFace":
+    def _font(self, typeface: Typeface, size: float, bold: bool) -> "pygame.font.Font | _CollectionFace":
         key = typeface, max(1, round(size)), bold
         if key not in self._fonts:
-            if len(self._fonts) >= MOST_FONTS:
+            if len(self._fonts) >= MAX_FONTS:
                 self._fonts.clear()
-            self._fonts[key] = _LaterFace(*key) if typeface.face else _open(*key)
+            self._fonts[key] = _CollectionFace(*key) if typeface.face else _open(*key)
         return self._fonts[key]
 
 
@@ -99,8 +99,8 @@ def _open(typeface: Typeface, size: int, bold: bool) -> pygame.font.Font:
     return font
 
 
-class _LaterFace:
-    """Stands for a `pygame.font.Font`, which can open only the first face in a file."""
+class _CollectionFace:
+    """A face of a font collection, with the interface of `pygame.font.Font`, which can open only the first."""
 
     def __init__(self, typeface: Typeface, size: int, bold: bool) -> None:
         from pygame import freetype
@@ -124,7 +124,7 @@ class _LaterFace:
 
 
 def runs(text: str, whole_text: str = "") -> list[tuple[Typeface, str]]:
-    """The stretches that one font draws, from left to right. For one line of many, all of them tell the language."""
+    """Splits text into runs of one font, from left to right. `whole_text`, if given, decides the CJK region."""
     typefaces = [ARIMO, *SCRIPTS]
     if not text.isascii():
         typefaces[typefaces.index(CHINESE)] = cjk_typeface(whole_text or text)

@@ -41,7 +41,7 @@ JOINED = {
     "HY": "NU",
     "SY": "NU",
 }
-"""The classes that stay with each, if no space is between them."""
+"""For each class, those that may not be broken from it unless a space is between them."""
 
 
 def words(paragraph: str) -> Iterator[str]:
@@ -59,7 +59,7 @@ def words(paragraph: str) -> Iterator[str]:
 
 
 def clusters(word: str) -> list[str]:
-    """Its letters, each with its accents."""
+    """The word's letters, each with its combining marks."""
     found: list[str] = []
     for letter in word:
         if found and _class_of(letter) == "CM":

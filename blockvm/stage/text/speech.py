@@ -8,52 +8,52 @@ from blockvm.compilable import compilable
 from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Bubble, Drawable, Look
 
-MOMENTS_KEPT = 120
-MOST_REMEMBERED = 1000
+MAX_SNAPSHOTS = 120
+MAX_SPRITES = 1000
 """Past this many sprites, those that have been deleted are forgotten."""
 
 
-class Moment(NamedTuple):
+class Snapshot(NamedTuple):
     bubble: Bubble
     costume: Costume
     look: Look
 
 
-class Talker:
-    """A bubble changes sides only when it must, so its side depends on where its sprite has spoken before."""
+class BubbleState:
+    """The side that a sprite's bubble is on. It flips only when it must, so it depends on earlier positions."""
 
     def __init__(self) -> None:
         self.on_the_left = False
-        self.moments: deque[Moment] = deque(maxlen=MOMENTS_KEPT)
-        """Those since its side was last worked out."""
+        self.snapshots: deque[Snapshot] = deque(maxlen=MAX_SNAPSHOTS)
+        """The snapshots taken since the side was last chosen."""
 
 
 class Speech:
-    __slots__ = ("_layers", "_ticks", "opened", "raised", "talkers")
+    __slots__ = ("_layers", "_ticks", "opened", "raised", "states")
 
     opened: dict[Drawable, int]
-    """When each bubble that shows was opened. It then went in front of everything."""
+    """The tick at which each visible bubble opened, and so went in front of everything."""
     raised: dict[Drawable, int]
-    """When each sprite went to the front layer, and so in front of the bubbles that were open."""
+    """The tick at which each sprite went to the front layer, and so in front of the open bubbles."""
 
     def __init__(self, layers: list[Drawable]) -> None:
-        self.talkers: dict[Drawable, Talker] = {}
+        self.states: dict[Drawable, BubbleState] = {}
         self.opened, self.raised = {}, {}
         self._layers = layers
         self._ticks = count()
 
     def note(self, drawable: Drawable) -> None:
-        """Follows a change of a sprite's bubble or of its visibility."""
+        """Must be called when a sprite's bubble or visibility changes."""
         if not (drawable.bubble and drawable.visible):
             self.opened.pop(drawable, None)
             return
         if drawable not in self.opened:
             self.opened[drawable] = next(self._ticks)
-            self.talkers.setdefault(drawable, Talker())
-        moments = self.talkers[drawable].moments
-        moment = Moment(drawable.bubble, drawable.costume, drawable.look())
-        if not moments or moments[-1] != moment:
-            moments.append(moment)
+            self.states.setdefault(drawable, BubbleState())
+        snapshots = self.states[drawable].snapshots
+        snapshot = Snapshot(drawable.bubble, drawable.costume, drawable.look())
+        if not snapshots or snapshots[-1] != snapshot:
+            snapshots.append(snapshot)
 
     @compilable
     def note_layer(self, drawable: Drawable, in_front: bool) -> None:
@@ -66,9 +66,9 @@ class Speech:
         else:
             self.raised.pop(drawable, None)
 
-    def stacking(self) -> list[Drawable | Talker]:
+    def draw_order(self) -> list[Drawable | BubbleState]:
         """The sprites and their bubbles as they are now, from back to front."""
-        layers, stack, done = self._layers, list[Drawable | Talker](), 1
+        layers, stack, done = self._layers, list[Drawable | BubbleState](), 1
         for sprite in layers:
             if sprite.bubble:
                 self.note(sprite)
@@ -76,7 +76,7 @@ class Speech:
             if sprite.bubble and sprite in layers:
                 in_front = (at for at in range(done, len(layers)) if self.raised.get(layers[at], -1) > opened)
                 behind, done = done, next(in_front, len(layers))
-                stack += [*layers[behind:done], self.talkers[sprite]]
+                stack += [*layers[behind:done], self.states[sprite]]
         return stack + layers[done:]
 
     def end_frame(self) -> None:
@@ -85,7 +85,7 @@ class Speech:
                 self.note(drawable)
             else:
                 del self.opened[drawable]
-        if len(self.talkers) + len(self.raised) > MOST_REMEMBERED:
-            for notes in self.talkers, self.raised:
+        if len(self.states) + len(self.raised) > MAX_SPRITES:
+            for notes in self.states, self.raised:
                 for deleted in notes.keys() - set(self._layers):
                     del notes[deleted]

@@ -11,11 +11,11 @@ class Typeface(NamedTuple):
     family: str
     package: str
     file: str
-    """The packages' own ways to find a file take 50 ms to start, so pyproject.toml pins each to one version."""
+    """A path inside the package, which pyproject.toml therefore pins. The packages' own lookups take 50 ms."""
     italic_file: str = ""
     weight: int = 400
     face: int = 0
-    """Its place in a file that holds several."""
+    """Its index in a font collection."""
 
     @property
     def italic(self) -> "Typeface":

@@ -7,7 +7,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 from blockvm.model import Block, Costume, Project
-from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.stage.costumes.svg import read_svg
 from blockvm.stage.text.typefaces import CHINESE, JAPANESE, KOREAN
 from blockvm.translation import LOCALES

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from blockvm.interpreter.values import to_text
-from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.tools.formats.sb2.mapping import successors
 from blockvm.tools.formats.sb2.pictures import upgraded_svg, with_text_layer
 from blockvm.tools.formats.sb2.scripts import Messages, Scripts, data_id, literal, option

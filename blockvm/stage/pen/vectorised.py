@@ -1,4 +1,4 @@
-"""The rasteriser that needs no extra: numpy works out the pixels of many strokes at once."""
+"""The pen's rasteriser without machine code: numpy computes the pixels of many strokes at once."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from blockvm.stage.pen import shape
 from blockvm.stage.pen.colors import ink_of
 
 Array = NDArray[Any]
-SHORTEST_SLICE = 32
+MIN_SLICE = 32
 """A span of this many pixels is quicker to fill by itself than together with the others."""
 BATCH_PIXELS = 800_000
 """Strokes are taken in batches that ink about this many pixels, which bounds the memory in use."""
@@ -38,7 +38,7 @@ def _draw_batch(canvas: Canvas, zoom: float, strokes: Array) -> None:
     length, line_count, pixel_stride, line_stride = shape.grid(steep, canvas.stride, lower - upper)
 
     # From here on, there is an element for each line of each stroke.
-    owner, line = _count_up(*shape.lines(stroke, line_count))
+    owner, line = _expand_ranges(*shape.lines(stroke, line_count))
     stroke = _select(stroke, owner)
     start, stop = shape.inked(stroke, line, length[owner])
     first, last = shape.core(stroke, line, start, stop)
@@ -46,35 +46,35 @@ def _draw_batch(canvas: Canvas, zoom: float, strokes: Array) -> None:
     core_weights = shape.weight(stroke, line, first).astype(np.uint32)
     is_opaque = core_weights == FULL
 
-    # What was drawn on a pixel before the last stroke that hides it need not be drawn.
+    # A pixel needs nothing that comes before its last opaque stroke.
     opaque = np.flatnonzero(is_opaque & (last > first))
     starts = origin[opaque] + first[opaque].astype(np.int64) * stride[opaque]
-    top = _hide(pixels, inks, owner[opaque], starts, stride[opaque], (last - first)[opaque].astype(np.int64))
+    top = _fill_opaque(pixels, inks, owner[opaque], starts, stride[opaque], (last - first)[opaque].astype(np.int64))
 
     parts = []
     translucent_last = first + (last - first) * ~is_opaque
-    for begin, end, is_even in (
+    for begin, end, is_uniform in (
         (start, first, False),
         (first, translucent_last, True),
         (last, stop, False),
     ):
-        index, pixel = _count_up(begin, end)
+        index, pixel = _expand_ranges(begin, end)
         places, owners = origin[index] + pixel * stride[index], owner[index]
         shows = owners > top[places]
         index, pixel = index[shows], pixel[shows]
-        weights = core_weights[index] if is_even else shape.weight(_select(stroke, index), line[index], pixel)
+        weights = core_weights[index] if is_uniform else shape.weight(_select(stroke, index), line[index], pixel)
         parts.append(places[shows] << 34 | owners[shows] << 10 | weights.astype(np.int64))
     _blend_in_order(pixels, np.sort(np.concatenate(parts)), inks)
 
 
-def _hide(pixels: Array, inks: Array, owners: Array, starts: Array, strides: Array, counts: Array) -> Array:
+def _fill_opaque(pixels: Array, inks: Array, owners: Array, starts: Array, strides: Array, counts: Array) -> Array:
     """Fills spans with opaque ink, and gives the number of the last stroke that did so for each pixel, or -1."""
     top = np.full(len(pixels), -1, np.int32)
-    is_long = counts >= SHORTEST_SLICE
+    is_long = counts >= MIN_SLICE
     spans = np.stack([owners, starts, starts + counts * strides, strides])[:, is_long].tolist()
     for owner, start, stop, stride in zip(*spans, strict=True):
         top[start:stop:stride] = owner
-    index, step = _count_up(np.zeros_like(counts), counts * ~is_long)
+    index, step = _expand_ranges(np.zeros_like(counts), counts * ~is_long)
     places = starts[index] + step * strides[index]
     np.maximum.at(top, places, owners.astype(np.int32)[index])
     if is_long.any():
@@ -84,10 +84,10 @@ def _hide(pixels: Array, inks: Array, owners: Array, starts: Array, strides: Arr
     return top
 
 
-def _blend_in_order(pixels: Array, drops: Array, inks: Array) -> None:
-    """Each drop packs a place, a stroke's number and a weight. A round blends the next drop of every pixel."""
-    places, colors, weights = drops >> 34, inks[drops >> 10 & 0xFFFFFF], drops & 0x3FF
-    follows = np.zeros(len(drops) + 1, bool)
+def _blend_in_order(pixels: Array, fragments: Array, inks: Array) -> None:
+    """Each fragment packs a pixel's index, a stroke's number and a weight. A pass blends one fragment per pixel."""
+    places, colors, weights = fragments >> 34, inks[fragments >> 10 & 0xFFFFFF], fragments & 0x3FF
+    follows = np.zeros(len(fragments) + 1, bool)
     follows[1:-1] = places[1:] == places[:-1]
     due = np.flatnonzero(~follows[:-1])
     while len(due):
@@ -96,8 +96,8 @@ def _blend_in_order(pixels: Array, drops: Array, inks: Array) -> None:
         due = due[follows[due + 1]] + 1
 
 
-def _count_up(starts: Array, stops: Array) -> tuple[Array, Array]:
-    """For each number in each range: which range it is in, and the number."""
+def _expand_ranges(starts: Array, stops: Array) -> tuple[Array, Array]:
+    """Concatenates the ranges. Returns the range that each number came from, and the numbers."""
     counts = (stops - starts).astype(np.int64)
     index = np.repeat(np.arange(len(counts)), counts)
     return index, np.arange(len(index)) + np.repeat(stops.astype(np.int64) - np.cumsum(counts), counts)

@@ -1,10 +1,10 @@
-"""Refuses an SVG in which a few lines make endless work, or need endless memory. Its styles must have been applied."""
+"""Refuses an SVG that would take too much time or memory to draw. Its styles must have been applied."""
 
 import re
 from xml.etree.ElementTree import Element
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.translation import tr
 
 REDRAWN = {"clipPath", "marker", "mask", "pattern"}
@@ -19,7 +19,7 @@ def too_many_shapes() -> DamagedError:
 
 
 def limit_layers(root: Element) -> None:
-    """A group that is translucent, masked or blended gets a picture of its own, and those add up as they nest."""
+    """Each translucent, masked or blended group needs an offscreen layer, and nested ones add up."""
     pending = [(root, 0)]
     while pending:
         element, layers = pending.pop()
@@ -32,7 +32,7 @@ def limit_layers(root: Element) -> None:
 
 
 def limit_repetition(root: Element) -> None:
-    """Masks, clips, markers and patterns can use each other."""
+    """Masks, clips, markers and patterns can refer to each other, which makes the work exponential."""
     definitions = {element.get("id"): element for element in root.iter() if element.tag in REDRAWN}
     if not definitions:
         return
@@ -42,10 +42,10 @@ def limit_repetition(root: Element) -> None:
         if depth > limits.SVG_DEPTH:
             raise DamagedError(tr("its SVG nests more than {limit} deep", limit=limits.SVG_DEPTH))
         if element not in counts:
-            counts[element] = 0  # A ring of uses is not followed when it is drawn either.
+            counts[element] = 0  # The rasteriser does not follow a cycle of references either.
             names = [name for value in element.attrib.values() for name in REFERENCE.findall(value)]
             used = sum(shapes_drawn(definitions[name], depth + 1) for name in names if name in definitions)
-            # What a group uses may be drawn for each thing in it.
+            # A definition that a group refers to may be drawn once for each element in the group.
             count = 1 + (used and used * len(list(element.iter())))
             counts[element] = count + sum(shapes_drawn(child, depth + 1) for child in element)
         return counts[element]

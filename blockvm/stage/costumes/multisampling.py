@@ -11,22 +11,22 @@ SAMPLES = ((0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875))
 """The four places in a pixel at which a graphics card tests a path."""
 PATHS = {"line", "path", "polygon", "polyline"}
 SIMPLE_SHAPES = {"circle", "ellipse", "rect"}
-"""It works out the edges of these exactly."""
-MOST_PIXELS_DOUBLED = 40_000
+"""A graphics card computes the coverage of these exactly."""
+MAX_SUPERSAMPLED_PIXELS = 40_000
 """The rasteriser misses the faintest edges unless it draws at twice the size."""
 
 
-def multisampled(markup: str, size: tuple[int, int], detail: float) -> Image.Image:
+def multisampled(markup: str, size: tuple[int, int], density: float) -> Image.Image:
     """The picture of an SVG that has only paths. Each pixel is the mean of its samples."""
     first, second, third, fourth = (
-        rasterise(f'<g shape-rendering="crispEdges" transform="{shift}">{markup}</g>', size, detail).convert("RGBa")
-        for shift in _shifts(detail)
+        rasterise(f'<g shape-rendering="crispEdges" transform="{shift}">{markup}</g>', size, density).convert("RGBa")
+        for shift in _shifts(density)
     )
     return Image.blend(Image.blend(first, second, 0.5), Image.blend(third, fourth, 0.5), 0.5).convert("RGBA")
 
 
 class Silhouette:
-    """The pixels that are inked at all. Smooth edges would reach into many more."""
+    """The pixels in which any sample is covered. Antialiased edges would cover many more."""
 
     def __init__(self, root: Element) -> None:
         self._solid_gradients = {
@@ -37,17 +37,17 @@ class Silhouette:
         self._paths = self._without(root, SIMPLE_SHAPES, PATHS)
         self._simple_shapes = self._without(root, PATHS, SIMPLE_SHAPES)
 
-    def picture(self, size: tuple[int, int], detail: float) -> Image.Image:
-        reach = Image.new("L", size)
+    def picture(self, size: tuple[int, int], density: float) -> Image.Image:
+        coverage = Image.new("L", size)
         if self._paths:
-            uses = "".join(f'<use href="#all-paths" transform="{shift}"/>' for shift in _shifts(detail))
+            uses = "".join(f'<use href="#all-paths" transform="{shift}"/>' for shift in _shifts(density))
             markup = f'<defs><g id="all-paths" shape-rendering="crispEdges">{self._paths}</g></defs>{uses}'
-            reach = rasterise(markup, size, detail).getchannel("A")
+            coverage = rasterise(markup, size, density).getchannel("A")
         if self._simple_shapes:
-            times = 2 if size[0] * size[1] <= MOST_PIXELS_DOUBLED else 1
-            fine = rasterise(self._simple_shapes, (times * size[0], times * size[1]), times * detail)
-            reach = ImageChops.lighter(reach, fine.getchannel("A").reduce(times))
-        return reach
+            factor = 2 if size[0] * size[1] <= MAX_SUPERSAMPLED_PIXELS else 1
+            fine = rasterise(self._simple_shapes, (factor * size[0], factor * size[1]), factor * density)
+            coverage = ImageChops.lighter(coverage, fine.getchannel("A").reduce(factor))
+        return coverage
 
     def _without(self, root: Element, unwanted: set[str], wanted: set[str]) -> str:
         """The markup of the wanted shapes, or nothing if there are none."""
@@ -59,7 +59,7 @@ class Silhouette:
                 return element
             found = found or element.tag in wanted
             copy = Element(element.tag, element.attrib)
-            # One flat colour is much quicker to draw and to hand back.
+            # One flat colour is much quicker to draw and to encode.
             for paint in "fill", "stroke":
                 value = copy.get(paint, "")
                 if _is_solid_color(value) or (value.startswith("url") and linked_id(value) in self._solid_gradients):
@@ -71,9 +71,9 @@ class Silhouette:
         return tostring(copy, encoding="unicode") if found else ""
 
 
-def _shifts(detail: float) -> list[str]:
+def _shifts(density: float) -> list[str]:
     """Each brings one sample to the middle of its pixel."""
-    return [f"translate({(0.5 - x) / detail} {(0.5 - y) / detail})" for x, y in SAMPLES]
+    return [f"translate({(0.5 - x) / density} {(0.5 - y) / density})" for x, y in SAMPLES]
 
 
 def _is_solid(stop: Element) -> bool:

@@ -1,4 +1,4 @@
-"""Sets the text of an SVG costume in our fonts, so that it takes the room that it takes in Scratch's."""
+"""Lays out an SVG's text in the bundled fonts, so that it takes the same space as in Scratch's fonts."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,9 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from blockvm import limits
-from blockvm.stage.costumes.artwork import DamagedError
+from blockvm.stage.costumes.font_substitutes import FULL_WIDTH, Substitute, substitute_for
 from blockvm.stage.costumes.geometry import Box, Matrix, length
-from blockvm.stage.costumes.stand_ins import SQUARE, StandIn, stand_in_for
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.stage.costumes.svg import linked_id
 from blockvm.stage.text.typefaces import CJK_LETTERS, PIXEL, SANS, SERIF, Typeface, cjk_typeface, font_files
 from blockvm.translation import tr
@@ -18,16 +18,16 @@ from blockvm.translation import tr
 Style = dict[str, str]
 INHERITED = ("font-family", "font-style", "font-weight", "text-anchor", "letter-spacing", "xml:space")
 CENTERED = {"text-anchor": "middle", "xml:space": "preserve"}
-OWN_PLACING = {"dx", "rotate", "textLength"}
+POSITIONING = {"dx", "rotate", "textLength"}
 CJK_RUN = re.compile(f"([{CJK_LETTERS}]+)")
-JOINED_SCRIPT = re.compile(r"[\u0300-\u036f\u0590-\u1dff]")
-"""These cannot be placed one character at a time."""
+COMPLEX_SCRIPT = re.compile(r"[\u0300-\u036f\u0590-\u1dff]")
+"""Combining marks and complex scripts, which cannot be positioned one character at a time."""
 GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
-"""Their widths in Scratch are not listed, and a guess suits only a font whose letters are equally wide."""
+"""The width tables do not cover these, and a guess is good enough only for a monospaced font."""
 
 
 class Span(NamedTuple):
-    """Words in one style, and where Scratch starts their baseline."""
+    """A run of text in one style, and the start of its baseline in Scratch."""
 
     words: str
     style: Style
@@ -36,8 +36,8 @@ class Span(NamedTuple):
     element: Element
 
     @property
-    def stand_in(self) -> StandIn:
-        return stand_in_for(self.style.get("font-family", ""))
+    def substitute(self) -> Substitute:
+        return substitute_for(self.style.get("font-family", ""))
 
     @property
     def size(self) -> float:
@@ -45,7 +45,7 @@ class Span(NamedTuple):
 
     @property
     def width(self) -> float:
-        return self.size * self.stand_in.ems(self.words) + length(self.style.get("letter-spacing")) * len(self.words)
+        return self.size * self.substitute.ems(self.words) + length(self.style.get("letter-spacing")) * len(self.words)
 
     @property
     def left(self) -> float:
@@ -69,7 +69,7 @@ def text_box(text: Element, style: Style, scale: float) -> Box | None:
     corners: list[complex] = []
     for span in _spans(text, style):
         # A browser rounds these to whole pixels at the size at which the letters show.
-        metrics = span.stand_in.ascent, span.stand_in.descent
+        metrics = span.substitute.ascent, span.substitute.descent
         ascent, descent = ((span.size * scale * metric + 0.5) // 1 / (scale or 1) for metric in metrics)
         corners += complex(span.left, span.y - ascent), complex(span.left + span.width, span.y + descent)
     return Box.around(corners) if corners else None
@@ -84,12 +84,12 @@ def set_typefaces(root: Element) -> list[str]:
         raise DamagedError(tr("its SVG has more than {limit:,} letters", limit=limits.SVG_LETTERS))
     # The paint editor's Japanese font has kana in its name, which tells the language of a text that has none.
     families = "".join({element.get("font-family", "") for element in root.iter()})
-    lettering = _Lettering(root, cjk_typeface(words + families))
-    lettering.visit(root, {})
-    return font_files(words, *lettering.typefaces)
+    rewriter = _FontRewriter(root, cjk_typeface(words + families))
+    rewriter.visit(root, {})
+    return font_files(words, *rewriter.typefaces)
 
 
-class _Lettering:
+class _FontRewriter:
     def __init__(self, root: Element, cjk: Typeface) -> None:
         self.typefaces = {SERIF: None}
         self._root, self._cjk = root, cjk
@@ -104,50 +104,55 @@ class _Lettering:
         alignment = element.attrib.pop("alignment-baseline", "auto")  # Browsers do not pass it on to the lines.
         if not len(element):
             SubElement(element, "tspan", {"alignment-baseline": alignment}).text, element.text = element.text, None
-        has_other_widths = stand_in_for(style.get("font-family", "")).widths
-        if has_other_widths and _can_place(element, spans := list(_spans(element, style))):
-            letters = ((span.stand_in, letter) for span in spans for letter in span.words if letter != " ")
-            looks = dict.fromkeys(starmap(_look, letters))
-            copies = [self._placed(element, spans, look) for look in looks]
+        has_other_widths = substitute_for(style.get("font-family", "")).widths
+        if has_other_widths and _can_position(element, spans := list(_spans(element, style))):
+            letters = ((span.substitute, letter) for span in spans for letter in span.words if letter != " ")
+            adjustments = dict.fromkeys(starmap(_adjustment, letters))
+            copies = [self._positioned(element, spans, adjustment) for adjustment in adjustments]
             element.clear()
             element.tag = "g"
             element.extend(copies)
         for text in list(element.iter("text")):
             self._name_fonts(text, outer)
 
-    def _placed(self, text: Element, spans: list[Span], look: tuple[float, float]) -> Element:
-        """A copy with just the letters of one look, each in the middle of the room that Scratch gives it."""
-        stretch, drop = look
+    def _positioned(self, text: Element, spans: list[Span], adjustment: tuple[float, float]) -> Element:
+        """Copies the text with only the letters of one adjustment, each centred in the space that Scratch gives it."""
+        stretch, baseline_shift = adjustment
         copy = Element("text", text.attrib)
         copy.set("transform", f"{text.get('transform', '')} scale({stretch} 1)")
         for paint in "fill", "stroke":
             if (gradient := self._gradients.get(linked_id(text.get(paint)) or "")) is not None:
-                copy.set(paint, self._squeezed(gradient, stretch))
+                copy.set(paint, self._unstretched(gradient, stretch))
         for span in spans:
             if span.element is text:  # Only spaces stand between the lines.
                 continue
             widths = [span._replace(words=letter).width for letter in span.words]
             middles = ((left + right) / 2 for left, right in pairwise(accumulate(widths, initial=span.left)))
-            place = {"x": " ".join(f"{x / stretch:.2f}" for x in middles), "y": str(span.y + drop * span.size)}
+            place = {
+                "x": " ".join(f"{x / stretch:.2f}" for x in middles),
+                "y": str(span.y + baseline_shift * span.size),
+            }
             placed = SubElement(copy, "tspan", span.element.attrib | place | CENTERED)
             placed.attrib.pop("dy", None)
-            placed.text = "".join(letter if _look(span.stand_in, letter) == look else " " for letter in span.words)
+            placed.text = "".join(
+                letter if _adjustment(span.substitute, letter) == adjustment else " " for letter in span.words
+            )
         copy.attrib.pop("dy", None)
         return copy
 
-    def _squeezed(self, gradient: Element, stretch: float) -> str:
-        """The link to a gradient that looks the same on text that is stretched."""
+    def _unstretched(self, gradient: Element, stretch: float) -> str:
+        """A `url(#id)` for a gradient that cancels the stretch of the text that it paints."""
         name = gradient.get("id", "")
         if gradient.get("gradientUnits") == "userSpaceOnUse" and (name := f"{name}-{stretch}") not in self._gradients:
             copy = self._gradients[name] = deepcopy(gradient)
-            matrix = Matrix(across=1 / stretch) @ Matrix.parse(gradient.get("gradientTransform"))
+            matrix = Matrix(x_axis=1 / stretch) @ Matrix.parse(gradient.get("gradientTransform"))
             copy.attrib |= {"id": name, "gradientTransform": str(matrix)}
             self._root.append(copy)
         return f"url(#{name})"
 
     def _name_fonts(self, element: Element, outer: Style) -> None:
         style = inherited_style(element, outer)
-        typeface = stand_in_for(style.get("font-family", "")).typeface
+        typeface = substitute_for(style.get("font-family", "")).typeface
         self.typefaces[typeface] = None
         if style.get("font-style") in ("italic", "oblique"):
             self.typefaces[typeface.italic] = None
@@ -166,7 +171,7 @@ class _Lettering:
             element.extend([child, *runs])
 
     def _split(self, words: str | None) -> tuple[str, list[Element]]:
-        """Gives CJK characters a <tspan>, since the rasteriser would fall back on their Japanese forms."""
+        """Wraps CJK runs in a <tspan> that names their font, since the rasteriser's fallback has Japanese forms."""
         first, *rest = CJK_RUN.split(words or "")
         runs = []
         for run, after in zip(rest[::2], rest[1::2], strict=True):
@@ -184,12 +189,12 @@ def _spans(text: Element, style: Style) -> Iterator[Span]:
             return
         x = _first_length(element, "x", style, x) + _first_length(element, "dx", style, 0)
         y = _first_length(element, "y", style, y) + _first_length(element, "dy", style, 0)
-        yield from spanned(element.text, style, element)
+        yield from span_of(element.text, style, element)
         for child in element:
             yield from walk(child, inherited_style(child, style))
-            yield from spanned(child.tail, style, element)
+            yield from span_of(child.tail, style, element)
 
-    def spanned(words: str | None, style: Style, element: Element) -> Iterator[Span]:
+    def span_of(words: str | None, style: Style, element: Element) -> Iterator[Span]:
         nonlocal x
         words = re.sub(r"[\t\r\n]", " ", words or "")
         if words := words if style.get("xml:space") == "preserve" else re.sub(" +", " ", words).strip(" "):
@@ -199,25 +204,25 @@ def _spans(text: Element, style: Style) -> Iterator[Span]:
     return walk(text, style)
 
 
-def _can_place(text: Element, spans: list[Span]) -> bool:
-    """Whether the font needs it, and the text is plain lines such as Scratch's paint editor writes."""
+def _can_position(text: Element, spans: list[Span]) -> bool:
+    """Whether letters can be positioned one by one: the text is simple lines, as Scratch's paint editor writes."""
     words = "".join(span.words for span in spans)
-    if JOINED_SCRIPT.search(words) or not all(span.stand_in.widths for span in spans):
+    if COMPLEX_SCRIPT.search(words) or not all(span.substitute.widths for span in spans):
         return False
-    if GREEK_OR_CYRILLIC.search(words) and any(span.stand_in.typeface is not PIXEL for span in spans):
+    if GREEK_OR_CYRILLIC.search(words) and any(span.substitute.typeface is not PIXEL for span in spans):
         return False
-    if any(OWN_PLACING & part.attrib.keys() or " " in part.get("x", "").strip() for part in text.iter()):
+    if any(POSITIONING & part.attrib.keys() or " " in part.get("x", "").strip() for part in text.iter()):
         return False
     has_loose_words = any(span.element is text and span.words.strip() for span in spans)
     return not has_loose_words and all(line.tag == "tspan" and not len(line) for line in text)
 
 
-def _look(stand_in: StandIn, letter: str) -> tuple[float, float]:
-    """The stretch and the drop of one letter."""
-    if SQUARE.match(letter):
+def _adjustment(substitute: Substitute, letter: str) -> tuple[float, float]:
+    """The horizontal scale and the baseline shift of one letter."""
+    if FULL_WIDTH.match(letter):
         return 1.0, 0.0
-    is_too_wide = stand_in.typeface is PIXEL and letter in "Iil1"  # All of this font's letters are equally wide.
-    return stand_in.stretch / (2 if is_too_wide else 1), stand_in.drop
+    is_too_wide = substitute.typeface is PIXEL and letter in "Iil1"  # All of this font's letters are equally wide.
+    return substitute.stretch / (2 if is_too_wide else 1), substitute.baseline_shift
 
 
 def _font_size(style: Style) -> float:

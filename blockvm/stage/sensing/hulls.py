@@ -1,21 +1,21 @@
-"""The convex outline of what shows of a costume, from which Scratch takes a sprite's bounds."""
+"""The convex hull of a costume's visible pixels, from which Scratch takes a sprite's bounds."""
 
 import math
 
 from blockvm.stage.cache import Cache
 from blockvm.stage.costumes.costume import Costume
 from blockvm.stage.drawable import Drawable, Look
-from blockvm.stage.drawing.sampling import mask_lookup_by, sensed_detail, shape_in
+from blockvm.stage.drawing.sampling import mask_lookup_by, sensed_density, shape_in
 from blockvm.stage.drawing.textures import Textures
 
 Point = tuple[float, float]
-LONGEST_GRID = 4096
+MAX_GRID_SIDE = 4096
 ROWS_AT_ONCE = 256
 NUMBER_BYTES = 32
 
 
-class Outlines:
-    """An outline is the x and y of each corner in turn, in the costume's own steps."""
+class Hulls:
+    """A hull is a flat list of the x and y of each corner, in the costume's own steps."""
 
     def __init__(self, textures: Textures, cache: Cache) -> None:
         self._textures = textures
@@ -23,23 +23,23 @@ class Outlines:
 
     def as_sensed(self, drawable: Drawable) -> list[float]:
         look = drawable.look()
-        return self.of(drawable.costume, look, sensed_detail(drawable.costume, look))
+        return self.of(drawable.costume, look, sensed_density(drawable.costume, look))
 
-    def of(self, costume: Costume, look: Look, detail: float) -> list[float]:
-        """A costume that shows nothing has its rectangle."""
-        key = "outline", costume, look.fisheye, look.whirl, look.pixelate, look.mosaic, detail
-        outline: list[float] | None = self._cache.get(key)
-        if outline is None:
+    def of(self, costume: Costume, look: Look, density: float) -> list[float]:
+        """The hull of a fully transparent costume is its rectangle."""
+        key = "hull", costume, look.fisheye, look.whirl, look.pixelate, look.mosaic, density
+        hull: list[float] | None = self._cache.get(key)
+        if hull is None:
             width, height = costume.width, costume.height
-            corners = self._trace(costume, look, detail) if width and height else []
+            corners = self._trace(costume, look, density) if width and height else []
             corners = corners or [(0.0, 0.0), (0.0, height), (width, 0.0), (width, height)]
-            outline = [number for corner in corners for number in corner]
-            self._cache.keep(key, outline, NUMBER_BYTES * len(outline))
-        return outline
+            hull = [number for corner in corners for number in corner]
+            self._cache.put(key, hull, NUMBER_BYTES * len(hull))
+        return hull
 
-    def _trace(self, costume: Costume, look: Look, detail: float) -> list[Point]:
-        width, height, mask = costume.width, costume.height, self._textures.mask(costume, detail, True)
-        step = math.ceil(max(width, height) / LONGEST_GRID)
+    def _trace(self, costume: Costume, look: Look, density: float) -> list[Point]:
+        width, height, mask = costume.width, costume.height, self._textures.mask(costume, density, True)
+        step = math.ceil(max(width, height) / MAX_GRID_SIDE)
         columns, rows = math.ceil(width / step), math.ceil(height / step)
         starts = range(0, rows * columns, columns)
 
@@ -63,7 +63,7 @@ class Outlines:
 
 
 def _convex(side: list[Point]) -> list[Point]:
-    """Takes the dents out of one side of a shape, which is walked anticlockwise."""
+    """Andrew's monotone chain, for one side of a shape that is walked anticlockwise."""
     kept: list[Point] = []
     for x, y in side:
         while len(kept) > 1:
