@@ -96,6 +96,8 @@ class NameFinder:
             raise Mistake(declaration.name, title, tr("It is at {place}. Rename one of the two.", place=constant.place))
         if scope.library:
             scope.library_names.add(name)
+            if scope.is_standard and kind == "list":
+                scope.standard_names.add(name)
             if (id(scope.target), kind, name) in self._shared_by_sprite:
                 owner = scope.stage
         elif declaration.shared:
@@ -148,6 +150,8 @@ class NameFinder:
         scope.parameter_owners.update(dict.fromkeys(parameters, code))
         if scope.library:
             scope.library_names.add(code)
+        if scope.is_standard:
+            scope.standard_names.add(code)
         there = self._defined.setdefault((id(scope.target), code), here)
         if there is not here and "duplicate" not in body.marks:
             title = titled("duplicate-definition", '"{block}" is defined twice', block=custom_example(code))

@@ -35,7 +35,8 @@ _MESSAGE_SLOTS = {
 def standard_library(name: str) -> Source | None:
     if name not in bundled.libraries():
         return None
-    return Source(f"stdlib/{name}.blk", (bundled.STDLIB / f"{name}.blk").read_text(encoding="utf-8"))
+    text = (bundled.STDLIB / f"{name}.blk").read_text(encoding="utf-8")
+    return Source(f"stdlib/{name}.blk", text, is_standard=True)
 
 
 def parse_project(
@@ -161,7 +162,7 @@ def _open_with_libraries(
                         name, library = meant, find_library(meant)
                 if library:
                     used.add(name)
-                    pending.append((library, replace(scope, library=name)))
+                    pending.append((library, replace(scope, library=name, is_standard=library.is_standard)))
 
 
 def _library_hint(name: str, meant: str | None) -> str:

@@ -33,7 +33,7 @@ class _Rereader:
         self._lists = set(scope.names("list"))
         labels = [label for codes in scope.definitions.values() for code in codes for label in labels_of(code)]
         names = [*scope.names("variable"), *self._lists, *scope.parameter_owners, *labels]
-        self._quoted_names = list(filter(QUOTES.search, names))
+        self._quoted_names = [] if scope.is_standard else list(filter(QUOTES.search, names))
         words = "|".join(word for word in vocabulary().before_operand if word.isalpha())
         self._goes_on = re.compile(rf"(?:[-+*/,=<>≤≥≠]|(?<!\w)(?:{words}))\Z", re.IGNORECASE)
 

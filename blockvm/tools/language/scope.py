@@ -43,6 +43,10 @@ class Scope:
     """The library whose text is being read, if it is not the sprite's own."""
     library_names: set[str] = field(default_factory=set)
     """The variables, lists and custom blocks that come from the sprite's libraries."""
+    is_standard: bool = False
+    """The text is the standard library's, whose `break`, `len(xs)` and so on no name in the project may override."""
+    standard_names: set[str] = field(default_factory=set)
+    """The lists and custom blocks that come from the standard library."""
     doubtful_names: set[str] = field(default_factory=set)
     """Names that a line which could not be read may have set."""
     parameter_owners: dict[str, str] = field(default_factory=dict)
@@ -80,9 +84,12 @@ class Scope:
             return self.parameters[name]
         if (name := self.full_name(name)) in self.constants and name not in self.target.variables:
             return CONSTANT
-        if self.has("list", name) and not self.has("variable", name):
+        if self.has("list", name) and (not self.has("variable", name) or self._is_standard_name(name)):
             return "data_listcontents"
         return "data_variable" if self.has("variable", name) or self.is_result(name) else None
+
+    def _is_standard_name(self, name: str) -> bool:
+        return self.is_standard and name in self.standard_names
 
     def is_result(self, name: str) -> bool:
         """Whether it is a word for `RESULT` that nothing has declared."""
@@ -97,4 +104,6 @@ class Scope:
         """The custom blocks that these words could call: those spelt exactly so, or else those that are alike."""
         labels = (self.full_name(labels[0]), *labels[1:])
         alike = self.definitions.get(tuple(map(key, labels)), [])
+        if self.is_standard:
+            alike = list(filter(self._is_standard_name, alike))
         return alike if len(alike) < 2 else [code for code in alike if labels_of(code) == labels] or alike

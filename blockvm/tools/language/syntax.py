@@ -29,6 +29,8 @@ class Source(NamedTuple):
     file: str
     """The name that messages give it."""
     text: str
+    is_standard: bool = False
+    """It is a file of the standard library."""
 
 
 class Assignment(NamedTuple):

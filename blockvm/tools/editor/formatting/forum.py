@@ -2,7 +2,7 @@
 
 from blockvm.model import Project, Script, Target
 from blockvm.tools.language.characters import spell_comment
-from blockvm.tools.language.printer import ScriptPrinter
+from blockvm.tools.language.printer import ScriptPrinter, printer_for
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.spelling import Speller
 
@@ -11,8 +11,9 @@ def forum_post(project: Project, parts: list[tuple[Target, list[Script]]], langu
     """Scratchblocks has no declarations, and needs no line to say that blocks are loose."""
     paragraphs = []
     for target, scripts in parts:
-        scope = Scope(target, project.stage)
-        for code in Target(target.name, scripts=scripts).definitions():
+        reporting = printer_for(target, project, language).speller.scope.reporting
+        scope = Scope(target, project.stage, reporting=reporting)
+        for code in (*Target(target.name, scripts=scripts).definitions(), *sorted(reporting)):
             scope.define(code)
         printer = ScriptPrinter(Speller(scope, language, formulas=False))
         loose = printer.keyword("loose")
