@@ -154,7 +154,7 @@ def test_scratchblocks_for_the_forum(write, blockvm):
         "[scratchblocks]",
         "when flag clicked",
         "change [x v] by ((2) * (x))  // why",
-        "min of (x) and (1) :: custom",
+        "set [result v] to (min of (x) and (1))",
         "[/scratchblocks]",
     ]
 
