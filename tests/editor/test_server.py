@@ -1,14 +1,9 @@
-"""pygls's client drives `blockvm lsp` in a process of its own. A | in a text marks the cursor."""
+"""Diagnostics, completion, hover and formatting, from a real server. A | in a text marks the cursor."""
 
-import asyncio
 import re
-import sys
-from itertools import count
-from pathlib import Path
 
 import pytest
 from lsprotocol import types
-from pygls.lsp.client import LanguageClient
 
 from blockvm.tools.editor.starting import starter_files
 from blockvm.tools.formats.saving import save_folder
@@ -16,112 +11,9 @@ from blockvm.tools.formats.saving import save_folder
 NAMES = "variable [my lives v] = 3 // three to start\nlist [names v]\n// Leaps.\ndefine jump (height) if <ready>\n"
 
 
-def units(text):
-    return len(text.encode("utf-16-le")) // 2
-
-
-class Editor:
-    def __init__(self, folder):
-        self.folder, self.loop = folder, asyncio.new_event_loop()
-        self.client = LanguageClient("test", "1")
-        self.versions, self.published, self.texts = count(1), {}, {}
-        self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda it: self.published.update({it.uri: it}))
-        self.wait(lambda: self.client.start_io(sys.executable, "-m", "blockvm", "lsp"))
-        snippets = types.CompletionClientCapabilities(completion_item=types.ClientCompletionItemOptions(True))
-        capabilities = types.ClientCapabilities(text_document=types.TextDocumentClientCapabilities(completion=snippets))
-        self.wait(lambda: self.client.initialize_async(types.InitializeParams(capabilities)))
-
-    def wait(self, start):
-        async def run():
-            return await asyncio.wait_for(start(), 60)
-
-        return self.loop.run_until_complete(run())
-
-    def type(self, text, file="Player.blk"):
-        """Replaces the file's text, and gives its diagnostics."""
-        self.uri = file if ":" in file else (self.folder / file).as_uri()
-        before = text.partition("|")[0].split("\n")
-        self.cursor = types.Position(len(before) - 1, units(before[-1]))
-        text, version = text.replace("|", ""), next(self.versions)
-
-        async def send():
-            if self.uri in self.texts:
-                document = types.VersionedTextDocumentIdentifier(version, self.uri)
-                change = types.TextDocumentContentChangeWholeDocument(text)
-                self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
-            else:
-                item = types.TextDocumentItem(self.uri, "blk", version, text)
-                self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-            self.texts[self.uri] = text
-            while self.uri not in self.published or self.published[self.uri].version != version:
-                await asyncio.sleep(0.001)
-
-        self.wait(send)
-        return self.published[self.uri].diagnostics
-
-    def ask(self, request, parameters):
-        return self.wait(lambda: request(parameters(types.TextDocumentIdentifier(self.uri), self.cursor)))
-
-    def offers(self, text):
-        self.type(text)
-        return {
-            each.label: each
-            for each in self.ask(self.client.text_document_completion_async, types.CompletionParams).items
-        }
-
-    def accept(self, line, label):
-        """The line after a completion is taken."""
-        edit = self.offers(f"{NAMES}{line}")[label].text_edit
-        data = line.replace("|", "").encode("utf-16-le")
-        start, end = 2 * edit.range.start.character, 2 * edit.range.end.character
-        return data[:start].decode("utf-16-le") + edit.new_text + data[end:].decode("utf-16-le")
-
-    def hover(self, text):
-        self.type(text)
-        found = self.ask(self.client.text_document_hover_async, types.HoverParams)
-        return found and found.contents.value
-
-    def definitions(self, text):
-        self.type(text)
-        found = self.ask(self.client.text_document_definition_async, types.DefinitionParams)
-        return [(Path(each.uri).name, each.range.start.line + 1) for each in found]
-
-    def format(self):
-        request = types.DocumentFormattingParams(
-            types.TextDocumentIdentifier(self.uri), types.FormattingOptions(2, True)
-        )
-        return self.wait(lambda: self.client.text_document_formatting_async(request))
-
-    def close_files(self):
-        async def close():
-            for uri in self.texts:
-                self.client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri)))
-
-        self.wait(close)
-        self.texts.clear()
-
-    def quit(self):
-        async def leave():
-            await self.client.shutdown_async(None)
-            self.client.exit(None)
-            await self.client.stop()
-
-        self.wait(leave)
-        self.loop.close()
-
-
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("server") / "我的 game"
-    save_folder(folder, starter_files("en"))
-    yield (editor := Editor(folder))
-    editor.quit()
-
-
-@pytest.fixture
-def editor(running):
-    yield running
-    running.close_files()
+@pytest.fixture(autouse=True)
+def starter(editor):
+    save_folder(editor.folder, starter_files("en"))
 
 
 def test_an_error_comes_with_its_hint_and_goes_when_mended(editor):
@@ -184,7 +76,7 @@ def test_a_file_that_is_not_saved_or_not_used_is_still_read(editor, file):
     ],
 )
 def test_completion(editor, line, label, result):
-    assert editor.accept(line, label) == result
+    assert editor.accept(NAMES + line, label) == result
 
 
 @pytest.mark.parametrize("line", ["say [Hel|lo]", "// mo|", "define ru|", "variable [li|"])

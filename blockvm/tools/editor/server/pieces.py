@@ -47,7 +47,7 @@ class Pieces:
                 pending += (node.phrase, node.formula, *node.listed)
                 if node.bracket:
                     self.groups[node.start, node.end] = node
-                if node.bracket in ("(", "<") and node.formula is node.phrase and not node.listed:
+                if node.bracket in ("(", "<"):
                     self.brackets[node.phrase.start] = node
             elif isinstance(node, Operation):
                 pending += node.operands

@@ -54,10 +54,11 @@ def _name(mention: ScriptMention, name: str, cautious: bool) -> Iterator[tuple[P
     is_bare, spelt = can_stand_bare(name) and not cautious, spell_name(name)
     if isinstance(node, Phrase):
         group = pieces.brackets.get(node.start)
+        group = group if group and group.phrase is node else None
         if TYPED_VALUE.fullmatch(name) and mention.symbol.kind in ("variable", "list") and not (group and group.marks):
             marks = vocabulary().languages[language_of(mention.document)].marks
             spelt += f" :: {marks['data' if mention.symbol.kind == 'variable' else 'list'][0]}"
-        if group is None or group.phrase is not node:
+        if group is None:
             yield node, name if is_bare else f"({spelt})"
         elif is_bare and _only_for_the_name(group, mention):
             yield group, name
