@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from blockvm.translation import Title, comma_list, quoting, titled, tr, tr_noop
@@ -37,6 +38,11 @@ _REASONS = {
 def harmless(text: str) -> str:
     """Escapes every character that could control a terminal."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def harmless_lines(text: str) -> str:
+    """As `harmless`, but line breaks are kept."""
+    return "\n".join(map(harmless, text.split("\n")))
 
 
 def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -111,6 +117,10 @@ class Diagnostic:
     def quoting(self, blocks: str) -> "Diagnostic":
         """A copy in which the quoted blocks are in the language `blocks`."""
         return replace(self, title=quoting(self.title, blocks), hint=quoting(self.hint, blocks))
+
+    def without_folder(self) -> "Diagnostic":
+        """A copy whose place has only the file's name, for where a path is too long or is private."""
+        return replace(self, place=self.place and self.place._replace(file=PurePath(self.place.file).name))
 
     def render(self) -> str:
         heading = tr_noop("error: {title}") if self.severity == "error" else tr_noop("warning: {title}")

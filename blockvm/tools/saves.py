@@ -20,15 +20,17 @@ from blockvm.translation import Title, titled, tr
 SECONDS_BETWEEN_SAVES = 1.0
 
 
-def usual_file(project: Project) -> Path:
-    """Projects often share a name, so it depends on where the project is too."""
+def saves_folder() -> Path:
     from platformdirs import user_data_path
 
+    return user_data_path("blockvm", appauthor=False) / "saves"
+
+
+def default_file(project: Project) -> Path:
+    """Projects often share a name, so the file's name also has a hash of the project's path."""
     place = bytes(project.path.resolve()) if project.path else b""
     name = re.sub(r"[^A-Za-z0-9]+", "-", project.name)[:40].strip("-") or "project"
-    return (
-        user_data_path("blockvm", appauthor=False) / "saves" / f"{name}-{hashlib.sha256(place).hexdigest()[:16]}.json"
-    )
+    return saves_folder() / f"{name}-{hashlib.sha256(place).hexdigest()[:16]}.json"
 
 
 class Save:
@@ -45,13 +47,13 @@ class Save:
 
     def restored(self, project: Project) -> Project:
         """The compiler must see the saved values, since it infers each variable's type from what it starts with."""
-        variables = project.stage.variables | self._known()
+        variables = project.stage.variables | self._saved_values()
         return replace(project, stage=replace(project.stage, variables=variables))
 
-    def follow(self, runtime: Runtime) -> None:
+    def attach(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        # A Python program has put in its own starting values since.
-        for name, value in self._known().items():
+        # A Python program has overwritten the restored values with its own starting ones.
+        for name, value in self._saved_values().items():
             runtime.stage.variables[name].value = to_value(value)
         self._last_seen = self._values(runtime)
 
@@ -60,13 +62,14 @@ class Save:
             self.write()
 
     def write(self) -> None:
-        """Does nothing unless a value has changed."""
+        """Does nothing unless a value has changed since the last successful write."""
         if not (self._runtime and self._is_usable) or (values := self._values(self._runtime)) == self._last_seen:
             return
-        self._last_seen, self._next_save = values, time.perf_counter() + SECONDS_BETWEEN_SAVES
+        self._next_save = time.perf_counter() + SECONDS_BETWEEN_SAVES
         saved = {"project": self._owner, "variables": self._saved | values}
         data = json.dumps(saved, ensure_ascii=False, indent=2).encode("utf-8", "backslashreplace") + b"\n"
         if len(data) > limits.SAVE_BYTES:
+            self._last_seen = values
             self._warn(
                 titled(
                     "not-saved",
@@ -78,9 +81,10 @@ class Save:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             if self._is_damaged:
-                self._path.replace(self._spare_path())
+                self._path.replace(self._backup_path())
                 self._is_damaged = False
             save_file(self._path, data)
+            self._last_seen = values
         except OSError as error:
             self._warn(
                 titled(
@@ -93,7 +97,7 @@ class Save:
         except ProjectError as error:
             self._warn(titled("not-saved", "the game could not be saved: {reason}", reason=error.diagnostics[0].title))
 
-    def _known(self) -> dict[str, Literal]:
+    def _saved_values(self) -> dict[str, Literal]:
         return {name: self._saved[name] for name in self._names if name in self._saved}
 
     def _values(self, runtime: Runtime) -> dict[str, Literal]:
@@ -124,7 +128,7 @@ class Save:
             self._is_damaged = True
             hint = tr(
                 'The game starts afresh. When it is next saved, that file becomes "{name}".',
-                name=self._spare_path().name,
+                name=self._backup_path().name,
             )
             self._warn(titled("damaged-save", 'the saved game "{path}" is damaged', path=self._path), hint)
             return {}
@@ -143,7 +147,7 @@ class Save:
             return {}
         return variables
 
-    def _spare_path(self) -> Path:
+    def _backup_path(self) -> Path:
         path = self._path
         while (path := path.with_name(path.name + ".damaged")).exists():
             pass

@@ -270,8 +270,8 @@ def test_a_mistake_is_told_before_anything_is_made(blockvm, write, frozen, argum
 )
 def test_machine_code_comes_when_it_is_wanted_or_needed(blockvm, write, frozen, monkeypatch, script, flags, expected):
     monkeypatch.setattr(pack, "why_not_native", lambda: None)
-    monkeypatch.setattr("blockvm.tools.packing.trial.SHARE", 60)
-    monkeypatch.setattr("blockvm.tools.packing.trial.SLOW_SECONDS", 0.2 if expected else 60)
+    monkeypatch.setattr("blockvm.tools.packing.speed_probe.CPU_BUDGET", 60)
+    monkeypatch.setattr("blockvm.tools.packing.speed_probe.SLOW_SECONDS", 0.2 if expected else 60)
     write("A.blk", script)
     assert blockvm("pack", "A.blk", "out", *flags).status == 0
     assert frozen[0].machine_code is expected

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from running.play import ENGINES
 
+from blockvm.tools import saves
+
 COUNTING = "shared variable [☁ runs v] = 0\nwhen flag clicked\nchange [☁ runs v] by (1)\nsay (☁ runs)\n"
 
 
@@ -50,6 +52,17 @@ def test_a_damaged_save_gives_a_warning_and_is_set_aside(run, write, text):
     assert outcome.status == 0 and "is damaged" in outcome.err
     assert Path("save.json.damaged").read_text() == text
     assert run().out.split()[-1] == "2"
+
+
+def test_a_write_that_fails_once_is_tried_again(run, monkeypatch):
+    def locked_once(path, data):
+        monkeypatch.setattr(saves, "save_file", save_file)
+        raise PermissionError
+
+    save_file = saves.save_file
+    monkeypatch.setattr(saves, "save_file", locked_once)
+    assert "could not be saved" in run().err
+    assert json.loads(Path("save.json").read_bytes())["variables"] == {"☁ runs": 1}
 
 
 def test_another_projects_save_is_left_alone(run, write):

@@ -6,8 +6,10 @@ import pytest
 
 from blockvm import load
 from blockvm.tools.marking import pool
+from blockvm.tools.marking.page import page_of
 from blockvm.tools.marking.sheet import sheet_of
 from blockvm.tools.marking.submissions import Row
+from blockvm.translation import tr, using_language
 
 MOVER = """
     when flag clicked
@@ -97,6 +99,13 @@ def test_a_class_with_names_of_its_own(write, blockvm, checks):
     assert (page.count("<img "), "=1+1 &amp; co.py" in page, "It has: points." in page) == (3, True, True)
 
 
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_page_drops_the_error_label_in_every_language(language):
+    with using_language(language):
+        row = Row("a.blk", Path("a.blk"), [[tr("error: {title}", title="too slow")]])
+        assert "<pre>too slow</pre>" in page_of("class", [row], ["speed"], b"").decode()
+
+
 def test_python_needs_its_flag(write, blockvm):
     write("class/Ada/main.py", PROGRAM)
     blockvm("mark", write("class/checks.py", CHECKS["checks.py"]), "class")
@@ -123,7 +132,7 @@ def test_a_name_that_one_project_lacks_fails_only_the_checks_that_use_it(write, 
     ],
 )
 def test_a_bad_file_costs_only_its_own_row(write, blockvm, monkeypatch, name, source, problem):
-    monkeypatch.setattr(pool, "MOST_BYTES", 450_000_000)
+    monkeypatch.setattr(pool, "MAX_BYTES", 450_000_000)
     write(f"class/{name}", source)
     write("class/b.blk", "when flag clicked")
     timeout = 4 if "took" in problem else 60

@@ -241,7 +241,7 @@ def test_two_exports_load_side_by_side(write, blockvm):
 def test_watching_shows_errors_on_the_stage_and_starts_again_when_they_are_mended(write, blockvm, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("blockvm.tools.watching.watcher.SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr("blockvm.tools.watching.watcher.POLL_INTERVAL", 0)
     versions = [CAT.replace("self.say", "self.sya") + "play(Cat)", CAT.replace("'a'", "'mended'") + "play(Cat)"]
     shown = []
 

@@ -29,7 +29,7 @@ COMMANDS = {
 
 
 class _Version(argparse.Action):
-    """Unlike argparse's own, it looks the version up only when asked, which takes as long as the rest of starting."""
+    """Looks the version up only when asked, unlike argparse's action. The lookup would double start-up time."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
@@ -40,7 +40,7 @@ class _Version(argparse.Action):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    # numpy would start threads that blockvm never uses, and that spin while the compiler needs the other cores.
+    # numpy would start threads that blockvm never uses, and they would spin on the cores that the compiler needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     chosen, others = language_in(arguments)

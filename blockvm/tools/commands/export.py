@@ -7,7 +7,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError, suggestion
 from blockvm.model import Project
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import arguments, show
-from blockvm.tools.commands.collecting import collector_paused
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.exports import remember_export
 from blockvm.tools.formats.folder import MANIFEST

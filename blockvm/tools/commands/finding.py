@@ -26,7 +26,7 @@ def find_projects(names: Iterable[str]) -> list[Path]:
 
 
 def expanded(patterns: Iterable[str]) -> Iterator[str]:
-    """Windows' shells leave `*.sb3` to the program."""
+    """Expands wildcards such as `*.sb3`, which Windows' shells leave to the program."""
     for pattern in patterns:
         yield from [pattern] if Path(pattern).exists() else sorted(glob(pattern)) or [pattern]  # noqa: PTH207 (It may be absolute.)
 

@@ -81,7 +81,7 @@ def main(options: argparse.Namespace) -> int:
 
 
 def _readings(path: Path) -> Iterator[tuple[Reading, list[Path]]]:
-    """A project with its own files, and then each of its other scripts with the project around it."""
+    """Yields the project with its own files, and then each other script in its folder, read within the project."""
     if is_text_project(path):
         reading = Reading(path)
         files = list(files_in(path, ".blk"))
@@ -92,7 +92,7 @@ def _readings(path: Path) -> Iterator[tuple[Reading, list[Path]]]:
 
 
 def _save(file: Path, text: str, only_check: bool) -> bool:
-    """Tells whether it differs. The file keeps its kind of line end and its byte order mark."""
+    """Returns whether the text differs. The file keeps its line endings and byte order mark."""
     old = file.read_bytes()
     new = codecs.BOM_UTF8 * old.startswith(codecs.BOM_UTF8) + text.encode()
     if b"\r\n" in old:

@@ -6,7 +6,7 @@ from pathlib import Path
 from blockvm.diagnostics import harmless
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import arguments, show
-from blockvm.tools.commands.collecting import collector_paused
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.folder.importing import add_sprite, project_of_sprite, write_folder
 from blockvm.tools.formats.sb3.reader import read_sb3

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> int:
-    # Each edit makes a whole new model, with few cycles. Looking for them as often as usual takes a third of the time.
+    # Each edit builds a new model with few cycles. At the default threshold, collecting takes a third of the time.
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     Server(version("blockvm")).start_io()
     return 0

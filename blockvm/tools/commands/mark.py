@@ -8,18 +8,18 @@ from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, harmless
 from blockvm.model import Project
-from blockvm.tools.commands import playing, show
+from blockvm.tools.commands import run_flags, show
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.formats.folder import is_script
 from blockvm.tools.formats.saving import save_folder
-from blockvm.tools.marking.page import GENERATOR, page_of, seal_of, summary_of
+from blockvm.tools.marking.page import GENERATOR, checksum_tag, page_of, summary_of
 from blockvm.tools.marking.pool import Job, mark_all
 from blockvm.tools.marking.sheet import sheet_of
 from blockvm.tools.marking.submissions import Row, find_submissions
 from blockvm.tools.testing.checks import is_python
 from blockvm.tools.testing.functions import test_functions
-from blockvm.tools.testing.suite import suite_visiting
-from blockvm.tools.testing.trial import Conditions
+from blockvm.tools.testing.runner import RunOptions
+from blockvm.tools.testing.suite import suite_added_to
 from blockvm.translation import titled, tr
 
 SHEET, PAGE = "marks.csv", "index.html"
@@ -44,9 +44,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=tr("replace a {sheet} that has been edited, or another {page}", sheet=SHEET, page=PAGE),
     )
     add("--seed", type=int, default=1, metavar="S", help=tr("for random choices (default: 1)"))
-    add("--frames", type=playing.at_least(30, int), default=3_600, metavar="N", help=tr("fail a check after N frames"))
-    add("--timeout", type=playing.at_least(1, float), default=30, metavar="S", help=tr("the seconds for each project"))
-    add("--jobs", type=playing.at_least(1, int), default=os.cpu_count() or 1, metavar="N", help=tr("the cores to use"))
+    add(
+        "--frames", type=run_flags.at_least(30, int), default=3_600, metavar="N", help=tr("fail a check after N frames")
+    )
+    add(
+        "--timeout", type=run_flags.at_least(1, float), default=30, metavar="S", help=tr("the seconds for each project")
+    )
+    add(
+        "--jobs", type=run_flags.at_least(1, int), default=os.cpu_count() or 1, metavar="N", help=tr("the cores to use")
+    )
 
 
 def main(options: argparse.Namespace) -> int:
@@ -70,17 +76,17 @@ def main(options: argparse.Namespace) -> int:
     advice = tr(
         "A Python program can do anything that you can on this computer. If you trust these pupils, add --python."
     )
-    held_back = [] if options.python else [row for row in rows if is_python(row.path)]
-    for row in held_back:
+    skipped = [] if options.python else [row for row in rows if is_python(row.path)]
+    for row in skipped:
         row.problem = Diagnostic(titled("python-not-run", "this is Python, so it was not run"), hint=advice).render()
-    conditions = Conditions(options.seed, "auto", options.frames, min(FRAME_SECONDS, options.timeout), strict=False)
+    run_options = RunOptions(options.seed, "auto", options.frames, min(FRAME_SECONDS, options.timeout), strict=False)
     to_mark = [row for row in rows if not row.problem]
-    _show_progress(mark_all(to_mark, Job(options.checks, conditions, options.timeout), options.jobs), len(to_mark))
+    _show_progress(mark_all(to_mark, Job(options.checks, run_options, options.timeout), options.jobs), len(to_mark))
     sheet = sheet_of(rows, checks)
     save_folder(options.out, {SHEET: sheet, PAGE: page_of(options.folder.resolve().name, rows, checks, sheet)})
-    _warn_of_hopeless_checks(rows, checks)
-    if held_back:
-        title = titled("python-not-run", "Python files not run: {count}", count=len(held_back))
+    _warn_of_suspect_checks(rows, checks)
+    if skipped:
+        title = titled("python-not-run", "Python files not run: {count}", count=len(skipped))
         show(Diagnostic(title, hint=advice, severity="warning"))
     print(summary_of(rows, checks))
     print(
@@ -109,8 +115,8 @@ def _check_paths(options: argparse.Namespace) -> None:
         options.refuse(tr('"{out}" is a file. Give a folder to --out.', out=options.out))
     sheet, page = options.out / SHEET, options.out / PAGE
     text = page.read_text(encoding="utf-8", errors="replace") if page.is_file() else ""
-    for path, seal in ((page, GENERATOR), (sheet, seal_of(sheet.read_bytes()) if sheet.is_file() else "")):
-        if path.exists() and seal not in text and not options.force:
+    for path, tag in ((page, GENERATOR), (sheet, checksum_tag(sheet.read_bytes()) if sheet.is_file() else "")):
+        if path.exists() and tag not in text and not options.force:
             options.refuse(
                 tr('"{path}" is not as this command left it. Choose a new folder, or add --force.', path=path)
             )
@@ -120,7 +126,7 @@ def _names_of_checks(file: Path) -> list[str]:
     if is_python(file):
         names = [name for name, _ in test_functions(file)]
     else:
-        suite = suite_visiting(file, Project(), Memory())
+        suite = suite_added_to(file, Project(), Memory())
         names = [test.name for test in suite.tests]
         if suite.errors and not names:
             raise ProjectError(*suite.errors)
@@ -144,7 +150,7 @@ def _show_progress(finished: Iterable[Row], total: int) -> None:
             print(harmless(f"{count}/{total} {row.name}"), file=sys.stderr, flush=True)
 
 
-def _warn_of_hopeless_checks(rows: list[Row], checks: list[str]) -> None:
+def _warn_of_suspect_checks(rows: list[Row], checks: list[str]) -> None:
     """When every pupil fails in the same way, the mistake is likely to be the check's."""
     for index, check in enumerate(checks):
         outcomes = [row.failures[index][-1:] for row in rows if index < len(row.failures)]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import Path, PurePosixPath
 
-from blockvm.diagnostics import Diagnostic, ProjectError, harmless
+from blockvm.diagnostics import Diagnostic, ProjectError, harmless, harmless_lines
 from blockvm.tools.commands import show
-from blockvm.tools.commands.collecting import collector_paused
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats.exports import remember_export, remember_merge
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder import MANIFEST
@@ -53,11 +53,11 @@ def main(options: argparse.Namespace) -> int:
         )
     result = merge(file, folder, options.base, show)
     log = result.log
-    set_aside = _set_aside(log.conflicts)
-    aside = _folder_for(set_aside, folder, file.stem)
+    conflict_files = _conflict_files(log.conflicts)
+    conflict_folder = _folder_for(conflict_files, folder, file.stem)
     backup = None
     if not options.dry_run:
-        files = result.files | {f"{aside}/{name}": data for name, data in set_aside.items()}
+        files = result.files | {f"{conflict_folder}/{name}": data for name, data in conflict_files.items()}
         backup = save_folder(folder, files, result.obsolete)
         if result.stamp and (result.files or log.conflicts):
             if result.fresh_export:
@@ -92,7 +92,7 @@ def main(options: argparse.Namespace) -> int:
                 '{count} conflict: the project keeps your version, and Scratch\'s is in "{folder}".',
                 '{count} conflicts: the project keeps your version, and Scratch\'s is in "{folder}".',
                 len(log.conflicts),
-                folder=folder / aside,
+                folder=folder / conflict_folder,
             )
         )
     return int(bool(log.conflicts))
@@ -100,7 +100,7 @@ def main(options: argparse.Namespace) -> int:
 
 def _print(*texts: str) -> None:
     for text in texts:
-        print("\n".join(map(harmless, text.split("\n"))))
+        print(harmless_lines(text))
 
 
 def _warning(conflict: Conflict) -> Diagnostic:
@@ -110,8 +110,8 @@ def _warning(conflict: Conflict) -> Diagnostic:
     return Diagnostic(conflict.title, conflict.place, "\n  ".join([heading, *shown]) if lines else "", "warning")
 
 
-def _set_aside(conflicts: list[Conflict]) -> dict[str, bytes]:
-    """Scratch's side of each conflict, in files that are no part of the project."""
+def _conflict_files(conflicts: list[Conflict]) -> dict[str, bytes]:
+    """The files that record Scratch's side of each conflict. They are not part of the project."""
     files, stems, paragraphs = {}, FileNames(), []
     for conflict in conflicts:
         lines = [f"// {harmless(conflict.title)}", "", *conflict.theirs]
@@ -126,7 +126,7 @@ def _set_aside(conflicts: list[Conflict]) -> dict[str, bytes]:
 
 
 def _folder_for(files: dict[str, bytes], project: Path, name: str) -> str:
-    """A new one, unless there is one that has these very files."""
+    """A new folder for the conflict files, unless an earlier one already holds exactly these."""
     stems = FileNames()
     while True:
         folder = project / _CONFLICTS / stems.stem(name)

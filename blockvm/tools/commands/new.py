@@ -30,13 +30,15 @@ def main(options: argparse.Namespace) -> int:
     edited, played = ("main.py", folder / "main.py") if options.python else ("Player.blk", folder)
     print(
         tr(
-            "Made a small game in {folder}. Play it, and edit {file} while it runs:", folder=_typed(folder), file=edited
+            "Made a small game in {folder}. Play it, and edit {file} while it runs:",
+            folder=_quoted(folder),
+            file=edited,
         ),
         end="\n\n",
     )
-    print(f"  blockvm run {_typed(played)} --watch")
+    print(f"  blockvm run {_quoted(played)} --watch")
     return 0
 
 
-def _typed(path: Path) -> str:
+def _quoted(path: Path) -> str:
     return harmless(f'"{path}"' if " " in str(path) else str(path))

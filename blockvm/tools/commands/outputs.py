@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 class Outputs:
-    """Making it refuses every path that cannot be written, or where writing would destroy something."""
+    """The constructor refuses every path that cannot be written, or where writing would destroy something."""
 
     def __init__(self, options: argparse.Namespace, report: Report) -> None:
         self._options, self._report = options, report
@@ -61,16 +61,16 @@ class Outputs:
                 options.refuse(
                     tr('"{path}" is given twice. Choose a name of its own for --{flag}.', path=path, flag=flag)
                 )
-            if objection := _objection(flag, path):
-                options.refuse(objection)
+            if refusal := _refusal(flag, path):
+                options.refuse(refusal)
             taken.add(resolved(path))
         if options.record:
             from blockvm.tools.window import recording
 
             self._recording = recording.Recording(not options.no_monitors, report)
 
-    def follow(self, player: Player) -> None:
-        """Call it with each new player, before its first frame."""
+    def attach(self, player: Player) -> None:
+        """Must be called with each new player, before its first frame."""
         for flag, path in self._paths.items():
             if _is_costume(path, player):
                 self._runtime = None
@@ -106,7 +106,7 @@ class Outputs:
                 self._save(self._runtime)
 
     def _save(self, runtime: Runtime) -> None:
-        """One that fails does not cost the others."""
+        """A failure to write one file does not stop the others."""
         for flag, path in self._paths.items():
             try:
                 _write(path, self._contents(flag, runtime))
@@ -127,7 +127,7 @@ class Outputs:
         return picture_png(runtime, not self._options.no_monitors)
 
 
-def _objection(flag: str, path: Path) -> str | None:
+def _refusal(flag: str, path: Path) -> str | None:
     kind, suffix = _KINDS[flag], path.suffix.lower()
     if path.is_dir() or (suffix != kind.suffix and (suffix in _KNOWN_SUFFIXES or flag == "record")):
         return tr(
@@ -151,7 +151,7 @@ def _objection(flag: str, path: Path) -> str | None:
 
 
 def _is_costume(path: Path, player: Player) -> bool:
-    """It goes by the bytes, so that it holds for links, and for a Python program's pictures too."""
+    """Compares contents, so that it also catches links and a Python program's pictures."""
     size = path.stat().st_size if path.is_file() else 0
     pictures = (costume.data for target in player.project.targets for costume in target.costumes)
     return size > 0 and any(len(picture) == size and picture == path.read_bytes() for picture in pictures)

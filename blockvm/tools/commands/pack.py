@@ -13,11 +13,11 @@ from blockvm.diagnostics import harmless, megabytes
 from blockvm.interpreter.native.cpython import why_not_native
 from blockvm.model import Project
 from blockvm.tools import bundled
-from blockvm.tools.commands import playing, show
+from blockvm.tools.commands import run_flags, show
 from blockvm.tools.formats.input_file import read_events
 from blockvm.tools.formats.paths import resolved
 from blockvm.tools.formats.saving import workshop_in
-from blockvm.tools.packing import destination, fonts, icons, layout, licences, trial
+from blockvm.tools.packing import destination, fonts, icons, layout, licences, speed_probe
 from blockvm.tools.packing.freezing import Needs, check_packager, freeze
 from blockvm.tools.packing.sources import Sources, find_sources
 from blockvm.translation import tr
@@ -37,17 +37,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     machine_code = tr("faster, and larger (default: if the project is slow without it)")
     add("--machine-code", action=argparse.BooleanOptionalAction, help=machine_code)
     add("--force", action="store_true", help=tr("replace what was packed there before"))
-    playing.add_arguments(parser)
+    run_flags.add_arguments(parser)
 
 
 def main(options: argparse.Namespace) -> int:
     _check(options)
-    sources = None if options.tools else _read(options)
+    sources = None if options.tools else _sources(options)
     name = options.name or (sources and sources.name) or layout.TOOLS
     settings = layout.Settings(name, flags=_flags(options), language=options.language)
     program, out = destination.program_name(settings.name), resolved(options.out)
-    if objection := destination.objection(options.out, program, options.force, sources.files if sources else set()):
-        options.refuse(harmless(objection))
+    if refusal := destination.refusal(options.out, program, options.force, sources.files if sources else set()):
+        options.refuse(harmless(refusal))
     check_packager()
     icon = _icon(options, sources)
     print(harmless(tr('Packing "{name}". This takes a minute or so.', name=settings.name)), flush=True)
@@ -64,7 +64,7 @@ def main(options: argparse.Namespace) -> int:
         settings.write(made / layout.INTERNAL)
         size = sum(path.lstat().st_size for path in made.rglob("*"))
         destination.place(made, out, program)
-    _tell(options.out, program, out.stat().st_size if destination.is_zip(out) else size, needs)
+    _print_summary(options.out, program, out.stat().st_size if destination.is_zip(out) else size, needs)
     return 0
 
 
@@ -75,7 +75,7 @@ def _check(options: argparse.Namespace) -> None:
         options.refuse(tr("Give a project, or --tools, and then a folder or a .zip to write."))
     if options.tools and (options.include or _flags(options)):
         options.refuse(tr("--tools has no project, so it cannot go with the flags for playing one"))
-    playing.check_flags(options)
+    run_flags.check_flags(options)
     if options.machine_code is (options.engine == "python") and options.engine != "auto":
         flag = "--machine-code" if options.machine_code else "--no-machine-code"
         options.refuse(tr("{flag} cannot go with --engine {engine}", flag=flag, engine=options.engine))
@@ -87,12 +87,12 @@ def _check(options: argparse.Namespace) -> None:
 
 def _flags(options: argparse.Namespace) -> dict[str, Any]:
     parser = argparse.ArgumentParser()
-    playing.add_arguments(parser)
+    run_flags.add_arguments(parser)
     usual = vars(parser.parse_args([]))
     return {flag: value for flag in usual if (value := getattr(options, flag)) != usual[flag]}
 
 
-def _read(options: argparse.Namespace) -> Sources:
+def _sources(options: argparse.Namespace) -> Sources:
     sources = find_sources(bundled.find_project(options.project), show)
     for path in options.include:
         sources.add(path if path.exists() else sources.root / path)
@@ -102,7 +102,7 @@ def _read(options: argparse.Namespace) -> Sources:
 def _icon(options: argparse.Namespace, sources: Sources | None) -> Image:
     if options.icon:
         return icons.from_file(options.icon)
-    return icons.from_project(sources.project) if sources else icons.usual()
+    return icons.from_project(sources.project) if sources else icons.default()
 
 
 def _wants_machine_code(options: argparse.Namespace, sources: Sources | None) -> bool:
@@ -110,9 +110,9 @@ def _wants_machine_code(options: argparse.Namespace, sources: Sources | None) ->
         return bool(options.machine_code or options.engine == "native")
     if why_not_native() or not sources:
         return not why_not_native()
-    # Machine code only draws for a Python program, and a trial would run it with all its effects.
-    return sources.modules is None and trial.needs_machine_code(
-        sources.project, options.fps, lambda project: playing.with_flags(project, options)
+    # In a Python program machine code only draws, and a probe would run the program with all its side effects.
+    return sources.modules is None and speed_probe.needs_machine_code(
+        sources.project, options.fps, lambda project: run_flags.with_flags(project, options)
     )
 
 
@@ -129,13 +129,13 @@ def _add_game(made: Path, sources: Sources, settings: layout.Settings, input_fil
 
 
 def _saves_name(project: Project) -> str:
-    """It stays the same wherever the program is put, and when the project is packed again."""
+    """The name of the save file. It stays the same when the program is moved, or the project is packed again."""
     place = resolved(project.path or Path())
     owner = ascii((project.name, "" if place.is_relative_to(bundled.PROJECTS) else str(place)))
     return f"packed-{hashlib.sha256(owner.encode()).hexdigest()[:16]}.json"
 
 
-def _tell(out: Path, program: str, size: int, needs: Needs) -> None:
+def _print_summary(out: Path, program: str, size: int, needs: Needs) -> None:
     system = {"win32": "Windows", "darwin": "macOS"}.get(sys.platform, "Linux")
     words = tr('Wrote "{out}" ({size}), for {system}.', out=out, size=megabytes(size), system=system)
     if needs.machine_code:

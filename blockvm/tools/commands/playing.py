@@ -1,44 +1,32 @@
-"""The flags of `blockvm run`, and what they do. A program written by `blockvm python` takes the same ones."""
+"""Plays a project as the flags in `run_flags.py` say, in a window or headless."""
 
 import argparse
 import gc
-import math
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
-from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Report
-from blockvm.interpreter.native.cpython import why_not_native
 from blockvm.interpreter.player import Engine, Player
 from blockvm.interpreter.runtime.events import Event
 from blockvm.model import Project
 from blockvm.stage.audio.speaker import Speaker
 from blockvm.tools.commands import outputs
 from blockvm.tools.commands.progress import progress_bar
+from blockvm.tools.commands.run_flags import check_flags, with_flags
 from blockvm.tools.formats import load_project
-from blockvm.tools.saves import Save, usual_file
-from blockvm.translation import titled, tr, tr_noop
+from blockvm.tools.saves import Save, default_file
+from blockvm.translation import titled, tr
 
 if TYPE_CHECKING:
     from blockvm.tools.profiler import Profiler
     from blockvm.tools.window import Window
 
 HEADLESS_TIMEOUT = 60.0
-LAST_UNBOUNDED_FRAME = 30 * 60 * 10
+DEFAULT_FRAME_LIMIT = 30 * 60 * 10
 """Without --frames, a headless run ends when its scripts do, or after ten minutes of frames."""
-SWITCHES = {
-    "turbo": tr_noop("Scratch's turbo mode: loops do not wait for the screen"),
-    "high_quality_pen": tr_noop("the pen is as sharp as the window"),
-    "clone_cap": tr_noop("allow {clones} clones, and not {uncapped:,}"),
-    "fencing": tr_noop("keep sprites on the stage, and within Scratch's sizes"),
-    "other_limits": tr_noop("keep Scratch's limits on the pen's size, pitch and the mouse"),
-}
-"""Each is a flag, and wins over the project's setting of the same name."""
 
 
 class Settings(TypedDict, total=False):
@@ -54,8 +42,8 @@ class Settings(TypedDict, total=False):
     adapt: Callable[[Project], Project]
 
 
-class Brand(NamedTuple):
-    """Of a packed game."""
+class Branding(NamedTuple):
+    """The title and icon of a packed game's window."""
 
     title: str
     icon: Path
@@ -64,88 +52,25 @@ class Brand(NamedTuple):
 Start = Callable[[Settings, Report], Player]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "--headless",
-        action="store_true",
-        help=tr("no window or sound, and a fixed clock, so that a run repeats exactly"),
-    )
-    add("--frames", type=at_least(0, int), metavar="N", help=tr("run exactly N frames, then exit"))
-    add("--seed", type=int, metavar="S", help=tr("make random choices repeat"))
-    add("--input", type=Path, metavar="FILE", help=tr("play recorded keys, mouse moves and answers"))
-    outputs.add_arguments(parser)
-    add("--no-monitors", action="store_true", help=tr("leave variable and list monitors off the stage"))
-    add("--timeout", type=at_least(0.001, float), metavar="S", help=tr("fail if a frame takes more than S seconds"))
-    add("--fps", type=at_least(0, float), metavar="N", help=tr("frames a second; 0 is as fast as possible"))
-    add("--scale", type=at_least(0.25, float), metavar="N", help=tr("the window's size, as a multiple of the stage's"))
-    add("--stage-size", type=stage_size, metavar="WxH", help=tr("the stage's width and height, such as 640x360"))
-    for setting, meaning in SWITCHES.items():
-        text = tr(meaning, clones=limits.CLONES, uncapped=limits.UNCAPPED_CLONES)
-        add("--" + setting.replace("_", "-"), action=argparse.BooleanOptionalAction, help=text)
-    add("--saves", type=Path, metavar="FILE", help=tr("keep cloud variables in this file"))
-    add("--profile", action="store_true", help=tr("at the end, show which scripts took the time"))
-    add("--inspect", action="store_true", help=tr("show the running scripts and variables, and step through them"))
-    add_engine_argument(parser)
-    parser.set_defaults(brand=None)
-
-
-def add_engine_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--engine", choices=["auto", "python", "native"], default="auto", help=tr("what runs the scripts")
-    )
-
-
-def check_engine(options: argparse.Namespace) -> None:
-    if options.engine == "native" and (reason := why_not_native()):
-        options.refuse(tr("--engine native cannot be used: {reason}", reason=reason))
-
-
-def at_least(least: float, kind: type[int] | type[float]) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not least <= kind(text) < math.inf:
-            raise argparse.ArgumentTypeError(tr("it must be {least:g} or more", least=least))
-        return kind(text)
-
-    return number
-
-
-def stage_size(text: str) -> tuple[int, int]:
-    sides = re.fullmatch(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*", text)
-    if not sides or not all(1 <= int(side) <= limits.STAGE_SIDE for side in sides.groups()):
-        raise argparse.ArgumentTypeError(
-            tr("write it as 640x360, with sides from 1 to {limit}", limit=limits.STAGE_SIDE)
-        )
-    return int(sides[1]), int(sides[2])
-
-
-def check_flags(options: argparse.Namespace) -> None:
-    check_engine(options)
-    if options.inspect and (options.headless or options.engine == "native"):
-        options.refuse(tr("--inspect needs a window and Python, so it cannot go with --headless or --engine native"))
-
-
-def with_flags(project: Project, options: argparse.Namespace) -> Project:
-    chosen = {setting: value for setting in SWITCHES if (value := getattr(options, setting)) is not None}
-    if options.stage_size:
-        chosen["stage_width"], chosen["stage_height"] = options.stage_size
-    return replace(project, **chosen)
-
-
 def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
     check_flags(options)
     if options.inspect:
         options.engine = "python"
     run = Run(options, show)
-    with run.saving(), _collector_as_it_was():
-        player = run.headless(start) if options.headless else run.in_window(start, watched)
+    return run_to_end(run, lambda: run.headless(start) if options.headless else run.in_window(start, watched))
+
+
+def run_to_end(run: "Run", play_frames: Callable[[], Player]) -> int:
+    """Plays, writes the run's files, and returns the exit status."""
+    with run.saving(), _unfreezing_after():
+        player = play_frames()
         run.show_profile()
     player.close()
     return int(any(problem.severity == "error" for problem in run.problems))
 
 
 @contextmanager
-def _collector_as_it_was() -> Iterator[None]:
+def _unfreezing_after() -> Iterator[None]:
     try:
         yield
     finally:
@@ -170,7 +95,7 @@ class Run:
         self.settings["adapt"] = self._adapt
         self._save: Save | None = None
         self._next_save: Save | None = None
-        """That of a project that is being loaded, which may yet fail."""
+        """The save of a project that is still loading, and may fail to."""
         self._profiler: Profiler | None = None
         self._window: Window | None = None
         self._show = show
@@ -185,7 +110,7 @@ class Run:
             self._show(problem)
 
     def _report_unsaved(self, problem: Diagnostic) -> None:
-        """The player must learn of it in time, and may have no terminal."""
+        """Also shows the problem in the window, since the person playing may have no terminal."""
         if self._window and problem not in self.problems:
             self._window.show_message(problem.render())
         self.report(problem)
@@ -212,7 +137,7 @@ class Run:
             self._save.write()
         self._next_save = None
         if project.saved_variables() and (options.saves or not options.headless):
-            self._next_save = Save(options.saves or usual_file(project), project, self._report_unsaved)
+            self._next_save = Save(options.saves or default_file(project), project, self._report_unsaved)
             return self._next_save.restored(project)
         if options.saves:
             title = titled("nothing-to-save", "there is nothing to save, because this project has no cloud variables")
@@ -222,10 +147,10 @@ class Run:
     def prepare(self, player: Player) -> Player:
         self._save = self._next_save
         if self._save:
-            self._save.follow(player.runtime)
+            self._save.attach(player.runtime)
         scheduler = player.runtime.scheduler
         scheduler.timeout = self.options.timeout or (HEADLESS_TIMEOUT if self.options.headless else None)
-        self.outputs.follow(player)
+        self.outputs.attach(player)
         if not gc.get_freeze_count():
             # A large project is millions of objects, and each full collection would spend a frame or two on them.
             gc.freeze()
@@ -251,10 +176,10 @@ class Run:
         return player
 
     def _is_over(self, player: Player, frames: int) -> bool:
-        if frames < LAST_UNBOUNDED_FRAME:
+        if frames < DEFAULT_FRAME_LIMIT:
             return not player.runtime.scheduler.threads
         title = titled(
-            "still-running", "the scripts were still running after {limit:,} frames", limit=LAST_UNBOUNDED_FRAME
+            "still-running", "the scripts were still running after {limit:,} frames", limit=DEFAULT_FRAME_LIMIT
         )
         hint = tr("Say how long to run with --frames.")
         if player.runtime.questions.waiting:
@@ -273,8 +198,8 @@ class Run:
                 from blockvm.tools.teach.inspector.panel import Inspector
 
                 window.side_panels.append(lambda playback: Inspector(playback, window))
-            if options.brand:
-                window.dedicate(*options.brand)
+            if options.branding:
+                window.dedicate(*options.branding)
             self._window = window
             try:
                 yield window

@@ -14,7 +14,7 @@ from blockvm.tools.api.director import Director
 from blockvm.tools.api.loading import PythonFile, hand_to_reader
 from blockvm.tools.api.program import Program, actors_in
 from blockvm.tools.api.sprites import Actor
-from blockvm.tools.commands import exit_status, playing, show
+from blockvm.tools.commands import exit_status, playing, run_flags, show
 from blockvm.tools.commands.terminal import Parser, language_in, prepare_streams
 from blockvm.translation import tr, using_language
 
@@ -60,7 +60,7 @@ def play(
     arguments = [] if "ipykernel" in sys.modules else sys.argv[1:]
     with using_language(language_in(arguments)[0]):
         parser = Parser(description=tr("Plays this project."))
-        playing.add_arguments(parser)
+        run_flags.add_arguments(parser)
         parser.set_defaults(refuse=parser.error)
         options = parser.parse_args(arguments)
         _seed(options)
@@ -83,13 +83,9 @@ def _seed(options: argparse.Namespace) -> None:
 def _play(program: Program | Path, options: argparse.Namespace) -> int:
     if isinstance(program, Program) and options.headless:
         return playing.play(lambda settings, report: Director(program, report, **settings), options, show)
-    playing.check_engine(options)
+    run_flags.check_engine(options)
     run = _WindowRun(options)
-    with run.saving():
-        player = run.play(program)
-        run.show_profile()
-    player.close()
-    return int(any(problem.severity == "error" for problem in run.problems))
+    return playing.run_to_end(run, lambda: run.play(program))
 
 
 class _WindowRun(playing.Run):
@@ -102,7 +98,7 @@ class _WindowRun(playing.Run):
         self._show_message: Callable[[str | None], None] = lambda text: None
         self._changes = Changes()
         self._player: Player | None = None
-        super().__init__(options, self._show_twice)
+        super().__init__(options, self._show_everywhere)
 
     def play(self, program: Program | Path) -> Player:
         def after_frame(player: Player) -> Player:
@@ -113,20 +109,20 @@ class _WindowRun(playing.Run):
 
         with self.window() as window:
             self._show_message = window.show_message
-            first = self._read(program) if isinstance(program, Path) else self._direct(program)
+            first = self._read(program) if isinstance(program, Path) else self._start(program)
             self._player = first or self.player_of(Project())
             return window.play(self._player, self.options.frames, self.open_dropped, after_frame)
 
-    def _show_twice(self, problem: Diagnostic) -> None:
+    def _show_everywhere(self, problem: Diagnostic) -> None:
         show(problem)
-        # Only the pupil's own lines: a computer with no speaker is no reason to cover the game.
+        # Only errors and the pupil's own lines go on the stage. A missing speaker is no reason to cover the game.
         if problem.place or problem.severity == "error":
             from blockvm.tools.watching.watcher import stage_message
 
             self._on_stage.append(problem)
             self._show_message(stage_message(sorted(self._on_stage, key=lambda each: each.severity)))
 
-    def _direct(self, program: Program) -> Player:
+    def _start(self, program: Program) -> Player:
         return self.prepare(Director(program, self.report, **self.settings))
 
     def _restart(self, path: Path, old: Player) -> Player:
@@ -144,7 +140,7 @@ class _WindowRun(playing.Run):
         self._changes.watch([path, *self._changes.loaded])
         file = PythonFile(path)
         try:
-            return self._direct(file.run().program())
+            return self._start(file.run().program())
         except ProjectError as error:
             for problem in error.diagnostics:
                 self.report(problem)

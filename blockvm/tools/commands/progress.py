@@ -1,4 +1,4 @@
-"""A progress bar for a long headless run. A thread of its own reads the clock, so a frame pays nothing for it."""
+"""A progress bar for a long headless run. Its own thread polls the clock, so frames pay nothing for it."""
 
 import sys
 from collections.abc import Iterator

@@ -6,7 +6,7 @@ from pathlib import Path
 from blockvm.diagnostics import Report
 from blockvm.interpreter.player import Player
 from blockvm.tools import bundled
-from blockvm.tools.commands import playing, show
+from blockvm.tools.commands import playing, run_flags, show
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.translation import tr
 
@@ -14,7 +14,7 @@ from blockvm.translation import tr
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", nargs="?", help=tr("an .sb3, .sb2, .blk or .py file, a folder, or a bundled name"))
     parser.add_argument("--watch", action="store_true", help=tr("update the running project whenever a file is saved"))
-    playing.add_arguments(parser)
+    run_flags.add_arguments(parser)
 
 
 def main(options: argparse.Namespace) -> int:
@@ -28,7 +28,7 @@ def main(options: argparse.Namespace) -> int:
         from blockvm.tools.commands.program import play_file
 
         return play_file(path, options)
-    # A fault is told before any window opens. A watcher reads the project itself, and shows faults on the stage.
+    # Errors are reported before any window opens. With --watch, the watcher loads the project and shows them instead.
     project = None if options.watch else playing.read_project(path, options, show)
 
     def start(settings: playing.Settings, report: Report) -> Player:

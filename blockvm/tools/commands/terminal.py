@@ -1,4 +1,4 @@
-"""Makes argparse and the standard streams fit for the user's language."""
+"""Adapts argparse and the standard streams to the user's language."""
 
 import argparse
 import io
@@ -31,7 +31,7 @@ ARGPARSE_MESSAGES = (
 
 
 class Parser(argparse.ArgumentParser):
-    """It takes --language. A command in which that also chooses the blocks' words adds it again."""
+    """A translated parser with --language. A command in which that also chooses the blocks' words redefines it."""
 
     def __init__(self, **settings: Any) -> None:
         # argparse would ask for compiled catalogues in the system's folder.
@@ -56,7 +56,7 @@ class _Formatter(argparse.HelpFormatter):
 
 
 def language_in(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
-    """What --language says, and the other arguments. It is needed before the real parser's help can be written."""
+    """The value of --language and the other arguments. The real parser needs it to translate its help."""
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("--language", nargs="?")
     options, others = parser.parse_known_args(arguments)

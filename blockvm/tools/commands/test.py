@@ -9,13 +9,13 @@ from textwrap import indent
 
 from blockvm.diagnostics import Diagnostic, ProjectError, columns, harmless
 from blockvm.tools.bundled import find_project
-from blockvm.tools.commands import playing
+from blockvm.tools.commands import run_flags
 from blockvm.tools.commands.finding import expanded
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import TESTS, files_in, is_test
 from blockvm.tools.formats.folder import is_script
 from blockvm.tools.testing.checks import Subject, checks_of, is_python
-from blockvm.tools.testing.trial import Conditions
+from blockvm.tools.testing.runner import RunOptions
 from blockvm.translation import comma_list, paragraphs, titled, tr, tr_noop
 
 _OUTCOMES = {
@@ -31,19 +31,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", default=["."], metavar="PATH", help=paths)
     add("-k", "--only", default="", metavar="TEXT", help=tr("run only the tests with this in their name"))
     add("--seed", type=int, default=1, metavar="S", help=tr("for random choices (default: 1)"))
-    add("--frames", type=playing.at_least(1, int), default=18_000, metavar="N", help=tr("fail a test after N frames"))
+    add("--frames", type=run_flags.at_least(1, int), default=18_000, metavar="N", help=tr("fail a test after N frames"))
     add(
         "--timeout",
-        type=playing.at_least(0.001, float),
+        type=run_flags.at_least(0.001, float),
         default=10,
         metavar="S",
         help=tr("fail a frame after S seconds"),
     )
-    playing.add_engine_argument(parser)
+    run_flags.add_engine_argument(parser)
 
 
 def main(options: argparse.Namespace) -> int:
-    playing.check_engine(options)
+    run_flags.check_engine(options)
     began = time.perf_counter()
     outcomes: Counter[str] = Counter()
     memory = Memory()
@@ -70,7 +70,7 @@ def main(options: argparse.Namespace) -> int:
 
 
 def _test_files(paths: list[Path]) -> Iterator[tuple[Path, Subject | None]]:
-    """Each with the program that it tests, or with None for the project around it. No search finds a .py file."""
+    """Each test file with the program that it tests, or None for its own project. A .py file must be named."""
     program = None
     for path in paths:
         if is_python(path) and Subject.is_program(path):
@@ -89,8 +89,8 @@ def _run_file(
 ) -> Counter[str]:
     """An error in a project is `shown` only for the first of its test files."""
     try:
-        conditions = Conditions(options.seed, options.engine, options.frames, options.timeout)
-        checks = checks_of(file, subject, conditions, memory)
+        run_options = RunOptions(options.seed, options.engine, options.frames, options.timeout)
+        checks = checks_of(file, subject, run_options, memory)
     except ProjectError as error:
         print(tr("{file} cannot run until the errors are mended", file=harmless(str(file))))
         _explain(problem for problem in error.diagnostics if problem not in shown)

@@ -6,16 +6,16 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
-from blockvm.diagnostics import harmless
-from blockvm.tools.marking.submissions import Row
+from blockvm.diagnostics import harmless_lines
+from blockvm.tools.marking.submissions import Row, without_error_label
 from blockvm.translation import language, sentences, tr, tr_plural
 
 GENERATOR = '<meta name="generator" content="blockvm mark">'
 _CARETS = re.compile(r"\n *\| *\^+")
 
 
-def seal_of(sheet: bytes) -> str:
-    """The page holds it, so that a later run can tell whether the teacher has typed in the sheet since."""
+def checksum_tag(sheet: bytes) -> str:
+    """The sheet's checksum, kept in the page so that a later run can tell whether the teacher has edited it."""
     return f'<meta name="sheet" content="{sha256(sheet).hexdigest()}">'
 
 
@@ -31,7 +31,7 @@ def page_of(title: str, rows: list[Row], checks: list[str], sheet: bytes) -> byt
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 {GENERATOR}
-{seal_of(sheet)}
+{checksum_tag(sheet)}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{_safe(title)}</title>
 <style>{style}</style>
@@ -61,8 +61,8 @@ def summary_of(rows: list[Row], checks: list[str]) -> str:
 
 
 def _safe(text: str) -> str:
-    """The one way in which a project's text enters the page."""
-    return escape("\n".join(map(harmless, text.split("\n"))))
+    """All of a project's text must enter the page through this."""
+    return escape(harmless_lines(text))
 
 
 def _outcomes(row: Row, checks: int) -> list[tuple[str, str]]:
@@ -96,6 +96,6 @@ def _card(number: int, row: Row, checks: list[str]) -> str:
 
 
 def _messages(messages: list[str]) -> str:
-    """Carets do not stay under a line that is wrapped."""
-    texts = (_CARETS.sub("", message.removeprefix("error: ")) for message in messages)
+    """Leaves out the carets, which would not stay aligned under a wrapped line."""
+    texts = (_CARETS.sub("", without_error_label(message)) for message in messages)
     return "".join(f"<pre>{_safe(text)}</pre>" for text in texts)

@@ -18,24 +18,24 @@ from blockvm.diagnostics import Diagnostic, megabytes
 from blockvm.tools.marking.submissions import Row
 from blockvm.tools.marking.worker import serve
 from blockvm.tools.testing.checks import is_python
-from blockvm.tools.testing.trial import Conditions
+from blockvm.tools.testing.runner import RunOptions
 from blockvm.translation import Title, titled, titled_plural, tr
 
-MOST_BYTES = 1_200_000_000
-"""For a worker, with all that it starts."""
-RETIRING_BYTES = 600_000_000
-"""A worker that is left this large is replaced, so that the next pupil does not pay for the last."""
-SECONDS_BETWEEN_LOOKS = 0.05
-WAITING_ALLOWANCE = 3
-"""The limit is on CPU time, so that a busy computer fails nobody. By the clock, it is this many times longer."""
+MAX_BYTES = 1_200_000_000
+"""The memory limit of a worker and its child processes."""
+RECYCLE_BYTES = 600_000_000
+"""A worker that is this large after a project is replaced, so that the next pupil gets the full limit."""
+POLL_INTERVAL = 0.05
+WALL_CLOCK_FACTOR = 3
+"""The limit is on CPU time, so that a busy computer fails nobody. The wall-clock limit is this many times it."""
 
 
 @dataclass(frozen=True)
 class Job:
     checks: Path
-    conditions: Conditions
+    run_options: RunOptions
     seconds: float
-    """Of CPU time, for each project."""
+    """The CPU time allowed for each project."""
 
 
 def mark_all(rows: list[Row], job: Job, cores: int) -> Iterator[Row]:
@@ -48,7 +48,7 @@ def mark_all(rows: list[Row], job: Job, cores: int) -> Iterator[Row]:
                 # A pupil's Python can change anything in its process, so it gets a new one that nobody else will use.
                 busy.append(idle.pop() if idle and not is_python(row.path) else _Worker(job))
                 busy[-1].begin(row)
-            wait([worker.connection for worker in busy], SECONDS_BETWEEN_LOOKS)
+            wait([worker.connection for worker in busy], POLL_INTERVAL)
             for worker in [each for each in busy if each.has_finished()]:
                 busy.remove(worker)
                 if worker.is_reusable:
@@ -67,17 +67,19 @@ class _Worker:
     def __init__(self, job: Job) -> None:
         self._seconds = job.seconds
         context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=serve, args=(theirs, job.checks.absolute(), job.conditions), daemon=True)
+        self.connection, child_end = context.Pipe()
+        self._process = context.Process(
+            target=serve, args=(child_end, job.checks.absolute(), job.run_options), daemon=True
+        )
         self._process.start()
-        theirs.close()
-        self._watched = psutil.Process(self._process.pid)
-        self._family = [self._watched]
+        child_end.close()
+        self._root = psutil.Process(self._process.pid)
+        self._tree = [self._root]
         self.is_reusable = False
 
     def begin(self, row: Row) -> None:
         self.row, self.is_reusable = row, False
-        self._began, self._next_census = time.monotonic(), 0.0
+        self._began, self._next_tree_update = time.monotonic(), 0.0
         self._seconds_before, _ = self._usage()
         with suppress(OSError):
             self.connection.send(row.path.absolute())
@@ -86,18 +88,18 @@ class _Worker:
         try:
             while self.connection.poll():
                 if (message := self.connection.recv()) is None:
-                    self.is_reusable = not is_python(self.row.path) and self._usage()[1] < RETIRING_BYTES
+                    self.is_reusable = not is_python(self.row.path) and self._usage()[1] < RECYCLE_BYTES
                     return True
                 field, value = message
                 setattr(self.row, field, getattr(self.row, field) + value)
         except (EOFError, OSError):
             return self._give_up(titled("crashed", "this project ended the process that was playing it"))
         seconds, size = self._usage()
-        if size > MOST_BYTES:
+        if size > MAX_BYTES:
             return self._give_up(
-                titled("out-of-memory", "this project used more than {limit} of memory", limit=megabytes(MOST_BYTES))
+                titled("out-of-memory", "this project used more than {limit} of memory", limit=megabytes(MAX_BYTES))
             )
-        if max(seconds - self._seconds_before, (time.monotonic() - self._began) / WAITING_ALLOWANCE) > self._seconds:
+        if max(seconds - self._seconds_before, (time.monotonic() - self._began) / WALL_CLOCK_FACTOR) > self._seconds:
             title = titled_plural(
                 "timeout",
                 "this project took more than {count:,.10g} second",
@@ -112,24 +114,24 @@ class _Worker:
         return True
 
     def _usage(self) -> tuple[float, int]:
-        """Its CPU seconds and its bytes."""
-        if (now := time.monotonic()) > self._next_census:
-            self._next_census = now + 1
-            self._find_family()
+        """The CPU seconds and resident bytes of the worker's process tree."""
+        if (now := time.monotonic()) > self._next_tree_update:
+            self._next_tree_update = now + 1
+            self._update_tree()
         seconds, size = 0.0, 0
-        for process in self._family:
+        for process in self._tree:
             with suppress(psutil.Error):
                 seconds, size = seconds + sum(process.cpu_times()[:2]), size + process.memory_info().rss
         return seconds, size
 
-    def _find_family(self) -> None:
-        """It is slow, since it looks at every process on the computer."""
+    def _update_tree(self) -> None:
+        """This is slow, since it lists every process on the computer."""
         with suppress(psutil.Error):
-            self._family = [self._watched, *self._watched.children(recursive=True)]
+            self._tree = [self._root, *self._root.children(recursive=True)]
 
     def end(self) -> None:
-        self._find_family()
-        for process in self._family:
+        self._update_tree()
+        for process in self._tree:
             with suppress(psutil.Error):
                 process.kill()
         self._process.join()

@@ -5,7 +5,7 @@ import io
 import re
 
 from blockvm.diagnostics import harmless
-from blockvm.tools.marking.submissions import Row
+from blockvm.tools.marking.submissions import Row, without_error_label
 from blockvm.translation import tr
 
 # Where Excel splits lines at semicolons, what follows one starts a cell too.
@@ -18,7 +18,7 @@ def sheet_of(rows: list[Row], checks: list[str]) -> bytes:
     writer.writerow(map(_cell, [tr("Project"), *checks, tr("Total"), tr("Problem")]))
     for row in rows:
         passed = row.passed(len(checks))
-        problem = row.problem.partition("\n")[0].removeprefix(tr("error: {title}", title=""))
+        problem = without_error_label(row.problem.partition("\n")[0])
         writer.writerow([_cell(row.name), *map(int, passed), sum(passed), _cell(problem)])
     return text.getvalue().encode("utf-8-sig")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from blockvm.tools.formats.folder import MANIFEST
+from blockvm.translation import tr
 
 PROJECT_SUFFIXES = (".sb3", ".sb2", ".blk", ".py")
 MAIN = "main.py"
@@ -19,19 +20,23 @@ class Row:
     name: str
     path: Path
     failures: list[list[str]] = field(default_factory=list)
-    """The messages of each check that has run, which are none if it passed."""
+    """For each check that has run, its failure messages. A check that passed has none."""
     problem: str = ""
     """Why the other checks could not run."""
     notes: list[str] = field(default_factory=list)
-    """What went wrong in the project when it was simply played."""
+    """The project's own errors and warnings, from playing it with no check."""
     picture: bytes = b""
 
     def passed(self, checks: int) -> list[bool]:
         return [not messages for messages in self.failures] + [False] * (checks - len(self.failures))
 
 
+def without_error_label(message: str) -> str:
+    return message.removeprefix(tr("error: {title}", title=""))
+
+
 def find_submissions(folder: Path, ignored: Collection[Path]) -> tuple[list[Row], list[Path]]:
-    """A row for each project, in the order of their names, and the files beside them that are no projects."""
+    """A row for each project, in natural order of their names, and the top-level entries that are not projects."""
     found = list(_entries(folder, {path.resolve() for path in ignored}, is_top=True))
     rows = [Row(path.relative_to(folder).as_posix(), path) for path, is_project in found if is_project]
     rows.sort(key=lambda row: re.sub("[0-9]+", lambda digits: digits[0].zfill(20), row.name.casefold()))

@@ -5,7 +5,6 @@ import signal
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from io import BytesIO
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -15,19 +14,19 @@ from blockvm.diagnostics import Diagnostic, ProjectError, reason_for
 from blockvm.tools.api.game import Game
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.testing.checks import Subject, checks_of, is_python
-from blockvm.tools.testing.trial import Conditions
+from blockvm.tools.testing.runner import RunOptions
 from blockvm.translation import titled
 
 PICTURE_FRAME = 30
 PICTURE_SECONDS = 1.0
-"""Of CPU time. A slow project has its picture taken sooner."""
-MOST_MESSAGES = 5
+"""In CPU time. A slow project has its picture taken at an earlier frame."""
+MAX_MESSAGES = 5
 
 Message = tuple[str, Any]
-"""A field of the `Row`, and what to put in it or add to it."""
+"""The name of a field of the `Row`, and a value to append to it."""
 
 
-def serve(connection: Connection, checks: Path, conditions: Conditions) -> None:
+def serve(connection: Connection, checks: Path, run_options: RunOptions) -> None:
     """Answers each path with messages, and then None."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What a pupil prints would spoil the progress bar.
@@ -38,32 +37,26 @@ def serve(connection: Connection, checks: Path, conditions: Conditions) -> None:
     with suppress(EOFError, BrokenPipeError):
         while path := connection.recv():
             try:
-                for message in _mark(path, checks, conditions, memory):
+                for message in _mark(path, checks, run_options, memory):
                     connection.send(message)
             except ProjectError as error:
                 connection.send(("problem", "\n\n".join(_rendered(error.diagnostics))))
             except Exception as error:
                 reason = reason_for(error) if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
-                connection.send(
-                    (
-                        "problem",
-                        Diagnostic(
-                            titled("crashed", "this project could not be played: {reason}", reason=reason)
-                        ).render(),
-                    )
-                )
+                title = titled("crashed", "this project could not be played: {reason}", reason=reason)
+                connection.send(("problem", Diagnostic(title).render()))
             connection.send(None)
 
 
-def _mark(path: Path, checks: Path, conditions: Conditions, memory: Memory) -> Iterator[Message]:
+def _mark(path: Path, checks: Path, run_options: RunOptions, memory: Memory) -> Iterator[Message]:
     if is_python(path):
         os.chdir(path.parent)
     subject = Subject(path)
-    with subject.game(conditions) as game:
+    with subject.game(run_options) as game:
         problems = _play_opening(game)
         yield "notes", _rendered([*problems, *game.problems, *subject.warnings])
         yield "picture", _jpeg(game.picture().png)
-    for check in checks_of(checks, subject, conditions, memory):
+    for check in checks_of(checks, subject, run_options, memory):
         yield "failures", [_rendered(check.run())]
 
 
@@ -80,10 +73,7 @@ def _play_opening(game: Game) -> Iterable[Diagnostic]:
 
 def _rendered(problems: Iterable[Diagnostic]) -> list[str]:
     """The page may be shared, so it holds no whole paths."""
-    shortened = (
-        replace(each, place=each.place and each.place._replace(file=Path(each.place.file).name)) for each in problems
-    )
-    return list(dict.fromkeys(problem.render() for problem in shortened))[:MOST_MESSAGES]
+    return list(dict.fromkeys(problem.without_folder().render() for problem in problems))[:MAX_MESSAGES]
 
 
 def _jpeg(png: bytes) -> bytes:

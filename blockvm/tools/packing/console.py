@@ -1,4 +1,4 @@
-"""A program that is started with a double click has no console, or one that closes as soon as it ends."""
+"""Keeps errors visible in a double-clicked program, which has no console or one that closes as it ends."""
 
 import ctypes
 import io
@@ -13,8 +13,8 @@ from typing import TextIO
 
 from blockvm.translation import tr
 
-MOST_LINES, MOST_LETTERS = 25, 4000
-"""In a message box."""
+MAX_LINES, MAX_CHARACTERS = 25, 4000
+"""The most that a message box shows."""
 
 
 def fill_streams() -> None:
@@ -42,11 +42,11 @@ def _processes_in_console() -> int:
 def with_errors_seen(name: str, command: Callable[[], int], is_typed: bool) -> int:
     """Keeps a console open until it has been read. With none, a failure is shown in a message box.
 
-    A command with flags has been typed, and may be part of a script, which must not be held up.
+    `is_typed` means that it was started with flags, perhaps by a script, so it must not wait.
     """
     if is_typed or has_terminal():
         return command()
-    with redirect_stderr(_Copying(sys.stderr)) as errors:
+    with redirect_stderr(_Tee(sys.stderr)) as errors:
         status = _status_of(command)
     if _processes_in_console():
         if status or _has_text_in_console():
@@ -58,7 +58,7 @@ def with_errors_seen(name: str, command: Callable[[], int], is_typed: bool) -> i
 
 
 def _has_text_in_console() -> bool:
-    """It goes by the cursor, since pupils' programs write in many ways."""
+    """Checks the cursor's position, since a pupil's program can write to the console in many ways."""
     sys.stdout.flush()
     # A CONSOLE_SCREEN_BUFFER_INFO, whose third and fourth numbers are the cursor's place.
     state = (ctypes.c_short * 11)()
@@ -84,14 +84,14 @@ def _status_of(command: Callable[[], int]) -> int:
 def _show_box(name: str, text: str) -> None:
     import pygame
 
-    lines = text.strip().splitlines()[-MOST_LINES:]
+    lines = text.strip().splitlines()[-MAX_LINES:]
     if lines:
         with suppress(pygame.error):
-            pygame.display.message_box(name, "\n".join(lines)[-MOST_LETTERS:], "error")
+            pygame.display.message_box(name, "\n".join(lines)[-MAX_CHARACTERS:], "error")
 
 
-class _Copying(io.StringIO):
-    """Keeps what is written to a stream."""
+class _Tee(io.StringIO):
+    """Writes to a stream, and keeps a copy."""
 
     def __init__(self, stream: TextIO) -> None:
         super().__init__()

@@ -22,7 +22,7 @@ def is_zip(out: Path) -> bool:
     return out.suffix.lower() == ".zip" and not out.is_dir()
 
 
-def objection(out: Path, program: str, force: bool, sources: set[Path]) -> str | None:
+def refusal(out: Path, program: str, force: bool, sources: set[Path]) -> str | None:
     if not out.exists():
         return None
     if not (is_zip(out) or out.is_dir()):
@@ -36,7 +36,7 @@ def objection(out: Path, program: str, force: bool, sources: set[Path]) -> str |
 
 
 def _replaced(out: Path, program: str) -> list[Path] | None:
-    """What an earlier pack left. None if that is not what is there, or its game has since written files."""
+    """The paths that an earlier pack left. None if anything else is there, or its game has since written files."""
     try:
         if is_zip(out):
             with zipfile.ZipFile(out) as archive:
@@ -72,7 +72,7 @@ def _digest_of_zip(archive: zipfile.ZipFile) -> bytes:
 
 
 def place(made: Path, out: Path, program: str) -> None:
-    """`made` lies alone in a temporary folder on the same disk, which takes what is replaced."""
+    """`made` must be alone in a temporary folder on the same disk. What it replaces is moved into that folder."""
     if is_zip(out):
         _write_zip(made, archive := made.parent / ".zip")
         archive.replace(out)
@@ -85,7 +85,7 @@ def place(made: Path, out: Path, program: str) -> None:
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """Windows refuses part of it while the old program is running."""
+    """Makes all the moves or none. Windows refuses some of them while the old program is running."""
     done: list[tuple[Path, Path]] = []
     with uninterrupted():
         try:

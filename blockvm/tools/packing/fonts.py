@@ -12,19 +12,19 @@ from blockvm.stage.costumes.svg import read_svg
 from blockvm.stage.text.typefaces import CHINESE, JAPANESE, KOREAN
 from blockvm.translation import LOCALES
 
-TYPED = {"sensing_askandwait", "tw_getLastKeyPressed"}
+TYPING_OPCODES = {"sensing_askandwait", "tw_getLastKeyPressed"}
 """With these blocks, the player can bring in any letter."""
-ALWAYS = (*range(0x20, 0x250), *range(0x2000, 0x2C00), *range(0x3000, 0x3040), *range(0xFF00, 0xFF61))
+ALWAYS_KEPT = (*range(0x20, 0x250), *range(0x2000, 0x2C00), *range(0x3000, 0x3040), *range(0xFF00, 0xFF61))
 """Latin letters, signs and punctuation, which the window may draw from this font too."""
 
 
 def letters_of(project: Project) -> set[str] | None:
-    """None if there is no telling. Scripts can take texts apart and join them, but cannot make a new letter."""
-    if any(block.opcode in TYPED for target in project.targets for block in target.blocks()):
+    """The letters that a project can show, or None if the player can type. No block can make a new letter."""
+    if any(block.opcode in TYPING_OPCODES for target in project.targets for block in target.blocks()):
         return None
     text = "".join(_texts(project)) + "".join(path.read_text(encoding="utf-8") for path in LOCALES.glob("*.po"))
     text = "".join(set(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")))
-    return {*text, *map(chr, ALWAYS), *(each for letter in text for each in unicodedata.normalize("NFC", letter))}
+    return {*text, *map(chr, ALWAYS_KEPT), *(each for letter in text for each in unicodedata.normalize("NFC", letter))}
 
 
 def _texts(project: Project) -> Iterator[str]:

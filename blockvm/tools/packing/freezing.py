@@ -25,7 +25,7 @@ class Needs(NamedTuple):
     tools: bool = False
     machine_code: bool = False
     modules: list[str] | None = None
-    """Those that a Python program imports. None is for a project in blocks."""
+    """The modules that a Python program imports, or None for a project in blocks."""
 
 
 def check_packager() -> None:
@@ -54,13 +54,13 @@ def freeze(folder: Path, program: str, needs: Needs, icon: Image) -> None:
             raise ProjectError(
                 Diagnostic(titled("packager-failed", "PyInstaller could not make the program"), hint=log)
             )
-        # A copy, and not a move: on Windows, what is moved out of a temporary folder stays private.
+        # Copied rather than moved: on Windows, files moved out of a temporary folder keep its private permissions.
         shutil.copytree(work / "dist" / layout.TOOLS, folder, symlinks=True)
     (folder / (layout.TOOLS + layout.SUFFIX)).rename(folder / program)
 
 
 def _copy_self(internal: Path, folder: Path, program: str, needs: Needs) -> None:
-    """The packed tools have no PyInstaller, and are themselves all that a game needs."""
+    """The packed tools have no PyInstaller, so they pack a game by copying themselves."""
     unneeded = {"blockvm/projects", layout.PLAYER} if not needs.tools else set()
     unneeded |= set() if needs.machine_code else {"llvmlite", "llvmlite.libs"}
 

@@ -16,9 +16,9 @@ from blockvm.translation import titled, tr
 
 SIDE = 256
 WINDOWS_SIDES = (16, 24, 32, 48, 64, SIDE)
-FIGURE_STEPS = range(24, 300)
-"""A costume with both sides in this range is a figure, and no dot, bar or screen."""
-FRAMES, SECONDS_A_FRAME = 15, 2
+CHARACTER_SIDES = range(24, 300)
+"""A costume with both sides in this range is likely to be a character, and not a dot, a bar or a screen."""
+FRAMES, FRAME_TIMEOUT = 15, 2
 
 
 def from_file(path: Path) -> Image.Image:
@@ -32,10 +32,10 @@ def from_file(path: Path) -> Image.Image:
 
 
 def from_project(project: model.Project) -> Image.Image:
-    """The first figure on the stage just after the start, or else the middle of the stage."""
+    """The first character on the stage just after the start, or else the middle of the stage."""
     with closing(Player(project, lambda _: None, seed=1, engine="python")) as player:
         runtime = player.runtime
-        runtime.scheduler.timeout = SECONDS_A_FRAME
+        runtime.scheduler.timeout = FRAME_TIMEOUT
         runtime.green_flag()
         with suppress(ProjectError):
             for _ in range(FRAMES):
@@ -47,10 +47,10 @@ def from_project(project: model.Project) -> Image.Image:
             return _squared(picture)
     whole = Image.frombytes("RGB", stage.size, pygame.image.tobytes(stage, "RGB"))
     is_blank = whole.getcolors(1) is not None
-    return usual() if is_blank else ImageOps.fit(whole, (SIDE, SIDE), Image.Resampling.LANCZOS).convert("RGBA")
+    return default() if is_blank else ImageOps.fit(whole, (SIDE, SIDE), Image.Resampling.LANCZOS).convert("RGBA")
 
 
-def usual() -> Image.Image:
+def default() -> Image.Image:
     picture = _picture(default_costume())
     assert picture
     return _squared(picture)
@@ -60,8 +60,8 @@ def save_for_windows(icon: Image.Image, path: Path) -> None:
     icon.save(path, "ICO", sizes=[(side, side) for side in WINDOWS_SIDES])
 
 
-def _picture(source: model.Costume, must_be_figure: bool = False) -> Image.Image | None:
-    """Without its clear margins."""
+def _picture(source: model.Costume, must_be_character: bool = False) -> Image.Image | None:
+    """The costume's picture, cropped to its visible pixels."""
     problems: list[Diagnostic] = []
     costume = Costume(source, problems.append)
     costume.measure()
@@ -71,10 +71,9 @@ def _picture(source: model.Costume, must_be_figure: bool = False) -> Image.Image
         return None
     steps = longest / max(picture.size)
     picture = picture.crop(box)
-    is_figure = all(round(side * steps) in FIGURE_STEPS for side in picture.size) and max(picture.size) < 2 * min(
-        picture.size
-    )
-    return picture if is_figure or not must_be_figure else None
+    is_compact = max(picture.size) < 2 * min(picture.size)
+    is_character = is_compact and all(round(side * steps) in CHARACTER_SIDES for side in picture.size)
+    return picture if is_character or not must_be_character else None
 
 
 def _squared(picture: Image.Image) -> Image.Image:

@@ -15,14 +15,14 @@ from blockvm.tools.packing import layout
 from blockvm.tools.packing.console import fill_streams, has_terminal, with_errors_seen
 from blockvm.translation import set_language, tr
 
-_PLAYS = re.compile(rb"^\s*from\s+blockvm\s+import\s+(\*|(\([^)]*|[\w, ]*)\b(Sprite|Stage|play)\b)", re.MULTILINE)
-"""Such a file goes to `run`, which has more to say about its mistakes than Python has."""
+_PROGRAM = re.compile(rb"^\s*from\s+blockvm\s+import\s+(\*|(\([^)]*|[\w, ]*)\b(Sprite|Stage|play)\b)", re.MULTILINE)
+"""Matches a blockvm program. That goes to `run`, whose error messages say more than Python's."""
 
 
 def main() -> int:
     has_streams = sys.stderr is not None
     fill_streams()
-    _be_python()
+    _emulate_python()
     internal = layout.own_internal()
     assert internal
     settings, arguments = layout.Settings.read(internal), sys.argv[1:]
@@ -36,7 +36,7 @@ def main() -> int:
     return with_errors_seen(settings.name, lambda: _open(arguments), is_typed=len(arguments) > 1)
 
 
-def _be_python() -> None:
+def _emulate_python() -> None:
     """blockvm starts its other processes with `sys.executable`, which here is this program."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PATH", os.defpath)  # On Windows, pygame cannot start without one.
@@ -54,22 +54,21 @@ def _be_python() -> None:
 
 
 def _play(settings: layout.Settings, internal: Path) -> int:
-    from platformdirs import user_data_path
-
-    from blockvm.tools.commands import playing, run
+    from blockvm.tools.commands import playing, run, run_flags
+    from blockvm.tools.saves import saves_folder
 
     parser = Parser(description=tr("Plays this project."))
-    playing.add_arguments(parser)
+    run_flags.add_arguments(parser)
     path = internal / layout.GAME / settings.project
     flags = dict(settings.flags)
     for flag, folder in ("saves", internal.parent), ("input", internal):
         if flag in flags:
             flags[flag] = folder / flags[flag]
-    brand = playing.Brand(settings.name, internal / layout.ICON)
-    parser.set_defaults(**flags, project=str(path), watch=False, brand=brand, refuse=parser.error)
+    branding = playing.Branding(settings.name, internal / layout.ICON)
+    parser.set_defaults(**flags, project=str(path), watch=False, branding=branding, refuse=parser.error)
     options = parser.parse_args()
     if settings.saves and not (options.saves or options.headless):
-        options.saves = user_data_path("blockvm", appauthor=False) / "saves" / settings.saves
+        options.saves = saves_folder() / settings.saves
     if path.suffix.lower() == ".py":
         # A program opens its own files by their bare names.
         vars(options).update({name: each.absolute() for name, each in vars(options).items() if isinstance(each, Path)})
@@ -78,15 +77,15 @@ def _play(settings: layout.Settings, internal: Path) -> int:
 
 
 def _open(arguments: list[str]) -> int:
-    """For a file that was dropped on the tools, or for none."""
+    """Handles a file that was dropped on the tools, or a double click with no file."""
     if not arguments:
-        return commands.main(["--help"]) if has_terminal() else commands.exit_status(_invite_drops)
+        return commands.main(["--help"]) if has_terminal() else commands.exit_status(_open_drop_window)
     path = Path(arguments[0]).absolute()
     if path.suffix.lower() != ".py" or path.is_dir():
         return commands.main(["run", *arguments])
     if not has_terminal() and len(arguments) == 1:
         os.chdir(path.parent)
-    if _PLAYS.search(path.read_bytes().removeprefix(b"\xef\xbb\xbf")):
+    if _PROGRAM.search(path.read_bytes().removeprefix(b"\xef\xbb\xbf")):
         return commands.main(["run", str(path), *arguments[1:]])
     return _run_as_python(path, arguments[1:])
 
@@ -104,8 +103,8 @@ def _run_as_python(path: Path, arguments: list[str]) -> int:
     return 0
 
 
-def _invite_drops() -> int:
-    """Each file gets a process of its own, since it may be any Python program."""
+def _open_drop_window() -> int:
+    """Opens a window to drop files on. Each runs in its own process, since it may be any Python program."""
     from contextlib import closing
 
     from blockvm.interpreter.player import Player
@@ -121,12 +120,12 @@ def _invite_drops() -> int:
     host = Target("robot", scripts=[script], costumes=[Costume("robot", picture.read_bytes(), "svg")], x=-60, y=-40)
     project = Project(Target("Stage", is_stage=True, costumes=[default_backdrop()]), [host], name=layout.TOOLS)
 
-    def invitation(dropped: Path | None = None) -> Player:
+    def on_drop(dropped: Path | None = None) -> Player:
         if dropped:
             own_console = getattr(subprocess, "CREATE_NEW_CONSOLE", 0)
             subprocess.Popen([sys.executable, dropped.absolute()], creationflags=own_console)
         return Player(project, commands.show, real_time=True, engine="python")
 
     with closing(Window(layout.TOOLS, 1.0, None, False, commands.show)) as window:
-        window.play(invitation(), None, invitation)
+        window.play(on_drop(), None, on_drop)
     return 0

@@ -21,7 +21,7 @@ TOOLS = "blockvm"
 
 
 def own_internal() -> Path | None:
-    """That of this program, if it is a packed one."""
+    """This program's `INTERNAL` folder, if it is a packed one."""
     return Path(folder) if (folder := getattr(sys, "_MEIPASS", None)) else None
 
 
@@ -31,12 +31,12 @@ class Settings:
     project: str = ""
     """Its path within the game's folder. The tools have none."""
     flags: dict[str, Any] = field(default_factory=dict)
-    """Those of `run` that were given to `pack`."""
+    """The flags of `run` that were given to `pack`."""
     language: str | None = None
     saves: str = ""
     """The name of its saved game, in the user's data folder."""
     digest: str = ""
-    """Of the game's folder as it was packed."""
+    """A hash of the game's folder as it was packed."""
 
     @classmethod
     def read(cls, internal: Path) -> Self:

@@ -19,7 +19,7 @@ from blockvm.tools.packing import layout, licences
 from blockvm.tools.packing.freezing import Needs
 
 PACKAGE = Path(blockvm.__file__).parent
-NEVER = (
+ALWAYS_EXCLUDED = (
     *("blockvm.tools.packing.recipe", "blockvm.tools.catalogue", "PyInstaller", "babel", "setuptools", "pkg_resources"),
     *("pytest", "IPython", "mypy", "pygame.tests", "pygame.examples", "pygame.docs", "numpy.f2py", "numpy.testing"),
     # Its licence would bind the whole program.
@@ -35,7 +35,7 @@ NOT_FOR_BLOCKS = (
     *("PIL._avif", "PIL.AvifImagePlugin", "PIL.ImageTk", "PIL._imagingtk", "pygame.pypm", "pygame.midi"),
 )
 ON_EVERY_LINUX = ("libstdc++", "libgcc_s")
-"""Wheels count on them. An older copy would stop the system's graphics drivers from loading."""
+"""Wheels assume that the system has these. An older copy would stop its graphics drivers from loading."""
 
 Entry = tuple[str, str, str]
 """A file's path in the packed folder, where it comes from, and its kind."""
@@ -44,7 +44,7 @@ Entry = tuple[str, str, str]
 def build(folder: str) -> None:
     work = Path(folder)
     needs = Needs(*json.loads((work / "needs.json").read_bytes()))
-    excluded = [*NEVER, *(() if needs.tools else TOOLS_ONLY), *(() if needs.machine_code else ["llvmlite"])]
+    excluded = [*ALWAYS_EXCLUDED, *(() if needs.tools else TOOLS_ONLY), *(() if needs.machine_code else ["llvmlite"])]
     if not needs.tools and needs.modules is None:
         excluded += NOT_FOR_BLOCKS
     excluded = [name for name in excluded if name == "readline" or name not in (needs.modules or ())]
@@ -80,13 +80,16 @@ def build(folder: str) -> None:
 
 
 def _without_copies(files: list[Entry]) -> list[Entry]:
-    """A wheel finds its libraries in its own folder. PyInstaller adds a copy, or a link that no memory stick holds."""
+    """Drops the top-level copies or links that PyInstaller makes of a wheel's libraries.
+
+    The wheel finds its own, and a memory stick cannot hold links.
+    """
     own = {path.name for name, _, _ in files if (path := Path(name)).parent.suffix == ".libs"}
     return [each for each in files if each[0] not in own and not each[0].startswith(ON_EVERY_LINUX)]
 
 
 def _own_modules() -> Iterator[str]:
-    """Many are imported by name."""
+    """All of blockvm's modules, since PyInstaller cannot see those that are imported by name."""
     for path in PACKAGE.rglob("*.py"):
         if path.stem != "__main__":
             yield ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
@@ -103,7 +106,7 @@ def _own_data(needs: Needs) -> Iterator[tuple[str, Path]]:
 
 
 def _fonts(faces: list[typefaces.Typeface]) -> dict[str, Path]:
-    """Their packages hold many more, which blockvm never opens."""
+    """Only the font files that blockvm opens. Their packages hold many more."""
     styles = (style for face in faces for style in (face, face.italic))
     return {str(Path(style.package, style.file)): Path(style.path).resolve() for style in styles}
 
@@ -112,14 +115,14 @@ def _for_pupils() -> Iterator[str]:
     for name in sorted(sys.stdlib_module_names - NOT_FOR_PUPILS):
         if not name.startswith("_") and (spec := find_spec(name)):
             yield name
-            yield from _inside(name, spec.submodule_search_locations or ())
+            yield from _submodules(name, spec.submodule_search_locations or ())
     yield from ("numpy.fft", "numpy.linalg", "numpy.random", "PIL.ImageDraw", "PIL.ImageFilter", "PIL.ImageEnhance")
 
 
-def _inside(package: str, folders: Any) -> Iterator[str]:
-    """Found without importing them."""
+def _submodules(package: str, folders: Any) -> Iterator[str]:
+    """A package's submodules, found without importing them."""
     for module in pkgutil.iter_modules(folders):
         if module.name not in ("__main__", "test", "tests"):
             yield (name := f"{package}.{module.name}")
             if module.ispkg:
-                yield from _inside(name, [str(Path(each, module.name)) for each in folders])
+                yield from _submodules(name, [str(Path(each, module.name)) for each in folders])

@@ -49,12 +49,12 @@ class Sources:
         self.files |= {each for each in (path, *inner) if each.is_file() and is_inside(each, self.root)}
 
     def own_licences(self) -> list[Path]:
-        """A lone file's folder is not its own."""
+        """The licence files in the project's folder. A single-file project has no folder of its own."""
         beside = sorted(self.root.iterdir()) if self.start == self.root or self.modules is not None else []
         return [path for path in beside if is_licence(path) and path.is_file() and is_inside(path, self.root)]
 
     def copy_to(self, folder: Path) -> Path:
-        """Gives the copy of `start`. A project with no title is named after its folder, so that keeps its name."""
+        """Returns the copy of `start`. The folder keeps its name, since an untitled project is named after it."""
         root = folder / FileNames().stem(self.root.resolve().name if self.start == self.root else "project")
         for file in self.files:
             (copy := root / file.relative_to(self.root)).parent.mkdir(parents=True, exist_ok=True)
@@ -63,7 +63,7 @@ class Sources:
 
 
 def find_sources(path: Path, report: Report) -> Sources:
-    if is_python(path) and path.is_file():
+    if is_python(path):
         return _of_program(Path(os.path.abspath(path)))  # noqa: PTH100 (A link keeps its own neighbours.)
     if not is_text_project(path):
         return Sources(load_project(path, report), path.parent, path, {path})
@@ -72,11 +72,11 @@ def find_sources(path: Path, report: Report) -> Sources:
 
 
 def _of_program(path: Path) -> Sources:
-    """Those that it opens before it plays, and those that it imports or names anywhere."""
+    """A Python program's files: those that it opens before `play`, and those that it imports or names anywhere."""
     from blockvm.tools.api.loading import PythonFile
 
     root = path.parent
-    with _noting_reads() as opened, chdir(root):
+    with _recording_reads() as opened, chdir(root):
         file = PythonFile(path).run()
     project = file.program().project
     own = {each for each in opened if each.is_file() and not _is_installed(each, root)}
@@ -108,7 +108,7 @@ def _parsed(source: Path) -> ast.Module:
 
 
 def _is_installed(path: Path, root: Path) -> bool:
-    """It is Python's or a package's, even if a venv lies in the program's folder."""
+    """Whether a file belongs to Python or a package, even if a venv lies in the program's folder."""
     pythons = sys.prefix, sys.base_prefix, site.getusersitepackages()
     folders = *map(Path, pythons), bundled.STDLIB, Path(bundled.__file__).parents[1]
     return any(path.is_relative_to(folder) and not root.is_relative_to(folder) for folder in folders)
@@ -144,12 +144,12 @@ def _is_hidden(path: Path) -> bool:
 
 
 @contextmanager
-def _noting_reads() -> Iterator[set[Path]]:
+def _recording_reads() -> Iterator[set[Path]]:
     opened: set[Path] = set()
-    is_noting = True
+    is_recording = True
 
     def note(event: str, details: tuple[object, ...]) -> None:
-        if is_noting and event == "open" and isinstance(details[0], str | Path):
+        if is_recording and event == "open" and isinstance(details[0], str | Path):
             opened.add(Path(os.path.abspath(details[0])))  # noqa: PTH100 (It takes ".." out.)
 
     sys.addaudithook(note)
@@ -157,4 +157,4 @@ def _noting_reads() -> Iterator[set[Path]]:
         yield opened
     finally:
         # Such a hook cannot be removed.
-        is_noting = False
+        is_recording = False

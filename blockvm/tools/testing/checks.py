@@ -1,4 +1,4 @@
-"""Puts a file of tests, in blocks or Python, together with what it tests, in blocks or Python.
+"""Pairs a file of tests with the project under test. Either can be in blocks or in Python.
 
 The Python API is imported late, since tests in blocks start sooner without it.
 """
@@ -18,8 +18,8 @@ from blockvm.model import Project
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import home_of
 from blockvm.tools.formats import load_project
-from blockvm.tools.testing.suite import suite_at_home, suite_visiting
-from blockvm.tools.testing.trial import Conditions, run_test
+from blockvm.tools.testing.runner import RunOptions, run_test
+from blockvm.tools.testing.suite import suite_added_to, suite_in_own_project
 from blockvm.translation import titled, tr
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 class Check(NamedTuple):
     name: str
     run: Callable[[], list[Diagnostic]]
-    """Gives why it failed, or nothing if it passed."""
+    """Returns the failures, or an empty list if it passed."""
 
 
 def is_python(path: Path) -> bool:
@@ -46,7 +46,7 @@ class Subject:
 
     @staticmethod
     def is_program(path: Path) -> bool:
-        """As opposed to a .py file that has only tests."""
+        """Whether a .py file is a program, rather than only tests."""
         return _read_python(path).has_program
 
     @cached_property
@@ -55,42 +55,42 @@ class Subject:
             return _read_python(self.path).program().project
         return load_project(self.path, self.warnings.append)
 
-    def start(self, conditions: Conditions, project: Project, report: Report) -> Player:
-        """`project` is its own, perhaps with a file of tests added."""
+    def start(self, run_options: RunOptions, project: Project, report: Report) -> Player:
+        """`project` is `self.project`, perhaps with a file of tests added."""
         if not is_python(self.path):
-            return _start_blocks(conditions, project, report)
+            return _start_blocks(run_options, project, report)
         from blockvm.tools.api.director import Director
 
         # A program is read afresh each time, since its modules may keep things from one test to the next.
-        random.seed(conditions.seed)
+        random.seed(run_options.seed)
         program = _read_python(self.path).program()
         program.project = project
-        return Director(program, report, seed=conditions.seed, engine=conditions.engine)
+        return Director(program, report, seed=run_options.seed, engine=run_options.engine)
 
-    def game(self, conditions: Conditions) -> Game:
+    def game(self, run_options: RunOptions) -> Game:
         from blockvm.tools.api.game import Game
 
-        return Game(partial(self.start, conditions, self.project), conditions.timeout, conditions.most_frames)
+        return Game(partial(self.start, run_options, self.project), run_options.timeout, run_options.max_frames)
 
 
-def checks_of(file: Path, subject: Subject | None, conditions: Conditions, memory: Memory) -> list[Check]:
+def checks_of(file: Path, subject: Subject | None, run_options: RunOptions, memory: Memory) -> list[Check]:
     """With no subject, they test the project around the file. Raises `ProjectError` if that cannot be read."""
     if is_python(file):
         from blockvm.tools.testing.functions import run_function, test_functions
 
         home = home_of(file)
-        new_game = partial(_game_for, file, subject or (Subject(home) if home else None), conditions)
+        new_game = partial(_game_for, file, subject or (Subject(home) if home else None), run_options)
         return [
-            Check(name, partial(run_function, function, new_game, conditions.strict))
+            Check(name, partial(run_function, function, new_game, run_options.strict))
             for name, function in test_functions(file)
         ]
     if subject is None:
-        suite, start = suite_at_home(file, memory), partial(_start_blocks, conditions)
+        suite, start = suite_in_own_project(file, memory), partial(_start_blocks, run_options)
     else:
-        suite, start = suite_visiting(file, _copy(subject.project), memory), partial(subject.start, conditions)
-    if suite.errors and (conditions.strict or not suite.tests):
+        suite, start = suite_added_to(file, _copy(subject.project), memory), partial(subject.start, run_options)
+    if suite.errors and (run_options.strict or not suite.tests):
         raise ProjectError(*suite.errors)
-    return [Check(test.name, partial(run_test, suite, test, start, conditions)) for test in suite.tests]
+    return [Check(test.name, partial(run_test, suite, test, start, run_options)) for test in suite.tests]
 
 
 def _read_python(path: Path) -> PythonFile:
@@ -99,20 +99,20 @@ def _read_python(path: Path) -> PythonFile:
     return PythonFile(path).run()
 
 
-def _start_blocks(conditions: Conditions, project: Project, report: Report) -> Player:
-    return Player(project, report, seed=conditions.seed, engine=conditions.engine, editable=True)
+def _start_blocks(run_options: RunOptions, project: Project, report: Report) -> Player:
+    return Player(project, report, seed=run_options.seed, engine=run_options.engine, editable=True)
 
 
-def _game_for(file: Path, subject: Subject | None, conditions: Conditions) -> Game:
+def _game_for(file: Path, subject: Subject | None, run_options: RunOptions) -> Game:
     if subject is None:
         hint = tr("Name the program first: blockvm test main.py {file}", file=file.name)
         raise ProjectError(
             Diagnostic(titled("no-project", "there is no project for these tests to play"), Place(str(file)), hint)
         )
-    return subject.game(conditions)
+    return subject.game(run_options)
 
 
 def _copy(project: Project) -> Project:
-    """Of the parts that a file of tests adds to."""
+    """Copies the parts of a project that a file of tests adds to."""
     stage = replace(project.stage, variables=dict(project.stage.variables), lists=dict(project.stage.lists))
     return replace(project, stage=stage, sprites=list(project.sprites), broadcasts=list(project.broadcasts))

@@ -16,20 +16,20 @@ from blockvm.tools.api.mistakes import NotFound, place_of_error
 from blockvm.translation import titled, tr
 
 _TEST = re.compile(r"(?:test_|check_|测试_?|检查_?)(.+)")
-_HARMLESS_CALLS = ("sprite", "variable", "len", "abs")
+_PURE_CALLS = ("sprite", "variable", "len", "abs")
 
 Test = Callable[..., object]
 
 
 def test_functions(file: Path) -> list[tuple[str, Test]]:
-    """With their names, in the order of the file."""
+    """The file's test functions with their display names, in order."""
     names = PythonFile(file, "tests").run().names
     matches = ((_TEST.fullmatch(name), each) for name, each in names.items() if inspect.isfunction(each))
     return [(found[1].replace("_", " "), function) for found, function in matches if found]
 
 
 def run_function(test: Test, new_game: Callable[[], Game], strict: bool) -> list[Diagnostic]:
-    """Why it failed. As in blocks, it starts one frame after the green flag. It need not take a game."""
+    """Returns the test's failures. If it takes a game, that starts one frame after the green flag."""
     games: list[Game] = []
     failures: list[Diagnostic] = []
     with ExitStack() as stack:
@@ -51,18 +51,18 @@ def run_function(test: Test, new_game: Callable[[], Game], strict: bool) -> list
 
 
 def _values_in(error: AssertionError) -> str:
-    """What the sides of a comparison are, where working them out again can change nothing."""
+    """Describes the sides of a failed comparison, where evaluating them again has no side effects."""
     frame, _ = list(walk_tb(error.__traceback__))[-1]
     place, shown = place_of_error(error), []
     with suppress(Exception):
         match ast.parse(place.text.strip() if place else "").body:
             case [ast.Assert(test=ast.Compare(left=left, comparators=others))]:
-                for side in (each for each in (left, *others) if _is_harmless(each)):
+                for side in (each for each in (left, *others) if _is_pure(each)):
                     value = eval(source := ast.unparse(side), frame.f_globals, frame.f_locals)
                     shown += [tr("{source} is {value!r:.200}", source=source, value=value)] * (source != repr(value))
     return "\n".join(shown)
 
 
-def _is_harmless(expression: ast.expr) -> bool:
+def _is_pure(expression: ast.expr) -> bool:
     calls = (ast.unparse(node.func) for node in ast.walk(expression) if isinstance(node, ast.Call))
-    return all(call.rpartition(".")[2] in _HARMLESS_CALLS for call in calls)
+    return all(call.rpartition(".")[2] in _PURE_CALLS for call in calls)

@@ -1,4 +1,4 @@
-"""Does what the blocks of stdlib/testing.blk and stdlib/marking.blk ask for."""
+"""Serves the requests that the blocks of stdlib/testing.blk and stdlib/marking.blk make."""
 
 import re
 from collections.abc import Callable
@@ -16,8 +16,8 @@ from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.input_file import read_events
 from blockvm.translation import Title, catalogue, comma_list, language, titled, tr
 
-RECENT_SAYINGS = 5
-QUESTIONS = ("sprites", "called", "using", "moved", "variable", "stopped")
+MAX_SAYINGS_SHOWN = 5
+QUERIES = ("sprites", "called", "using", "moved", "variable", "stopped")
 
 
 def failure(title: Title, hint: str = "") -> ProjectError:
@@ -33,15 +33,15 @@ class Requests:
 
     def serve(self, what: Value, first: Value, second: Value = "", third: Value = "") -> None:
         try:
-            if what in QUESTIONS:
-                self._tester.variables["result"].value = self._find(what, first)
+            if what in QUERIES:
+                self._tester.variables["result"].value = self._query(what, first)
             else:
                 self._act(what, first, second, third)
         except NotFound as error:
             raise failure(error.title, error.hint) from None
 
-    def _find(self, what: Value, choices: Value) -> Value:
-        """Answers the questions of stdlib/marking.blk."""
+    def _query(self, what: Value, choices: Value) -> Value:
+        """Answers the queries of stdlib/marking.blk."""
         from blockvm.tools.api import finding
 
         player, names = self._player, [name.strip() for name in re.split("[,，、]", _text(choices))]
@@ -107,13 +107,13 @@ class Requests:
             case "input":
                 self._play_input(_text(first))
             case "flag":
-                self.flag()
+                self.green_flag()
             case "put":
                 self._sprite(first).place_at(to_number(second), to_number(third))
             case "give":
-                self._give(self._sprite(first), _text(second), third)
+                self._set_variable(self._sprite(first), _text(second), third)
 
-    def flag(self) -> None:
+    def green_flag(self) -> None:
         self._said.clear()
         self._runtime.green_flag()
         self._play_frame()
@@ -121,7 +121,7 @@ class Requests:
     def _expect_said(self, sprite: str, words: str) -> None:
         said = [text for name, text in self._said if name == sprite]
         if words not in said:
-            recent = comma_list(f'"{text}"' for text in list(dict.fromkeys(said))[-RECENT_SAYINGS:])
+            recent = comma_list(f'"{text}"' for text in list(dict.fromkeys(said))[-MAX_SAYINGS_SHOWN:])
             hint = tr("It has said {sayings}.", sayings=recent) if recent else tr("It has said nothing.")
             raise failure(titled("test-failed", '"{sprite}" has not said "{words}"', sprite=sprite, words=words), hint)
 
@@ -142,7 +142,7 @@ class Requests:
             replay.play_frame()
             self._play_frame()
 
-    def _give(self, sprite: Sprite, name: str, value: Value) -> None:
+    def _set_variable(self, sprite: Sprite, name: str, value: Value) -> None:
         if name not in sprite.variables:
             raise failure(
                 titled(

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.interpreter.desugaring.making import call
-from blockvm.model import Block, Project, Script, Signature
+from blockvm.interpreter.graphs import reach
+from blockvm.model import Block, Project, Script, Signature, called_in
 from blockvm.tools.editor.blocks import Guest
 from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import TESTS, Reading
@@ -19,7 +20,7 @@ from blockvm.tools.language.project import errors_of, read_documents
 from blockvm.tools.language.wording import vocabulary
 
 STEP = "testing.step"
-"""The variable that holds the number of the line which is running."""
+"""The variable that holds the running block's index in `Suite.places`."""
 
 
 class Test(NamedTuple):
@@ -30,16 +31,16 @@ class Test(NamedTuple):
     """What keeps it from running, such as a variable that this project lacks."""
 
 
-def suite_at_home(path: Path, memory: Memory) -> "Suite":
-    """For the project around the file. Raises `ProjectError` if either has errors."""
+def suite_in_own_project(path: Path, memory: Memory) -> "Suite":
+    """Reads the file within its own project. Raises `ProjectError` if either has errors."""
     reading = Reading(path, memory=memory)
     if reading.errors or not reading.document:
         raise ProjectError(*reading.errors)
     return Suite(path, reading.project, reading.document, [])
 
 
-def suite_visiting(path: Path, project: Project, memory: Memory) -> "Suite":
-    """Adds the file to a project from elsewhere. A line that makes no sense there fails only the tests that run it."""
+def suite_added_to(path: Path, project: Project, memory: Memory) -> "Suite":
+    """Adds the file to another project. A line that has errors there fails only the tests that run it."""
     files = Files(path.parent)
 
     def find_library(name: str) -> Source | None:
@@ -55,7 +56,7 @@ class Suite:
     def __init__(self, path: Path, project: Project, document: Document, errors: list[Diagnostic]) -> None:
         self.path, self.project, self.target = path, project, document.scope.target
         self.places: list[Place | None] = [None]
-        """By the value of `STEP`."""
+        """The place of each block, indexed by the value of `STEP`."""
         self.tests: list[Test] = []
         self.errors = errors
         self._starters: dict[str, Script] = {}
@@ -74,10 +75,10 @@ class Suite:
     def _add_test(self, signature: Signature) -> None:
         if (name := vocabulary().after_cue("test", signature.code)) is not None and not signature.parameters:
             signature.no_refresh = True
-            errors = [error for code in (None, *self._reach(signature.code)) for error in self._errors.get(code, ())]
-            self.tests.append(
-                test := Test(name.lstrip(" _:：") or signature.code, f"testing.{len(self.tests)}", errors)
-            )
+            used = reach([signature.code], self._callees)
+            errors = [error for code in (None, *used) for error in self._errors.get(code, ())]
+            test = Test(name.lstrip(" _:：") or signature.code, f"testing.{len(self.tests)}", errors)
+            self.tests.append(test)
             hat = Block("event_whenbroadcastreceived", fields={"BROADCAST_OPTION": test.message})
             self._starters[test.message] = Script([hat, call(signature.code, [])])
 
@@ -86,16 +87,12 @@ class Suite:
         stage, *sprites = (target if each is self.target else each for each in self.project.targets)
         return replace(self.project, stage=stage, sprites=sprites)
 
-    def _reach(self, code: str) -> list[str]:
-        """That block, and those of this file that it calls."""
-        reached = [code]
-        for each in reached:
-            calls = (block.signature for top in self._definitions[each].blocks for block in top.walk())
-            reached += {call.code for call in calls if call and call.code in self._definitions}.difference(reached)
-        return reached
+    def _callees(self, code: str) -> list[str]:
+        """The custom blocks of this file that a block calls directly."""
+        return sorted(called_in(self._definitions[code].blocks) & self._definitions.keys())
 
     def _number_steps(self, script: Script) -> None:
-        """Compiled scripts do not know their lines, so each block gets one before it that notes where it is."""
+        """Inserts an assignment to `STEP` before each block, so that a failure can be traced to its line."""
         hat, *body = script.blocks
         for block in [inner for each in body for inner in each.walk()]:
             block.stacks = {name: self._numbered(stack) for name, stack in block.stacks.items()}
@@ -110,7 +107,7 @@ class Suite:
 
 
 def _errors_by_block(scripts: list[Script], errors: list[Diagnostic], file: str) -> dict[str | None, list[Diagnostic]]:
-    """By the code of the custom block that each is in, or None."""
+    """Groups errors by the code of the custom block that holds them, or under None."""
     starts = [(script.blocks[0].place or Place(file)).line for script in scripts]
     codes = [None, *(script.defines.code if script.defines else None for script in scripts)]
     found: dict[str | None, list[Diagnostic]] = {}

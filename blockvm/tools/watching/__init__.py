@@ -1,1 +1,1 @@
-"""`run --watch`: `watcher` notices a change, `handover` carries the game over to it, and `resuming` the scripts."""
+"""`run --watch`: `watcher` notices a change, `migration` carries the game's state over, and `resuming` its scripts."""

@@ -1,4 +1,4 @@
-"""Decides where a sprite's scripts go on after an edit.
+"""Decides where a sprite's scripts resume after an edit.
 
 A running script starts again at the outermost block that it was in, such as its `forever`. Blocks above that are left
 out, unless they were edited. A green flag script that is not running starts again if it was edited.
@@ -10,6 +10,7 @@ from difflib import SequenceMatcher
 from types import GeneratorType
 
 from blockvm.interpreter.blocks.language import LOCAL
+from blockvm.interpreter.graphs import reach
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import DONE, Thread
 from blockvm.model import Block, Script, Target
@@ -17,7 +18,7 @@ from blockvm.tools.editor.blocks import can_run, fingerprint
 
 _RECEIVE = "event_whenbroadcastreceived"
 _PREFIX = "\0watch "
-_Print = tuple[str, ...]
+_Fingerprint = tuple[str, ...]
 
 
 def message_hat(name: str) -> Block:
@@ -25,17 +26,20 @@ def message_hat(name: str) -> Block:
 
 
 class _Version:
-    """A script, with a print of each of its outermost blocks that changes with whatever that block does."""
+    """One version of a script.
+
+    `own` fingerprints each top-level block. `fingerprints` also covers the custom blocks that it calls.
+    """
 
     def __init__(self, script: Script, definitions: "_Definitions") -> None:
         self.hat, *self.body = script.blocks
         self.own = [tuple(map(fingerprint, block.walk())) for block in self.body]
-        self.prints = [
-            own + definitions.prints_of_those_used_by(block) for own, block in zip(self.own, self.body, strict=True)
+        self.fingerprints = [
+            own + definitions.fingerprints_of_callees(block) for own, block in zip(self.own, self.body, strict=True)
         ]
 
     def position_of(self, thread: Thread) -> int:
-        """Which of the outermost blocks a thread is in. Compiled code carries the lines of the blocks."""
+        """The index of the top-level block that a thread is in, found from its generator's line number."""
         frame = thread.steps.gi_frame if isinstance(thread.steps, GeneratorType) else None
         lines = [block.place.line for block in self.body if block.place]
         return max(sum(line <= frame.f_lineno for line in lines) - 1, 0) if frame else 0
@@ -49,16 +53,12 @@ class _Definitions:
             code: [each for top in script.blocks for each in top.walk()]
             for code, script in target.definitions().items()
         }
-        self._prints = {code: "".join(map(fingerprint, blocks)) for code, blocks in inside.items()}
+        self._fingerprints = {code: "".join(map(fingerprint, blocks)) for code, blocks in inside.items()}
         self._calls = {code: _codes(blocks) for code, blocks in inside.items()}
 
-    def prints_of_those_used_by(self, block: Block) -> _Print:
-        used, pending = set(), _codes(block.walk())
-        while pending:
-            if (code := pending.pop()) not in used:
-                used.add(code)
-                pending |= self._calls.get(code, set())
-        return tuple(self._prints.get(code, "") for code in sorted(used))
+    def fingerprints_of_callees(self, block: Block) -> _Fingerprint:
+        used = reach(_codes(block.walk()), lambda code: self._calls.get(code, ()))
+        return tuple(self._fingerprints.get(code, "") for code in sorted(used))
 
 
 def _codes(blocks: Iterable[Block]) -> set[str]:
@@ -66,13 +66,13 @@ def _codes(blocks: Iterable[Block]) -> set[str]:
 
 
 class Resumer:
-    """It is made before the new player, which must compile its `scripts`."""
+    """Plans the resuming. It must be made before the new player, which has to compile its `scripts`."""
 
     def __init__(self, old: Target, new: Target, members: list[Sprite]) -> None:
         self.scripts: list[Script] = []
         self._messages: dict[tuple[int, int], str] = {}
         self._starts: list[tuple[Sprite | None, str, Block]] = []
-        """Which of the old sprites goes on, with which message, in place of which hat."""
+        """For each script to resume: its old sprite, the message that starts it, and its real hat."""
         running = defaultdict(list)
         for sprite in members:
             for handler, thread in sprite.threads.items():
@@ -84,13 +84,15 @@ class Resumer:
             for sprite, thread in threads:
                 assert before
                 self._plan(sprite, after, before, before.position_of(thread))
-            is_edited = before is None or before.prints != after.prints or not after.hat.place
+            is_edited = before is None or before.fingerprints != after.fingerprints or not after.hat.place
             if after.hat.opcode == "event_whenflagclicked" and is_edited and not threads:
                 self._plan(None, after, after, 0)
 
     def _plan(self, sprite: Sprite | None, after: _Version, before: _Version, position: int) -> None:
         if (key := (id(after.hat), position)) not in self._messages:
-            matches = SequenceMatcher(None, before.prints, after.prints, autojunk=False).get_matching_blocks()
+            matches = SequenceMatcher(
+                None, before.fingerprints, after.fingerprints, autojunk=False
+            ).get_matching_blocks()
             done = {new + step for old, new, size in matches for step in range(size) if old + step < position}
             # A local lasts only as long as its run of the script.
             done = {index for index in done if after.body[index].opcode != LOCAL}
@@ -100,13 +102,14 @@ class Resumer:
             self._messages[key] = hat.fields["BROADCAST_OPTION"]
         self._starts.append((sprite, self._messages[key], after.hat))
 
-    def resume(self, original: Sprite, heirs: dict[Sprite, Sprite]) -> None:
+    def resume(self, original: Sprite, successors: dict[Sprite, Sprite]) -> None:
         handlers = {id(handler.place): handler for group in original.family.handlers.values() for handler in group}
         for old, message, hat in self._starts:
-            sprite = heirs[old] if old else original
+            sprite = successors[old] if old else original
             (thread,) = original.runtime.fire(_RECEIVE, message, only=sprite)
             if hat.place:
-                # It stands for the whole script, which its hat's event must start again rather than start twice.
+                # File the thread under the real hat, so that the hat's event restarts it instead of adding a second
+                # one.
                 del sprite.threads[thread.handler]
                 thread.handler = handlers[id(hat.place)]
                 sprite.threads[thread.handler] = thread
@@ -120,19 +123,19 @@ def _versions(target: Target) -> list[_Version]:
 
 
 def _paired(old: list[_Version], new: list[_Version]) -> list[tuple[_Version | None, _Version]]:
-    """Each new script with the old one that it was: under the same hat, the one that is most like it."""
-    rivals = defaultdict(list)
+    """Pairs each new script with the most similar old one that has the same hat, if there is any."""
+    by_hat = defaultdict(list)
     for version in old:
-        rivals[fingerprint(version.hat)].append(version)
-    candidates = [(before, after) for after in new for before in rivals[fingerprint(after.hat)]]
+        by_hat[fingerprint(version.hat)].append(version)
+    candidates = [(before, after) for after in new for before in by_hat[fingerprint(after.hat)]]
     pieces = {version: {piece for own in version.own for piece in own} for version in old + new}
 
-    def likeness(pair: tuple[_Version, _Version]) -> tuple[bool, float]:
+    def similarity(pair: tuple[_Version, _Version]) -> tuple[bool, float]:
         first, second = pieces[pair[0]], pieces[pair[1]]
         return pair[0].own == pair[1].own, len(first & second) / (len(first | second) or 1)
 
     partners: dict[_Version, _Version] = {}
-    for before, after in sorted(candidates, key=likeness, reverse=True):
+    for before, after in sorted(candidates, key=similarity, reverse=True):
         if before not in partners and after not in partners:
             partners |= {before: after, after: before}
     return [(partners.get(after), after) for after in new]

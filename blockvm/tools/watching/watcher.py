@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError, Report, system_failure
@@ -13,30 +12,30 @@ from blockvm.tools.editor.memory import Memory
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import MANIFEST, is_text_project
 from blockvm.tools.formats.folder.loader import TextProject
-from blockvm.tools.watching.handover import hand_over
+from blockvm.tools.watching.migration import migrate
 
-SECONDS_BETWEEN_LOOKS = 0.05
+POLL_INTERVAL = 0.05
 
 _Stamps = dict[Path, tuple[int, ...] | None]
 
 
 class Changes:
-    """It looks at the files between frames, which needs no thread and works on every kind of disk."""
+    """Polls the files between frames, which needs no thread and works on every file system."""
 
     def __init__(self) -> None:
         self.loaded: _Stamps = {}
         self._seen: _Stamps = {}
-        self._next_look = 0.0
+        self._next_poll = 0.0
 
     def watch(self, paths: Iterable[Path]) -> None:
-        """Takes these as they are now."""
+        """Records the current state of these files as loaded."""
         self.loaded |= {each: _stamp(each) for each in paths}
 
     def have_settled(self) -> bool:
-        """Only once two looks in a row agree, since an editor may save in several steps."""
-        if (now := time.perf_counter()) < self._next_look:
+        """Whether a file has changed and two polls in a row agree, since an editor may save in several steps."""
+        if (now := time.perf_counter()) < self._next_poll:
             return False
-        self._next_look = now + SECONDS_BETWEEN_LOOKS
+        self._next_poll = now + POLL_INTERVAL
         before, self._seen = self._seen, {path: _stamp(path) for path in self.loaded}
         return self._seen == before != self.loaded
 
@@ -52,7 +51,7 @@ class Watcher:
         self._player: Player | None = None
 
     def first_player(self) -> Player:
-        """If the project has errors, an empty stage shows them until they are mended."""
+        """If the project has errors, an empty stage shows them until they are fixed."""
         self._player = self._start(self._load() or Project())
         return self._player
 
@@ -60,14 +59,14 @@ class Watcher:
         # A file that was dropped on the window has taken over, and is not watched.
         if player is not self._player or not self._changes.have_settled() or not (project := self._load()):
             return player
-        self._player = hand_over(player, project, self._start)
+        self._player = migrate(player, project, self._start)
         return self._player
 
     def _load(self) -> Project | None:
         path, project, text = self._path, None, None
         folder = path if path.is_dir() else path.parent
         is_text = is_text_project(path)
-        # Stamps are taken first, so that a save during the loading is noticed. A folder's changes with its listing.
+        # Stamps are taken first, so that a save during loading is noticed. A folder's stamp changes with its listing.
         watched = {path, *self._changes.loaded, *((folder, folder / MANIFEST) if is_text else ())}
         self._changes.watch(watched)
         try:
@@ -75,15 +74,15 @@ class Watcher:
             project = text.load(self._memory.lines) if text else load_project(path, self._report)
             self._show(None)
         except ProjectError as error:
-            self._refuse(*error.diagnostics)
+            self._show_errors(*error.diagnostics)
         except OSError as error:
-            self._refuse(Diagnostic(system_failure(error)))
+            self._show_errors(Diagnostic(system_failure(error)))
         if text:
             used = {*text.files.used, *(file.parent for file in text.files.used), *folder.glob("*/")}
             self._changes.watch(each for each in used - watched if not each.name.startswith("."))
         return project
 
-    def _refuse(self, *problems: Diagnostic) -> None:
+    def _show_errors(self, *problems: Diagnostic) -> None:
         for problem in problems:
             self._report(problem)
         self._show(stage_message(problems))
@@ -91,10 +90,7 @@ class Watcher:
 
 def stage_message(problems: Iterable[Diagnostic]) -> str:
     """The stage has no room for a whole path."""
-    return "\n\n".join(
-        replace(each, place=each.place and each.place._replace(file=Path(each.place.file).name)).render()
-        for each in problems
-    )
+    return "\n\n".join(each.without_folder().render() for each in problems)
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

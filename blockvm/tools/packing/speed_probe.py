@@ -13,19 +13,19 @@ from blockvm.interpreter.runtime.events import Event
 from blockvm.model import Project
 
 SECONDS = 10
-"""Of the project's own time."""
-SHARE = 0.5
-"""Of each second, the most that it may take here. The friend's computer may be half as fast."""
+"""How long to play, on the project's clock."""
+CPU_BUDGET = 0.5
+"""The CPU seconds that each of those may take. The recipient's computer may be half as fast."""
 SLOW_SECONDS = 2
-"""One slow second is only loading."""
+"""How many slow seconds mean that it needs machine code. A single one may be only loading."""
 SCALE = 2
-FRAMES_A_KEY = 10
-MOST_FRAMES_A_SECOND = 120
+FRAMES_PER_KEY = 10
+MAX_FRAME_RATE = 120
 
 
 def needs_machine_code(project: Project, frame_rate: float | None, adapt: Callable[[Project], Project]) -> bool:
-    frames = round(min(max(frame_rate or project.frame_rate, 1), MOST_FRAMES_A_SECOND))
-    events = list(_busy_hands(project, SECONDS * frames))
+    frames = round(min(max(frame_rate or project.frame_rate, 1), MAX_FRAME_RATE))
+    events = list(_synthetic_input(project, SECONDS * frames))
     player = Player(project, lambda _: None, frame_rate=frame_rate, seed=1, engine="python", events=events, adapt=adapt)
     with closing(player):
         runtime, slow = player.runtime, 0
@@ -34,7 +34,7 @@ def needs_machine_code(project: Project, frame_rate: float | None, adapt: Callab
         runtime.scheduler.timeout = SLOW_SECONDS
         runtime.green_flag()
         for _ in range(SECONDS):
-            deadline = time.process_time() + SHARE
+            deadline = time.process_time() + CPU_BUDGET
             for _ in range(frames):
                 try:
                     player.step()
@@ -49,11 +49,13 @@ def needs_machine_code(project: Project, frame_rate: float | None, adapt: Callab
     return False
 
 
-def _busy_hands(project: Project, frames: int) -> Iterator[Event]:
-    """To get past a title screen: each key that the project names, clicks down the middle, and answers."""
+def _synthetic_input(project: Project, frames: int) -> Iterator[Event]:
+    """Input to get past a title screen: each key that the project names, clicks down the middle, and answers."""
     blocks = (block for target in project.targets for block in target.blocks())
     named = (block.fields.get("KEY_OPTION") or block.inputs.get("KEY_OPTION") for block in blocks)
     keys = dict.fromkeys(["space", *(key for key in named if isinstance(key, str) and key not in ("any", "escape"))])
-    for frame, key, y in zip(range(FRAMES_A_KEY, frames, FRAMES_A_KEY), cycle(keys), cycle((0, -50, -100, 50, -140))):
+    for frame, key, y in zip(
+        range(FRAMES_PER_KEY, frames, FRAMES_PER_KEY), cycle(keys), cycle((0, -50, -100, 50, -140))
+    ):
         yield Event(frame=frame, press=key, mouse=(0.0, float(y)), down=True, answer="1")
-        yield Event(frame=frame + FRAMES_A_KEY // 2, release=key, down=False)
+        yield Event(frame=frame + FRAMES_PER_KEY // 2, release=key, down=False)

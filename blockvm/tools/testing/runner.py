@@ -1,4 +1,4 @@
-"""Plays one test. Its thread is kept out of the scheduler and runs between frames, so `stop all` cannot end it."""
+"""Runs one test. Its thread is kept out of the scheduler and runs between frames, so `stop all` cannot end it."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -17,42 +17,42 @@ from blockvm.tools.testing.suite import STEP, Suite, Test
 from blockvm.translation import titled_plural, tr
 
 REQUESTS = ("testing._request", "marking._request")
-"""The lists in which those libraries leave what they ask for."""
+"""The lists in which the testing and marking libraries put their requests."""
 
 Start = Callable[[Project, Report], Player]
 
 
 @dataclass(frozen=True)
-class Conditions:
+class RunOptions:
     seed: int
     engine: Engine
-    most_frames: int
+    max_frames: int
     timeout: float
     strict: bool = True
     """A test fails if any of the project's scripts goes wrong."""
 
 
-def run_test(suite: Suite, test: Test, start: Start, conditions: Conditions) -> list[Diagnostic]:
-    """Why it failed. Nothing, if it passed."""
+def run_test(suite: Suite, test: Test, start: Start, run_options: RunOptions) -> list[Diagnostic]:
+    """Returns the failures, or an empty list if it passed."""
     if test.errors:
         return test.errors
-    trial = _Trial(suite, test, start, conditions)
-    with closing(trial.player):
+    test_run = _TestRun(suite, test, start, run_options)
+    with closing(test_run.player):
         try:
-            trial.run(test)
+            test_run.run(test)
         except ProjectError as error:
-            place = suite.places[int(to_number(trial.sprite.variables[STEP].value))]
-            return [*trial.errors, *(replace(each, place=each.place or place) for each in error.diagnostics)]
+            place = suite.places[int(to_number(test_run.sprite.variables[STEP].value))]
+            return [*test_run.errors, *(replace(each, place=each.place or place) for each in error.diagnostics)]
     return []
 
 
-class _Trial:
-    def __init__(self, suite: Suite, test: Test, start: Start, conditions: Conditions) -> None:
+class _TestRun:
+    def __init__(self, suite: Suite, test: Test, start: Start, run_options: RunOptions) -> None:
         self.errors: list[Diagnostic] = []
-        self._conditions = conditions
+        self._run_options = run_options
         self.player = start(suite.project_for(test), self._note)
         self.runtime = self.player.runtime
-        self.runtime.scheduler.timeout = self._timeout = conditions.timeout
+        self.runtime.scheduler.timeout = self._timeout = run_options.timeout
         pairs = zip(suite.project.targets, self.runtime.originals, strict=True)
         self.sprite = next(sprite for target, sprite in pairs if target is suite.target)
         self._requests = Requests(self.player, self.sprite, self._play_frame, suite.path.parent)
@@ -62,7 +62,7 @@ class _Trial:
             self.errors.append(problem)
 
     def run(self, test: Test) -> None:
-        self._requests.flag()
+        self._requests.green_flag()
         (thread,) = self.runtime.fire("event_whenbroadcastreceived", test.message, only=self.sprite)
         self.runtime.scheduler.threads.remove(thread)
         lists = [self.sprite.lists.get(name, []) for name in REQUESTS]
@@ -101,9 +101,9 @@ class _Trial:
             raise failure(title, hint) from None
 
     def _play_frame(self) -> None:
-        if self.runtime.clock.frame >= self._conditions.most_frames:
-            raise out_of_frames(self._conditions.most_frames)
+        if self.runtime.clock.frame >= self._run_options.max_frames:
+            raise out_of_frames(self._run_options.max_frames)
         self.player.step()
-        if self.errors and self._conditions.strict:
+        if self.errors and self._run_options.strict:
             errors, self.errors = self.errors, []
             raise ProjectError(*errors)
