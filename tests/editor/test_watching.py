@@ -56,7 +56,7 @@ class Game:
 
 @pytest.fixture
 def play(write, monkeypatch):
-    monkeypatch.setattr(watcher, "SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(watcher, "POLL_INTERVAL", 0)
     return lambda script, engine="python": Game(script, engine)
 
 
