@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from blockvm.model import PARAMETER, parameter_kinds
 from blockvm.tools.language.characters import key
 
 
+@lru_cache(maxsize=4096)
 def labels_of(code: str) -> tuple[str, ...]:
     return tuple(re.sub(r"\\(?=%[snb])", "", label).strip() for label in PARAMETER.split(code)[::2])
 

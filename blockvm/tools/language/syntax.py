@@ -1,7 +1,7 @@
 """Reads each line of a file by itself, without the project's names, so that an editor can keep what did not change."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -64,6 +64,8 @@ class Line:
     """Those within its brackets too."""
     has_quotes: bool
     """Outside its texts and its comment."""
+    understood: "Line | None" = field(default=None, init=False, repr=False, compare=False)
+    """Keeps what `with_brackets_understood` made of it."""
 
 
 LineCache = dict[str | tuple[str, Forms], Line]

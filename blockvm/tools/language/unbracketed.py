@@ -16,6 +16,11 @@ def has_unbracketed_slots(line: Line) -> bool:
 
 
 def with_brackets_understood(line: Line) -> Line:
+    line.understood = line.understood or _understood(line)
+    return line.understood
+
+
+def _understood(line: Line) -> Line:
     parts = list(line.parts)
     while len(parts) > 1 and isinstance(parts[-1], Word) and parts[-1].plain == ":":
         parts.pop()
