@@ -60,7 +60,7 @@ def start(monkeypatch, capsys):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     monkeypatch.setattr(console, "_processes_in_console", lambda: 0)
-    monkeypatch.setattr(launcher, "_be_python", lambda: None)
+    monkeypatch.setattr(launcher, "_emulate_python", lambda: None)
 
     def start(folder, *arguments, double_click=False):
         with monkeypatch.context() as patch:
