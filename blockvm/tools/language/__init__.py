@@ -1,7 +1,13 @@
 """The .blk language, from text to the project model and back. docs/language.md is its manual.
 
-Reading goes line by line through brackets, formulas and syntax, which know nothing of a project. Then names finds
-what the project declares, blocks makes each line into a block, and scripts stacks them up.
+`project` drives these phases:
+
+1. `syntax` parses each line by itself, with `brackets` and `formulas`, into `nodes`.
+2. `names` collects the declarations into each file's `scope`, and `reparsing` redoes the lines that depend on them.
+3. `blocks` turns each line into a block, and `scripts` stacks the blocks up. `hints` words their errors.
+4. `lints` looks for valid lines that are probably mistakes.
+
+`printer` goes the other way. Both take their words from `wording`.
 """
 
 from blockvm.tools.language.items import parse_items, print_items

@@ -1,4 +1,4 @@
-"""Makes the model's blocks out of the pieces of a line, now that the names are known."""
+"""Turns a line's syntax tree into the model's blocks, once the names are known."""
 
 import json
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from blockvm.tools.language.calls import Call, call_of, reporter_call
 from blockvm.tools.language.characters import MENU_ARROW, read_number
 from blockvm.tools.language.declarations import typed_values
 from blockvm.tools.language.functions import function_of, list_in
-from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Phrase, Piece, Problem, Text
+from blockvm.tools.language.nodes import Group, Node, Operation, ParseError, Phrase, Problem, Span, Text
 from blockvm.tools.language.scope import BOOLEAN_ARGUMENT, NAME_FIELDS, RESULT, TEXT_ARGUMENT, Scope
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
@@ -38,7 +38,7 @@ def marked_text(group: Group, mark: str) -> str | None:
             return None
         case [Text() as text]:
             return text.value
-    raise Mistake(
+    raise ParseError(
         group,
         titled("mark-needs-text", 'the mark "{mark}" needs text after it', mark=mark),
         tr('Write ":: {mark} [text]".', mark=mark),
@@ -56,7 +56,7 @@ def statement_wording(body: Group, scope: Scope) -> Wording | None:
     wording = built_in(body.phrase, category, reports=False)
     if not wording or category or not call_of(body.phrase, scope).codes:
         return wording
-    # Even a library leaves to a custom block the words that Scratch does not have.
+    # A custom block wins over `break`, `return` and blockvm's other additions, even in a library.
     is_new = wording.block.opcode.startswith(PREFIX) or body.phrase.key[0] in vocabulary().returns
     return None if is_new or any(map(scope.hides_built_in, scope.codes(body.phrase.labels))) else wording
 
@@ -64,15 +64,15 @@ def statement_wording(body: Group, scope: Scope) -> Wording | None:
 class BlockReader:
     """Reads the blocks of one line. It works through a list of unfilled slots, so depth costs no recursion."""
 
-    def __init__(self, line: Line, scope: Scope, place: Callable[[Piece], Place], depth: int) -> None:
+    def __init__(self, line: Line, scope: Scope, place: Callable[[Span], Place], depth: int) -> None:
         self.line, self.scope, self.place, self.depth = line, scope, place, depth
         self.problems: list[Problem] = []
         self._language = USUAL_LANGUAGE
-        """That of the last block that was read, in which a message gives the options of a menu."""
+        """The language of the last block read. An error lists a menu's options in it."""
         self._unfilled: list[tuple[Block, str, Node, Slot | None, int]] = []
 
     def statement(self) -> Block:
-        """The block that the whole line is. Raises `Mistake` if it is none, and keeps the `problems` of its slots."""
+        """The line's block. An unknown block raises `ParseError`, and errors in its slots go into `problems`."""
         body = self.line.body
         if self.line.assignment:
             block = self._assignment(self.line.assignment)
@@ -91,13 +91,13 @@ class BlockReader:
         node = self.line.body.phrase.slots[0]
         value = self._value(node, None)
         if not isinstance(value, Block):
-            raise Mistake(
+            raise ParseError(
                 node, titled("lone-value", "a value cannot stand by itself"), tr("Put it in a slot of a block.")
             )
         return self._finished(value)
 
     def formula(self, node: Node) -> Block | Literal:
-        """Keeps its `problems`."""
+        """Its errors go into `problems`."""
         self._input(holder := Block(""), "", node)
         return self._finished(holder).inputs.get("", False)
 
@@ -112,12 +112,12 @@ class BlockReader:
                     parent.stacks[name] = [self._inline(inner) for inner in node.phrase.slots]
                 else:
                     parent.inputs[name] = self._value(node, slot)
-            except Mistake as mistake:
-                self.problems.append(mistake.problem)
+            except ParseError as error:
+                self.problems.append(error.problem)
         return block
 
-    def _block(self, opcode: str, piece: Piece) -> Block:
-        return Block(opcode, place=self.place(piece))
+    def _block(self, opcode: str, span: Span) -> Block:
+        return Block(opcode, place=self.place(span))
 
     def _input(self, block: Block, name: str, node: Node, slot: Slot | None = None) -> None:
         if not (isinstance(node, Group) and node.bracket == "<" and node.empty):
@@ -144,27 +144,27 @@ class BlockReader:
             self._input(block, "VALUE" if operator else "ITEM", value)
             return block
         if name is None:
-            raise Mistake(
+            raise ParseError(
                 variable,
                 titled("not-a-variable", "only a variable can be set"),
                 tr('Put its name before the sign, as in "score = 0".'),
             )
         if self.scope.reporter(name) in (TEXT_ARGUMENT, BOOLEAN_ARGUMENT) and not isinstance(variable, Text):
             hint = tr('It is an input of this custom block. Write "local {name} = {name}" first.', name=name)
-            raise Mistake(variable, titled("read-only-input", '"{name}" cannot be changed', name=name), hint)
+            raise ParseError(variable, titled("read-only-input", '"{name}" cannot be changed', name=name), hint)
         self._name_variable(block, name, variable)
         self._input(block, "VALUE", value)
         return block
 
-    def _name_variable(self, block: Block, name: str, piece: Piece) -> None:
+    def _name_variable(self, block: Block, name: str, span: Span) -> None:
         block.local = name in self.scope.locals and not self.line.body.marks.keys() & {"shared", "data"}
         if block.local and block.opcode in ("data_showvariable", "data_hidevariable"):
             title = titled("local-monitor", '"{name}" is a local, which has no monitor', name=name)
-            raise Mistake(piece, title, tr('Use "log ({name})", or make it a variable.', name=name))
+            raise ParseError(span, title, tr('Use "log ({name})", or make it a variable.', name=name))
         if self.scope.reporter(name) == CONSTANT:
             hint = tr('It is a constant. To change it, declare it with "variable" instead.')
-            raise Mistake(piece, titled("read-only-constant", '"{name}" cannot be changed', name=name), hint)
-        block.fields["VARIABLE"] = self.scope.locals[name] if block.local else self._declared("variable", name, piece)
+            raise ParseError(span, titled("read-only-constant", '"{name}" cannot be changed', name=name), hint)
+        block.fields["VARIABLE"] = self.scope.locals[name] if block.local else self._declared("variable", name, span)
 
     def _worded(self, wording: Wording, phrase: Phrase) -> Block:
         block = self._block(wording.block.opcode, phrase)
@@ -178,8 +178,8 @@ class BlockReader:
                         self._name_variable(block, self._shown(slot.menu, node), node)
                     else:
                         block.fields[name] = self._choice(slot.menu, node)
-                except Mistake as mistake:
-                    self.problems.append(mistake.problem)
+                except ParseError as error:
+                    self.problems.append(error.problem)
             elif block.opcode == FOR_IN and (items := list_in(node, self.scope)):
                 block.inputs[name] = self._named("data_listcontents", items.name, items)
                 self._declared("list", items.name, items)
@@ -213,11 +213,11 @@ class BlockReader:
             raise hints.unknown_block(self.line, self.scope)
         return self._called(Call(codes, phrase.slots), body)
 
-    def _called(self, call: Call, piece: Piece) -> Block:
+    def _called(self, call: Call, span: Span) -> Block:
         if len(call.codes) > 1:
             hint = paragraphs(tr("Spell it as one of them is spelt:"), *map(custom_example, call.codes))
-            raise Mistake(piece, titled("ambiguous-call", "this could be more than one custom block"), hint)
-        block = self._block("procedures_call", piece)
+            raise ParseError(span, titled("ambiguous-call", "this could be more than one custom block"), hint)
+        block = self._block("procedures_call", span)
         block.signature = Signature(call.codes[0])
         for index, node in enumerate(call.arguments):
             self._input(block, str(index), node)
@@ -237,7 +237,7 @@ class BlockReader:
         return self._formula(node, None)
 
     def _lacks_arrow(self, group: Group) -> bool:
-        """Whether it is like the `(go)` of `broadcast (go)`: a choice that is no name, nor nearly one."""
+        """Whether it is a menu choice with no " v", as in `broadcast (go)`, and not a misspelt variable."""
         phrase = group.phrase
         if group.marks or group.empty or group.formula is not phrase or phrase.name is None:
             return False
@@ -260,7 +260,7 @@ class BlockReader:
         named = menu.name in ("variable", "list", "local")
         shown = node.name if isinstance(node, Text) else MENU_ARROW.sub("", node.phrase.labels[0])
         if isinstance(node, Group) and (node.phrase.slots or (not named and self.scope.reporter(shown))):
-            raise Mistake(
+            raise ParseError(
                 node,
                 titled("block-in-menu", "this slot takes a menu, not a block"),
                 hints.menu_example(menu, self._language),
@@ -277,9 +277,9 @@ class BlockReader:
             raise hints.unknown_option(node, shown, menu, self._language)
         return value
 
-    def _declared(self, kind: str, name: str, piece: Piece) -> str:
+    def _declared(self, kind: str, name: str, span: Span) -> str:
         if not self.scope.has(kind, full_name := self.scope.full_name(name)):
-            raise hints.unknown_name(piece, kind, name, self.scope)
+            raise hints.unknown_name(span, kind, name, self.scope)
         return full_name
 
     def _bracketed(self, group: Group) -> Block | Literal:
@@ -306,7 +306,7 @@ class BlockReader:
         elif not category and (call := reporter_call(phrase, group.formula, self.scope)):
             value = self._called(call, phrase)
         elif isinstance(group.formula, Group | Text):
-            raise Mistake(
+            raise ParseError(
                 group,
                 titled("misplaced-mark", "this mark is outside the brackets that it belongs in"),
                 tr("Move it inside them."),
@@ -324,13 +324,13 @@ class BlockReader:
             return self.scope.reporter(name)
         return None
 
-    def _named(self, opcode: str, name: str, piece: Piece) -> Block:
+    def _named(self, opcode: str, name: str, span: Span) -> Block:
         scope = self.scope
         if opcode == LOCAL:
-            return Block("data_variable", fields={"VARIABLE": scope.locals[name]}, local=True, place=self.place(piece))
+            return Block("data_variable", fields={"VARIABLE": scope.locals[name]}, local=True, place=self.place(span))
         if opcode == "data_variable" and scope.is_result(name) and not scope.has("variable", name := RESULT):
             scope.target.variables[RESULT] = 0.0
-        block = self._block(opcode, piece)
+        block = self._block(opcode, span)
         block.fields[NAME_FIELDS[opcode]] = name if opcode.startswith("argument") else scope.full_name(name)
         if opcode == CONSTANT and (value := scope.constants[block.fields["NAME"]].value) is not None:
             block.inputs["VALUE"] = value
@@ -345,7 +345,7 @@ class BlockReader:
 
     def _formula(self, node: Phrase | Operation | Problem, category: str | None) -> Block | str:
         if isinstance(node, Problem):
-            raise Mistake.of(node)
+            raise ParseError.of(node)
         if isinstance(node, Operation):
             self._operands(block := self._block(node.opcode, node), node)
             return block
@@ -404,7 +404,7 @@ class BlockReader:
             try:
                 block.mutation = {**json.loads(mutation)}
             except (ValueError, TypeError, RecursionError):
-                raise Mistake(
+                raise ParseError(
                     group, titled("bad-mutation", "this mutation is not a JSON object"), tr("Import the project again.")
                 ) from None
         return block

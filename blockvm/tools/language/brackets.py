@@ -12,17 +12,17 @@ from blockvm.tools.language.wording import vocabulary
 _OPENER_OF = {"CLOSE": "OPEN", "CLOSE_ANGLE": "OPEN_ANGLE"}
 _UNPAIRED = 100
 """The cost of a bracket with no partner, which makes it the last resort."""
-_READINGS_KEPT = 16
-"""Only the likeliest readings of a line are followed, which keeps the work in step with its length."""
+_BEAM_WIDTH = 16
+"""How many candidates the search keeps, which makes it linear in the length of the line."""
 
 _Brackets = tuple[Token, "_Brackets"] | None
-"""The signs that a reading takes for brackets, last first."""
-_Reading = tuple[int, _Brackets]
-"""How odd a reading of the signs so far is, and its brackets. One is kept for each depth that it leaves open."""
+"""A linked list of the signs that a candidate takes for brackets, last first."""
+_Candidate = tuple[int, _Brackets]
+"""The cost and the brackets of one way to read the signs so far. The cheapest is kept for each depth."""
 
 
 def parse_brackets(line: str) -> Tree[Token]:
-    """It has only ASCII punctuation, but for square brackets."""
+    """The line's punctuation must be ASCII already, except for square brackets."""
     return _parser().parse(line)
 
 
@@ -43,11 +43,11 @@ class _Pairing(PostLex):
         tokens = list(stream)
         for signs, outermost in _signs_by_level(tokens):
             _find_angle_brackets(tokens, signs, outermost)
-        return _mended(tokens)
+        return _balanced(tokens)
 
 
 def _signs_by_level(tokens: list[Token]) -> Iterator[tuple[list[int], bool]]:
-    """Where the < and > of each pair of round brackets are, and whether they are outside all of them."""
+    """The indexes of the < and > signs, grouped by the round brackets round them, and whether there are none."""
     levels: list[list[int]] = [[]]
     for index, token in enumerate(tokens):
         if token.type == "OPEN":
@@ -61,16 +61,16 @@ def _signs_by_level(tokens: list[Token]) -> Iterator[tuple[list[int], bool]]:
 
 
 def _find_angle_brackets(tokens: list[Token], signs: list[int], outermost: bool) -> None:
-    """Chooses, of the readings in which the brackets pair up, the one that goes least against the spacing."""
+    """Marks which signs are brackets, by a beam search for the balanced choice that best fits the spacing."""
     among_words = outermost and not tokens[min(1, len(tokens) - 1)].endswith("=")
-    readings: dict[int, _Reading] = {0: (0, None)}
+    candidates: dict[int, _Candidate] = {0: (0, None)}
     for index in signs:
         sign = tokens[index]
         as_bracket, as_operator = _costs(tokens, index)
         # Among a block's words, only `when [timer v] > (10)` compares.
         outside_brackets = 2 * (among_words and (sign.value == "<" or as_bracket < 3))
-        following: dict[int, _Reading] = {}
-        for depth, (cost, brackets) in readings.items():
+        following: dict[int, _Candidate] = {}
+        for depth, (cost, brackets) in candidates.items():
             deeper = depth + (1 if sign.value == "<" else -1)
             unpaired = _UNPAIRED * (deeper < 0)
             steps: list[tuple[int, int, _Brackets]] = [(max(deeper, 0), cost + as_bracket + unpaired, (sign, brackets))]
@@ -79,15 +79,15 @@ def _find_angle_brackets(tokens: list[Token], signs: list[int], outermost: bool)
             for reached, total, chosen in steps:
                 if reached not in following or total < following[reached][0]:
                     following[reached] = total, chosen
-        readings = dict(sorted(following.items(), key=lambda item: item[1][0])[:_READINGS_KEPT])
-    brackets = readings[min(readings, key=lambda depth: readings[depth][0] + _UNPAIRED * depth)][1]
+        candidates = dict(sorted(following.items(), key=lambda item: item[1][0])[:_BEAM_WIDTH])
+    brackets = candidates[min(candidates, key=lambda depth: candidates[depth][0] + _UNPAIRED * depth)][1]
     while brackets:
         sign, brackets = brackets
         sign.type = "OPEN_ANGLE" if sign.value == "<" else "CLOSE_ANGLE"
 
 
 def _costs(tokens: list[Token], index: int) -> tuple[int, int | None]:
-    """How odd the sign would look as a bracket, and as a comparison, which it cannot be without two sides."""
+    """The cost of taking the sign as a bracket, and as a comparison. The second is None if it lacks an operand."""
     if not 0 < index < len(tokens) - 1:
         return 0, None
     before, sign, after = tokens[index - 1 : index + 2]
@@ -105,7 +105,7 @@ def _costs(tokens: list[Token], index: int) -> tuple[int, int | None]:
     return (0, 2) if space_outside or "><" in (before + sign, sign + after) else (1, 0)
 
 
-def _mended(tokens: list[Token]) -> Iterator[Token]:
+def _balanced(tokens: list[Token]) -> Iterator[Token]:
     """The tokens, with every bracket closed and only one `::` in each."""
     opened: list[str] = []
     still_open = {"OPEN": 0, "OPEN_ANGLE": 0}

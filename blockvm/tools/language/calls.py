@@ -1,4 +1,4 @@
-"""Tells which custom block a phrase calls. The parser and the printer ask the same questions of it."""
+"""Resolves a phrase to the custom block that it calls, for both the parser and the printer."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ def call_of(phrase: Phrase, scope: Scope) -> Call:
 
 
 def listed_arguments(phrase: Phrase) -> tuple[Group, ...] | None:
-    """What the one pair of brackets holds, in `tick()` or `gcd(a, b)`."""
+    """The arguments of `tick()` or `gcd(a, b)`. None for a phrase of any other shape."""
     match phrase.slots:
         case [Group(bracket="(") as group] if phrase.key[0] and not phrase.labels[1] and not group.marks:
             return () if group.empty else group.listed or None
@@ -39,13 +39,13 @@ def reporter_call(phrase: Phrase, formula: Node, scope: Scope) -> Call | None:
         return None
     if _is_built_in(phrase) and not any(map(scope.hides_built_in, codes)):
         return None
-    # Words such as "and" are part of a block's own only where the formula would make no sense.
-    if formula is not phrase and _makes_sense(formula, scope):
+    # In `min of (a) and (b)`, "and" belongs to the block's name only because it is not valid as an operator.
+    if formula is not phrase and _is_valid(formula, scope):
         return None
     return Call(codes, call.arguments)
 
 
-def _makes_sense(formula: Node, scope: Scope) -> bool:
+def _is_valid(formula: Node, scope: Scope) -> bool:
     nodes = [formula]
     for node in nodes:
         if isinstance(node, Operation):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from blockvm.model import Literal
 from blockvm.tools.language.characters import plain, read_number, spell_number, spell_text, unescape
-from blockvm.tools.language.nodes import Group, Mistake, Phrase, Piece, Text
+from blockvm.tools.language.nodes import Group, ParseError, Phrase, Span, Text
 from blockvm.translation import titled, tr
 
 _SIMPLE_ITEM = re.compile(r"\[((?:[^]\\]|\\.)*+)(?<! v)\]|(-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:e[-+][0-9]+)?)")
@@ -30,13 +30,13 @@ def read_declaration(keyword: str, phrase: Phrase) -> Declaration:
 
 def starting_values(kind: str, phrase: Phrase) -> list[Literal]:
     """What follows the name on a declaration's own line."""
-    rest = Piece(phrase.slots[0].end + 1, phrase.end)
+    rest = Span(phrase.slots[0].end + 1, phrase.end)
     first = plain(phrase.labels[1])
     if not first and len(phrase.slots) == 1:
         return []
     values = _values([first.removeprefix("="), *phrase.labels[2:]], phrase.slots[1:], rest)
     if not first.startswith("=") or (kind == "variable" and len(values) != 1):
-        raise Mistake(
+        raise ParseError(
             rest,
             titled("bad-declaration", 'only "=" and a value can follow the name'),
             tr('Write it as "variable [score v] = 0".'),
@@ -67,24 +67,24 @@ def spell_value(value: Literal) -> str:
     return spell_text(value) if isinstance(value, str) else spell_number(value)
 
 
-def _values(labels: Iterable[str], slots: tuple[Text | Group, ...], piece: Piece) -> list[Literal]:
+def _values(labels: Iterable[str], slots: tuple[Text | Group, ...], span: Span) -> list[Literal]:
     values: list[Literal] = []
     for index, label in enumerate(labels):
-        values += [_number(typed.strip(), piece) for typed in plain(label).split(",") if typed.strip()]
+        values += [_number(typed.strip(), span) for typed in plain(label).split(",") if typed.strip()]
         values += typed_values(slots[index : index + 1])
     return values
 
 
-def _number(typed: str, piece: Piece) -> float:
+def _number(typed: str, span: Span) -> float:
     if (number := read_number(typed)) is None:
         hint = tr(
             "Text goes in square brackets: {text}. A formula belongs in a script.",
             text=spell_text(typed.strip(chr(34))),
         )
-        raise Mistake(piece, titled("bad-value", '"{typed}" is not a number or text', typed=typed), hint)
+        raise ParseError(span, titled("bad-value", '"{typed}" is not a number or text', typed=typed), hint)
     if typed[0] == "0" and typed[1:2].isdigit():
-        raise Mistake(
-            piece,
+        raise ParseError(
+            span,
             titled("leading-zero", "as a number, {typed} would lose its first 0", typed=typed),
             tr("To keep it, make it text: [{typed}].", typed=typed),
         )
@@ -92,7 +92,7 @@ def _number(typed: str, piece: Piece) -> float:
 
 
 def simple_item(text: str) -> Literal | None:
-    """The item on a line that is one plain text or number, as nearly all of a long list's are, without the parser."""
+    """A fast path for long lists: the item on a line that holds one plain text or number, or else None."""
     if not (found := _SIMPLE_ITEM.fullmatch(text)):
         return None
     return float(found[2]) if found[2] else unescape(found[1])

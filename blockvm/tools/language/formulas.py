@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from blockvm.tools.language.characters import TYPED_VALUE, UNSIGNED_NUMBER, key, unescape
-from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Part, Phrase, Piece, Problem, Text, Word
+from blockvm.tools.language.nodes import Group, Node, Operation, ParseError, Part, Phrase, Problem, Span, Text, Word
 from blockvm.tools.language.wording import Operator, Precedence, vocabulary
 from blockvm.translation import titled, tr, tr_noop
 
@@ -16,7 +16,7 @@ _FOREIGN_OPERATORS = {
 
 
 def phrase_of(parts: Sequence[Part], line: str, at: int = 0) -> Phrase:
-    """The parts as one block or name. `at` is where it is if there are none."""
+    """The parts as one block or name. An empty phrase gets the offset `at`."""
     labels: list[str] = []
     slots: list[Text | Group] = []
     first = last = 0
@@ -54,8 +54,8 @@ def formula_of(parts: Sequence[Part], line: str, whole: Phrase) -> Node:
         return _operand(whole)
     try:
         return _Formula(line).read(parts)
-    except Mistake as mistake:
-        return mistake.problem
+    except ParseError as error:
+        return error.problem
 
 
 def group_of(parts: Sequence[Part], line: str) -> Group:
@@ -65,13 +65,13 @@ def group_of(parts: Sequence[Part], line: str) -> Group:
 
 
 def listed(parts: Sequence[Part], line: str) -> tuple[Group, ...]:
-    """The parts, split at their commas. Nothing, if a value is missing."""
+    """The parts, split at their commas. Empty if any value is missing."""
     commas = [index for index, part in enumerate(parts) if isinstance(part, Word) and part.plain == ","]
     runs = [parts[before + 1 : after] for before, after in pairwise([-1, *commas, len(parts)])]
     return tuple(group_of(run, line) for run in runs) if all(runs) else ()
 
 
-def joined(texts: Sequence[Node], whole: Piece) -> Operation:
+def joined(texts: Sequence[Node], whole: Span) -> Operation:
     """It groups to the left, so that `text = join(text, a, b)` is seen to extend the text."""
     made = texts[0]
     for text in texts[1:-1]:
@@ -79,7 +79,7 @@ def joined(texts: Sequence[Node], whole: Piece) -> Operation:
     return Operation(whole.start, whole.end, "operator_join", (made, texts[-1]))
 
 
-def negative(node: Node, sign: Piece) -> Node:
+def negative(node: Node, sign: Span) -> Node:
     """A number with a minus sign is a literal. Scratch has no block to negate anything else, so it is taken from 0."""
     number = node.phrase if isinstance(node, Group) and not node.marks else node
     if isinstance(number, Phrase) and UNSIGNED_NUMBER.fullmatch(number.literal or ""):
@@ -97,7 +97,7 @@ class _Formula:
     def __init__(self, line: str) -> None:
         self.line = line
         self.operands: list[Node] = []
-        self.waiting: list[tuple[Operator, Word]] = []
+        self.pending: list[tuple[Operator, Word]] = []
         self.run: list[Part] = []
         self.has_operand = False
 
@@ -111,8 +111,8 @@ class _Formula:
                 self.run.append(part)
         self._end_operand()
         if not self.has_operand:
-            word = self.waiting[-1][1]
-            raise Mistake(
+            word = self.pending[-1][1]
+            raise ParseError(
                 word,
                 titled("missing-operand", '"{word}" has nothing after it', word=word.plain),
                 tr("Finish the formula, or take this out."),
@@ -124,7 +124,7 @@ class _Formula:
         if self.run:
             operand = _operand(phrase_of(self.run, self.line))
             if self.has_operand:
-                raise Mistake(
+                raise ParseError(
                     operand,
                     titled("missing-operator", "an operator is missing before this"),
                     tr('Join the two parts, with "and" or "or".'),
@@ -135,40 +135,40 @@ class _Formula:
     def _take(self, operator: Operator, word: Word) -> None:
         if self.has_operand:
             if operator.position == "prefix":
-                raise Mistake(
+                raise ParseError(
                     word,
                     titled("misplaced-not", '"{word}" goes before a condition', word=word.plain),
                     tr('Write "not <a = b>" or "a != b".'),
                 )
             self._apply_down_to(Precedence(operator.precedence + 1))
-            if self.waiting and self.waiting[-1][0].precedence == operator.precedence == Precedence.COMPARISON:
-                raise Mistake(
+            if self.pending and self.pending[-1][0].precedence == operator.precedence == Precedence.COMPARISON:
+                raise ParseError(
                     word,
                     titled("chained-comparison", "only two things can be compared at once"),
                     tr('Write it as "a < b and b < c".'),
                 )
             self._apply_down_to(operator.precedence)
-            self.waiting.append((operator, word))
+            self.pending.append((operator, word))
             if operator.position == "postfix":
                 self._apply_down_to(operator.precedence)
             else:
                 self.has_operand = False
         elif operator.position == "prefix" or word.plain == "-":
-            self.waiting.append((_MINUS_SIGN if word.plain == "-" else operator, word))
-        elif self.waiting and self.waiting[-1][1].plain + word.plain == ">=" and self.waiting[-1][1].end == word.start:
+            self.pending.append((_MINUS_SIGN if word.plain == "-" else operator, word))
+        elif self.pending and self.pending[-1][1].plain + word.plain == ">=" and self.pending[-1][1].end == word.start:
             # The lexer leaves these two apart, because a > may close a bracket.
-            self.waiting[-1] = (vocabulary().operators[">="], Word(word.start - 1, word.end, ">="))
+            self.pending[-1] = (vocabulary().operators[">="], Word(word.start - 1, word.end, ">="))
         else:
             hint = tr('Put a number or a name before it. To add one to a variable, write "x += 1".')
-            if self.waiting and self.waiting[-1][1].plain + word.plain == "**":
+            if self.pending and self.pending[-1][1].plain + word.plain == "**":
                 hint = tr('Scratch has no powers. For a square, write "x * x".')
-            elif self.waiting and self.waiting[-1][1].plain + word.plain in ("===", "!=="):
+            elif self.pending and self.pending[-1][1].plain + word.plain in ("===", "!=="):
                 hint = tr('To compare, write "a = b" or "a != b".')
-            raise Mistake(word, titled("missing-operand", '"{word}" has nothing before it', word=word.plain), hint)
+            raise ParseError(word, titled("missing-operand", '"{word}" has nothing before it', word=word.plain), hint)
 
     def _apply_down_to(self, precedence: Precedence) -> None:
-        while self.waiting and self.waiting[-1][0].precedence >= precedence:
-            operator, word = self.waiting.pop()
+        while self.pending and self.pending[-1][0].precedence >= precedence:
+            operator, word = self.pending.pop()
             count = 2 if operator.position == "infix" else 1
             operands = tuple(self.operands[-count:])
             start, end = min(word.start, operands[0].start), max(word.end, operands[-1].end)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from blockvm.interpreter.blocks.language import MAX, MIN
 from blockvm.tools.language.formulas import joined
-from blockvm.tools.language.nodes import Group, Mistake, Node, Operation, Phrase, Text
+from blockvm.tools.language.nodes import Group, Node, Operation, ParseError, Phrase, Text
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.wording import FUNCTION_WORDS, vocabulary
 from blockvm.translation import titled, tr
@@ -24,10 +24,10 @@ def function_of(phrase: Phrase, scope: Scope) -> Operation | None:
         )
     if name == "len":
         title = titled("wrong-input-count", '"{word}" takes one list or text', word=word)
-        raise Mistake(phrase, title, tr('Write it as "{example}".', example=f"{word}(xs)"))
+        raise ParseError(phrase, title, tr('Write it as "{example}".', example=f"{word}(xs)"))
     if len(arguments) < 2:
         title = titled("wrong-input-count", '"{word}" takes two values or more', word=word)
-        raise Mistake(phrase, title, tr('Write it as "{example}".', example=f"{word}(a, b)"))
+        raise ParseError(phrase, title, tr('Write it as "{example}".', example=f"{word}(a, b)"))
     if name == "join":
         return joined(arguments, phrase)
     made = arguments[0]

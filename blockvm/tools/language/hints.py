@@ -10,7 +10,7 @@ from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.tools.language.calls import call_of, listed_arguments
 from blockvm.tools.language.characters import plain, spell_name, spell_text
 from blockvm.tools.language.habits import FORMULAS, STATEMENTS, habit
-from blockvm.tools.language.nodes import Group, Mistake, Phrase, Piece, Problem, Text
+from blockvm.tools.language.nodes import Group, ParseError, Phrase, Problem, Span, Text
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.signatures import key_of
 from blockvm.tools.language.suggestions import custom_example, likeliest_block
@@ -19,7 +19,7 @@ from blockvm.tools.language.wording import Wording, vocabulary
 from blockvm.translation import Title, comma_list, sentences, titled, titled_plural, tr
 
 
-def unknown_block(line: Line, scope: Scope) -> Mistake:
+def unknown_block(line: Line, scope: Scope) -> ParseError:
     phrase = line.body.phrase
     typed = line.text[phrase.start : phrase.end]
     for slot in phrase.slots:
@@ -29,15 +29,15 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
             and slot.bracket == "<"
             and re.match(r" > +\S+.*", line.text[slot.end - 2 : phrase.end])
         ):
-            return Mistake.of(unclosed("<", slot.start))
+            return ParseError.of(unclosed("<", slot.start))
     if phrase.bare and phrase.slots:
         is_tag = re.fullmatch(r"\[/?(scratchblocks|sb|code)]", typed, re.IGNORECASE)
-        return Mistake.of(forum_tag(phrase) if is_tag else reporter_alone(phrase))
+        return ParseError.of(forum_tag(phrase) if is_tag else reporter_alone(phrase))
     title = titled("unknown-block", 'there is no block called "{typed}"', typed=typed)
-    if mistake := _miscounted(phrase, (code for codes in scope.definitions.values() for code in codes)):
-        return mistake
+    if error := _miscounted(phrase, (code for codes in scope.definitions.values() for code in codes)):
+        return error
     if hint := habit(STATEMENTS, typed.rstrip(";； ")) or _private(phrase.labels[0], scope):
-        return Mistake(phrase, title, hint)
+        return ParseError(phrase, title, hint)
     if _is_several_blocks(phrase):
         return several_blocks(phrase)
     guess = likeliest_block(phrase, line.text, scope, reports=False)
@@ -49,10 +49,10 @@ def unknown_block(line: Line, scope: Scope) -> Mistake:
         if meant
         else tr('Check the spelling, or make the block with "define {typed}".', typed=typed)
     )
-    return Mistake(phrase, title, hint)
+    return ParseError(phrase, title, hint)
 
 
-def _miscounted(phrase: Phrase, codes: Iterable[str]) -> Mistake | None:
+def _miscounted(phrase: Phrase, codes: Iterable[str]) -> ParseError | None:
     given = len(phrase.slots if (listed := listed_arguments(phrase)) is None else listed)
     for code in codes:
         if (count := len(key_of(code)) - 1) != given and "".join(key_of(code)) == "".join(phrase.key):
@@ -63,14 +63,14 @@ def _miscounted(phrase: Phrase, codes: Iterable[str]) -> Mistake | None:
                 count,
                 given=given,
             )
-            return Mistake(phrase, title, tr('Write it as "{example}".', example=custom_example(code)))
+            return ParseError(phrase, title, tr('Write it as "{example}".', example=custom_example(code)))
     return None
 
 
 def _is_several_blocks(phrase: Phrase) -> bool:
     """Whether it starts with one whole block, and goes on with the first words of another."""
     blocks = vocabulary().blocks
-    commands = [words for words, rivals in blocks.items() if words[0] and rivals[0].block.shape not in REPORTS]
+    commands = [words for words, candidates in blocks.items() if words[0] and candidates[0].block.shape not in REPORTS]
     for words in commands:
         last = len(words) - 1
         if last < len(phrase.key) and phrase.key[:last] == words[:last] and phrase.key[last].startswith(words[last]):
@@ -87,9 +87,9 @@ def _starts(labels: tuple[str, ...], words: str) -> bool:
     return bool(labels) and labels[0].startswith(words)
 
 
-def several_blocks(piece: Piece) -> Mistake:
+def several_blocks(span: Span) -> ParseError:
     hint = tr("Put each block on a line of its own. Line breaks are often lost when a script is copied and pasted.")
-    return Mistake(piece, titled("several-blocks", "this line holds several blocks"), hint)
+    return ParseError(span, titled("several-blocks", "this line holds several blocks"), hint)
 
 
 def _keywords(*names: str) -> dict[str, str]:
@@ -116,29 +116,29 @@ def likeliest_opcode(line: Line, scope: Scope) -> str:
     return guess.opcode if guess else "procedures_call"
 
 
-def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope: Scope) -> Mistake:
+def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope: Scope) -> ParseError:
     typed = line.text[phrase.start : phrase.end]
     no_value = titled("no-value", '"{typed}" does something, but gives no value for this slot', typed=typed)
     if codes := call_of(phrase, scope).codes:
         if codes[0] in scope.library_names:
-            return Mistake(
+            return ParseError(
                 phrase, no_value, tr("Put it on a line of its own, and then read the variable that it sets.")
             )
-        return Mistake(
+        return ParseError(
             phrase, no_value, tr('Put it on a line of its own, or end its definition with "return (value)".')
         )
     if phrase.name is None and wording:
-        return Mistake(phrase, no_value, tr("Put it on a line of its own."))
-    if mistake := _miscounted(phrase, sorted(scope.reporting)):
-        return mistake
+        return ParseError(phrase, no_value, tr("Put it on a line of its own."))
+    if error := _miscounted(phrase, sorted(scope.reporting)):
+        return error
     for code in sorted(scope.reporting):
         if key_of(code)[: len(phrase.slots)] == phrase.key[:-1] != () and len(key_of(code)) > len(phrase.key):
             hint = tr(
                 'If it is part of "{example}", put all of that in brackets of its own.', example=custom_example(code)
             )
-            return Mistake(phrase, titled("unknown-block", 'there is no block called "{typed}"', typed=typed), hint)
+            return ParseError(phrase, titled("unknown-block", 'there is no block called "{typed}"', typed=typed), hint)
     if advice := habit(FORMULAS, typed):
-        return Mistake(phrase, titled("bad-formula", 'I cannot work out "{typed}"', typed=typed), advice)
+        return ParseError(phrase, titled("bad-formula", 'I cannot work out "{typed}"', typed=typed), advice)
     guess = likeliest_block(phrase, line.text, scope, reports=True)
     if phrase.name is None or (guess and not phrase.bare and not closest(typed, scope.names("variable"), 0.75)):
         hint = (
@@ -146,10 +146,10 @@ def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope:
             if guess
             else tr('Is an operator such as "+" or "and" missing?')
         )
-        return Mistake(phrase, titled("unknown-block", 'there is no block called "{typed}"', typed=typed), hint)
+        return ParseError(phrase, titled("unknown-block", 'there is no block called "{typed}"', typed=typed), hint)
     for name in [*scope.parameters, *scope.names("variable")]:
         if not name.isidentifier() and phrase.name in re.split(r"\s*[-+*/]\s*", name) and name in line.text:
-            return needs_brackets(Piece(at := line.text.index(name), at + len(name)), name)
+            return needs_brackets(Span(at := line.text.index(name), at + len(name)), name)
     return unknown_name(
         phrase,
         "variable",
@@ -159,9 +159,9 @@ def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope:
     )
 
 
-def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | None = None) -> Mistake:
-    if name in scope.doubtful_names:
-        return Mistake(piece, Title())
+def unknown_name(span: Span, kind: str, name: str, scope: Scope, block: str | None = None) -> ParseError:
+    if name in scope.maybe_assigned:
+        return ParseError(span, Title())
     other = "list" if kind == "variable" else "variable"
     names = [*scope.names(kind), *((*scope.locals, *scope.parameters, *scope.constants) if kind == "variable" else ())]
     meant = closest(name, names, cutoff=0.75) or block or closest(name, names) or _one_character_off(name, names)
@@ -198,7 +198,7 @@ def unknown_name(piece: Piece, kind: str, name: str, scope: Scope, block: str | 
             name=name,
             text=spell_text(name),
         )
-    return Mistake(piece, no_such(kind, name), hint)
+    return ParseError(span, no_such(kind, name), hint)
 
 
 def no_such(kind: str, name: str) -> Title:
@@ -224,17 +224,19 @@ def _private(name: str, scope: Scope) -> str | None:
     return None
 
 
-def needs_brackets(piece: Piece, name: str) -> Mistake:
+def needs_brackets(span: Span, name: str) -> ParseError:
     hint = tr('Only a name of letters, digits and _ can stand bare. Write "({name})".', name=spell_name(name))
-    return Mistake(piece, titled("name-needs-brackets", 'the name "{name}" needs brackets of its own', name=name), hint)
+    return ParseError(
+        span, titled("name-needs-brackets", 'the name "{name}" needs brackets of its own', name=name), hint
+    )
 
 
-def unknown_option(piece: Piece, shown: str, menu: Menu, language: str) -> Mistake:
+def unknown_option(span: Span, shown: str, menu: Menu, language: str) -> ParseError:
     words = vocabulary()
     meant = closest(shown, words.menus.spellings(menu))
     options = comma_list(words.menus.show(menu, option, words.languages[language].menus) for option in menu.options)
-    return Mistake(
-        piece,
+    return ParseError(
+        span,
         titled("unknown-option", 'this menu has no "{shown}"', shown=shown),
         tr('Did you mean "{meant}"?', meant=meant) if meant else tr("It has: {options}.", options=options),
     )
@@ -250,23 +252,23 @@ def menu_example(menu: Menu, language: str) -> str:
     return tr('Write your choice in square brackets, as in "[{shown} v]".', shown=shown)
 
 
-def value_for_menu(piece: Piece, name: str) -> Mistake:
+def value_for_menu(span: Span, name: str) -> ParseError:
     hint = tr('To choose "{name}" from the menu, write "({name} v)".', name=name)
-    return Mistake(piece, titled("unknown-variable", 'there is no variable called "{name}"', name=name), hint)
+    return ParseError(span, titled("unknown-variable", 'there is no variable called "{name}"', name=name), hint)
 
 
-def menu_for_value(text: Text) -> Mistake:
+def menu_for_value(text: Text) -> ParseError:
     hint = tr('To use its value, write "({name})".', name=spell_name(text.value))
-    return Mistake(
+    return ParseError(
         text,
         titled("menu-for-value", '"{name}" is written as a menu, but this slot takes a value', name=text.value),
         hint,
     )
 
 
-def no_hat(piece: Piece) -> Problem:
+def no_hat(span: Span) -> Problem:
     hint = tr('Put a hat such as "when flag clicked" above it, or "loose blocks" to keep it without running it.')
-    return Problem(piece.start, piece.end, titled("no-hat", "nothing starts this script, so it would never run"), hint)
+    return Problem(span.start, span.end, titled("no-hat", "nothing starts this script, so it would never run"), hint)
 
 
 def declaration_inside(declaration: Line) -> Problem:
@@ -285,16 +287,16 @@ def outside_loop(line: Line) -> Problem:
     return Problem(line.body.start, line.body.end, title, hint)
 
 
-def forum_tag(piece: Piece) -> Problem:
+def forum_tag(span: Span) -> Problem:
     hint = tr("Take this line out. Only the lines between the two tags are blocks.")
     return Problem(
-        piece.start, piece.end, titled("forum-tag", "this is a tag for the Scratch forums, and not a block"), hint
+        span.start, span.end, titled("forum-tag", "this is a tag for the Scratch forums, and not a block"), hint
     )
 
 
-def reporter_alone(piece: Piece) -> Problem:
+def reporter_alone(span: Span) -> Problem:
     hint = tr('Put it in a slot of another block, such as "say ()".')
-    return Problem(piece.start, piece.end, titled("unused-value", "this gives a value, but nothing uses it"), hint)
+    return Problem(span.start, span.end, titled("unused-value", "this gives a value, but nothing uses it"), hint)
 
 
 def missing_end(line: Line, opener: Line, number: int) -> Problem:
@@ -307,13 +309,13 @@ def missing_end(line: Line, opener: Line, number: int) -> Problem:
     return Problem(line.body.start, line.body.end, titled("missing-end", 'an "end" is missing before this line'), hint)
 
 
-def too_deep(piece: Piece) -> Mistake:
+def too_deep(span: Span) -> ParseError:
     hint = tr("Move a part into a variable or a custom block.")
-    return Mistake(
-        piece, titled("too-deep", "blocks are inside one another more than {limit:,} deep", limit=limits.NESTING), hint
+    return ParseError(
+        span, titled("too-deep", "blocks are inside one another more than {limit:,} deep", limit=limits.NESTING), hint
     )
 
 
-def bad_generic(piece: Piece) -> Mistake:
+def bad_generic(span: Span) -> ParseError:
     hint = tr('Each slot has its name first: "opcode [name] INPUT: (1) FIELD: [choice v]".')
-    return Mistake(piece, titled("bad-opcode", "I cannot tell the slots of this block apart"), hint)
+    return ParseError(span, titled("bad-opcode", "I cannot tell the slots of this block apart"), hint)

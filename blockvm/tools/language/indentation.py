@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from blockvm.tools.language.document import Entry
 
 Outline = list[tuple[Entry, str]]
-"""The lines of a script, each with what it does to a mouth: opens, else, end, or nothing."""
+"""The lines of a script, each with its part in a C block: "opens", "else", "end" or ""."""
 
 
 @dataclass(slots=True)
@@ -16,8 +16,8 @@ class _Opened:
     """A line inside it is indented further than it is."""
 
 
-def ended_sooner(outline: Outline) -> Iterator[tuple[Entry, Entry]]:
-    """Each line that its indentation puts outside a C block that is still open, with that block's line."""
+def dedented_lines(outline: Outline) -> Iterator[tuple[Entry, Entry]]:
+    """Each line that is indented as if an open C block had ended, with that block's line."""
     last = max((index for index, (_, role) in enumerate(outline) if role != "end"), default=-1)
     opened: list[_Opened] = []
     for entry, role in outline[: last + 1]:

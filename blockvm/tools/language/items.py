@@ -6,7 +6,7 @@ from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.model import Literal
 from blockvm.tools.language.declarations import items_of, simple_item, spell_value
-from blockvm.tools.language.nodes import Mistake
+from blockvm.tools.language.nodes import ParseError
 from blockvm.tools.language.syntax import Source, parse_line, split_lines
 
 
@@ -25,8 +25,8 @@ def parse_items(source: Source) -> list[Literal]:
         try:
             items += items_of(line.body.phrase)
             problem = line.problem
-        except Mistake as mistake:
-            problem = line.problem or mistake.problem
+        except ParseError as error:
+            problem = line.problem or error.problem
         if problem:
             place = Place(source.file, number, problem.start + 1, problem.end - problem.start, text)
             errors.append(Diagnostic(problem.title, place, problem.hint))

@@ -21,7 +21,7 @@ def wording_of(phrase: Phrase, block: Block) -> Wording | None:
 
 
 def language_of(document: Document, default: str = USUAL_LANGUAGE) -> str:
-    """The one that most of its first blocks are in."""
+    """The language of most of the document's first blocks."""
     wordings = (wording_of(entry.line.body.phrase, entry.block) for entry in document.entries if entry.block)
     counts = Counter(wording.language for wording in islice(filter(None, wordings), _LINES_SAMPLED))
     return max(counts, key=counts.__getitem__, default=default)
@@ -31,12 +31,12 @@ def language_of_project(project: Project) -> str:
     """The language to show a project's blocks in. A Scratch file has none, so its own names and the user's decide."""
     hats = (script.blocks[0] for target in project.targets for script in target.scripts if script.blocks)
     keys = [parse_line(hat.place.text).body.phrase.key for hat in islice(hats, _LINES_SAMPLED) if hat.place]
-    if counts := Counter(rivals[0].language for key in keys if (rivals := vocabulary().blocks.get(key))):
+    if counts := Counter(candidates[0].language for key in keys if (candidates := vocabulary().blocks.get(key))):
         return max(counts, key=counts.__getitem__)
     names = "".join(name for target in project.targets for name in (target.name, *target.variables, *target.lists))
     return "zh" if _HAN.search(names) and not _KANA.search(names) else default_language()
 
 
 def default_language() -> str:
-    """That of the messages, if blocks can be written in it."""
+    """The language of the messages, if blocks can be written in it."""
     return language() if language() in LANGUAGES else USUAL_LANGUAGE

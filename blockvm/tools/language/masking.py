@@ -1,6 +1,6 @@
-"""Finds the quoted texts and the `list[index]` brackets of a line, and disguises them as what the grammar knows.
+"""Rewrites a line's `"strings"` as `[text]` and its `list[index]` as `list(index)`, which the grammar can parse.
 
-Whether they are that, or a part of a name, depends on the project. Every character keeps its column.
+A name may contain quotes or brackets, so the caller says which forms to look for. Every character keeps its column.
 """
 
 import re
@@ -12,20 +12,20 @@ from blockvm.tools.language.wording import vocabulary
 QUOTES = re.compile('["＂“”]')
 INDEXED = re.compile(r"(?<![\w\\])(\w+)[\[【［]")
 
-_HOLE = r'\{(?:[^{}"“”\n]|["“][^"”\n]*["”])*+\}'
-_QUOTED = rf'"(?:\\.|{_HOLE}|[^"\\\n])*+"|“(?:\\.|{_HOLE}|[^”\\\n])*+”'
+_INTERPOLATION = r'\{(?:[^{}"“”\n]|["“][^"”\n]*["”])*+\}'
+_QUOTED = rf'"(?:\\.|{_INTERPOLATION}|[^"\\\n])*+"|“(?:\\.|{_INTERPOLATION}|[^”\\\n])*+”'
 _MENU_END = r"(?<![-+*/<>=≤≥≠ (,]) +v *"
-_PIECE = re.compile(
+_TOKEN = re.compile(
     rf"\\.|//.*|\((?:\\.|[^()\[\]\\])*?{_MENU_END}\)|(?P<quoted>{_QUOTED})|(?P<name>\w+)|(?P<closer>[\]】］])"
     r"|\[(?:\\.|[^\]\\])*+\]|[\[【［](?:\\.|[^\]】］\\])*+[\]】］]?"
 )
-_IN_QUOTES = re.compile(rf"(?P<text>(?:\\u\{{\w+\}}|\\.|\{{\{{|\}}\}}|[^{{])+)|(?P<hole>{_HOLE})|\{{")
+_IN_QUOTES = re.compile(rf"(?P<text>(?:\\u\{{\w+\}}|\\.|\{{\{{|\}}\}}|[^{{])+)|(?P<interpolation>{_INTERPOLATION})|\{{")
 _OPENER = re.compile(rf"[\[【［](?![^][【】]*{_MENU_END}[\]】］])")
 _AS_OPERAND = re.compile(r"[\[【［](?:[^][]|\[[^][]*])*[\]】］]\s*(?:[-+*/=!<>≤≥≠,)}\]]|$|(?:and|or|mod|to|step)\b)")
 
 
-class Forms(NamedTuple):
-    """What a line is to be read with."""
+class LexOptions(NamedTuple):
+    """Whether quotes delimit strings, and the names after which `[` starts an index."""
 
     quotes: bool = False
     lists: frozenset[str] = frozenset()
@@ -36,23 +36,23 @@ class Masked(NamedTuple):
     """Quoted text is in square brackets, and an index in round ones."""
     quoted: set[int]
     indexes: set[int]
-    """Where each starts."""
+    """The offsets at which the strings and the indexes start."""
 
 
-def masked(line: str, forms: Forms) -> Masked:
+def masked(line: str, options: LexOptions) -> Masked:
     text = plain(line)
-    if forms == Forms():
+    if options == LexOptions():
         return Masked(text, set(), set())
     characters, quoted, indexes = list(text), set[int](), set[int]()
     at = depth = 0
-    while found := _PIECE.search(text, at):
+    while found := _TOKEN.search(text, at):
         start, at = found.span()
-        if found["quoted"] and forms.quotes:
+        if found["quoted"] and options.quotes:
             characters[start:at] = "[" + "_" * (at - start - 2) + "]"
             quoted.add(start)
         elif found["quoted"]:
             at = start + 1
-        elif found["name"] in forms.lists and _OPENER.match(text, at) and _is_index(text, start, at):
+        elif found["name"] in options.lists and _OPENER.match(text, at) and _is_index(text, start, at):
             characters[at] = "("
             indexes.add(at)
             at, depth = at + 1, depth + 1
@@ -72,6 +72,6 @@ def _is_index(text: str, start: int, end: int) -> bool:
     return bool(after) and is_operator
 
 
-def pieces_in_quotes(line: str, start: int, end: int) -> list[tuple[str | None, int, int]]:
-    """Each is text, a hole, or None for a "{" that is never closed."""
+def string_segments(line: str, start: int, end: int) -> list[tuple[str | None, int, int]]:
+    """The kind and offsets of each segment. The kind is "text", "interpolation", or None for an unclosed brace."""
     return [(found.lastgroup, *found.span()) for found in _IN_QUOTES.finditer(plain(line[:end]), start + 1, end - 1)]

@@ -24,7 +24,7 @@ class MenuWords:
         return {option: option for option in menu.options} | self._values.get(menu.name, {})
 
     def read(self, menu: Menu, shown: str) -> str | None:
-        """The value, or None if the menu has a fixed set of them and this is not one. Quotes keep it as it stands."""
+        """The stored value, or None if the menu has no such option. A choice in quotes is not translated."""
         if menu.name in _UNTRANSLATED:
             return shown
         if len(shown) > 1 and shown[0] == shown[-1] == '"':

@@ -15,7 +15,7 @@ from blockvm.tools.language.constants import Constants
 from blockvm.tools.language.declarations import items_of, read_declaration, starting_values, typed_values
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.hints import no_such, several_blocks
-from blockvm.tools.language.nodes import Group, Mistake, Piece, Problem, Text
+from blockvm.tools.language.nodes import Group, ParseError, Problem, Span, Text
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
 from blockvm.tools.language.syntax import CONSTANTS, DECLARATIONS, Line
@@ -30,18 +30,18 @@ _SETTERS = {
 }
 
 
-class Setting(NamedTuple):
+class Write(NamedTuple):
     """A line that sets a variable, and the name in it."""
 
     document: Document
     entry: Entry
-    piece: Piece
+    span: Span
 
 
 class NameFinder:
     def __init__(self) -> None:
-        self._valued: dict[tuple[int, str, str], tuple[Document, Place, list[Literal]]] = {}
-        """Where each owner's variable or list was given its value."""
+        self._initialised: dict[tuple[int, str, str], tuple[Document, Place, list[Literal]]] = {}
+        """The declaration that gave each variable or list its value, by owner, kind and name."""
         self._defined: dict[tuple[int, str], Place] = {}
         self._shared_by_sprite: set[tuple[int, str, str]] = set()
         """What each sprite's own file declares as shared, which its libraries then share too."""
@@ -49,7 +49,7 @@ class NameFinder:
 
     def define(self, document: Document) -> None:
         for entry in document.of_kind("define"):
-            with _reporting(document, entry):
+            with _catching_errors(document, entry):
                 self._define(document, entry)
 
     def declare(self, documents: list[Document]) -> None:
@@ -57,15 +57,15 @@ class NameFinder:
         lines = [(document, entry) for document in documents for entry in _declarations(document)]
         constants = [(document, entry) for document, entry in lines if entry.line.kind in CONSTANTS]
         for document, entry in constants:
-            with _reporting(document, entry):
+            with _catching_errors(document, entry):
                 self._constants.declare(document, entry)
-        self._constants.work_out_all()
+        self._constants.evaluate_all()
         others = [(document, entry) for document, entry in lines if entry.line.kind not in CONSTANTS]
         for document, entry in others:
-            with _reporting(document, entry):
+            with _catching_errors(document, entry):
                 self._read_values(document, entry)
         for document, entry in others:
-            with _reporting(document, entry):
+            with _catching_errors(document, entry):
                 if entry.line.kind != "block":
                     self._declare(document, entry)
 
@@ -75,13 +75,13 @@ class NameFinder:
         try:
             is_items = line.kind == "block"
             values = items_of(line.body.phrase) if is_items else starting_values(declaration.kind, line.body.phrase)
-        except Mistake as mistake:
-            if mistake.problem.title.code == "leading-zero":
+        except ParseError as error:
+            if error.problem.title.code == "leading-zero":
                 raise
             try:
                 values = self._constants.values_in(document, entry)
-            except Mistake as other:
-                raise (mistake if is_items or other.problem.title.code == "missing-value" else other) from None
+            except ParseError as other:
+                raise (error if is_items or other.problem.title.code == "missing-value" else other) from None
             if declaration.kind == "variable" and len(values) > 1:
                 raise
         declaration.values += values
@@ -93,7 +93,9 @@ class NameFinder:
         owner = scope.stage if declaration.shared else scope.target
         if constant := scope.constants.maps[owner.is_stage].get(name):
             title = titled("duplicate-name", 'there is a constant called "{name}" already', name=name)
-            raise Mistake(declaration.name, title, tr("It is at {place}. Rename one of the two.", place=constant.place))
+            raise ParseError(
+                declaration.name, title, tr("It is at {place}. Rename one of the two.", place=constant.place)
+            )
         if scope.library:
             scope.library_names.add(name)
             if scope.is_standard and kind == "list":
@@ -104,23 +106,23 @@ class NameFinder:
             self._shared_by_sprite.add((id(scope.target), kind, name))
         store = owner.declared(kind)
         if not values:
-            if (id(owner), kind, name) not in self._valued:
-                # Putting it back in its turn keeps the order of the text.
+            if (id(owner), kind, name) not in self._initialised:
+                # Reinserting it keeps the names in the order of their declarations.
                 store[name] = store.pop(name, _empty(kind))
             return
         here = document.place(entry, declaration.name)
-        giver, there, given = self._valued.setdefault((id(owner), kind, name), (document, here, values))
+        first, there, given = self._initialised.setdefault((id(owner), kind, name), (document, here, values))
         if given is values:
             store.pop(name, None)
             store[name] = values[0] if kind == "variable" else list(values)
-        elif repr(given) != repr(values) and not (scope.library and giver.scope.library is None):
+        elif repr(given) != repr(values) and not (scope.library and first.scope.library is None):
             hint = tr("It has another at {place}. Keep one of the two, or rename one.", place=there)
             title = (
                 titled("duplicate-value", 'the list "{name}" is given a value twice', name=name)
                 if kind == "list"
                 else titled("duplicate-value", 'the variable "{name}" is given a value twice', name=name)
             )
-            raise Mistake(declaration.name, title, hint)
+            raise ParseError(declaration.name, title, hint)
 
     def _define(self, document: Document, entry: Entry) -> None:
         scope, body = document.scope, entry.line.body
@@ -131,7 +133,7 @@ class NameFinder:
         if code is None:
             booleans = [isinstance(slot, Group) and slot.bracket == "<" for slot in body.phrase.slots]
             if not (code := code_of([scope.full_name(first[keyword.end() :].strip()), *labels], booleans)):
-                raise Mistake(
+                raise ParseError(
                     body,
                     titled("unnamed-block", "this custom block has no name"),
                     tr('Give it one, as in "define jump (height)".'),
@@ -155,21 +157,21 @@ class NameFinder:
         there = self._defined.setdefault((id(scope.target), code), here)
         if there is not here and "duplicate" not in body.marks:
             title = titled("duplicate-definition", '"{block}" is defined twice', block=custom_example(code))
-            raise Mistake(
+            raise ParseError(
                 body, title, tr("The other definition is at {place}. Rename one of them, or take it out.", place=there)
             )
 
 
 @contextmanager
-def _reporting(document: Document, entry: Entry) -> Iterator[None]:
+def _catching_errors(document: Document, entry: Entry) -> Iterator[None]:
     try:
         yield
-    except Mistake as mistake:
-        document.report(entry, mistake.problem)
+    except ParseError as error:
+        document.report(entry, error.problem)
 
 
 def find_reporters(document: Document) -> None:
-    """Notes the custom blocks that give a value, which a line above their definition needs to know."""
+    """Records which custom blocks return a value, so that a call can come before its definition."""
     scope, returns = document.scope, tuple(vocabulary().returns)
     if not any(entry.line.body.phrase.key[0].startswith(returns) for entry in document.entries):
         return
@@ -190,16 +192,16 @@ def find_reporters(document: Document) -> None:
                 scope.reporting.add(signature.code)
 
 
-def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:
-    """Makes a shared variable or list of each undeclared name that a script sets, and gives those variables."""
-    made: dict[str, list[Setting]] = {}
+def declare_implicitly(documents: list[Document]) -> dict[str, list[Write]]:
+    """Makes a shared variable or list of each undeclared name that a script sets, and returns the variables' writes."""
+    made: dict[str, list[Write]] = {}
     owners = {id(owner): owner for each in documents for owner in (each.scope.target, each.scope.stage)}
     declared = {(key, kind, name) for key, owner in owners.items() for kind in _OTHER for name in owner.declared(kind)}
     by_case = {(key, kind, name.casefold()): name for key, kind, name in sorted(declared)}
     for document in documents:
         scope = document.scope
         own, shared = id(scope.target), id(scope.stage)
-        for entry, kind, typed, piece in _settings(document):
+        for entry, kind, typed, span in _writes(document):
             if (name := scope.full_name(typed)) in scope.constants and kind == "variable":
                 continue
             if scope.library:
@@ -207,7 +209,7 @@ def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:
             is_known = scope.has(kind, name)
             is_own = name in scope.target.variables and not scope.target.is_stage
             if kind == "variable" and (not is_known or (name in made and not is_own)):
-                made.setdefault(name, []).append(Setting(document, entry, piece))
+                made.setdefault(name, []).append(Write(document, entry, span))
             if is_known:
                 continue
             scope.stage.declared(kind)[name] = _empty(kind)
@@ -232,11 +234,11 @@ def declare_what_is_set(documents: list[Document]) -> dict[str, list[Setting]]:
                 if kind == "list"
                 else tr('To have both, write "variable [{name} v]".', name=typed)
             )
-            document.report(entry, Problem(piece.start, piece.end, no_such(kind, typed), sentences(hint, both)))
+            document.report(entry, Problem(span.start, span.end, no_such(kind, typed), sentences(hint, both)))
     return made
 
 
-def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
+def _writes(document: Document) -> Iterator[tuple[Entry, str, str, Span]]:
     own: set[str] = set()
     """The locals of the script so far."""
     for entry in document.of_kind("assignment", "block", "define", "loose"):
@@ -259,13 +261,13 @@ def _settings(document: Document) -> Iterator[tuple[Entry, str, str, Piece]]:
                 if isinstance(slot, Text) and not (kind == "variable" and slot.name in own):
                     yield entry, kind, slot.name, slot
         elif not document.scope.codes(phrase.labels):
-            # The line is an error anyway. If it may have set a name, the lines that read that name are not.
+            # This line is an error. Note the names that it may set, so that reading them is not another.
             for slot in phrase.slots:
                 if isinstance(slot, Text) and slot.choice is not None:
-                    document.scope.doubtful_names.add(slot.choice)
+                    document.scope.maybe_assigned.add(slot.choice)
             before, sign, _ = phrase.labels[0].partition("=")
             if named := vocabulary().after_cue("sets a name", before) or (sign and before):
-                document.scope.doubtful_names.update(named.split()[:2])
+                document.scope.maybe_assigned.update(named.split()[:2])
 
 
 def _declarations(document: Document) -> Iterator[Entry]:

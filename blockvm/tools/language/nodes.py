@@ -1,4 +1,4 @@
-"""The pieces of a line. They hold what was typed and where, and know nothing of a project's names."""
+"""The syntax tree of a line. Its nodes hold what was typed and where, and know nothing of a project's names."""
 
 from __future__ import annotations
 
@@ -8,20 +8,20 @@ from blockvm.translation import Title
 
 
 @dataclass(slots=True)
-class Piece:
+class Span:
     start: int
     end: int
     """Offsets into the line."""
 
 
 @dataclass(slots=True)
-class Word(Piece):
+class Word(Span):
     plain: str
-    """As typed, but for full-width characters."""
+    """As typed, with full-width characters in their ASCII forms."""
 
 
 @dataclass(slots=True)
-class Text(Piece):
+class Text(Span):
     """Text in square brackets, or a menu in brackets of either kind."""
 
     value: str
@@ -34,7 +34,7 @@ class Text(Piece):
 
 
 @dataclass(slots=True)
-class Phrase(Piece):
+class Phrase(Span):
     """Words and slots in a row: a block, or without slots perhaps a name or a number."""
 
     labels: tuple[str, ...]
@@ -42,9 +42,9 @@ class Phrase(Piece):
     slots: tuple[Text | Group, ...]
     key: tuple[str, ...]
     literal: str | None
-    """The number or colour that it is."""
+    """Its text, if it is a number or a colour."""
     bare: bool
-    """It is a single word."""
+    """It is a single word or a single slot."""
 
     @property
     def name(self) -> str | None:
@@ -52,7 +52,7 @@ class Phrase(Piece):
 
 
 @dataclass(slots=True)
-class Operation(Piece):
+class Operation(Span):
     """An operator of a formula, as the block that it is short for."""
 
     opcode: str
@@ -60,11 +60,11 @@ class Operation(Piece):
 
 
 @dataclass(slots=True)
-class Group(Piece):
+class Group(Span):
     """What stands between round or angle brackets, or on a whole line."""
 
     bracket: str
-    """Empty if it is understood. A quote for text with formulas in it, and "[" for an item of a list."""
+    """The opener: empty if implicit, a quote for an interpolated string, and "[" for an item of a list."""
     phrase: Phrase
     """All of it, read as one block or name."""
     formula: Node
@@ -80,11 +80,11 @@ class Group(Piece):
 
 
 @dataclass(slots=True)
-class Problem(Piece):
-    """A mistake, in the place of what could not be read."""
+class Problem(Span):
+    """A diagnostic within a line. As a node, it stands in for what could not be parsed."""
 
     title: Title
-    """Empty if it only follows from another mistake, and so is not shown."""
+    """Empty for a knock-on error, which is not shown."""
     hint: str = ""
 
 
@@ -92,12 +92,12 @@ Part = Word | Text | Group
 Node = Text | Group | Phrase | Operation | Problem
 
 
-class Mistake(Exception):
+class ParseError(Exception):
     """Gives up on one block or declaration. The rest of the file is still read."""
 
-    def __init__(self, piece: Piece, title: Title, hint: str = "") -> None:
-        self.problem = Problem(piece.start, piece.end, title, hint)
+    def __init__(self, span: Span, title: Title, hint: str = "") -> None:
+        self.problem = Problem(span.start, span.end, title, hint)
 
     @staticmethod
-    def of(problem: Problem) -> Mistake:
-        return Mistake(problem, problem.title, problem.hint)
+    def of(problem: Problem) -> ParseError:
+        return ParseError(problem, problem.title, problem.hint)

@@ -11,13 +11,13 @@ from blockvm.interpreter.blocks import BLOCKS
 from blockvm.model import Project, Target
 from blockvm.tools import bundled
 from blockvm.tools.language.document import Document, Entry, TooManyErrors
-from blockvm.tools.language.doubts import raise_doubts
 from blockvm.tools.language.languages import language_of
-from blockvm.tools.language.names import NameFinder, Setting, declare_what_is_set, find_reporters
+from blockvm.tools.language.lints import lint
+from blockvm.tools.language.names import NameFinder, Write, declare_implicitly, find_reporters
 from blockvm.tools.language.nodes import Problem, Text
-from blockvm.tools.language.rereading import reread
+from blockvm.tools.language.reparsing import reparse
 from blockvm.tools.language.scope import Constant, Scope
-from blockvm.tools.language.scripts import ScriptReader, leave_results
+from blockvm.tools.language.scripts import ScriptReader, assign_results
 from blockvm.tools.language.syntax import LineCache, Source, is_too_long, parse_lines
 from blockvm.translation import comma_list, language, titled, tr
 
@@ -57,7 +57,7 @@ def read_documents(
     find_library: FindLibrary = standard_library,
     cache: LineCache | None = None,
 ) -> list[Document]:
-    """Fills the targets as far as it can, and gives what each line turned out to be. It raises nothing.
+    """Fills the targets as far as it can. Errors are left in the documents, and not raised.
 
     Passing the same `cache` again saves parsing the lines that have not changed.
     """
@@ -72,9 +72,9 @@ def read_documents(
         for document in documents:
             ScriptReader(document).read()
         for document in documents:
-            leave_results(document)
+            assign_results(document)
         if not any(document.diagnostics for document in documents):
-            raise_doubts(documents, undeclared)
+            lint(documents, undeclared)
     except TooManyErrors:
         worst = max(documents, key=lambda document: len(document.diagnostics))
         title = titled("too-many-errors", "I stopped reading after {limit} errors", limit=limits.ERRORS)
@@ -88,19 +88,19 @@ def read_documents(
     return documents
 
 
-def _find_names(documents: list[Document], cache: LineCache) -> dict[str, list[Setting]]:
-    """Gives the variables that nothing declares."""
+def _find_names(documents: list[Document], cache: LineCache) -> dict[str, list[Write]]:
+    """Returns the writes of each undeclared variable."""
     finder = NameFinder()
     # What a sprite declares wins over what a library does, even another sprite's library.
     ordered = sorted(documents, key=lambda document: document.scope.library is not None)
     for document in ordered:
         finder.define(document)
     for document in documents:
-        reread(document, cache)
+        reparse(document, cache)
     finder.declare(ordered)
-    undeclared = declare_what_is_set(documents)
+    undeclared = declare_implicitly(documents)
     for document in documents:
-        reread(document, cache)
+        reparse(document, cache)
         find_reporters(document)
         for entry in document.entries:
             if entry.line.problem:

@@ -1,4 +1,4 @@
-"""What a name means in one sprite. The parser and the printer ask the same questions of it."""
+"""Resolves names in one sprite, for both the parser and the printer."""
 
 from collections import ChainMap
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ RESULT = "result"
 class Constant:
     place: Place
     value: Literal | None = None
-    """None until it is worked out."""
+    """None until it is evaluated."""
 
 
 @dataclass
@@ -32,11 +32,11 @@ class Scope:
     definitions: dict[tuple[str, ...], list[str]] = field(default_factory=dict)
     """The codes of the custom blocks, by the key of their words."""
     reporting: set[str] = field(default_factory=set)
-    """The codes of those that have a line `return (value)`, and so can stand in a slot."""
+    """The codes of the custom blocks that have a line `return (value)`, and so can stand in a slot."""
     parameters: dict[str, str] = field(default_factory=dict)
-    """The opcode of the reporter of each parameter of the definition at hand."""
+    """The opcode of the reporter of each parameter of the current definition."""
     locals: dict[str, str] = field(default_factory=dict)
-    """Those that the script at hand has made so far, each with its name in the model."""
+    """The current script's locals so far, each with its name in the model."""
     constants: ChainMap[str, Constant] = field(default_factory=lambda: ChainMap({}, {}))
     """The sprite's own, and then the shared ones."""
     library: str | None = None
@@ -47,11 +47,12 @@ class Scope:
     """The text is the standard library's, whose `break`, `len(xs)` and so on no name in the project may override."""
     standard_names: set[str] = field(default_factory=set)
     """The lists and custom blocks that come from the standard library."""
-    doubtful_names: set[str] = field(default_factory=set)
+    maybe_assigned: set[str] = field(default_factory=set)
     """Names that a line which could not be read may have set."""
     parameter_owners: dict[str, str] = field(default_factory=dict)
+    """The code of a custom block that has each parameter, for the hint when one is used outside it."""
     sprites: list[Target] = field(default_factory=list)
-    """With the code that each parameter belongs to, these tell an error where a name does exist."""
+    """For the hint when a name is another sprite's."""
 
     def define(self, code: str) -> None:
         if code not in (codes := self.definitions.setdefault(key_of(code), [])):
@@ -77,7 +78,7 @@ class Scope:
         return name in self.target.declared(kind) or name in self.stage.declared(kind)
 
     def reporter(self, name: str) -> str | None:
-        """The opcode of what a name with no mark reports, or `LOCAL`."""
+        """The opcode of the reporter that an unmarked name resolves to, or `LOCAL`."""
         if name in self.locals:
             return LOCAL
         if name in self.parameters:
@@ -92,7 +93,7 @@ class Scope:
         return self.is_standard and name in self.standard_names
 
     def is_result(self, name: str) -> bool:
-        """Whether it is a word for `RESULT` that nothing has declared."""
+        """Whether it is undeclared, and is some language's word for `RESULT`."""
         has_result = bool(self.reporting) or self.has("variable", RESULT)
         return has_result and name in vocabulary().results and not self.has("variable", name)
 
@@ -101,7 +102,7 @@ class Scope:
         return self.library is None or name in self.library_names or name in self.parameters or name in self.locals
 
     def codes(self, labels: tuple[str, ...]) -> list[str]:
-        """The custom blocks that these words could call: those spelt exactly so, or else those that are alike."""
+        """The custom blocks that these words could call: those spelt exactly so, or else those with the same key."""
         labels = (self.full_name(labels[0]), *labels[1:])
         alike = self.definitions.get(tuple(map(key, labels)), [])
         if self.is_standard:

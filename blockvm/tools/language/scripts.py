@@ -12,8 +12,8 @@ from blockvm.model import Block, Note, Script
 from blockvm.tools.language import hints
 from blockvm.tools.language.blocks import BlockReader, marked_text, statement_wording
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.indentation import Outline, ended_sooner
-from blockvm.tools.language.nodes import Mistake, Piece, Problem
+from blockvm.tools.language.indentation import Outline, dedented_lines
+from blockvm.tools.language.nodes import ParseError, Problem, Span
 from blockvm.tools.language.scope import RESULT
 from blockvm.tools.language.wording import C_BLOCKS
 from blockvm.translation import titled, tr
@@ -25,8 +25,8 @@ class _Mouth:
     stack: str
     depth: int
     """How deep in the model its blocks are. Each `else if` adds one, though it is not indented."""
-    hidden: tuple[str, str | None] | None = None
-    """The name of a loop's variable, if it meant something else before, with the local that it meant."""
+    shadowed: tuple[str, str | None] | None = None
+    """If the loop's variable shadows a name: that name, and the local to restore at the end, if it was one."""
 
 
 class ScriptReader:
@@ -36,7 +36,7 @@ class ScriptReader:
         self.mouths: list[_Mouth] = []
         self.comments: list[Entry] = []
         self.outline: Outline = []
-        self.garbled = False
+        self.is_recovering = False
         """The script has a line that could not be read, which may have been a hat, a C block or an `end`."""
         self.loose = False
         self.interruption: Entry | None = None
@@ -54,22 +54,22 @@ class ScriptReader:
                 continue
             try:
                 self._line(entry)
-            except Mistake as mistake:
-                self.document.report(entry, mistake.problem)
+            except ParseError as error:
+                self.document.report(entry, error.problem)
             if entry.block is None:
-                self._note()
+                self._flush_comments()
             if line.comment is not None:
                 self.comments.append(entry)
             if self.comments and entry.block:
                 entry.block.comment = self._take_comments()
-            self._note()
-        self._note()
+            self._flush_comments()
+        self._flush_comments()
         self._close_script()
 
-    def _note(self) -> None:
+    def _flush_comments(self) -> None:
         if self.comments:
             first = self.comments[0]
-            place = self.document.place(first, Piece(first.line.comment_start, len(first.line.text)))
+            place = self.document.place(first, Span(first.line.comment_start, len(first.line.text)))
             self.target.notes.append(Note(self._take_comments(), place=place))
 
     def _take_comments(self) -> str:
@@ -87,7 +87,7 @@ class ScriptReader:
             self._open_script(entry.block)
             self.loose = kind == "loose"
         elif kind in ("end", "else", "else if"):
-            self._divide(entry)
+            self._end_or_else(entry)
         else:
             self._statement(entry)
 
@@ -100,10 +100,10 @@ class ScriptReader:
         return self.script
 
     def _close_script(self) -> None:
-        if self.mouths or self.garbled:
-            for entry, opener in ended_sooner(self.outline):
+        if self.mouths or self.is_recovering:
+            for entry, opener in dedented_lines(self.outline):
                 self.document.report(entry, hints.missing_end(entry.line, opener.line, opener.number))
-        self.script, self.mouths, self.outline, self.garbled, self.loose = None, [], [], False, False
+        self.script, self.mouths, self.outline, self.is_recovering, self.loose = None, [], [], False, False
         self.document.scope.enter(None)
 
     def _block(self, entry: Entry, alone: bool = False) -> Block:
@@ -129,15 +129,15 @@ class ScriptReader:
                 entry, alone=starts_loose and body.phrase.bare and bool(body.phrase.slots) and not body.marks
             )
             opcode = block.opcode
-        except Mistake as mistake:
-            self.document.report(entry, mistake.problem)
+        except ParseError as error:
+            self.document.report(entry, error.problem)
             if keyword := hints.likeliest_keyword(entry.line):
-                self.garbled = True
+                self.is_recovering = True
                 self.outline.append((entry, keyword))
                 if keyword == "end" and self.mouths:
                     self._close_mouth()
                 return
-            # Going on with the likeliest block keeps one slip from making errors of the lines around it.
+            # Going on with the likeliest block avoids knock-on errors in the lines around it.
             block = Block(opcode := hints.likeliest_opcode(entry.line, self.document.scope))
         shape = BLOCKS[opcode].shape if opcode in BLOCKS and not generic else Shape.STACK
         is_hat = shape is Shape.HAT or (generic and "hat" in body.marks)
@@ -145,28 +145,28 @@ class ScriptReader:
             self._open_script(block)
             if not is_hat and entry.block and self.interruption:
                 self.document.report(self.interruption, hints.declaration_inside(self.interruption.line))
-                self.garbled = True
+                self.is_recovering = True
             elif not is_hat and entry.block:
                 self.document.report(entry, hints.no_hat(body))
         else:
             self._stack().append(block)
         if shape in REPORTS and entry.block and not starts_loose:
             self.document.report(entry, hints.reporter_alone(body))
-        self.garbled |= entry.block is None
+        self.is_recovering |= entry.block is None
         entry.depth = len(self.mouths)
         stack = marked_text(body, "mouth") if generic else "SUBSTACK" if opcode in C_BLOCKS else None
         self.outline.append((entry, "" if stack is None else "opens"))
         if entry.block and opcode in (BREAK, CONTINUE) and not self._is_in_loop():
             self.document.report(entry, hints.outside_loop(entry.line))
-        hidden = self._bind(block) if opcode in (LOCAL, FOR, FOR_IN) and "NAME" in block.fields else None
+        shadowed = self._bind(block) if opcode in (LOCAL, FOR, FOR_IN) and "NAME" in block.fields else None
         if stack is not None:
-            self.mouths.append(_Mouth(block, stack, self.mouths[-1].depth + 1 if self.mouths else 1, hidden))
+            self.mouths.append(_Mouth(block, stack, self.mouths[-1].depth + 1 if self.mouths else 1, shadowed))
 
     def _is_in_loop(self) -> bool:
-        return self.garbled or any(mouth.block.opcode in LOOPS for mouth in self.mouths)
+        return self.is_recovering or any(mouth.block.opcode in LOOPS for mouth in self.mouths)
 
     def _bind(self, block: Block) -> tuple[str, str | None] | None:
-        """Makes its name a local from here on. Gives what the name is to mean again after a loop."""
+        """Binds the block's name as a local from here on. Returns the binding that it shadows, if any."""
         scope, name = self.document.scope, block.fields["NAME"]
         before, meaning = scope.locals.get(name), scope.reporter(name)
         counters = {mouth.block.fields.get("NAME") for mouth in self.mouths}
@@ -176,11 +176,11 @@ class ScriptReader:
         block.fields["NAME"] = scope.locals[name] = unique
         if block.opcode == LOCAL:
             for mouth in self.mouths:
-                mouth.hidden = None if mouth.hidden == (name, None) else mouth.hidden
+                mouth.shadowed = None if mouth.shadowed == (name, None) else mouth.shadowed
         return (name, before) if meaning else None
 
     def _close_mouth(self) -> None:
-        match self.mouths.pop().hidden:
+        match self.mouths.pop().shadowed:
             case name, None:
                 del self.document.scope.locals[name]
             case name, str(before):
@@ -199,8 +199,7 @@ class ScriptReader:
         assert self.script
         return self.script.blocks
 
-    def _divide(self, entry: Entry) -> None:
-        """Takes an `end`, `else` or `else if`."""
+    def _end_or_else(self, entry: Entry) -> None:
         kind, body = entry.line.kind, entry.line.body
         self.outline.append((entry, kind.removesuffix(" if")))
         entry.depth = max(0, len(self.mouths) - 1)
@@ -214,15 +213,15 @@ class ScriptReader:
             if kind == "else if":
                 self._stack().append(inner := self._block(entry))
                 self.mouths[-1] = _Mouth(inner, "SUBSTACK", mouth.depth + 1)
-        elif kind != "end" and any(late is entry for late, _ in ended_sooner(self.outline)):
-            self.garbled = True
-        elif not self.garbled:
+        elif kind != "end" and any(late is entry for late, _ in dedented_lines(self.outline)):
+            self.is_recovering = True
+        elif not self.is_recovering:
             self.document.report(entry, _stray(entry, mouth))
             # The `end` of a stray `else` is not a second mistake.
-            self.garbled = kind != "end" and mouth is None
+            self.is_recovering = kind != "end" and mouth is None
 
 
-def leave_results(document: Document) -> None:
+def assign_results(document: Document) -> None:
     """A call on a line of its own leaves its value in `result`, if the sprite has that variable."""
     scope = document.scope
     if not (scope.reporting and scope.has("variable", RESULT)):

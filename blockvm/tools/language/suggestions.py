@@ -35,13 +35,15 @@ def custom_example(code: str) -> str:
 
 class Guess(NamedTuple):
     text: str
-    """What was typed, put right."""
+    """The corrected text."""
     opcode: str
 
 
 def likeliest_block(phrase: Phrase, text: str, scope: Scope, reports: bool) -> Guess | None:
-    """The reporter, or else the command, that a phrase which is no block comes nearest to."""
-    wordings = [w for rivals in vocabulary().blocks.values() for w in rivals if (w.block.shape in REPORTS) == reports]
+    """The block nearest to an unknown phrase: a reporter if `reports`, and otherwise a command."""
+    wordings = [
+        w for candidates in vocabulary().blocks.values() for w in candidates if (w.block.shape in REPORTS) == reports
+    ]
     defined = [code for codes in scope.definitions.values() for code in codes]
     wordings += [_custom_wording(code) for code in defined if not reports or code in scope.reporting]
     wordings = [wording for wording in wordings if any(wording.key)]
@@ -50,8 +52,8 @@ def likeliest_block(phrase: Phrase, text: str, scope: Scope, reports: bool) -> G
     for wording in sorted(wordings, key=lambda wording: -len("".join(wording.key))):
         if loose := _unbracketed(wording, typed):
             slots = (wording.block.slots[name] for name in wording.slots)
-            mended = [_mended(slot, words, scope) for slot, words in zip(slots, loose, strict=True)]
-            return Guess(wording.fill(mended), wording.block.opcode)
+            corrected = [_corrected(slot, words, scope) for slot, words in zip(slots, loose, strict=True)]
+            return Guess(wording.fill(corrected), wording.block.opcode)
 
     if not any(phrase.key):
         return None
@@ -88,7 +90,7 @@ def _unbracketed(wording: Wording, typed: str) -> list[str] | None:
     return [typed[slice(*found.span(index + 1))] for index in range(len(wording.slots))]
 
 
-def _mended(slot: Slot, words: str, scope: Scope) -> str:
+def _corrected(slot: Slot, words: str, scope: Scope) -> str:
     if words[0] in "([<" and words[-1] in ")]>":
         return words
     if slot.kind is Kind.TEXT and (scope.reporter(words) or re.search(r"^[0-9.]+$|[-+*/] ", words)):

@@ -1,4 +1,4 @@
-"""Reads each line of a file by itself, without the project's names, so that an editor can keep what did not change."""
+"""Parses each line by itself, without the project's names, so that an editor can cache the unchanged ones."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -13,8 +13,8 @@ from blockvm.interpreter.blocks.language import CHANGE_ITEM
 from blockvm.tools.language.brackets import parse_brackets, span
 from blockvm.tools.language.characters import MENU_ARROW, plain, read_comment, unescape
 from blockvm.tools.language.formulas import formula_of, joined, listed, negative, phrase_of
-from blockvm.tools.language.masking import QUOTES, Forms, masked, pieces_in_quotes
-from blockvm.tools.language.nodes import Group, Node, Operation, Part, Phrase, Piece, Problem, Text, Word
+from blockvm.tools.language.masking import QUOTES, LexOptions, masked, string_segments
+from blockvm.tools.language.nodes import Group, Node, Operation, Part, Phrase, Problem, Span, Text, Word
 from blockvm.tools.language.wording import vocabulary
 from blockvm.translation import Title, titled, tr
 
@@ -27,23 +27,23 @@ _PARTNERS = dict(zip("([<{【［)]>】］", ")]>}】］([<【［", strict=True))
 
 class Source(NamedTuple):
     file: str
-    """The name that messages give it."""
+    """Its name in diagnostics."""
     text: str
     is_standard: bool = False
     """It is a file of the standard library."""
 
 
 class Assignment(NamedTuple):
-    """`name = formula` or one of its kin, as the block that it is short for."""
+    """`name = formula` and the like, with the opcode of the block that it is short for."""
 
     opcode: str
     variable: Part
     name: str | None
     value: Node
     phrase: Phrase | None = None
-    """The value as one block, unless the sign makes a formula of it."""
+    """The right side as one phrase, which may be a call. None after `-=`, `*=` or `/=`."""
     operator: str | None = None
-    """The opcode with which it changes an item of a list."""
+    """For `xs[i] += 1` and the like, the opcode of the operator."""
 
 
 @dataclass(slots=True)
@@ -61,14 +61,14 @@ class Line:
     """A bracket or mark that is wrong. The line is still read as well as it can be."""
     parts: list[Part]
     marks: set[str]
-    """Those within its brackets too."""
+    """Every mark on the line, at any depth of brackets."""
     has_quotes: bool
-    """Outside its texts and its comment."""
-    understood: "Line | None" = field(default=None, init=False, repr=False, compare=False)
-    """Keeps what `with_brackets_understood` made of it."""
+    """Whether a quote stands outside its square brackets and its comment."""
+    bracketed: "Line | None" = field(default=None, init=False, repr=False, compare=False)
+    """Caches the result of `with_implicit_brackets`."""
 
 
-LineCache = dict[str | tuple[str, Forms], Line]
+LineCache = dict[str | tuple[str, LexOptions], Line]
 """The lines that have been read before, by their text."""
 
 
@@ -86,19 +86,19 @@ def parse_lines(text: str, cache: LineCache) -> list[Line]:
     return [cache.get(line) or cache.setdefault(line, parse_line(line)) for line in split_lines(text)]
 
 
-def parsed(text: str, forms: Forms, cache: LineCache) -> Line:
-    return cache.get((text, forms)) or cache.setdefault((text, forms), _LineReader(text, forms).read())
+def parsed(text: str, options: LexOptions, cache: LineCache) -> Line:
+    return cache.get((text, options)) or cache.setdefault((text, options), _LineReader(text, options).read())
 
 
 def parse_line(text: str) -> Line:
     if CONFLICT_MARKER.match(text):
         return replace(parse_line(""), text=text, problem=Problem(0, len(text), *unfinished_merge()))
-    return _LineReader(text, Forms()).read()
+    return _LineReader(text, LexOptions()).read()
 
 
 class _LineReader:
-    def __init__(self, text: str, forms: Forms) -> None:
-        self.text, self.forms, self.masked = text, forms, masked(text, forms)
+    def __init__(self, text: str, options: LexOptions) -> None:
+        self.text, self.options, self.masked = text, options, masked(text, options)
         self.problems: list[Problem] = []
         self.groups: dict[int, Group] = {}
         self.marks: set[str] = set()
@@ -154,18 +154,18 @@ class _LineReader:
             if part.start in self.masked.indexes and isinstance(part, Group) and parts:
                 start = parts.pop().start
                 items = Text(start, part.start, name := self.text[start : part.start], name)
-                part = _standing_for(Operation(start, part.end, "data_itemoflist", (part, items)), "[", part)
+                part = _as_group(Operation(start, part.end, "data_itemoflist", (part, items)), "[", part)
             parts.append(part)
         return parts
 
     def _quoted(self, start: int, end: int) -> Text | Group:
         pieces: list[Text | Group] = []
-        for kind, first, last in pieces_in_quotes(self.text, start, end):
+        for kind, first, last in string_segments(self.text, start, end):
             if kind == "text":
                 typed = re.sub(r"(\\.)|([{}｛｝])\2", r"\1\2", self.text[first:last])
                 pieces.append(Text(first, last, unescape(typed), None))
-            elif kind == "hole":
-                pieces.append(self._hole(first, last))
+            elif kind == "interpolation":
+                pieces.append(self._interpolation(first, last))
             else:
                 hint = tr('Put a "}}" after the formula. For the sign itself, write "{{{{".')
                 self.problems.append(replace(unclosed("{", first), hint=hint))
@@ -173,11 +173,11 @@ class _LineReader:
             return Text(start, end, "".join(piece.value for piece in pieces if isinstance(piece, Text)), None)
         # Even one formula alone is joined, which makes it text.
         texts = pieces if len(pieces) > 1 else [*pieces, Text(end - 1, end - 1, "", None)]
-        return _standing_for(joined(texts, Piece(start, end)), '"', pieces[0])
+        return _as_group(joined(texts, Span(start, end)), '"', pieces[0])
 
-    def _hole(self, start: int, end: int) -> Text | Group:
-        """The spaces keep its columns."""
-        line = _LineReader(f"{' ' * start}({self.text[start + 1 : end - 1]})", self.forms).read()
+    def _interpolation(self, start: int, end: int) -> Text | Group:
+        """Parses the formula in braces as a line of its own, padded so that its offsets stay right."""
+        line = _LineReader(f"{' ' * start}({self.text[start + 1 : end - 1]})", self.options).read()
         self.problems += [line.problem] if line.problem else []
         match line.parts:
             case [Group() as group] if not group.empty:
@@ -288,7 +288,7 @@ def unclosed(bracket: str, start: int) -> Problem:
     )
 
 
-def _standing_for(operation: Operation, bracket: str, inner: Text | Group) -> Group:
+def _as_group(operation: Operation, bracket: str, inner: Text | Group) -> Group:
     phrase = Phrase(operation.start, operation.end, ("", ""), (inner,), ("", ""), None, bare=True)
     return Group(operation.start, operation.end, bracket, phrase, operation)
 

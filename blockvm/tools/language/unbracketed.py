@@ -10,17 +10,17 @@ from blockvm.tools.language.wording import Template, vocabulary
 
 
 def has_unbracketed_slots(line: Line) -> bool:
-    """Going by its first word."""
+    """It looks only at the first word."""
     first = line.parts[0] if line.kind == "block" and line.parts else None
     return isinstance(first, Word) and first.plain.lower() in vocabulary().templates
 
 
-def with_brackets_understood(line: Line) -> Line:
-    line.understood = line.understood or _understood(line)
-    return line.understood
+def with_implicit_brackets(line: Line) -> Line:
+    line.bracketed = line.bracketed or _bracketed(line)
+    return line.bracketed
 
 
-def _understood(line: Line) -> Line:
+def _bracketed(line: Line) -> Line:
     parts = list(line.parts)
     while len(parts) > 1 and isinstance(parts[-1], Word) and parts[-1].plain == ":":
         parts.pop()

@@ -29,7 +29,7 @@ C_BLOCKS = set(filter(mouths_of, BLOCKS))
 
 
 class Precedence(IntEnum):
-    """How tightly an operator holds its operands."""
+    """How tightly an operator binds."""
 
     OR = 1
     AND = 2
@@ -66,7 +66,7 @@ class Template(NamedTuple):
 
     kind: str
     labels: list[tuple[str, ...]]
-    """Split into their words."""
+    """The labels round the slots, each split into words."""
     slots: tuple[str, ...]
 
 
@@ -81,7 +81,7 @@ class Wording:
     slots: tuple[str, ...]
     """The names of the slots, in the order in which they are written."""
     preset: dict[str, str] = field(default_factory=dict)
-    """The fields that the words themselves settle, as in `go to front`."""
+    """The fields that the words imply, as in `go to front`."""
 
     @cached_property
     def key(self) -> tuple[str, ...]:
@@ -108,7 +108,7 @@ class Language:
     cues: dict[str, list[str]]
     marks: dict[str, list[str]]
     examples: dict[str, str]
-    """What an example of a block has in its slots, where that is not the English."""
+    """Translations of the sample values in the blocks' slots."""
 
     def keyword(self, name: str, slot: str = "") -> str:
         return _SLOT.sub(lambda _: slot, self.keywords[name][0])
@@ -142,7 +142,7 @@ class Vocabulary:
             opcode = wording.block.opcode
             if position := wording.operator_position:
                 self.operators["".join(wording.key)] = Operator(opcode, PRECEDENCE[opcode], position)
-            elif all(rival.block is not wording.block for rival in self.blocks.setdefault(wording.key, [])):
+            elif all(candidate.block is not wording.block for candidate in self.blocks.setdefault(wording.key, [])):
                 self.blocks[wording.key].append(wording)
 
         self.returns = {wording.key[0] for language in languages for wording in language.blocks[RETURN]}
@@ -158,7 +158,7 @@ class Vocabulary:
             word for word, each in self.operators.items() if each.position == "infix" and word.isalpha()
         ]
         self.templates: dict[str, list[Template]] = {}
-        """By their first words. The longest come first."""
+        """The templates by their first word, longest first."""
         for language in languages:
             for kind, labels, slots in _unbracketed(language):
                 template = Template(kind, [tuple(label.lower().split()) for label in labels], slots)
@@ -178,7 +178,7 @@ class Vocabulary:
         return {label.rpartition(" ")[2] for words in (*self.blocks, *self.keywords) for label in words[:-1]}
 
     def after_cue(self, cue: str, text: str) -> str | None:
-        """The rest of a text, if it starts with one of the words of a cue."""
+        """The rest of the text, if it starts with a word that the wording files list under this cue."""
         words = "|".join(re.escape(word) for language in self.languages.values() for word in language.cues[cue])
         found = re.match(f"(?:{words})(?:(?<![a-z])|(?![a-z]))", text, re.IGNORECASE)
         return text[found.end() :] if found else None
@@ -187,16 +187,20 @@ class Vocabulary:
         self, words: tuple[str, ...], choices: Sequence[str | None], category: str | None, reports: bool = True
     ) -> Wording | None:
         """The block with these words. Where several have them, what is in the menus (None for no menu) decides."""
-        rivals = self.blocks.get(words, [])
+        candidates = self.blocks.get(words, [])
         if category:
-            rivals = [wording for wording in rivals if wording.block.category == category]
-        if len(rivals) > 1:
-            rivals = [wording for wording in rivals if (wording.block.shape in REPORTS) == reports] or rivals
-        if len(rivals) < 2:
-            return rivals[0] if rivals else None
-        return min(rivals, key=lambda wording: sum(map(self._misfit, [wording] * len(choices), wording.slots, choices)))
+            candidates = [wording for wording in candidates if wording.block.category == category]
+        if len(candidates) > 1:
+            candidates = [
+                wording for wording in candidates if (wording.block.shape in REPORTS) == reports
+            ] or candidates
+        if len(candidates) < 2:
+            return candidates[0] if candidates else None
+        return min(
+            candidates, key=lambda wording: sum(map(self._mismatch, [wording] * len(choices), wording.slots, choices))
+        )
 
-    def _misfit(self, wording: Wording, name: str, choice: str | None) -> int:
+    def _mismatch(self, wording: Wording, name: str, choice: str | None) -> int:
         slot = wording.block.slots[name]
         if slot.menu is None:
             return 0 if choice is None else 2
@@ -243,7 +247,7 @@ def _wording(block: BlockType, language: str, spelling: str | dict[str, str]) ->
 
 
 def _functions(language: str, menus: Translations) -> list[Wording]:
-    """`cos(angle)` and its kin, one for each option of Scratch's block."""
+    """Calls such as `cos(angle)`, one for each option of Scratch's block."""
     return [
         Wording(BLOCKS["operator_mathop"], language, (name, ""), ("NUM",), {"OPERATOR": option})
         for option in FUNCTIONS.options

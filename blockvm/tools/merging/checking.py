@@ -6,7 +6,7 @@ from blockvm.diagnostics import Diagnostic, ProjectError
 from blockvm.model import Project, Target
 from blockvm.tools.formats.folder.loader import TextProject
 from blockvm.tools.formats.sb3.stock import stock_script
-from blockvm.tools.language.doubts import reporter_called
+from blockvm.tools.language.lints import reporter_called
 from blockvm.tools.merging.data import KINDS, same_value, spelt_values
 from blockvm.tools.merging.declarations import Declarations
 from blockvm.tools.merging.outlines import Outline, outlines_of

@@ -14,7 +14,7 @@ from blockvm.tools.language.characters import key, plain, read_comment, spell_me
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.languages import wording_of
 from blockvm.tools.language.masking import QUOTES
-from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Piece, Text
+from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Span, Text
 from blockvm.tools.language.scope import NAME_FIELDS
 from blockvm.tools.language.signatures import booleans_of, interleave
 from blockvm.tools.language.spelling import Speller
@@ -253,10 +253,10 @@ class _Line:
             return slot.bracket + (inside if slot.marks else self._typed(slot.phrase)) + _CLOSERS[slot.bracket]
         return f"({inside.strip()})" if plain(self.text[slot.start]) == "(" else f"[{inside}]"
 
-    def _block(self, piece: Piece) -> Block | None:
+    def _block(self, piece: Span) -> Block | None:
         return self.blocks.get((piece.start, piece.end))
 
-    def _typed(self, piece: Piece) -> str:
+    def _typed(self, piece: Span) -> str:
         return self.text[piece.start : piece.end]
 
 

@@ -14,7 +14,7 @@ from blockvm.tools.editor.server.respelling import can_stand_bare, respelt
 from blockvm.tools.language.characters import plain, spell_menu, spell_name, spell_text
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.languages import language_of
-from blockvm.tools.language.nodes import Phrase, Piece, Text
+from blockvm.tools.language.nodes import Phrase, Span, Text
 from blockvm.tools.language.wording import vocabulary
 from blockvm.translation import Message, tr
 
@@ -81,7 +81,7 @@ class _Fixer:
                 yield self._replacing(self._document.place(self._entry, text), f"({spell_name(name)})")
         elif code == "leading-zero":
             at = self._entry.line.text.find(name, self._start - 1)
-            yield self._replacing(self._document.place(self._entry, Piece(at, at + len(name))), spell_text(name))
+            yield self._replacing(self._document.place(self._entry, Span(at, at + len(name))), spell_text(name))
         elif code == "unclosed-bracket":
             yield from self._closings(value_in(hint, "bracket") or "}")
         elif code in ("stray-bracket", "stray-end"):

@@ -17,7 +17,7 @@ from blockvm.tools.editor.server.pieces import Pieces, unwrapped
 from blockvm.tools.language.calls import call_of
 from blockvm.tools.language.characters import key, plain
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.nodes import Group, Phrase, Piece, Text
+from blockvm.tools.language.nodes import Group, Phrase, Span, Text
 from blockvm.tools.language.scope import NAME_FIELDS
 from blockvm.tools.language.syntax import DECLARATIONS
 from blockvm.tools.language.wording import vocabulary
@@ -239,7 +239,7 @@ class _Finder:
         self,
         symbol: Symbol,
         role: str,
-        node: Piece,
+        node: Span,
         block: Block | None = None,
         slot: str = "",
         menu: Menu | None = None,
@@ -248,6 +248,6 @@ class _Finder:
         places = {0: self._place(self._pieces.inside(node))}
         self.found.append(ScriptMention(symbol, role, places, self._document, self._pieces, node, block, slot, menu))
 
-    def _place(self, piece: Piece) -> Place:
+    def _place(self, piece: Span) -> Place:
         place = self._document.place(self._pieces.entry, piece)
         return place if place.file == self._file else place._replace(file=self._file)

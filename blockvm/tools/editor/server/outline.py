@@ -10,7 +10,7 @@ from blockvm.diagnostics import Place
 from blockvm.interpreter.blocks.language import LOCAL
 from blockvm.tools.language.characters import plain
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.nodes import Piece
+from blockvm.tools.language.nodes import Span
 from blockvm.tools.language.syntax import DECLARATIONS
 from blockvm.tools.language.wording import vocabulary
 
@@ -39,7 +39,7 @@ def outline(document: Document) -> list[Part]:
         elif line.kind == "use":
             parts.append(_part(document, entry, line.body, SymbolKind.Module))
         elif line.kind == "define" and (word := vocabulary().definition.match(plain(line.text), line.body.start)):
-            name = Piece(word.end(), line.body.end) if word.end() < line.body.end else line.body
+            name = Span(word.end(), line.body.end) if word.end() < line.body.end else line.body
             parts.append(_part(document, entry, name, SymbolKind.Function))
         elif line.kind == "loose" or (id(entry.block) in hats and not _is_loose(parts)):
             parts.append(
@@ -57,7 +57,7 @@ def _is_loose(parts: list[Part]) -> bool:
     return bool(parts) and parts[-1].last.line.kind == "loose"
 
 
-def _part(document: Document, entry: Entry, name: Piece, kind: SymbolKind) -> Part:
+def _part(document: Document, entry: Entry, name: Span, kind: SymbolKind) -> Part:
     words = " ".join(entry.line.text[name.start : name.end].split())
     place = document.place(entry, name)
     return Part(words or "…", kind, place._replace(width=min(place.width, len(place.text) - place.column + 1)), entry)

@@ -8,7 +8,7 @@ from blockvm.model import Block
 from blockvm.tools.language.characters import unescape
 from blockvm.tools.language.document import Entry
 from blockvm.tools.language.languages import wording_of
-from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Piece, Text
+from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Span, Text
 
 _Span = tuple[int, int]
 _ARROW = re.compile(r"\s*[vV▼▾]\s*\Z")
@@ -102,16 +102,16 @@ class Pieces:
             return {"LIST": items.phrase if isinstance(items, Group) else items}
         return {label.rstrip(":： "): slot for label, slot in zip(phrase.labels[1:], phrase.slots[1:], strict=False)}
 
-    def labels(self, phrase: Phrase) -> Iterator[Piece]:
+    def labels(self, phrase: Phrase) -> Iterator[Span]:
         """Its words before, between and after its slots. Some are empty."""
         starts = (phrase.start, *(slot.end for slot in phrase.slots))
         ends = (*(slot.start for slot in phrase.slots), phrase.end)
         return map(self.trimmed, starts, ends)
 
-    def trimmed(self, start: int, end: int) -> Piece:
+    def trimmed(self, start: int, end: int) -> Span:
         words = self.text[start:end]
         start += len(words) - len(words.lstrip())
-        return Piece(start, start + len(words.strip()))
+        return Span(start, start + len(words.strip()))
 
     def is_bare(self, text: Text) -> bool:
         """As the name is in `local i` and `xs[i]`."""
@@ -121,14 +121,14 @@ class Pieces:
         inside = self.text[text.start + 1 : text.end - 1]
         return text.choice is not None and not self.is_bare(text) and unescape(inside.strip()) != text.choice
 
-    def inside(self, node: Text | Group | Phrase) -> Piece:
+    def inside(self, node: Text | Group | Phrase) -> Span:
         """A name without its brackets and its arrow."""
         if isinstance(node, Group):
             return node.phrase
         if isinstance(node, Phrase) or self.is_bare(node):
             return node
         inside = self.text[node.start + 1 : node.end - 1]
-        return Piece(node.start + 1, node.start + 1 + len(_ARROW.sub("", inside) if self.has_arrow(node) else inside))
+        return Span(node.start + 1, node.start + 1 + len(_ARROW.sub("", inside) if self.has_arrow(node) else inside))
 
 
 def unwrapped(slot: Text | Group) -> Text | Group:

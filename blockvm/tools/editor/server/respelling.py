@@ -9,7 +9,7 @@ from blockvm.tools.editor.server.edits import Edit
 from blockvm.tools.editor.server.mentions import ScriptMention
 from blockvm.tools.language.characters import TYPED_VALUE, plain, spell_menu, spell_name, spell_text, spell_words
 from blockvm.tools.language.languages import language_of
-from blockvm.tools.language.nodes import Group, Phrase, Piece, Text
+from blockvm.tools.language.nodes import Group, Phrase, Span, Text
 from blockvm.tools.language.wording import vocabulary
 
 _PLAIN_WORDS = re.compile(r"\w+(?:[ .-]\w+)*")
@@ -36,12 +36,12 @@ def respelt(mention: ScriptMention, name: str, label: int, cautious: bool) -> It
         yield Edit(mention.document.place(mention.pieces.entry, piece), text)
 
 
-def _around_words(mention: ScriptMention, name: str, label: int, cautious: bool) -> Iterator[tuple[Piece, str]]:
+def _around_words(mention: ScriptMention, name: str, label: int, cautious: bool) -> Iterator[tuple[Span, str]]:
     pieces, phrase, line = mention.pieces, mention.node, mention.pieces.entry.line
     is_statement = phrase is line.body.phrase
     group = line.body if is_statement else next((g for g in pieces.groups.values() if g.phrase is phrase), None)
     if cautious and group is None:
-        yield from ((Piece(phrase.start, phrase.start), "("), (Piece(phrase.end, phrase.end), ")"))
+        yield from ((Span(phrase.start, phrase.start), "("), (Span(phrase.end, phrase.end), ")"))
     match group and group.marks.get("code"):
         case [Text() as code]:
             parts = PARAMETER.split(code.value)
@@ -49,7 +49,7 @@ def _around_words(mention: ScriptMention, name: str, label: int, cautious: bool)
             yield code, spell_text("".join(f"%{part}" if at % 2 else part for at, part in enumerate(parts)))
 
 
-def _name(mention: ScriptMention, name: str, cautious: bool) -> Iterator[tuple[Piece, str]]:
+def _name(mention: ScriptMention, name: str, cautious: bool) -> Iterator[tuple[Span, str]]:
     pieces, node = mention.pieces, mention.node
     is_bare, spelt = can_stand_bare(name) and not cautious, spell_name(name)
     if isinstance(node, Phrase):
@@ -95,17 +95,17 @@ def _in_slot(mention: ScriptMention, name: str, cautious: bool) -> str:
     return f"{opener}{shown} v{closer}" if keeps_brackets else spell_menu(shown)
 
 
-def _item_in_words(mention: ScriptMention, item: Group, name: str) -> Iterator[tuple[Piece, str]]:
+def _item_in_words(mention: ScriptMention, item: Group, name: str) -> Iterator[tuple[Span, str]]:
     """`xs[i]` becomes `item (i) of [my list v]`, since only a bare name can have an index."""
     assert mention.block
     line, cut = mention.pieces.entry.line, "\0"
     wording = vocabulary().languages[language_of(mention.document)].blocks[mention.block.opcode][0]
     filled = wording.fill([spell_menu(name) if slot == "LIST" else f"({cut})" for slot in wording.slots])
     before, between, *after = filled.split(cut)
-    opening, closing = Piece(item.start, mention.node.end + 1), Piece(item.end - 1, item.end)
+    opening, closing = Span(item.start, mention.node.end + 1), Span(item.end - 1, item.end)
     if after and line.assignment:
         closing.end = line.parts[2].start
-        yield Piece(line.body.end, line.body.end), after[0]
+        yield Span(line.body.end, line.body.end), after[0]
     elif all(group.formula is not item for group in mention.pieces.groups.values()):
         before, between = f"({before}", f"{between})"
     yield from ((opening, before), (closing, between))

@@ -1,4 +1,4 @@
-"""Lines that can be read, but most likely do not mean what they say. They show only once all scripts are read."""
+"""Finds valid lines that are probably mistakes. It runs last, and only on a project with no errors."""
 
 from collections.abc import Iterator
 
@@ -7,8 +7,8 @@ from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.model import Block
 from blockvm.tools.language.characters import UNSIGNED_NUMBER, key, plain, spell_menu
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.names import Setting
-from blockvm.tools.language.nodes import Piece, Problem
+from blockvm.tools.language.names import Write
+from blockvm.tools.language.nodes import Problem, Span
 from blockvm.tools.language.suggestions import example
 from blockvm.tools.language.wording import Wording, vocabulary
 from blockvm.translation import Title, paragraphs, titled, tr
@@ -21,18 +21,18 @@ _SETTERS = {
     "sound_volume": ("sound_setvolumeto", "sound_changevolumeby"),
     "music_getTempo": ("music_setTempo", "music_changeTempo"),
 }
-"""The reporters that a block can set, and that another can change."""
+"""For each reporter, the blocks that set and change its value."""
 _SHORTEST_MISSPELT = 4
 
 
-def raise_doubts(documents: list[Document], undeclared: dict[str, list[Setting]]) -> None:
+def lint(documents: list[Document], undeclared: dict[str, list[Write]]) -> None:
     """`undeclared` has the lines that set each variable which nothing declares."""
-    spellings = _Spellings(documents, undeclared)
-    for name, settings in undeclared.items():
+    typos = _TypoIndex(documents, undeclared)
+    for name, writes in undeclared.items():
         if reporter := reporter_called(name):
-            _check_hidden_reporter(name, reporter, settings, documents)
-        elif meant := spellings.meant_by(name, settings):
-            document, entry, piece = settings[0]
+            _check_hidden_reporter(name, reporter, writes, documents)
+        elif meant := typos.meant_by(name, writes):
+            document, entry, span = writes[0]
             hint = tr(
                 'Did you mean "{meant}"? If you want both, declare this one: "shared variable {menu}".',
                 meant=meant,
@@ -41,7 +41,7 @@ def raise_doubts(documents: list[Document], undeclared: dict[str, list[Setting]]
             document.warn(
                 entry,
                 _problem(
-                    piece,
+                    span,
                     titled(
                         "similar-variable",
                         '"{name}" makes a new variable, spelt almost like "{meant}"',
@@ -59,8 +59,8 @@ def raise_doubts(documents: list[Document], undeclared: dict[str, list[Setting]]
                 _check_division(document, entry)
 
 
-def _problem(piece: Piece, title: Title, hint: str) -> Problem:
-    return Problem(piece.start, piece.end, title, hint)
+def _problem(span: Span, title: Title, hint: str) -> Problem:
+    return Problem(span.start, span.end, title, hint)
 
 
 def reporter_called(name: str) -> Wording | None:
@@ -68,16 +68,16 @@ def reporter_called(name: str) -> Wording | None:
     return wording if wording and wording.block.shape in REPORTS else None
 
 
-def _check_hidden_reporter(name: str, reporter: Wording, settings: list[Setting], documents: list[Document]) -> None:
+def _check_hidden_reporter(name: str, reporter: Wording, writes: list[Write], documents: list[Document]) -> None:
     """A sprite that sets a variable and reads it means the variable. Anywhere else the name could be either."""
-    setters = {id(setting.document.scope.target) for setting in settings}
+    setters = {id(write.document.scope.target) for write in writes}
     reads = [(id(each.scope.target), block) for each in documents for block in _reads(each, name)]
     elsewhere = next((block.place for owner, block in reads if owner not in setters and not _is_marked(block)), None)
     blocks = _SETTERS.get(reporter.block.opcode)
-    is_ordinary = bool(reads) and not all(_builds_on_itself(each, name) for each in settings) and name.isidentifier()
+    is_ordinary = bool(reads) and not all(_reads_old_value(each, name) for each in writes) and name.isidentifier()
     if not elsewhere and (is_ordinary or not blocks):
         return
-    document, entry, piece = settings[0]
+    document, entry, span = writes[0]
     if blocks:
         is_change = entry.block is not None and entry.block.opcode == "data_changevariableby"
         instead = example(vocabulary().languages[reporter.language].blocks[blocks[is_change]][0])
@@ -91,7 +91,7 @@ def _check_hidden_reporter(name: str, reporter: Wording, settings: list[Setting]
         '"{name}" is one of Scratch\'s blocks, and this would make a variable of that name',
         name=name,
     )
-    document.report(entry, _problem(piece, title, paragraphs(first, second, also)))
+    document.report(entry, _problem(span, title, paragraphs(first, second, also)))
 
 
 def _reads(document: Document, name: str) -> Iterator[Block]:
@@ -105,44 +105,44 @@ def _is_read_of(block: Block, name: str) -> bool:
 
 
 def _is_marked(block: Block) -> bool:
-    """Whether its words say that it is a variable."""
+    """Whether the text is explicit that it is a variable, as `(size :: variables)` is."""
     place = block.place
     typed = plain(place.text[place.column - 1 :][: place.width]) if place else ""
     return block.opcode != "data_variable" or "::" in typed
 
 
-def _builds_on_itself(setting: Setting, name: str) -> bool:
-    block = setting.entry.block
+def _reads_old_value(write: Write, name: str) -> bool:
+    block = write.entry.block
     is_change = block is not None and block.opcode == "data_changevariableby"
     return is_change or (block is not None and any(_is_read_of(inner, name) for inner in block.walk()))
 
 
-class _Spellings:
-    """The project's variables, by what is left of each name when any one letter is taken out."""
+class _TypoIndex:
+    """The project's variables, indexed by each one-letter deletion, so that near names are found in linear time."""
 
-    def __init__(self, documents: list[Document], undeclared: dict[str, list[Setting]]) -> None:
+    def __init__(self, documents: list[Document], undeclared: dict[str, list[Write]]) -> None:
         self._undeclared = undeclared
         self._names: dict[str, dict[str, None]] = {}
         owners = {id(owner): owner for each in documents for owner in (each.scope.target, each.scope.stage)}
         for name in {name: None for owner in owners.values() for name in owner.variables} if undeclared else ():
-            for rest in _shortenings(name):
+            for rest in _deletions(name):
                 self._names.setdefault(rest, {})[name] = None
 
-    def meant_by(self, name: str, settings: list[Setting]) -> str | None:
-        """A declared name that is one slip away, or any such name if this one is never given a value of its own."""
-        scope, is_unstarted = settings[0].document.scope, all(_builds_on_itself(each, name) for each in settings)
-        if scope.library or (len(name) < _SHORTEST_MISSPELT and (name.isascii() or not is_unstarted)):
+    def meant_by(self, name: str, writes: list[Write]) -> str | None:
+        """A declared name that is one typo away. If this one is never initialised, any name counts."""
+        scope, is_uninitialised = writes[0].document.scope, all(_reads_old_value(each, name) for each in writes)
+        if scope.library or (len(name) < _SHORTEST_MISSPELT and (name.isascii() or not is_uninitialised)):
             return None
-        for other in (other for rest in _shortenings(name) for other in self._names.get(rest, ())):
+        for other in (other for rest in _deletions(name) for other in self._names.get(rest, ())):
             if other == name or not scope.has("variable", other) or other in scope.library_names:
                 continue
-            is_started = not all(_builds_on_itself(each, other) for each in self._undeclared.get(other, ()))
-            if (other not in self._undeclared or (is_unstarted and is_started)) and _is_slip(name, other):
+            is_initialised = not all(_reads_old_value(each, other) for each in self._undeclared.get(other, ()))
+            if (other not in self._undeclared or (is_uninitialised and is_initialised)) and _is_typo(name, other):
                 return other
         return None
 
 
-def _shortenings(name: str) -> list[str]:
+def _deletions(name: str) -> list[str]:
     return (
         [name, *(name[:index] + name[index + 1 :] for index in range(len(name)))]
         if len(name) <= LONGEST_GUESSED
@@ -150,7 +150,7 @@ def _shortenings(name: str) -> list[str]:
     )
 
 
-def _is_slip(name: str, other: str) -> bool:
+def _is_typo(name: str, other: str) -> bool:
     """Names such as posX and posY, or key and keys, are alike on purpose."""
     start = _common_start(name, other)
     end = _common_start(name[start:][::-1], other[start:][::-1])

@@ -1,6 +1,6 @@
-"""Reads some lines again once the project's names are known.
+"""Parses some lines again once the project's names are known.
 
-Quotes, `xs[i]`, long lines and words such as `for` mean what they do only where no name or custom block is spelt so.
+Quotes, `xs[i]`, line continuation and keywords such as `for` apply only where no name or custom block is spelt so.
 """
 
 import re
@@ -12,21 +12,21 @@ from blockvm.tools.language.blocks import built_in, statement_wording
 from blockvm.tools.language.calls import call_of
 from blockvm.tools.language.characters import plain, unescape
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.masking import INDEXED, QUOTES, Forms
+from blockvm.tools.language.masking import INDEXED, QUOTES, LexOptions
 from blockvm.tools.language.signatures import labels_of
 from blockvm.tools.language.syntax import Line, LineCache, parse_line, parsed
-from blockvm.tools.language.unbracketed import has_unbracketed_slots, with_brackets_understood
+from blockvm.tools.language.unbracketed import has_unbracketed_slots, with_implicit_brackets
 from blockvm.tools.language.wording import vocabulary
 
 _NESTED_INDEX = re.compile(r"\w\[[^][]*\[")
 
 
-def reread(document: Document, cache: LineCache) -> None:
+def reparse(document: Document, cache: LineCache) -> None:
     """It can be called again when more names are known."""
-    _Rereader(document, cache).read()
+    _Reparser(document, cache).read()
 
 
-class _Rereader:
+class _Reparser:
     def __init__(self, document: Document, cache: LineCache) -> None:
         self._entries, self._scope, self._cache = document.entries, document.scope, cache
         scope = document.scope
@@ -35,7 +35,7 @@ class _Rereader:
         names = [*scope.names("variable"), *self._lists, *scope.parameter_owners, *labels]
         self._quoted_names = [] if scope.is_standard else list(filter(QUOTES.search, names))
         words = "|".join(word for word in vocabulary().before_operand if word.isalpha())
-        self._goes_on = re.compile(rf"(?:[-+*/,=<>≤≥≠]|(?<!\w)(?:{words}))\Z", re.IGNORECASE)
+        self._continuation = re.compile(rf"(?:[-+*/,=<>≤≥≠]|(?<!\w)(?:{words}))\Z", re.IGNORECASE)
 
     def read(self) -> None:
         for entry in self._entries:
@@ -43,11 +43,11 @@ class _Rereader:
         for entry in self._entries:
             if (line := entry.line).kind in ("blank", "define", "end", "continued"):
                 continue
-            line = self._with_forms(line)
-            is_loose = has_unbracketed_slots(line) and not self._is_call(entry.typed)
-            if self._goes_on.search(_code_of(line)[-8:]) and (is_loose or self._is_incomplete(line)):
+            line = self._relexed(line)
+            is_unbracketed = has_unbracketed_slots(line) and not self._is_call(entry.typed)
+            if self._continuation.search(_code_of(line)[-8:]) and (is_unbracketed or self._is_incomplete(line)):
                 line = self._joined(entry, line)
-            entry.line = with_brackets_understood(line) if is_loose else line
+            entry.line = with_implicit_brackets(line) if is_unbracketed else line
 
     def _is_call(self, line: Line) -> bool:
         return "custom" in line.body.marks or bool(call_of(line.body.phrase, self._scope).codes)
@@ -59,50 +59,50 @@ class _Rereader:
         has_words = line.body.phrase.key[0][:1].isalpha()
         return line.kind == "block" and has_words and not self._is_call(line) and not built_in(line.body.phrase, None)
 
-    def _with_forms(self, line: Line) -> Line:
+    def _relexed(self, line: Line) -> Line:
         text = line.text
         quotes = line.has_quotes and "custom" not in line.marks and not self._has_quoted_name(text)
         lists = self._lists and {name for name in INDEXED.findall(text) if self._scope.full_name(name) in self._lists}
         if lists and self._is_call(line):
             lists -= {name for name in lists for label in line.body.phrase.labels if label.endswith(name)}
-        return parsed(text, Forms(quotes, frozenset(lists)), self._cache) if quotes or lists else line
+        return parsed(text, LexOptions(quotes, frozenset(lists)), self._cache) if quotes or lists else line
 
     def _has_quoted_name(self, text: str) -> bool:
         return any(name in unescape(text) for name in self._quoted_names)
 
     def _joined(self, first: Entry, line: Line) -> Line:
-        """With the lines that it goes on in. Only the last keeps its comment in the text."""
+        """The line joined with its continuation lines, and their comments."""
         lines, rest = [line], list[Entry]()
         for index in range(first.number, min(first.number + limits.CONTINUED_LINES, len(self._entries))):
             entry = self._entries[index]
-            if not (self._is_unfinished(lines, entry.typed) and self._can_go_on(entry.typed, line)):
+            if not (self._is_unfinished(lines, entry.typed) and self._can_continue(entry.typed, line)):
                 break
-            lines.append(self._with_forms(entry.typed))
+            lines.append(self._relexed(entry.typed))
             rest.append(entry)
         if not rest:
             return line
         for entry in rest:
             entry.line = replace(parse_line(""), text=entry.typed.text, kind="continued")
         comments = [each.comment for each in lines if each.comment is not None]
-        return replace(self._whole(lines), comment="\n".join(comments) if comments else None)
+        return replace(self._parsed_together(lines), comment="\n".join(comments) if comments else None)
 
-    def _whole(self, lines: list[Line]) -> Line:
+    def _parsed_together(self, lines: list[Line]) -> Line:
         codes = [each.text[: each.comment_start].ljust(len(each.text)) for each in lines[:-1]]
-        return self._with_forms(parsed("\n".join([*codes, lines[-1].text]), Forms(), self._cache))
+        return self._relexed(parsed("\n".join([*codes, lines[-1].text]), LexOptions(), self._cache))
 
     def _is_unfinished(self, lines: list[Line], following: Line) -> bool:
         last = next(each for each in reversed(lines) if each.kind != "blank" or each is lines[0])
         if not (code := _code_of(last)).endswith(">"):
-            return bool(self._goes_on.search(code[-8:]))
-        # It mostly closes a bracket. One index within another looks broken until the lists are known.
+            return bool(self._continuation.search(code[-8:]))
+        # A final ">" usually closes a bracket. Nested indexes look unbalanced until the lists are known.
         if _NESTED_INDEX.search(code):
             return False
         if len(lines) > 1:
-            return code.endswith(" >") or self._whole(lines).problem is not None
+            return code.endswith(" >") or self._parsed_together(lines).problem is not None
         return last.problem is not None or (code.endswith(" >") and following.problem is not None)
 
-    def _can_go_on(self, line: Line, first: Line) -> bool:
-        """A line that is plainly a block of its own does not, so that a formula which breaks off is an error."""
+    def _can_continue(self, line: Line, first: Line) -> bool:
+        """A line that is clearly a statement cannot, so that an unfinished formula above it is an error."""
         if line.kind == "assignment":
             return line.indent > first.indent or first.problem is not None
         if line.kind != "block" or has_unbracketed_slots(line):
