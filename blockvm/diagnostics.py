@@ -13,7 +13,7 @@ from blockvm.translation import Title, comma_list, quoting, titled, tr, tr_noop
 
 _EXCERPT_LENGTH = 100
 _MESSAGE_LENGTH = 1000
-LONGEST_GUESSED = 200
+MAX_FUZZY_LENGTH = 200
 """The longest text for which a correction is suggested. Fuzzy matching takes more than linear time."""
 # Control characters, lone surrogates, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -48,7 +48,7 @@ def harmless_lines(text: str) -> str:
 def closest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The name that is most like what was typed, whatever its case, if any is close enough."""
     by_case = {name.casefold(): name for name in names}
-    close = get_close_matches(typed.casefold()[:LONGEST_GUESSED], by_case, n=1, cutoff=cutoff)
+    close = get_close_matches(typed.casefold()[:MAX_FUZZY_LENGTH], by_case, n=1, cutoff=cutoff)
     return by_case[close[0]] if close else None
 
 

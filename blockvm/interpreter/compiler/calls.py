@@ -19,7 +19,7 @@ class CallGraph:
         self._callees: dict[ir.Procedure, list[ir.Procedure]] = {}
         self._reach: dict[ir.Procedure, dict[ir.Procedure, None]] = {}
         self._cycles: dict[ir.Procedure, frozenset[ir.Procedure]] = {}
-        self._brief: dict[ir.Procedure, bool] = {}
+        self._never_yields: dict[ir.Procedure, bool] = {}
         self._waits: dict[ir.Procedure, bool] = {}
         self._pausing: dict[ir.Statement, Pausing] = {}
 
@@ -51,18 +51,18 @@ class CallGraph:
             outside = [each for member in members for each in self.callees(member) if each not in cycle]
             waits = any(map(_waits, statements)) or any(self._waits[each] for each in outside)
             loops = any(isinstance(each, ir.Loop) for each in statements)
-            is_brief = not (cycle or waits or loops) and all(self._brief[each] for each in outside)
+            never_yields = not (cycle or waits or loops) and all(self._never_yields[each] for each in outside)
             self._waits |= dict.fromkeys(members, waits)
-            self._brief |= dict.fromkeys(members, is_brief)
+            self._never_yields |= dict.fromkeys(members, never_yields)
             self._cycles |= dict.fromkeys(members, cycle)
 
     def is_recursive(self, procedure: ir.Procedure) -> bool:
         return bool(self.cycle(procedure))
 
-    def is_brief(self, procedure: ir.Procedure) -> bool:
+    def never_yields(self, procedure: ir.Procedure) -> bool:
         """It cannot loop, wait or recurse, so it runs the same with screen refresh and without."""
         self.cycle(procedure)
-        return self._brief[procedure]
+        return self._never_yields[procedure]
 
     def never_pauses(self, statement: ir.Statement) -> bool:
         return self.pausing(statement) is Pausing.NEVER
@@ -77,7 +77,7 @@ class CallGraph:
     def _own_pausing(self, statement: ir.Statement) -> Pausing:
         if not isinstance(statement, ir.Call):
             return Pausing.USUALLY if isinstance(statement, ir.Loop) or _waits(statement) else Pausing.NEVER
-        if self.is_brief(callee := statement.procedure):
+        if self.never_yields(callee := statement.procedure):
             return Pausing.NEVER
         return Pausing.IF_TOO_LONG if callee.no_refresh and not self._waits[callee] else Pausing.USUALLY
 
@@ -93,7 +93,7 @@ class CallGraph:
                     pending.append(last.procedure.body)
         return False
 
-    def sleeping_places(self, procedure: ir.Procedure) -> list[int]:
+    def sleep_points(self, procedure: ir.Procedure) -> list[int]:
         """The indexes of the top-level statements that can run straight after a sleep."""
         body = procedure.body
         return [count for count in range(1, len(body)) if self.may_end_asleep(body[count - 1 : count])]

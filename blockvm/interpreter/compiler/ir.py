@@ -107,7 +107,7 @@ class Parameter:
 
 
 @dataclass(eq=False, slots=True)
-class Known:
+class Resolved:
     """An object of the running project, such as a sprite, that `shortcuts.py` looked up at compile time."""
 
     thing: object
@@ -134,7 +134,7 @@ class Result:
         return self.call.procedure.result.type
 
 
-Expression = Constant | Variable | List | Parameter | Known | Apply | Result
+Expression = Constant | Variable | List | Parameter | Resolved | Apply | Result
 RETURNED = Variable("returned", shared=True, type=Type.ANY)
 """The `result` of every procedure that is never used as a reporter."""
 

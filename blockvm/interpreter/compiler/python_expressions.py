@@ -89,7 +89,7 @@ class Expressions:
                 return templates.name(self.parameters[expression], self.line)
             case ir.List():
                 return templates.name(self.storage(expression), self.line)
-            case ir.Known():
+            case ir.Resolved():
                 return templates.name(self.names.name_of(expression.thing), self.line)
         if self._depth == MAX_DEPTH:
             return self._outlined(expression)

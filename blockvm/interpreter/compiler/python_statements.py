@@ -213,7 +213,7 @@ class GeneratorFunction(Statements):
     def without_refresh(self) -> list[ast.stmt]:
         """In Scratch, a block that sleeps at the top level of such a procedure gives the rest of it screen refresh."""
         written, start, body = [], 0, self.procedure.body
-        for end in [*self.names.calls.sleeping_places(self.procedure), len(body)]:
+        for end in [*self.names.calls.sleep_points(self.procedure), len(body)]:
             region = self.names.plain_name(self.procedure.part(body[start:end]))
             outcome = self.build("(yield from no_refresh.run(a, b))", a=region, b=self.own_arguments())
             written += self.finish_part(outcome, last=True)
@@ -306,10 +306,10 @@ class GeneratorFunction(Statements):
 
     def call_procedure(self, call: ir.Call) -> ast.expr:
         calls, callee = self.names.calls, call.procedure
-        if calls.is_brief(callee):
+        if calls.never_yields(callee):
             return super().call_procedure(call)
         arguments = self.arguments_of(call)
-        if callee.no_refresh and not calls.sleeping_places(callee):
+        if callee.no_refresh and not calls.sleep_points(callee):
             return self.build("(yield from no_refresh.run(a, b))", a=self.names.plain_name(callee), b=arguments)
         name = self.names.generator_name(callee)
         if not calls.is_recursive(callee):

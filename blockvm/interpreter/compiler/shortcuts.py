@@ -31,22 +31,22 @@ def specialised(application: ir.Apply, runtime: Runtime, caller: ir.Target) -> i
             return ir.apply(looks.costume_position)
         case looks.set_effect | looks.change_effect, [ir.Constant(str(name)), amount] if name.lower() in EFFECTS:
             numbered = looks.set_numbered_effect if function is looks.set_effect else looks.change_numbered_effect
-            return ir.apply(numbered, ir.Known(EFFECTS.index(name.lower())), amount)
+            return ir.apply(numbered, ir.Resolved(EFFECTS.index(name.lower())), amount)
         case sensing.touching, [ir.Constant("_mouse_")]:
             return ir.apply(sensing.touching_mouse)
         case sensing.touching, [ir.Constant(name)] if to_text(name) in runtime.sprites:
-            return ir.apply(sensing.touching_family, ir.Known(runtime.sprites[to_text(name)]))
+            return ir.apply(sensing.touching_family, ir.Resolved(runtime.sprites[to_text(name)]))
         case sensing.key_pressed, [ir.Constant(key)] if key != "any":
-            return ir.apply(sensing.is_key_held, ir.Known(key_meant_by(key)), ir.Known(runtime.keyboard.held))
+            return ir.apply(sensing.is_key_held, ir.Resolved(key_meant_by(key)), ir.Resolved(runtime.keyboard.held))
         case _, [ir.Constant(name)] if function in POSITION_VARIANTS and name != "_random_":
             if position := runtime.position_called(to_text(name)):
-                return ir.apply(POSITION_VARIANTS[function], ir.Known(position))
+                return ir.apply(POSITION_VARIANTS[function], ir.Resolved(position))
         case sensing.property_of, [ir.Constant(str(name)), ir.Constant(str(owner))] if owner != "_stage_":
             other = runtime.sprites.get(owner)
             if other and name in sensing.PLAIN_PROPERTIES:
-                return ir.apply(sensing.PLAIN_PROPERTIES[name], ir.Known(other))
+                return ir.apply(sensing.PLAIN_PROPERTIES[name], ir.Resolved(other))
             # Machine code may be holding the variables of its own sprite in registers.
             variables = other.variables if other and other.family.name != caller.source.name else {}
             if name in variables and name not in sensing.SPRITE_PROPERTIES:
-                return ir.apply(sensing.value_of, ir.Known(variables[name]))
+                return ir.apply(sensing.value_of, ir.Resolved(variables[name]))
     return application

@@ -24,7 +24,7 @@ WEIGHTS: dict[object, int] = {
     **dict.fromkeys((data.insert_at, data.delete_of, motion.bounce_off_edge, sensing.touching_edge, pen.stamp), 40),
 }
 """The cost of the slowest blocks in Python, as a multiple of an ordinary block."""
-RECURSION_SIGHT = 6
+RECURSION_LOOKBACK = 6
 """Scratch yields before a call if it finds the same call among this many enclosing blocks."""
 MAX_ITERATIONS = 2.0**53
 
@@ -70,7 +70,7 @@ def countdown(times: float) -> range:
 
 def enclosed(context: tuple[object, ...], depth: int) -> tuple[object, ...]:
     """The blocks that enclose a call, innermost first: `depth` C blocks, and then its procedure's own context."""
-    return ((None,) * depth + context)[:RECURSION_SIGHT]
+    return ((None,) * depth + context)[:RECURSION_LOOKBACK]
 
 
 def recursion(outermost: Any) -> Steps:

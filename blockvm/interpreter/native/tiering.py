@@ -64,7 +64,7 @@ class Tiering:
         calls = self._linker.calls
         for target in self._linker.targets if self.backend else ():
             for block in target.procedures.values():
-                if block.no_refresh or calls.is_brief(block):
+                if block.no_refresh or calls.never_yields(block):
                     self._queue_baseline(block, lambda callee: True)
         self.finish()
 

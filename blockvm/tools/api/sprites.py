@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Union
 from blockvm import model
 from blockvm.interpreter.blocks import BLOCKS, control, looks, operators, sensing
 from blockvm.interpreter.compiler.ir import Behaviour
-from blockvm.interpreter.compiler.support import RECURSION_SIGHT
+from blockvm.interpreter.compiler.support import RECURSION_LOOKBACK
 from blockvm.interpreter.runtime import sprite as running
 from blockvm.interpreter.runtime.thread import IDLE
 from blockvm.interpreter.values import from_units, to_text
@@ -169,12 +169,12 @@ class Actor(Blocks, metaclass=classes.SpriteType):
         calls, around = self._director.call_depths, list[object]()
         assert frame
         calls[id(frame), frame.f_code] = depth, via
-        while frame and len(around) <= RECURSION_SIGHT and (call := calls.get((id(frame), frame.f_code))):
+        while frame and len(around) <= RECURSION_LOOKBACK and (call := calls.get((id(frame), frame.f_code))):
             around += [*[call[1]] * bool(call[1]), *[None] * call[0], frame.f_code]
             frame = frame.f_back
-        if via and via in around[1 : RECURSION_SIGHT + 1]:
+        if via and via in around[1 : RECURSION_LOOKBACK + 1]:
             self.refresh()
-        if inspect.unwrap(block).__code__ in around[:RECURSION_SIGHT]:
+        if inspect.unwrap(block).__code__ in around[:RECURSION_LOOKBACK]:
             self.refresh()
 
     def resume_screen_refresh(self) -> None:

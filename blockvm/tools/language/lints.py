@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from blockvm.diagnostics import LONGEST_GUESSED
+from blockvm.diagnostics import MAX_FUZZY_LENGTH
 from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.model import Block
 from blockvm.tools.language.characters import UNSIGNED_NUMBER, key, plain, spell_menu
@@ -145,7 +145,7 @@ class _TypoIndex:
 def _deletions(name: str) -> list[str]:
     return (
         [name, *(name[:index] + name[index + 1 :] for index in range(len(name)))]
-        if len(name) <= LONGEST_GUESSED
+        if len(name) <= MAX_FUZZY_LENGTH
         else []
     )
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from blockvm.diagnostics import LONGEST_GUESSED, closest
+from blockvm.diagnostics import MAX_FUZZY_LENGTH, closest
 from blockvm.interpreter.blocks.language import NEW_NAME
 from blockvm.interpreter.blocks.slots import CONDITION, Kind, Slot
 from blockvm.interpreter.blocks.table import REPORTS, BlockType, Shape
@@ -78,7 +78,7 @@ def _custom_wording(code: str) -> Wording:
 
 def _unbracketed(wording: Wording, typed: str) -> list[str] | None:
     """What stands in the slots, if the words are all there but brackets are not, as in `move 10 steps`."""
-    if len(typed) > LONGEST_GUESSED or len(wording.slots) > 3 or not all(wording.key[:-1]):
+    if len(typed) > MAX_FUZZY_LENGTH or len(wording.slots) > 3 or not all(wording.key[:-1]):
         return None
     if not key(typed).startswith(wording.key[0]):
         return None

@@ -77,7 +77,7 @@ class Expressions:
                 exact = self.parameters[expression]
             case ir.List():
                 exact = Pair(NAN, self.storage.list_of(expression))
-            case ir.Known():
+            case ir.Resolved():
                 exact = self.code.thing(expression.thing)
             case ir.Apply() if self._depth >= MAX_DEPTH:
                 exact = self._call_outlined(expression)
@@ -119,7 +119,7 @@ class Expressions:
             application.arguments, behaviour.casts, code.batch.parameters(function)[len(arguments) :], strict=True
         ):
             if types == ("i64",):
-                assert isinstance(argument, ir.Known)
+                assert isinstance(argument, ir.Resolved)
                 arguments.append(f"i64 {argument.thing}")
             elif cast is to_boolean:
                 arguments.append(f"i1 {self.truth(argument)}")
@@ -154,7 +154,7 @@ class Expressions:
         return [Pair(NAN, "%sprite")] * behaviour.takes_sprite + values
 
     def cast(self, expression: ir.Expression, cast: ir.Cast | None, may_escape: bool = True) -> Pair:
-        if cast is None or isinstance(expression, ir.Known):
+        if cast is None or isinstance(expression, ir.Resolved):
             return self.value(expression, may_escape)
         if cast is to_text:
             return Pair(NAN, self.text(expression, may_escape))

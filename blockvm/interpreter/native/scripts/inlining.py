@@ -20,7 +20,7 @@ def choose_inlined(body: list[ir.Statement], units: Units, calls: CallGraph) -> 
             if (
                 callee not in bodies
                 and not callee.part_of
-                and calls.is_brief(callee)
+                and calls.never_yields(callee)
                 and units.size_of(callee.body) <= MAX_CALLEE_SIZE
             ):
                 bodies[callee] = units.hot_body_of(units.of(callee))

@@ -66,8 +66,8 @@ class Pacing:
     def _part_with_refresh(self, procedure: ir.Procedure) -> list[ir.Statement]:
         if not procedure.no_refresh:
             return procedure.body
-        places = self.calls.sleeping_places(procedure)
-        places = [place for place in places if not self.calls.is_brief(procedure.part(procedure.body[place:]))]
+        places = self.calls.sleep_points(procedure)
+        places = [place for place in places if not self.calls.never_yields(procedure.part(procedure.body[place:]))]
         for place in places:
             self.resuming.add(procedure.body[place - 1])
             self._ask_for_reports(procedure.body[place - 1 : place])

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from blockvm.interpreter.blocks.language import CHANGE_ITEM
 from blockvm.interpreter.compiler import ir
-from blockvm.interpreter.compiler.support import RECURSION_SIGHT, countdown
+from blockvm.interpreter.compiler.support import RECURSION_LOOKBACK, countdown
 from blockvm.interpreter.values import to_number
 from blockvm.model import Block
 from blockvm.tools.teach.exporter import lists, ranges
@@ -313,7 +313,7 @@ class Statements(Expressions):
         if has_detour or any(own in calls.reach(other) for other in calls.callees(own) if other is not own):
             options = f", depth={depth}" * bool(depth) + f", via={via}" * bool(via)
             return f"self.refresh_if_inside(self.{self.owner.members.of[callee]}{options})"
-        return "self.refresh()" if depth < RECURSION_SIGHT else None
+        return "self.refresh()" if depth < RECURSION_LOOKBACK else None
 
     def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
         is_followed = statement.source.place in self.pacing.rewriting.followed
