@@ -130,6 +130,7 @@ def masks_of_masks():
         (b"<svg =>", "damaged"),
         ("<svg>" + "<g>" * 1000, "nests more than"),
         (LARGE + '<g opacity="0.9">' * 30 + "</g>" * 30 + "</svg>", "translucent"),
+        ('<svg viewBox="0 0 2e7 10"/>', "too large"),
         (masks_of_masks(), "shapes"),
         (f"{LARGE}<style>{'*{fill:red}' * 1000}</style>{'<g/>' * 1000}</svg>", "styles"),
         (f"{LARGE}<text>{'a' * 40_000}</text></svg>", "letters"),

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 from blockvm import limits, model
 from blockvm.stage.costumes.geometry import Box, numbers
+from blockvm.stage.costumes.skin import DamagedError
 from blockvm.stage.costumes.svg import read_root
+from blockvm.translation import tr
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -26,8 +28,10 @@ class Vector:
     def __init__(self, source: model.Costume) -> None:
         self._data = source.data
         box = numbers(read_root(source.data).get("viewBox") or self._root.attrib["viewBox"])
-        if len(box) != 4 or min(box[2:]) < 0 or not all(abs(number) < limits.SVG_STEPS for number in box):
+        if len(box) != 4 or min(box[2:]) < 0:
             box = [0.0] * 4
+        if not all(abs(number) < limits.SVG_STEPS for number in box):
+            raise DamagedError(tr("its SVG is too large to draw"))
         # Browsers keep a view box in single precision, which shows in the limits of a sprite's size.
         left, top, self.width, self.height = self._box = Box(*array("f", box))
         center_x, center_y = source.center or (left + self.width / 2, top + self.height / 2)
