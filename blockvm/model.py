@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -112,12 +113,20 @@ class Block:
 
     def copy(self) -> Block:
         """A deep copy, made without recursion."""
-        top = replace(self)
+        top = _shallow_copy(self)
         # `walk` reads a block's children after yielding it, so it goes on into the copies.
         for block in top.walk():
-            block.inputs = {name: replace(v) if isinstance(v, Block) else v for name, v in block.inputs.items()}
-            block.stacks = {name: list(map(replace, stack)) for name, stack in block.stacks.items()}
+            block.inputs = {name: _shallow_copy(v) if isinstance(v, Block) else v for name, v in block.inputs.items()}
+            block.stacks = {name: list(map(_shallow_copy, stack)) for name, stack in block.stacks.items()}
         return top
+
+
+_field_values = attrgetter(*Block.__dataclass_fields__)
+
+
+def _shallow_copy(block: Block) -> Block:
+    """Several times as fast as `dataclasses.replace`, which shows in start-up."""
+    return Block(*_field_values(block))
 
 
 def called_in(blocks: Iterable[Block]) -> set[str]:

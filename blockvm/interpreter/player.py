@@ -8,7 +8,7 @@ from blockvm.diagnostics import Report
 from blockvm.interpreter.compiler.inference import widen_variable_types
 from blockvm.interpreter.compiler.linker import Linker
 from blockvm.interpreter.compiler.lowering import lower
-from blockvm.interpreter.desugaring import desugared, is_sugar
+from blockvm.interpreter.desugaring import desugared, is_sugar, without_uncalled
 from blockvm.interpreter.native.cpython import why_not_native
 from blockvm.interpreter.native.tiering import Tiering
 from blockvm.interpreter.runtime.clock import Clock, RealClock
@@ -56,7 +56,7 @@ class Player:
         project = adapt(project) if adapt else project
         opcodes = {block.opcode for target in project.targets for block in target.blocks()}
         if any(map(is_sugar, opcodes)):
-            project = desugared(project)
+            project = desugared(without_uncalled(project))
         native = engine != "python" and has_native_extra()
         clock = (RealClock if real_time else Clock)(frame_rate or project.frame_rate)
         self.runtime = Runtime(project, report, clock, speaker, seed)

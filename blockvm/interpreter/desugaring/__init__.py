@@ -12,8 +12,9 @@ from blockvm.interpreter.desugaring.functions import replace_functions
 from blockvm.interpreter.desugaring.loops import replace_loops
 from blockvm.interpreter.desugaring.making import FreshNames
 from blockvm.interpreter.desugaring.storage import store_locals
+from blockvm.interpreter.graphs import reach
 from blockvm.interpreter.runtime.recursion import deep_recursion
-from blockvm.model import Project, Target
+from blockvm.model import Project, Target, called_in
 
 
 def is_sugar(opcode: str) -> bool:
@@ -31,6 +32,19 @@ def desugared(project: Project, debugging: bool = False) -> Project:
             # The stage's variables are shared, so no sprite may have one of the same name.
             taken |= targets[0].variables.keys()
     return replace(project, stage=targets[0], sprites=targets[1:])
+
+
+def without_uncalled(project: Project) -> Project:
+    """Leaves out the custom blocks that no script calls, such as most of a library's, so that a run starts sooner."""
+    stage, *sprites = map(_without_uncalled, project.targets)
+    return replace(project, stage=stage, sprites=sprites)
+
+
+def _without_uncalled(target: Target) -> Target:
+    definitions = target.definitions()
+    roots = called_in(block for script in target.scripts if not script.defines for block in script.blocks)
+    called = reach(roots, lambda code: called_in(definitions[code].blocks) if code in definitions else ())
+    return replace(target, scripts=[each for each in target.scripts if not each.defines or each.defines.code in called])
 
 
 def _desugared(target: Target, names: FreshNames, debugging: bool) -> Target:
