@@ -181,3 +181,68 @@ class Reporting(Idiomatic):
             lines += [f"return {self.value(0)}"] * self.random.randrange(2)
             self.reporters.append(name)
         return "\n".join([super().text(), *lines])
+
+
+class Structured(Reporting):
+    """Scripts with locals, constants, `for`, `break` and `continue`, around blocks that sleep and recursions."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.locals, self.loops = [], 0
+
+    def value(self, depth=2):
+        chance = self.random.random()
+        if chance < 0.25:
+            return f"({self.pick([*self.locals * 3, 'K', 'J', 'true'])})"
+        if chance < 0.35 and depth:
+            return f"({self.pick(['min', 'max'])}({self.value(depth - 1)}, {self.value(0)}))"
+        return f'("{{{self.pick([*self.locals, "K"])}}}!")' if chance < 0.38 else super().value(depth)
+
+    def position(self):
+        if self.locals and self.random.random() < 0.6:
+            return f"({self.pick(self.locals)}{self.pick(['', '', ' + 1', ' - 1'])})"
+        return super().position()
+
+    def loop(self, depth, blocks):
+        name, outside = self.pick("ijk"), self.locals
+        ends = [
+            "1",
+            "2",
+            "0",
+            "3",
+            "len(L) mod 5",
+            "2.5",
+            f"{self.value(0)} mod 3",
+            *["len(L)", "len(L) - 1"] * (not self.loops),
+        ]
+        step = self.pick([""] * 4 + [" step -1", " step 2", " step 0.5", " step J", " step (1 + (a = 1))"])
+        counting = f"for {name} = {self.pick(ends)} to {self.pick(ends)}{step}"
+        others = [
+            f"for {name} in L",
+            f"for {name} in {self.value(0)}",
+            "repeat (2)",
+            "repeat until <count() mod 3 = 0>",
+        ]
+        head = self.pick([counting] * 4 + others)
+        self.locals, self.loops = outside + [name] * head.startswith("for"), self.loops + 1
+        inside = "\n".join(self.statement(depth - 1, blocks) for _ in range(self.random.randint(1, 3)))
+        self.locals, self.loops = outside, self.loops - 1
+        return f"if <len(L) < 9> then\n{head}\n{inside}\nend\nend"
+
+    def statement(self, depth, blocks):
+        chance, nap = self.random.random(), self.pick(["", "", "say (ticks) for (0) seconds\n"])
+        if depth and chance < 0.3:
+            return self.loop(depth, blocks)
+        if self.loops and chance < 0.45:
+            return f"if {self.condition(0)} then\n{nap}{self.pick(['break', 'continue'])}\nend"
+        if chance < 0.55:
+            return f"local t = {self.value()}\nsay (t)\nt {self.pick('+-*/')}= {self.value(1)}\n{nap}say (t)"
+        if chance < 0.6 and self.locals:
+            return f"{self.pick(self.locals)} {self.pick('+*')}= {self.value(1)}"
+        if chance < 0.66:
+            return f"L[{self.position().replace('(len)', '(3)')}] {self.pick('+-*')}= {self.value(1)}"
+        return nap + "add (ticks) to [times v]" if chance < 0.72 else super().statement(depth, blocks)
+
+    def text(self):
+        constants = f"constant K = [{self.pick(self.pool)}]\nconstant J = {self.pick(['1', '2', '-1'])}\n"
+        return f"{constants}{super().text()}\nwhen flag clicked\nforever\nticks += 1\nend"

@@ -84,7 +84,7 @@ def test_passes_the_limits_of_python(name, tmp_path):
 def test_every_block_is_exported(tmp_path):
     cat = Target("Cat", variables={"": 0.0}, lists={"": ["a"]}, costumes=[default_costume()], layer=1)
     for opcode, kind in BLOCKS.items():
-        if kind.category in ("procedures", "language") or opcode in ("control_stop", "control_forever"):
+        if kind.category == "procedures" or opcode in ("control_stop", "control_forever"):
             continue
         block = Block(opcode)
         for name, slot in kind.slots.items():

@@ -3,7 +3,20 @@
 
 from typing import Any
 
-from blockvm.interpreter.blocks import control, data, events, looks, motion, music, pen, sensing, sound, turbowarp
+from blockvm.interpreter.blocks import (
+    control,
+    data,
+    events,
+    language,
+    looks,
+    motion,
+    music,
+    pen,
+    sensing,
+    sound,
+    turbowarp,
+)
+from blockvm.interpreter.compiler import searches
 from blockvm.tools.api.binding import block, reporter
 
 Number = float | str
@@ -478,3 +491,17 @@ class Blocks:
     @block(music.set_midi_instrument)
     def set_midi_instrument(self, instrument: Number) -> None:
         """Chooses an instrument by its MIDI number, as old Scratch projects do."""
+
+    @block(searches.count_search)
+    def count_search(self) -> None:
+        """Starts a round of a search that goes on until its time is up. With no window, it moves the clock on."""
+
+    # Finding mistakes
+
+    @block(language.write_log)
+    def log(self, message: object) -> None:
+        """Shows a value in the terminal and the inspector, with the name of the sprite."""
+
+    @block(language.debug_break)
+    def breakpoint(self) -> None:
+        """Pauses in the inspector. Without that it does nothing."""

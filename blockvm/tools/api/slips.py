@@ -18,7 +18,7 @@ from blockvm.tools.api.hats import hats_of
 from blockvm.tools.api.menus import Menus
 from blockvm.tools.api.mistakes import place_in, similar
 from blockvm.tools.api.program import Program, declared, members_of, modules_of
-from blockvm.tools.api.sprites import RESERVED, Actor
+from blockvm.tools.api.sprites import REPLACEABLE, RESERVED, Actor
 from blockvm.translation import Title, titled, tr, tr_noop
 
 BRACKETS = tr_noop("A block runs only if brackets follow its name, as in self.next_costume().")
@@ -255,6 +255,8 @@ class _Method:
 
     def _method_named(self, node: ast.expr) -> object:
         if isinstance(node, ast.Attribute) and _path(node.value) == "self":
+            if node.attr in REPLACEABLE and node.attr in self._stored_names():
+                return None
             member = getattr(self._kind, node.attr, None)
             return inspect.unwrap(member) if callable(member) else None
         return None

@@ -205,7 +205,9 @@ def _offer_new_blocks() -> None:
 
 
 _offer_new_blocks()
-RESERVED = frozenset({*dir(Actor), *Actor.__annotations__})
+REPLACEABLE = frozenset({"log", "breakpoint", "count_search"})
+"""Blocks whose names a program may take for its own ends."""
+RESERVED = frozenset({*dir(Actor), *Actor.__annotations__}) - REPLACEABLE
 
 
 class Sprite(Actor):

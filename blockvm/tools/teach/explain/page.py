@@ -12,7 +12,7 @@ from blockvm.tools.editor.reference import phrase
 from blockvm.tools.teach.explain.blocks import BlockDrawer, safe
 from blockvm.tools.teach.exporter import Export
 from blockvm.tools.teach.exporter.classes import ClassWriter
-from blockvm.tools.teach.exporter.layout import Row, rows_of
+from blockvm.tools.teach.exporter.layout import Line, Row, rows_of
 
 COLUMN_WIDTH = 76
 GENERATOR = '<meta name="generator" content="blockvm explain">'
@@ -64,15 +64,20 @@ def page_of(export: Export, language: str) -> str:
 def _scripts(writer: ClassWriter, drawer: BlockDrawer, library_word: str) -> str:
     scripts = {id(script.blocks[0]): script for script in writer.target.source.scripts if script.blocks}
     articles, library = [], None
+    if constants := list(writer.constant_lines.values()):
+        articles.append(_article("".join(drawer.constant(line.blocks[0]) for line in constants), constants, drawer))
     for method in writer.methods:
         hat = method.procedure.source
         if (file := writer.export.remarks.library_of(hat)) and file != library:
             articles.append(f"<h3>{library_word}: {safe(Path(file).name)}</h3>")
         library = file
-        blocks = drawer.stack(scripts[id(hat)].blocks)
-        python = "".join(_line(row, drawer) for row in rows_of(method.lines, COLUMN_WIDTH))
-        articles.append(f'<article><div class="blocks">{blocks}</div><div class="python">{python}</div></article>\n')
+        articles.append(_article(drawer.stack(scripts[id(hat)].blocks), method.lines, drawer))
     return "".join(articles)
+
+
+def _article(blocks: str, lines: list[Line], drawer: BlockDrawer) -> str:
+    python = "".join(_line(row, drawer) for row in rows_of(lines, COLUMN_WIDTH))
+    return f'<article><div class="blocks">{blocks}</div><div class="python">{python}</div></article>\n'
 
 
 def _line(row: Row, drawer: BlockDrawer) -> str:

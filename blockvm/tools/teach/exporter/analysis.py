@@ -1,5 +1,6 @@
 """All that is learnt about a project before any Python is written."""
 
+from functools import partial
 from pathlib import Path
 
 from blockvm import model
@@ -14,6 +15,7 @@ from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import is_text_project
 from blockvm.tools.formats.folder.loader import TextProject
 from blockvm.tools.language.document import Document
+from blockvm.tools.language.scope import RESULT
 from blockvm.tools.teach.exporter.bounds import Bounds
 from blockvm.tools.teach.exporter.constants import Constants
 from blockvm.tools.teach.exporter.effects import Effects, parts_of
@@ -23,7 +25,7 @@ from blockvm.tools.teach.exporter.loops import counted_loops
 from blockvm.tools.teach.exporter.lowering import lower_as_written
 from blockvm.tools.teach.exporter.members import Members
 from blockvm.tools.teach.exporter.remarks import Remarks
-from blockvm.tools.teach.exporter.returns import drop_unreachable_return
+from blockvm.tools.teach.exporter.returns import drop_unreachable_return, drop_unread_results
 from blockvm.tools.teach.exporter.uses import Uses
 
 
@@ -39,6 +41,7 @@ class Analysis:
         for target in targets:
             self._drop_idle_library_blocks(target)
             _simplify(target)
+        drop_unread_results(targets, partial(_shows_result, self.project, documents))
         self.constants = Constants(constants, targets)
         self.mentioned: set[ir.Variable | ir.List] = set()
         with deep_recursion():
@@ -55,6 +58,14 @@ class Analysis:
         needed |= {each for each in target.procedures.values() if not self.remarks.library_of(each.source)}
         needed.update(CallGraph().reach_of_all(needed))
         target.procedures = {code: each for code, each in target.procedures.items() if each in needed}
+
+
+def _shows_result(project: model.Project, documents: list[Document], target: ir.Target) -> bool:
+    """One that the author declared may be there for a test or a monitor. One that only a library declared is not."""
+    own = (each for each in documents if each.scope.target is target.source and not each.scope.library)
+    declared = {entry.declaration.name.name for each in own for entry in each.entries if entry.declaration}
+    monitored = {monitor.fields.get("VARIABLE") for monitor in project.monitors}
+    return not documents or RESULT in declared | monitored
 
 
 def _simplify(target: ir.Target) -> None:

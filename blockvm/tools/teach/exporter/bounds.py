@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
 
 from blockvm import limits
 from blockvm.interpreter.blocks import data, operators
@@ -46,6 +48,13 @@ class Known:
         return {*map(Shrinking, lists), *(variable for variable, _ in self.positions)}
 
 
+class Span(NamedTuple):
+    """Where the counter of a `for` stays."""
+
+    lowest: float
+    rooms: dict[ir.List, float]
+
+
 class Bounds:
     def __init__(self, targets: list[ir.Target], effects: Effects, loops: dict[ir.Statement, CountedLoop]) -> None:
         self._effects, self._loops = effects, loops
@@ -68,6 +77,7 @@ class Bounds:
             if isinstance(each, For) or (isinstance(each, ir.Assign) and not _rises(each))
         }
         """The variables that may go below 1 once they have been set."""
+        self._spans: dict[ir.Expression, Span] = {}
         self._outcomes: dict[ir.Procedure, Known] = {}
         for procedure in effects.procedures if self._lists else ():
             self._outcome(procedure)
@@ -154,8 +164,9 @@ class Bounds:
                 positions = {(counted.counter, items) for items in self._covering(counted, steady, procedure)}
                 self._follow(counted.rest, Known(steady.least, steady.positions | positions), procedure, depth + 1)
             elif isinstance(statement, For):
-                positions = {(statement.variable, items) for items in self._spanning(statement, steady, procedure)}
-                self._follow(statement.body, Known(steady.least, steady.positions | positions), procedure, depth + 1)
+                self._note_span(statement, steady, procedure)
+                self._follow(statement.body, steady, procedure, depth + 1)
+                self._spans.pop(statement.variable, None)
             elif isinstance(statement, ir.Loop):
                 self._follow(statement.body, steady, procedure, depth + 1)
             known = self._after(statement, known, steady, procedure)
@@ -171,8 +182,8 @@ class Bounds:
             return []
         return [items for items in self._lists if counted.first + rounds - 1 <= self._least(items, steady)]
 
-    def _spanning(self, loop: For, steady: Known, procedure: ir.Procedure) -> list[ir.List]:
-        """The same for a `for`. One that goes through a list is `sure` if that keeps its length."""
+    def _note_span(self, loop: For, steady: Known, procedure: ir.Procedure) -> None:
+        """One that goes through a list is `sure` if that keeps its length."""
         changed = self._effects.changes(loop.body + list(loop.calls))
 
         def may_be(*changes: Data) -> bool:
@@ -182,16 +193,34 @@ class Bounds:
             items = list_in(loop.limit) if loop.limit.behaviour.function is data.item_of else None
             if items and not may_be(Shrinking(items), Growing(items)):
                 self.sure[loop.limit] = self._least(items, steady)
-            return []
-        *ends, step = loop.limit.arguments
-        if not (stride := whole_constant(step)) or loop.variable in changed:
-            return []
-        (low, above), (high, beyond) = map(_with_offset, ends if stride > 0 else reversed(ends))
-        is_positive = any(variable is low for variable, _ in steady.positions) or (whole_constant(low) or 0) > 0
-        if not is_positive or above < 0 or beyond > 0:
-            return []
-        spanned = (each for each in self._lists if list_measured_by(high) is each or self._is_in(high, each, steady))
-        return [items for items in spanned if not may_be(Shrinking(items))]
+        elif (stride := whole_constant(loop.limit.arguments[2])) and loop.variable not in changed:
+            low, high = loop.limit.arguments[:2] if stride > 0 else loop.limit.arguments[1::-1]
+            rooms = {each: self._room(high, each, steady) for each in self._lists}
+            rooms = {each: room for each, room in rooms.items() if room > -inf and not may_be(Shrinking(each))}
+            self._spans[loop.variable] = Span(self._lowest(low), rooms)
+
+    def _lowest(self, number: ir.Expression) -> float:
+        match number:
+            case ir.Apply(ir.Behaviour(operators.add), [left, right]):
+                return self._lowest(left) + self._lowest(right)
+            case ir.Apply(ir.Behaviour(operators.subtract), [left, right]) if whole_constant(right) is not None:
+                return self._lowest(left) - self._lowest(right)
+        if number in self._spans:
+            return self._spans[number].lowest
+        return whole if (whole := whole_constant(number)) is not None else 0 if list_measured_by(number) else -inf
+
+    def _room(self, number: ir.Expression, items: ir.List, known: Known) -> float:
+        """By how much, at least, it is less than the length of the list."""
+        match number:
+            case ir.Apply(ir.Behaviour(operators.add), [left, right]) if whole_constant(right) is not None:
+                return self._room(left, items, known) - self._lowest(right)
+            case ir.Apply(ir.Behaviour(operators.subtract), [left, right]):
+                return self._room(left, items, known) + self._lowest(right)
+        if number in self._spans:
+            return self._spans[number].rooms.get(items, -inf)
+        if (whole := whole_constant(number)) is not None:
+            return self._least(items, known) - whole
+        return 0 if list_measured_by(number) is items else -inf
 
     def _after(self, statement: ir.Statement, before: Known, steady: Known, procedure: ir.Procedure) -> Known:
         least, positions = dict(steady.least), set(steady.positions)
@@ -206,10 +235,14 @@ class Bounds:
             for items, count in (self._additions(statement) or {}).items():
                 if not self._effects.disturbed([Shrinking(items)], statement, procedure):
                     least[items] = min(least.get(items, 0) + count, limits.LIST_ITEMS)
-        elif isinstance(statement, ir.Assign):
-            positions |= {
-                (statement.variable, each) for each in self._lists if self._is_in(statement.value, each, before)
-            }
+        elif isinstance(statement, ir.Assign) and _may_be_position(statement.value, before, self._spans):
+            number = whole_constant(statement.value)
+            lists = (
+                self._lists
+                if number is None
+                else [each for each in self._lists if self._always[each] >= number or each in before.least]
+            )
+            positions |= {(statement.variable, each) for each in lists if self._is_in(statement.value, each, before)}
         elif isinstance(statement, ir.Call):
             outcome = self._outcome(statement.procedure)
             least, positions = least | outcome.least, positions | outcome.positions
@@ -236,6 +269,8 @@ class Bounds:
             return 1 <= number <= length
         if isinstance(position, ir.Apply) and position.behaviour.function is operators.pick_random:
             return all(self._is_in(end, items, known) for end in position.arguments)
+        if self._spans and self._lowest(position) >= 1 and self._room(position, items, known) >= 0:
+            return True
         return (position, items) in known.positions
 
 
@@ -245,13 +280,11 @@ def empties(action: ir.Apply) -> bool:
     return is_all or function is data.delete_all_of
 
 
-def _with_offset(expression: ir.Expression) -> tuple[ir.Expression, int]:
-    """Takes `n - 1` apart."""
-    if isinstance(expression, ir.Apply) and expression.behaviour.function in (operators.add, operators.subtract):
-        left, right = expression.arguments
-        if (number := whole_constant(right)) is not None:
-            return left, number if expression.behaviour.function is operators.add else -number
-    return expression, 0
+def _may_be_position(value: ir.Expression, known: Known, spans: dict[ir.Expression, Span]) -> bool:
+    """It spares a look at every list for most assignments."""
+    if isinstance(value, ir.Apply):
+        return bool(spans) or value.behaviour.function in (operators.pick_random, data.length_of_list)
+    return value in spans or (whole_constant(value) or 0) > 0 or any(each is value for each, _ in known.positions)
 
 
 def _rises(assignment: ir.Assign) -> bool:

@@ -9,8 +9,10 @@ from blockvm.interpreter.compiler import ir
 from blockvm.tools.api.hats import DECORATORS
 from blockvm.tools.teach.exporter.analysis import Analysis
 from blockvm.tools.teach.exporter.code import Code
+from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.layout import Line, verbatim
 from blockvm.tools.teach.exporter.members import LOCALS
+from blockvm.tools.teach.exporter.nodes import Named
 from blockvm.tools.teach.exporter.scope import ClassScope
 from blockvm.tools.teach.exporter.statements import Statements, remark_on
 from blockvm.tools.teach.exporter.text import Namespace, docstring, identifier, quoted
@@ -30,6 +32,11 @@ class ClassWriter(ClassScope):
         order = {id(script.blocks[0]): index for index, script in enumerate(target.source.scripts) if script.blocks}
         procedures = sorted(target.all_procedures(), key=lambda procedure: order[id(procedure.source)])
         self.methods = [self._method(procedure, scripts.get(procedure)) for procedure in procedures]
+        self.constant_lines = {each: self._constant(each) for each in self.constants}
+
+    def _constant(self, named: Named) -> Line:
+        text = f"{self.constants[named]} = {Expressions(self, {}).value(named.constant).text}"
+        return Line(text, [named.source], remark=self.export.remarks.on_constants.get(named.name, ""))
 
     def _method(self, procedure: ir.Procedure, script: ir.Script | None) -> Method:
         names = Namespace([*LOCALS, *self.constants.values()])

@@ -290,8 +290,11 @@ class Expressions:
                 return Code(f"0 - {right.text}", Binding.SUM)
             return Code(f"-{right.within(Binding.ATOM)}", Binding.SIGN)
         widen_right = plan.widen and isinstance(second, ir.Constant)
-        left = self.number(first, plan.tame or (plan.widen and not widen_right))
-        right = self.number(second, plan.tame or widen_right)
+        tame_left, tame_right = (
+            plan.tame and self.facts.operand(each).bits > ORDINARY_BITS for each in (first, second)
+        )
+        left = self.number(first, tame_left or (plan.widen and not widen_right))
+        right = self.number(second, tame_right or widen_right)
         if sign == "+" and isinstance(second, ir.Constant) and right.binding is Binding.SIGN and right.text != "-0.0":
             sign, right = "-", Code(right.text[1:])
         binding = Binding.SUM if sign in "+-" else Binding.PRODUCT

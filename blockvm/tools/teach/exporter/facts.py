@@ -120,7 +120,7 @@ class Sum(NamedTuple):
     widen: bool = False
     """One side must be made a float, since ints would be too exact, or lose the sign of a zero."""
     tame: bool = False
-    """Both sides must be cast, since it could overflow unnoticed."""
+    """Large sides must be cast, since it could overflow unnoticed."""
 
 
 class Inference:
@@ -205,7 +205,11 @@ class Inference:
             bits, int_bits = max(total.bits, step.bits + RUN_BITS), max(total.int_bits, step.int_bits + RUN_BITS)
         else:
             bits, int_bits = max(left.bits, right.bits) + 1, max(left.int_bits, right.int_bits) + 1
-        if bits > OVERFLOW_BITS:
+        # No `ScratchVariable` looks after a local that keeps being multiplied.
+        compounds = (
+            function is operators.multiply and type(destination) is nodes.Local and destination in application.arguments
+        )
+        if bits > (ARGUMENT_BITS if compounds else OVERFLOW_BITS):
             return Sum(NUMBER._replace(bits=2 * ORDINARY_BITS), tame=True)
         kinds = _kinds(left, right)
         loses_sign = signed and function is operators.multiply and not (left.nonzero and right.nonzero)

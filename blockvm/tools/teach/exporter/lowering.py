@@ -1,5 +1,6 @@
 """Lowers a project as it was written: its locals, loops and constants stay what they are."""
 
+from dataclasses import replace
 from functools import partial
 
 from blockvm import model
@@ -7,7 +8,8 @@ from blockvm.diagnostics import Report
 from blockvm.interpreter.blocks import BLOCKS, data, language, operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.lowering import Lowering, lower
-from blockvm.interpreter.desugaring.loops import has_effects
+from blockvm.interpreter.compiler.searches import count_search, is_timed_search
+from blockvm.interpreter.desugaring.loops import LOOPS, has_effects
 from blockvm.interpreter.values import to_text, to_value
 from blockvm.tools.teach.exporter import nodes
 from blockvm.tools.teach.exporter.idioms import fits_one_method
@@ -28,6 +30,9 @@ class _Lowering(Lowering):
         super().__init__(*arguments)  # type: ignore[arg-type]
         self._constants = constants
         self._locals: dict[str, Local] = {}
+        self._loops = 0
+        self._before: dict[int, ir.Statement] = {}
+        """What works out the position of an `xs[i] += 1` only once, by the identity of that block."""
 
     def body(self, hat: model.Block, blocks: list[model.Block]) -> list[ir.Statement]:
         self._locals = {}
@@ -40,11 +45,20 @@ class _Lowering(Lowering):
         return [*(ir.Assign(hat, local, ir.Constant(to_value("0"))) for local in unset), *body]
 
     def stack(self, blocks: list[model.Block]) -> list[ir.Statement]:
-        return super().stack([each for block in blocks for each in self._with_position_kept(block)])
+        stack = super().stack(blocks)
+        if not self._before:
+            return stack
+        return [
+            each for statement in stack for each in (self._before.pop(id(statement.source), None), statement) if each
+        ]
 
     def statement(self, block: model.Block) -> ir.Statement | None:
-        if not block.opcode.startswith(language.PREFIX):
-            return super().statement(block)
+        self._loops += (is_loop := block.opcode in LOOPS)
+        statement = self._form(block) if block.opcode.startswith(language.PREFIX) else super().statement(block)
+        self._loops -= is_loop
+        return statement
+
+    def _form(self, block: model.Block) -> ir.Statement | None:
         name = block.fields.get("NAME", "")
         match block.opcode:
             case language.LOCAL:
@@ -53,14 +67,10 @@ class _Lowering(Lowering):
                 values = self._counting(block) if block.opcode == language.FOR else self._each(block)
                 self._local(name).type |= values.type
                 return For(block, self.stack(block.stacks.get("SUBSTACK", [])), self._local(name), values)
-            case language.BREAK | language.CONTINUE:
+            case language.BREAK | language.CONTINUE if self._loops:
                 return Jump(block, JUMPS[block.opcode])
             case language.CHANGE_ITEM:
-                operator, items = BLOCKS.get(block.fields.get("OPERATOR", "")), self.list_of(block)
-                old = ir.apply(data.item_of, self.slot(block, "INDEX", ""), items)
-                function = operator.behaviour if operator and operator.behaviour else operators.add
-                new = ir.apply(function, old, self.slot(block, "VALUE", ""))
-                return ir.Do(block, ir.apply(data.replace_item, self.slot(block, "INDEX", ""), items, new))
+                return self._change_item(block)
         return super().statement(block)
 
     def reporter(self, block: model.Block, missing: model.Literal) -> ir.Expression:
@@ -74,7 +84,14 @@ class _Lowering(Lowering):
         constant = ir.Constant(value if isinstance(value, bool) else to_value(_typed(value)))
         if name in ("true", "false"):
             return constant
-        return self._constants.setdefault((name, repr(value)), Named(name, constant.type, constant=constant))
+        return self._constants.setdefault(
+            (name, repr(value)), Named(name, constant.type, constant=constant, source=block)
+        )
+
+    def search_start(self, loop: model.Block) -> list[ir.Statement]:
+        """The program may be run with either clock."""
+        is_search = is_timed_search(loop, self.target.source)
+        return [ir.Do(replace(loop, inputs={}, comment=None), ir.apply(count_search))] if is_search else []
 
     def variable(self, block: model.Block) -> ir.Variable:
         return self._local(block.fields.get("VARIABLE", "")) if block.local else super().variable(block)
@@ -82,15 +99,19 @@ class _Lowering(Lowering):
     def _local(self, name: str) -> Local:
         return self._locals.setdefault(name, Local(name, shared=False, type=ir.Type.NUMBER))
 
-    def _with_position_kept(self, block: model.Block) -> list[model.Block]:
-        """`xs[i] += 1` works its position out only once."""
-        index = block.inputs.get("INDEX") if block.opcode == language.CHANGE_ITEM else None
-        if not isinstance(index, model.Block) or not has_effects(index):
-            return [block]
-        name = "#position"
-        keeping = model.Block(language.LOCAL, {"VALUE": index}, {"NAME": name}, place=block.place)
-        inputs = block.inputs | {"INDEX": model.Block("data_variable", fields={"VARIABLE": name}, local=True)}
-        return [keeping, model.Block(block.opcode, inputs, block.fields, shared=block.shared, comment=block.comment)]
+    def _change_item(self, block: model.Block) -> ir.Do:
+        index = block.inputs.get("INDEX")
+        if isinstance(index, model.Block) and has_effects(index):
+            position = self._local("#position")
+            first: ir.Expression = position
+            second: ir.Expression = position
+            self._before[id(block)] = self.note_calls(ir.Assign(block, position, self.slot(block, "INDEX")))
+        else:
+            first, second = self.slot(block, "INDEX", ""), self.slot(block, "INDEX", "")
+        operator, items = BLOCKS.get(block.fields.get("OPERATOR", "")), self.list_of(block)
+        function = operator.behaviour if operator and operator.behaviour else operators.add
+        new = ir.apply(function, ir.apply(data.item_of, second, items), self.slot(block, "VALUE", ""))
+        return ir.Do(block, ir.apply(data.replace_item, first, items, new))
 
     def _counting(self, loop: model.Block) -> ir.Apply:
         start, end, step = (self.slot(loop, name, "1") for name in ("FROM", "TO", "STEP"))

@@ -6,12 +6,12 @@ from keyword import iskeyword
 import blockvm
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
-from blockvm.tools.api.sprites import RESERVED
+from blockvm.tools.api.sprites import REPLACEABLE, RESERVED
 from blockvm.tools.teach.exporter.text import Namespace, identifier
 
 IMPORTED = frozenset(blockvm.__all__)
 # Linters take the last of these for unittest's.
-TAKEN = RESERVED | IMPORTED | {"assert_", "assertEquals", "assertNotEquals", "failIf", "failUnless"}
+TAKEN = RESERVED | REPLACEABLE | IMPORTED | {"assert_", "assertEquals", "assertNotEquals", "failIf", "failUnless"}
 LOCALS = IMPORTED | {"self", "math", "outcome", "_"}
 LOCALS |= {
     "abs",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.values import Value
+from blockvm.model import Block
 
 
 @dataclass(eq=False, slots=True)
@@ -18,6 +19,7 @@ class Named(ir.Parameter):
     """A constant. One Python value must serve all its uses, as an argument serves those of a parameter."""
 
     constant: ir.Constant = field(kw_only=True)
+    source: Block = field(kw_only=True)
 
 
 @dataclass(eq=False, slots=True)

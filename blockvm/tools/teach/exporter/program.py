@@ -20,7 +20,6 @@ from blockvm.tools.teach.exporter.export import Export
 from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.layout import INDENT, Line, source_of, text_of, verbatim
 from blockvm.tools.teach.exporter.members import IMPORTED
-from blockvm.tools.teach.exporter.nodes import Named
 from blockvm.tools.teach.exporter.text import Namespace, comment, docstring, identifier, quoted, without_stray_decimals
 from blockvm.translation import tr
 
@@ -83,7 +82,7 @@ class Module:
             else tr("The sprite {source}.", source=source.name)
         )
         constants, homes = self.writer.constants, self.writer.export.constants.homes
-        definitions = [self.constant(each) for each in constants if homes[each] is target]
+        definitions = [line for each, line in self.writer.constant_lines.items() if homes[each] is target]
         borrowed = [name for each, name in constants.items() if homes[each] is not target]
         borrowed += [self.stage.name] if self.stage and shares else []
         # A way of writing something may have been tried, and then dropped.
@@ -96,17 +95,6 @@ class Module:
             definitions,
         ]
         return [*_spaced(preface), *BLANK_LINE, *BLANK_LINE, head]
-
-    def constant(self, named: Named) -> Line:
-        export = self.writer.export
-        remarks = (
-            text
-            for (_, kind, name), text in export.remarks.on_names.items()
-            if (kind, name) == ("constant", named.name)
-        )
-        return Line(
-            f"{self.writer.constants[named]} = {self._spell.value(named.constant).text}", remark=next(remarks, "")
-        )
 
     def locals(self) -> list[tuple[str | None, str]]:
         """The variables that it does not declare, as a monitor names them."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from blockvm import model
 from blockvm.tools.language.document import Document
+from blockvm.tools.language.syntax import CONSTANTS
 from blockvm.translation import tr
 
 
@@ -13,6 +14,7 @@ class Remarks:
     def __init__(self, project: model.Project, documents: list[Document]) -> None:
         self.on_names: dict[tuple[int, str, str], str] = {}
         """By the identity of the owner, "variable" or "list", and the name."""
+        self.on_constants: dict[str, str] = {}
         self.on_sprites: dict[int, list[str]] = defaultdict(list)
         self.on_libraries: dict[str, list[str]] = {}
         """By file. Every library is here, whether or not it has comments."""
@@ -30,7 +32,9 @@ class Remarks:
             waiting += [] if entry.line.comment is None else [entry.line.comment]
             if entry.line.kind == "blank" and entry.line.comment is not None:
                 continue
-            if waiting and (declared := entry.declaration):
+            if waiting and (declared := entry.declaration) and entry.line.kind in CONSTANTS:
+                self.on_constants.setdefault(scope.full_name(declared.name.name), "\n".join(waiting))
+            elif waiting and declared:
                 owner = project.stage if declared.shared else scope.target
                 key = id(owner), declared.kind, scope.full_name(declared.name.name)
                 self.on_names.setdefault(key, "\n".join(waiting))
