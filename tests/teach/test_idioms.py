@@ -41,6 +41,7 @@ def python(folder, script, plain=False):
         (NAMES + "i = 1\nrepeat until <i > length of [names v]>\nsay (item (i) of [names v])\ni += 1", "[self.i - 1]"),
         ("when flag clicked\nn = (answer)\nsay <n < 5>", "n = numeral(self.answer)\nself.say(self.n < 5)"),
         (DOUBLE, "result = self.double(4)\nself.say(self.result)\n\ndef double(self, n):\nreturn n * 2"),
+        ("when flag clicked\nsay (1 / 0)\nsay (-2 / 0)", "self.say(INFINITY)\nself.say(-INFINITY)"),
         ("when flag clicked\nn = 7\nsay (floor(n / 2))", "self.n // 2"),
         ("when flag clicked\nset pen color to (join [red] (answer))", "set_pen_color(to_color("),
         ("when flag clicked\nset pen color to (join [r] [ed])", "set_pen_color(0)"),
@@ -63,6 +64,9 @@ def test_exact(tmp_path, script, lines):
         (NAMES + "n = 2\nsay (item (n) of [names v])", "n = 2\nself.say(self.names[n - 1])"),
         ("when flag clicked\nn = 0\nforever\nn += 1\nsay (n)\nend", "self.n += 1"),
         ("when flag clicked\nask [?] and wait\nsay (join [=] (answer / 2))", 'f"={float(self.answer) / 2:.15g}"'),
+        (NAMES + "n = 0\nsay (names[n + 2])", "self.names[n + 1]"),
+        ("list xs = 5\nwhen flag clicked\nsay ((xs[2] + 0) * 2)", "(self.xs.item(2) or 0) * 2"),
+        ("when flag clicked\nlocal hex = join([0x], answer, [f])\nsay (hex + 1)", "to_number(hex) + 1"),
         ("when flag clicked\ngo to x: (188.23236515) y: (3.125)", "self.go_to_xy(188.23, 3.125)"),
     ],
 )

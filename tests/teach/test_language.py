@@ -30,7 +30,8 @@ def test_random_programs_over_awkward_values(seed, tmp_path):
 
 NAP = "say (ticks) for (0) seconds"
 EDGES = {
-    "sleeping before a jump": f"for i = 1 to 4\nif <i = 1> then\n{NAP}\ncontinue\nend\n{NAP}\nif <i = 3> then\nbreak\nend\nend",
+    "sleeping before a jump": f"""for i = 1 to 4\nif <i = 1> then\n{NAP}\ncontinue\nend
+        {NAP}\nif <i = 3> then\nbreak\nend\nend""",
     "sleeping before the step": f"local n = 1\nfor i = n to 3\n{NAP}\nend",
     "a list that shrinks": "add (1) to [xs v]\nadd (2) to [xs v]\nfor x in xs\ndelete (1) of [xs v]\nsay (x + 1)\nend",
     "a list that grows": "add (1) to [xs v]\nfor x in xs\nadd (x) to [xs v]\nend",

@@ -13,7 +13,9 @@ from blockvm.translation import LOCALES, catalogue, differing_quotes
 PACKAGE = LOCALES.parent
 CATALOGUES = sorted(LOCALES.glob("*.po"))
 SENTENCE = re.compile(r"(?:\b[A-Za-z']+,? ){3}[A-Za-z]+\b|^[A-Z][a-z]+ [a-z\"].*[.?:]$")
-CODE_OR_MARKUP = re.compile(r"^\W*<|\b(?:lambda|else|isinstance|import|range)\b|\\|^[A-Z ]+$|other scripts in|\u200b")
+CODE_OR_MARKUP = re.compile(
+    r"^\W*<|\b(?:lambda|else|isinstance|import|range|xs)\b|\\|^[A-Z ]+$|other scripts in|\u200b"
+)
 NOT_MESSAGES = (
     *("interpreter/native/", "interpreter/compiler/python_", "tools/editor/reference.py"),
     "tools/api/operators.py",  # Docstrings.

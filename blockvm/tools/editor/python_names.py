@@ -23,7 +23,7 @@ _OWN_WAYS = {
     "procedures_return": "return a",
     "blk_local": "i = 0",
     "blk_for": "for i in range(1, 11):",
-    "blk_for_in": "for i in xs:",
+    "blk_for_in": "for item in xs:",
     "blk_break": "break",
     "blk_continue": "continue",
     "operator_add": "a + b",

@@ -9,6 +9,7 @@ from typing import Any
 from blockvm.interpreter.blocks import control, data, events, looks, motion, operators, sensing, sound
 from blockvm.interpreter.blocks.slots import Menu
 from blockvm.interpreter.compiler import ir
+from blockvm.interpreter.compiler.inference import Holder
 from blockvm.interpreter.values import Numeral, from_units, to_boolean, to_number, to_text
 from blockvm.tools.api import operators as functions
 from blockvm.tools.api import sprites
@@ -146,7 +147,11 @@ class Expressions:
             return self.literal(number if as_float else plain_number(number))
         code, facts = self.value(expression), self.facts.of(expression)
         if self.plain:
-            return called("float", code) if Kind.TEXT in facts.kinds else code
+            if Kind.TEXT not in facts.kinds:
+                return code
+            sources = expression, *(self.uses.inflows.get(expression, ()) if isinstance(expression, Holder) else ())
+            is_hex = any(strings.starts_with(each, ("0x",)) for each in sources)
+            return self.imported("to_number", code) if is_hex else called("float", code)
         if as_float and facts.only(Kind.WHOLE) and facts.bits <= ORDINARY_BITS:
             return called("float", code)
         return code if facts.only(Kind.COUNTABLE) and not as_float else self.imported("to_number", code)
@@ -282,6 +287,10 @@ class Expressions:
     def _arithmetic(self, application: ir.Apply) -> Code:
         function, (first, second) = application.behaviour.function, application.arguments
         plan, sign = self.facts.sum(application), ARITHMETIC[function]
+        if sign == "/" and isinstance(first, ir.Constant) and ir.constant_text(second) == "0":
+            return self.literal(operators.divide(to_number(first.value), 0.0))
+        if self.plain and sign == "+" and ir.constant_text(second) == "0" and (code := lists.item_or_zero(self, first)):
+            return code
         if not plan.is_operator:
             return self._call(application)
         if self.is_negation(application):

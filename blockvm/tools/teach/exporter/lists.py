@@ -57,6 +57,14 @@ def holds_python_values(writer: Writer, items: ir.List) -> bool:
     return writer.plain or Kind.BLANK not in writer.facts.of(items).kinds
 
 
+def item_or_zero(writer: Writer, reading: ir.Expression) -> Code | None:
+    """Adding 0 to an item shows that its author expects it to be missing at times."""
+    match reading:
+        case ir.Apply(ir.Behaviour(data.item_of), [position, items]) if writer.facts.of(items).only(Kind.COUNTABLE):
+            return Code(f"{writer.value(items).text}.item({writer.value(position).text}) or 0", Binding.OR)
+    return None
+
+
 def membership(writer: Writer, comparison: object, first: ir.Expression, second: ir.Expression) -> Code | None:
     """`item # of x in list > 0` asks whether it is there."""
     is_search = isinstance(first, ir.Apply) and first.behaviour.function is data.item_number

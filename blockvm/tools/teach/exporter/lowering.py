@@ -5,7 +5,7 @@ from functools import partial
 
 from blockvm import model
 from blockvm.diagnostics import Report
-from blockvm.interpreter.blocks import BLOCKS, data, language, operators
+from blockvm.interpreter.blocks import BLOCKS, data, language
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.lowering import Lowering, lower
 from blockvm.interpreter.compiler.searches import count_search, is_timed_search
@@ -100,18 +100,15 @@ class _Lowering(Lowering):
         return self._locals.setdefault(name, Local(name, shared=False, type=ir.Type.NUMBER))
 
     def _change_item(self, block: model.Block) -> ir.Do:
-        index = block.inputs.get("INDEX")
+        index, items = block.inputs.get("INDEX", ""), {"LIST": block.fields.get("LIST", "")}
         if isinstance(index, model.Block) and has_effects(index):
-            position = self._local("#position")
-            first: ir.Expression = position
-            second: ir.Expression = position
-            self._before[id(block)] = self.note_calls(ir.Assign(block, position, self.slot(block, "INDEX")))
-        else:
-            first, second = self.slot(block, "INDEX", ""), self.slot(block, "INDEX", "")
-        operator, items = BLOCKS.get(block.fields.get("OPERATOR", "")), self.list_of(block)
-        function = operator.behaviour if operator and operator.behaviour else operators.add
-        new = ir.apply(function, ir.apply(data.item_of, second, items), self.slot(block, "VALUE", ""))
-        return ir.Do(block, ir.apply(data.replace_item, first, items, new))
+            position = ir.Assign(block, self._local("#position"), self.slot(block, "INDEX"))
+            self._before[id(block)] = self.note_calls(position)
+            index = model.Block("data_variable", fields={"VARIABLE": "#position"}, local=True)
+        old = model.Block("data_itemoflist", {"INDEX": index}, items, shared=block.shared)
+        new = model.Block(block.fields.get("OPERATOR", ""), {"NUM1": old, "NUM2": block.inputs.get("VALUE", "")})
+        replacing = replace(block, inputs={"INDEX": index, "ITEM": new})
+        return ir.Do(block, self.application(replacing, BLOCKS["data_replaceitemoflist"]))
 
     def _counting(self, loop: model.Block) -> ir.Apply:
         start, end, step = (self.slot(loop, name, "1") for name in ("FROM", "TO", "STEP"))

@@ -171,11 +171,11 @@ class Statements(Expressions):
         return [*[Line("self.refresh()", [source])] * self.refreshes, Line(word, [source])]
 
     def _item_change(self, replacing: ir.Apply) -> Line:
-        new = replacing.arguments[2]
-        assert isinstance(new, ir.Apply)
-        old, whole = self.value(new.arguments[0]), self.value(replacing).text
-        if whole.startswith(f"{old.text} = ") and not self.has_effects(new.arguments[0]):
-            return Line(self._assignment(old, new.arguments[0], new).text)
+        new, whole = replacing.arguments[2], self.value(replacing).text
+        if isinstance(new, ir.Apply) and new.behaviour.function in ARITHMETIC:
+            old = new.arguments[0]
+            if whole.startswith(f"{self.value(old).text} = ") and not self.has_effects(old):
+                return Line(self._assignment(self.value(old), old, new).text)
         return Line(whole)
 
     def _assignment(self, place: Code, old: ir.Expression, value: ir.Expression) -> Line:
