@@ -1,8 +1,8 @@
 """Offers a block's behaviour as a method or a function, which casts its arguments as the block's slots do."""
 
-import inspect
 from collections.abc import Callable
-from functools import update_wrapper
+from functools import cache, update_wrapper
+from types import CodeType, FunctionType
 from typing import Any, Generic, TypeVar, cast
 
 from blockvm.interpreter.blocks.slots import Kind, Menu
@@ -50,7 +50,7 @@ def block(behaviour: Function, whole: bool = False) -> Callable[[Declaration], D
     """
 
     def define(declaration: Declaration) -> Declaration:
-        slots = list(inspect.signature(declaration).parameters)[1:]
+        slots = _parameters(declaration)[1:]
         bound = update_wrapper(bind(behaviour, declaration.__name__, whole, slots), declaration)
         del bound.__wrapped__
         return cast(Declaration, bound)
@@ -75,10 +75,10 @@ def _number_or_text(value: object) -> Value:
     return to_scratch(value)
 
 
-def bind(behaviour: Function, name: str, whole: bool = False, slots: list[str] | None = None) -> Function:
+def bind(behaviour: Function, name: str, whole: bool = False, slots: tuple[str, ...] = ()) -> Function:
     """Writes the wrapper out, as dataclasses does: it gets real parameters, and is several times as fast."""
     facts = Behaviour.of(behaviour)
-    slots = slots or list(inspect.signature(behaviour).parameters)[facts.takes_sprite :]
+    slots = slots or _parameters(behaviour)[facts.takes_sprite :]
     table = slots_of(behaviour) or (None,) * len(slots)
     menus = [menu_of(slot) if slot and facts.takes_sprite else None for slot in table]
     NAMES[behaviour], MENUS[name] = name, menus
@@ -86,7 +86,8 @@ def bind(behaviour: Function, name: str, whole: bool = False, slots: list[str] |
     namespace: dict[str, Any] = {each.__name__: each for each in (to_scratch, from_scratch, from_units, int_if_whole)}
     namespace |= {"behaviour": behaviour, "_number_or_text": _number_or_text}
     arguments = ["self._sprite"] * facts.takes_sprite
-    for slot, to_kind, menu, row in zip(slots, facts.casts, menus, table, strict=True):
+    placeholders = [f"slot{index}" for index in range(len(slots))]
+    for slot, to_kind, menu, row in zip(placeholders, facts.casts, menus, table, strict=True):
         namespace[f"{slot}_menu"] = menu
         argument = f"self._menus.read({slot}_menu, {slot})" if menu else f"to_scratch({slot})"
         if to_kind is to_number and not menu:
@@ -115,6 +116,17 @@ def bind(behaviour: Function, name: str, whole: bool = False, slots: list[str] |
         call = f"from_units({call})"
     elif facts.result not in Type.BOOLEAN:
         call = f"from_scratch({call})"
-    source = f"def {name}({', '.join(['self'] * facts.takes_sprite + slots)}): return {call}"
-    exec(compile(source, __file__, "exec"), namespace)
-    return cast(Function, namespace[name])
+    receiver = ["self"] * facts.takes_sprite
+    code = _compiled(f"lambda {', '.join(receiver + placeholders)}: ({call})")
+    names = (*receiver, *slots, *code.co_varnames[code.co_argcount :])
+    return FunctionType(code.replace(co_name=name, co_qualname=name, co_varnames=names), namespace)
+
+
+@cache
+def _compiled(source: str) -> CodeType:
+    """Most wrappers differ only in their names, and compiling each would slow down start-up."""
+    return cast(CodeType, eval(compile(source, __file__, "eval")).__code__)
+
+
+def _parameters(function: Function) -> tuple[str, ...]:
+    return function.__code__.co_varnames[: function.__code__.co_argcount]

@@ -56,6 +56,9 @@ _UNKNOWN = {
     "instrument": tr_noop('there is no instrument called "{name}"'),
     "choice": tr_noop('there is no choice called "{name}"'),
 }
+_SLOTS: dict[object, tuple[Slot, ...]] = {
+    block.behaviour: tuple(block.slots.values()) for block in reversed(BLOCKS.values())
+}
 _IGNORING_CASE = ("effect", "sound effect", "date part")
 
 
@@ -63,9 +66,8 @@ def menu_of(slot: Slot) -> Menu | None:
     return COLORS if slot.kind is Kind.COLOR else slot.menu
 
 
-@cache
 def slots_of(behaviour: object) -> tuple[Slot, ...]:
-    return next((tuple(block.slots.values()) for block in BLOCKS.values() if block.behaviour is behaviour), ())
+    return _SLOTS.get(behaviour, ())
 
 
 class Menus:

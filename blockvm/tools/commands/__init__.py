@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from blockvm.diagnostics import Diagnostic, ProjectError, system_failure
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.commands.terminal import Parser, language_in, prepare_streams
 from blockvm.translation import titled, tr, tr_noop, using_language
 
@@ -45,7 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     prepare_streams()
     chosen, others = language_in(arguments)
     with using_language(chosen):
-        options = _parser(others[:1]).parse_args(arguments)
+        with collector_paused():
+            parser = _parser(others[:1])
+        options = parser.parse_args(arguments)
         return exit_status(lambda: options.main(options))
 
 

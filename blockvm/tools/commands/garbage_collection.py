@@ -1,5 +1,6 @@
-"""Pauses Python's garbage collector for the commands that build a large project, write it and exit."""
+"""Pauses Python's garbage collector for imports, and for commands that build a project, write it and exit."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,3 +17,8 @@ def collector_paused() -> Iterator[None]:
         gc.freeze()
         gc.enable()
         gc.unfreeze()
+
+
+def skip_final_collection() -> None:
+    """The collection at exit takes a sixth of a short command's time. Only a user's Python needs it, to close files."""
+    atexit.register(gc.freeze)

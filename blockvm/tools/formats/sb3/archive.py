@@ -167,4 +167,4 @@ def parse_json(text: str, nesting: int | None = None) -> Any:
 
 def _without_backspaces(json_text: str) -> str:
     """Scratch drops this character on loading. Some input methods leave it in names."""
-    return re.sub(r"(\\\\)|\\b|\\u0008", r"\1", json_text)
+    return re.sub(r"\\(?:(\\)|b|u0008)", r"\1\1", json_text)

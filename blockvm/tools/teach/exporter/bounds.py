@@ -1,6 +1,6 @@
 """Proves what it can about the lengths of lists: that a position exists, and that a list never reaches the limit."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
@@ -70,7 +70,8 @@ class Bounds:
                 self._note_shrinking(stack, procedure)
         self.endless = {items for items, count in self._added.items() if count > MOST_ADDED}
         """The lists that may reach the limit."""
-        statements = (each for procedure in effects.procedures for each in ir.walk(procedure.body))
+        statements = [each for procedure in effects.procedures for each in ir.walk(procedure.body)]
+        self._indexed = _lists_indexed(statements)
         self._falling = effects.sliders | {
             each.variable
             for each in statements
@@ -235,13 +236,8 @@ class Bounds:
             for items, count in (self._additions(statement) or {}).items():
                 if not self._effects.disturbed([Shrinking(items)], statement, procedure):
                     least[items] = min(least.get(items, 0) + count, limits.LIST_ITEMS)
-        elif isinstance(statement, ir.Assign) and _may_be_position(statement.value, before, self._spans):
-            number = whole_constant(statement.value)
-            lists = (
-                self._lists
-                if number is None
-                else [each for each in self._lists if self._always[each] >= number or each in before.least]
-            )
+        elif isinstance(statement, ir.Assign):
+            lists = self._indexed.get(statement.variable, ())
             positions |= {(statement.variable, each) for each in lists if self._is_in(statement.value, each, before)}
         elif isinstance(statement, ir.Call):
             outcome = self._outcome(statement.procedure)
@@ -280,11 +276,23 @@ def empties(action: ir.Apply) -> bool:
     return is_all or function is data.delete_all_of
 
 
-def _may_be_position(value: ir.Expression, known: Known, spans: dict[ir.Expression, Span]) -> bool:
-    """It spares a look at every list for most assignments."""
-    if isinstance(value, ir.Apply):
-        return bool(spans) or value.behaviour.function in (operators.pick_random, data.length_of_list)
-    return value in spans or (whole_constant(value) or 0) > 0 or any(each is value for each, _ in known.positions)
+def _lists_indexed(statements: list[ir.Statement]) -> dict[ir.Expression, set[ir.List]]:
+    """The lists for which each variable may serve as a position, directly or by being copied to another."""
+    pending, sources = list[tuple[ir.Expression, ir.List]](), defaultdict(list)
+    for statement in statements:
+        if isinstance(statement, ir.Assign):
+            sources[statement.variable].append(statement.value)
+        for each in ir.expressions_of(statement):
+            if isinstance(each, ir.Apply) and each.behaviour.function in POSITIONS and (items := list_in(each)):
+                pending.append((each.arguments[POSITIONS[each.behaviour.function]], items))
+    indexed: dict[ir.Expression, set[ir.List]] = defaultdict(set)
+    for position, items in pending:
+        if isinstance(position, ir.Variable) and items not in indexed[position]:
+            indexed[position].add(items)
+            pending += [(source, items) for source in sources[position]]
+        elif isinstance(position, ir.Apply) and position.behaviour.function is operators.pick_random:
+            pending += [(end, items) for end in position.arguments]
+    return indexed
 
 
 def _rises(assignment: ir.Assign) -> bool:

@@ -9,10 +9,8 @@ from blockvm import model
 from blockvm.interpreter.blocks import data
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
-from blockvm.interpreter.desugaring import desugared
 from blockvm.tools.teach.exporter.nodes import Local
 from blockvm.tools.teach.exporter.pacing import Pacing
-from blockvm.tools.teach.exporter.rewriting import Rewriting
 
 
 class Shrinking(NamedTuple):
@@ -85,10 +83,7 @@ def changes_in(body: list[ir.Statement]) -> Iterator[Data]:
 class Effects:
     def __init__(self, targets: list[ir.Target], project: model.Project) -> None:
         self.calls = CallGraph()
-        self.pacings = {
-            target: Pacing(target, Rewriting(target.source, run))
-            for target, run in zip(targets, desugared(project).targets, strict=True)
-        }
+        self.pacings = {target: Pacing(target) for target in targets}
         self.procedures = [procedure for target in targets for procedure in target.all_procedures()]
         self._changes = {
             each: {changed for changed in changes_in(each.body) if not isinstance(changed, Local)}

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from enum import IntFlag, auto
-from functools import reduce
+from functools import lru_cache, reduce
 from math import ceil, log2
 from operator import or_
 from typing import Any, NamedTuple
@@ -25,6 +25,7 @@ from blockvm.tools.formats.conventions import plain_number
 from blockvm.tools.teach.exporter import nodes
 from blockvm.tools.teach.exporter.bounds import Bounds
 from blockvm.tools.teach.exporter.effects import parts_of
+from blockvm.tools.teach.exporter.flags import memoized
 from blockvm.tools.teach.exporter.loops import whole_constant
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use, Uses
 
@@ -42,6 +43,7 @@ OPERATORS = (*ARITHMETIC, operators.less_than, operators.greater_than, operators
 ROUNDING = (operators.FUNCTIONS["floor"], operators.FUNCTIONS["ceiling"], operators.rounded)
 
 
+@memoized
 class Kind(IntFlag):
     NONE = 0
     INT = auto()
@@ -74,6 +76,8 @@ class Facts(NamedTuple):
     """It says something only beside `nonzero`."""
 
     def __or__(self, other: Facts) -> Facts:
+        if self == other:
+            return self
         words = None if self.words is None or other.words is None else self.words | other.words
         return Facts(
             self.kinds | other.kinds,
@@ -88,6 +92,7 @@ class Facts(NamedTuple):
         return self.kinds | kinds == kinds
 
 
+UNSET = Facts()
 NUMBER = Facts(Kind.FLOAT, ORDINARY_BITS, nonzero=False)
 SMALL_COUNT = Facts(Kind.INT, SMALL_BITS, SMALL_BITS, nonzero=False)
 SMALL_READING = Facts(Kind.INT, READING_BITS, READING_BITS, nonzero=False)
@@ -97,6 +102,7 @@ TEXT = Facts(Kind.TEXT, words=None, nonzero=False)
 LETTER = TEXT._replace(kinds=Kind.WORD)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def facts_of_literal(value: Any) -> Facts:
     if value is BLANK or type(value) is bool:
         return NOTHING if value is BLANK else TRUTH
@@ -133,6 +139,7 @@ class Inference:
         self.numerals = set() if self._plain else _answers_used_as_numbers(targets, uses)
         """The answers that are cast once, as they are stored, and not at each use."""
         self._cache: dict[ir.Expression, Facts] = {}
+        self._sums: dict[ir.Apply, Sum] = {}
         self.scratch_like: set[Holder] = set() if self._plain else {*bounds.endless}
         """Those that must be a `ScratchVariable` or `ScratchList`."""
         self._floating: set[Holder] = set()
@@ -142,7 +149,11 @@ class Inference:
         for _ in range(1 if self._plain else 2):
             self._facts = dict(starts)
             solve(uses.flows, self._holders_in, self._absorb)
+        self._forget()
+
+    def _forget(self) -> None:
         self._cache.clear()
+        self._sums.clear()
 
     def literal(self, constant: ir.Constant) -> Any:
         value = self._uses.literal(constant.value, self._uses.of[constant])
@@ -162,13 +173,8 @@ class Inference:
         return self._cache[expression]
 
     def held(self, holder: Holder) -> Facts:
-        facts = self._facts.get(holder, Facts())
-        if holder not in self.scratch_like:
-            return facts
-        kinds = facts.kinds | Kind.FLOAT if facts.int_bits > SMALL_BITS else facts.kinds
-        return facts._replace(
-            kinds=kinds, bits=min(facts.bits, ORDINARY_BITS), int_bits=min(facts.int_bits, SMALL_BITS)
-        )
+        facts = self._facts.get(holder, UNSET)
+        return _as_scratch_keeps(facts) if holder in self.scratch_like else facts
 
     def operand(self, expression: ir.Expression) -> Facts:
         """Once it is cast to a number, if it has to be."""
@@ -183,6 +189,11 @@ class Inference:
         return isinstance(argument, ir.Apply) and self.of(argument).bits > ARGUMENT_BITS
 
     def sum(self, application: ir.Apply) -> Sum:
+        if application not in self._sums:
+            self._sums[application] = self._plan(application)
+        return self._sums[application]
+
+    def _plan(self, application: ir.Apply) -> Sum:
         function, second = application.behaviour.function, application.arguments[1]
         left, right = map(self.operand, application.arguments)
         if self._plain:
@@ -336,10 +347,10 @@ class Inference:
 
     def _absorb(self, flow: Flow) -> bool:
         value, holder = flow
-        self._cache.clear()
+        self._forget()
         facts = NUMBER if isinstance(holder, ir.Parameter) and self.is_too_large(value) else self.of(value)
         before = self.held(holder)
-        self._facts[holder] = facts = self._facts.get(holder, Facts()) | _coarse(facts)
+        self._facts[holder] = facts = self._facts.get(holder, UNSET) | _coarse(facts)
         is_large = facts.bits > VARIABLE_BITS or facts.int_bits > EXACT_BITS
         if is_large and not self._plain and not isinstance(holder, ir.Parameter | nodes.Local):
             self.scratch_like.add(holder)
@@ -379,10 +390,17 @@ def _matches_alike(one: Facts, other: Facts) -> bool:
     return all(cased.get(word.lower(), word) == word for word in one.words | other.words)
 
 
+@lru_cache(maxsize=1024)
 def _coarse(facts: Facts) -> Facts:
     """Large steps bring the search to an end sooner."""
     bits = ceil(facts.bits / 4) * 4 if facts.bits <= EXACT_BITS else ceil(facts.bits / 50) * 50
     return facts._replace(bits=bits, int_bits=ceil(facts.int_bits / 2) * 2)
+
+
+@lru_cache(maxsize=1024)
+def _as_scratch_keeps(facts: Facts) -> Facts:
+    kinds = facts.kinds | Kind.FLOAT if facts.int_bits > SMALL_BITS else facts.kinds
+    return facts._replace(kinds=kinds, bits=min(facts.bits, ORDINARY_BITS), int_bits=min(facts.int_bits, SMALL_BITS))
 
 
 def _kinds(left: Facts, right: Facts) -> Kind:

@@ -166,7 +166,7 @@ def fits_one_method(body: list[ir.Statement], loops: int = 0, levels: int = 0) -
         loops < MOST_LOOPS
         and levels < MOST_LEVELS
         and all(
-            all(_is_shallow(each, DEEPEST_FORMULA) for each in ir.expressions_of(statement))
+            _has_shallow_slots(statement)
             and all(
                 fits_one_method(stack, loops + isinstance(statement, ir.Loop), levels + 1)
                 for stack in stacks_of(statement)
@@ -174,6 +174,12 @@ def fits_one_method(body: list[ir.Statement], loops: int = 0, levels: int = 0) -
             for statement in body
         )
     )
+
+
+def _has_shallow_slots(statement: ir.Statement) -> bool:
+    parts = list(ir.expressions_of(statement))
+    is_small = len(parts) < DEEPEST_FORMULA and not statement.calls
+    return is_small or all(_is_shallow(each, DEEPEST_FORMULA) for each in parts)
 
 
 def _is_shallow(expression: ir.Expression, room: int) -> bool:

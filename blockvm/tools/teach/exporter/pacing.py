@@ -3,6 +3,7 @@
 A loop gives way at the end of each round, unless its last block has just slept, as `say for` and `ask` do.
 """
 
+from functools import cached_property
 from itertools import pairwise
 
 from blockvm.interpreter.blocks import sound
@@ -13,8 +14,8 @@ from blockvm.tools.teach.exporter.rewriting import Rewriting
 
 
 class Pacing:
-    def __init__(self, target: ir.Target, rewriting: Rewriting) -> None:
-        self.rewriting = rewriting
+    def __init__(self, target: ir.Target) -> None:
+        self._source = target.source
         self.calls = CallGraph()
         self._sounds = {each.name for each in target.source.sounds}
         self._always: dict[ir.Procedure, bool] = {}
@@ -39,11 +40,19 @@ class Pacing:
                         for before, sequel in pairwise(ir.inside(statement)):
                             self._ask_for_reports([before] * isinstance(sequel, Jump))
 
+    @cached_property
+    def rewriting(self) -> Rewriting:
+        """It is slow to work out, and only sleeps, jumps and recursion need it."""
+        return Rewriting(self._source)
+
+    def may_end_asleep(self, statement: ir.Statement) -> bool:
+        return self.calls.may_end_asleep([statement]) and statement.source.place not in self.rewriting.followed
+
     def always_ends_asleep(self, body: list[ir.Statement]) -> bool:
         match body[-1:]:
-            case [ir.Do() | ir.Call() as last] if last.source.place in self.rewriting.followed:
+            case [ir.Do() | ir.Call() as last] if not self.may_end_asleep(last):
                 return False
-            case [ir.Do(action=action)] if action.behaviour.sleeps:
+            case [ir.Do(action=action)]:
                 return self._surely_sleeps(action)
             case [ir.If() as branch]:
                 return self.always_ends_asleep(branch.then) and self.always_ends_asleep(branch.otherwise)
@@ -79,10 +88,6 @@ class Pacing:
                 self._ask_for_reports(branch.then)
                 self._ask_for_reports(branch.otherwise)
             case [ir.Call(procedure=procedure)] if procedure not in self.reporting:
-                if (
-                    body[-1].source.place not in self.rewriting.followed
-                    and self.calls.may_end_asleep(body)
-                    and not self.always_ends_asleep(body)
-                ):
+                if self.may_end_asleep(body[-1]) and not self.always_ends_asleep(body):
                     self.reporting.add(procedure)
                     self._ask_for_reports(procedure.body)

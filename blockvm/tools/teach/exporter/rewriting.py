@@ -5,11 +5,12 @@ A run has the timing of those blocks, so it is read off them. Each has the place
 
 from blockvm import model
 from blockvm.diagnostics import Place
+from blockvm.interpreter.desugaring import desugared
 from blockvm.interpreter.desugaring.loops import LOOPS
 
 
 class Rewriting:
-    def __init__(self, written: model.Target, desugared: model.Target) -> None:
+    def __init__(self, written: model.Target) -> None:
         self.followed: set[Place | None] = set()
         """The statements that end no round of a loop and no custom block, even where they seem to."""
         self.depths: dict[Place | None, int] = {}
@@ -18,14 +19,15 @@ class Rewriting:
         """The calls that go through a further block, which keeps the caller's locals, with a number for that block."""
         self.extra_rounds: set[Place | None] = set()
         """The loops that take one more round to find that their condition has ended them."""
-        if desugared is not written:
+        [stock] = desugared(model.Project(sprites=[written])).sprites
+        if stock is not written:
             self._detours: dict[str, int] = {}
             self._counts = {
                 block.place: len(model.parameter_kinds(block.signature.code))
                 for block in written.blocks()
                 if block.signature
             }
-            for script in desugared.scripts[: len(written.scripts)]:
+            for script in stock.scripts[: len(written.scripts)]:
                 self._follow(script.blocks, 0, in_loop=False, is_last=True)
 
     def _follow(self, stack: list[model.Block], depth: int, in_loop: bool, is_last: bool) -> None:

@@ -232,7 +232,8 @@ class Statements(Expressions):
         body = self.body(loop.body, context.inside("continue" if refreshes else None, loops=1))
         body += [Line("self.refresh()", [loop.source])] if refreshes and not _jumps(body) else []
         self._enter(context)
-        has_extra_round = self.refreshes and loop.source.place in self.pacing.rewriting.extra_rounds
+        may_break = self.refreshes and any(jumps_in(loop.body))
+        has_extra_round = may_break and loop.source.place in self.pacing.rewriting.extra_rounds
         ending = [Line("else:", body=[Line("self.refresh()", [loop.source])])] * has_extra_round
         if isinstance(loop, For):
             head = f"for {self.locals[loop.variable]} in {ranges.write(self, loop.limit).text}:"
@@ -303,9 +304,10 @@ class Statements(Expressions):
         return [*keeping, Line(pause), *self._perhaps_asleep(f"{lead}{name}({', '.join(arguments)})", call, context)]
 
     def _pause_before(self, call: ir.Call, depth: int) -> str | None:
-        calls, rewriting, own, callee = self.pacing.calls, self.pacing.rewriting, self.procedure, call.procedure
+        calls, own, callee = self.pacing.calls, self.procedure, call.procedure
         if not self.refreshes or callee.no_refresh or own not in calls.reach(callee):
             return None
+        rewriting = self.pacing.rewriting
         depth, via = rewriting.depths.get(call.source.place, depth), rewriting.detours.get(call.source.place)
         has_detour = rewriting.detours and any(
             isinstance(each, ir.Call) and each.source.place in rewriting.detours for each in ir.walk(own.body)
@@ -316,8 +318,7 @@ class Statements(Expressions):
         return "self.refresh()" if depth < RECURSION_LOOKBACK else None
 
     def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
-        is_followed = statement.source.place in self.pacing.rewriting.followed
-        if not context.if_slept or is_followed or not self.pacing.calls.may_end_asleep([statement]):
+        if not context.if_slept or not self.pacing.may_end_asleep(statement):
             return [Line(call)]
         sequel = Line(context.if_slept, [statement.source], remark=tr("it has waited already"))
         if self.pacing.always_ends_asleep([statement]):

@@ -15,10 +15,12 @@ from blockvm.interpreter.compiler.inference import Flow, Holder, flows_in
 from blockvm.interpreter.values import Numeral, Value, from_units, to_boolean, to_number, to_text, to_value
 from blockvm.tools.api.values import BLANK
 from blockvm.tools.formats.conventions import plain_number
+from blockvm.tools.teach.exporter.flags import memoized
 from blockvm.tools.teach.exporter.nodes import For, Named, letters, maximum, minimum
 from blockvm.tools.teach.exporter.returns import returned_by
 
 
+@memoized
 class Use(IntFlag):
     NONE = 0
     COUNTED = auto()

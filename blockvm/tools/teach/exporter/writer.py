@@ -35,8 +35,8 @@ def index_of(writer: Writer, position: ir.Expression) -> str:
         case ir.Apply(behaviour=ir.Behaviour(function=operators.add), arguments=[left, right]):
             if whole_constant(right) == 1 or whole_constant(left) == 1:
                 return writer.number(left if whole_constant(right) == 1 else right).text
-            if isinstance(right, ir.Constant) and (number := whole_constant(right) or 0) > 1:
-                return f"{writer.number(left).within(Binding.SUM)} + {number - 1}"
+            if isinstance(right, ir.Constant) and (ahead := whole_constant(right) or 0) > 1:
+                return f"{writer.number(left).within(Binding.SUM)} + {ahead - 1}"
         case ir.Apply(behaviour=ir.Behaviour(function=operators.subtract), arguments=[left, ir.Constant() as right]):
             if (number := whole_constant(right) or 0) > 0:
                 return f"{writer.number(left).within(Binding.SUM)} - {number + 1}"
