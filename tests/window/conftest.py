@@ -80,7 +80,7 @@ class User(Panel):
         self.release()
 
     def click_button(self, tip):
-        button = next(button for button in self.window.toolbar.buttons if button.tip.startswith(tip))
+        button = next(button for button in self.window.toolbar.buttons if button.label.startswith(tip))
         self.post(pygame.MOUSEBUTTONDOWN, pos=button.rect.center, button=1)
 
 

@@ -54,8 +54,6 @@ Start = Callable[[Settings, Report], Player]
 
 def play(start: Start, options: argparse.Namespace, show: Report, watched: Path | None = None) -> int:
     check_flags(options)
-    if options.inspect:
-        options.engine = "python"
     run = Run(options, show)
     return run_to_end(run, lambda: run.headless(start) if options.headless else run.in_window(start, watched))
 
@@ -77,20 +75,13 @@ def _unfreezing_after() -> Iterator[None]:
         gc.unfreeze()
 
 
-def read_project(path: Path, options: argparse.Namespace, report: Report) -> Project:
-    if not options.inspect:
-        return load_project(path, report)
-    from blockvm.tools.teach.inspector.positions import with_lines
-
-    return with_lines(load_project(path, report))
-
-
 class Run:
     def __init__(self, options: argparse.Namespace, show: Report) -> None:
         self.options = options
         self.problems: set[Diagnostic] = set()
         self.outputs = outputs.Outputs(options, self.report)
-        self.settings = Settings(seed=options.seed, engine=options.engine, frame_rate=options.fps, events=[])
+        engine = "python" if options.inspect else options.engine
+        self.settings = Settings(seed=options.seed, engine=engine, frame_rate=options.fps, events=[])
         self.settings["profiled"] = options.profile
         self.settings["adapt"] = self._adapt
         self._save: Save | None = None
@@ -195,9 +186,12 @@ class Run:
         with closing(Window("blockvm", options.scale, options.fps, not options.no_monitors, self.report)) as window:
             self.settings |= Settings(real_time=True, speaker=window.speaker)
             if options.inspect:
+                from blockvm.tools.teach.inspector.instrumentation import Instrumenter
                 from blockvm.tools.teach.inspector.panel import Inspector
 
-                window.side_panels.append(lambda playback: Inspector(playback, window))
+                instrumenter = Instrumenter()
+                self.settings["adapt"] = lambda project: instrumenter.instrument(self._adapt(project))
+                window.side_panels.append(lambda playback: Inspector(playback, window, instrumenter))
             if options.branding:
                 window.dedicate(*options.branding)
             self._window = window
@@ -210,7 +204,7 @@ class Run:
         return self.prepare(Player(project, self.report, **self.settings))
 
     def open_dropped(self, path: Path) -> Player:
-        return self.player_of(read_project(path, self.options, self.report))
+        return self.player_of(load_project(path, self.report))
 
     def in_window(self, start: Start, watched: Path | None) -> Player:
         def after_frame(player: Player) -> Player:

@@ -83,7 +83,7 @@ def _seed(options: argparse.Namespace) -> None:
 def _play(program: Program | Path, options: argparse.Namespace) -> int:
     if isinstance(program, Program) and options.headless:
         return playing.play(lambda settings, report: Director(program, report, **settings), options, show)
-    run_flags.check_engine(options)
+    run_flags.check_flags(options)
     run = _WindowRun(options)
     return playing.run_to_end(run, lambda: run.play(program))
 

@@ -4,11 +4,10 @@ import re
 
 from pygame import Surface
 
-from blockvm.tools.window.painter import Painter
+from blockvm.tools.window.painter import DARK, Painter
 
 PAPER = (255, 243, 243)
 RED = (184, 48, 48)
-DARK = (48, 52, 66)
 MARGIN = 8
 PADDING = 10
 TEXT_SIZE = 11

@@ -14,6 +14,7 @@ Color = tuple[int, int, int]
 
 WHITE = (255, 255, 255)
 INK = (87, 94, 117)
+DARK = (48, 52, 66)
 PALE_BLUE = (230, 240, 255)
 OUTLINE = (196, 204, 217)
 ACCENT = (133, 92, 214)

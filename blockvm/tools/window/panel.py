@@ -8,14 +8,14 @@ from pygame import Event, Rect, Surface
 class Panel(ABC):
     """The window gives each panel a rectangle, offers it events, and lets it paint what has changed."""
 
-    width = 0
-    """How many steps a panel beside the stage needs."""
+    width = min_height = 0
+    """The room that a panel beside the stage asks for, in the system's points."""
 
     def __init__(self) -> None:
         self.rect = Rect()
 
     def place(self, rect: Rect, density: float) -> None:
-        """The rectangle is in pixels, of which the screen has `density` for each step. It is blank after this."""
+        """The rectangle is in pixels, of which the screen has `density` for each point. It is blank after this."""
         self.rect = rect
 
     @abstractmethod

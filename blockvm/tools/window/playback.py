@@ -27,8 +27,12 @@ class Playback:
         self._chosen_turbo: bool | None = None
         self._paused_at: float | None = None
         self._due = 0.0
-        self.end_of_stepping: Callable[[], None] = lambda: None
-        """Called before a paused project goes on or is stopped, so that a frame that is halfway done can finish."""
+        self.pauses = 0
+        """How often the project has paused. Each step of a debugger ends in a new pause."""
+        self.run_frame: Callable[[], bool] = self._run_whole_frame
+        """A debugger replaces this with a function that can pause in mid-frame, and then returns False."""
+        self.abandon_frame: Callable[[], None] = lambda: None
+        """Ends a frame that a debugger has paused in."""
         self.switch_to(player)
 
     @property
@@ -60,24 +64,28 @@ class Playback:
         self.runtime.green_flag()
 
     def stop(self) -> None:
-        self.end_of_stepping()
+        self.abandon_frame()
         self.runtime.stop_all()
         self._speaker.silence()
         if self.paused:
             self.toggle_pause()
 
-    def toggle_pause(self) -> None:
-        if self._paused_at is None:
+    def pause(self) -> None:
+        self.pauses += 1
+        if not self.paused:
             self._paused_at = time.perf_counter()
             self._speaker.pause()
+
+    def toggle_pause(self) -> None:
+        if self._paused_at is None:
+            self.pause()
             return
-        self.end_of_stepping()
         self._skip(1000 * (time.perf_counter() - self._paused_at))
         self._paused_at = None
         self._speaker.resume()
 
     @contextmanager
-    def held_for_a_step(self, new_frame: bool) -> Iterator[None]:
+    def stepping(self, new_frame: bool) -> Iterator[None]:
         """Lets a paused project run for a moment, on a clock that has moved by one frame or not at all."""
         assert self._paused_at is not None
         self._skip(1000 * (time.perf_counter() - self._paused_at - new_frame / self.runtime.clock.frame_rate))
@@ -105,9 +113,14 @@ class Playback:
     def seconds_to_wait(self) -> float:
         return float("inf") if self.paused else self._due - time.perf_counter()
 
-    def step(self) -> None:
+    def step(self) -> bool:
+        """Runs a frame, and tells whether it reached the end."""
         if self.fps != UNLIMITED:
             period, now = 1 / self.fps, time.perf_counter()
             # Oversleeping is made up for, so the rate is exact. Whole frames that were lost are not.
             self._due = (self._due if now - self._due < period else now) + period
+        return self.run_frame()
+
+    def _run_whole_frame(self) -> bool:
         self.player.step()
+        return True

@@ -19,7 +19,8 @@ from blockvm.translation import titled, tr
 
 TOOLBAR_HEIGHT = 40
 USUAL_SCALES = (2.0, 1.5)
-"""With no scale given, the first of these that leaves some of the desktop free."""
+"""With no scale given, the first of these that takes at most `DESKTOP_SHARE` of the desktop."""
+DESKTOP_SHARE = 0.85
 LARGEST_EXACT_RATIO = 16
 """A stage whose sides are as 4 to 3 or 16 to 9 keeps just that shape. With larger numbers it would waste room."""
 MOST_PIXELS_A_STEP = 16
@@ -93,10 +94,12 @@ class Screen:
                 pygame.mouse.set_relative_mode(held)
             pygame.mouse.set_visible(not held)
 
-    def widen(self, steps: int) -> None:
-        if steps:
-            width, height = self._window.size
-            self._window.size = min(width + steps, max(width, self._desktop[0])), height
+    def enlarge(self, extra_width: int, min_height: int) -> None:
+        """As far as the desktop allows."""
+        if extra_width:
+            (width, height), (max_width, max_height) = self._window.size, self._desktop
+            wanted_height = min(min_height + TOOLBAR_HEIGHT, round(DESKTOP_SHARE * max_height))
+            self._window.size = max(width, min(width + extra_width, max_width)), max(height, wanted_height)
             self._window.position = pygame.WINDOWPOS_CENTERED
 
     def set_title(self, title: str) -> None:
@@ -157,5 +160,5 @@ def _window_size(stage: Size, scale: float | None, desktop: Size) -> Size:
     if not scale:
         width, height = desktop
         room = min(width / stage[0], (height - TOOLBAR_HEIGHT) / stage[1])
-        scale = next((scale for scale in USUAL_SCALES if scale <= 0.85 * room), min(room, 1.0))
+        scale = next((scale for scale in USUAL_SCALES if scale <= DESKTOP_SHARE * room), min(room, 1.0))
     return max(1, round(stage[0] * scale)), round(stage[1] * scale) + TOOLBAR_HEIGHT

@@ -63,11 +63,6 @@ class StagePanel(Panel):
         if self._runtime.scheduler.redraw and self._runtime.scene.pen.is_in_use:
             self._drawn = None
 
-    def end_step(self) -> None:
-        """After the inspector has run a paused project for a moment."""
-        self.end_frame()
-        self._drawn = None
-
     def keeps_pointer(self) -> bool:
         """Whether the pointer is still locked. A pause, a question or the end of the project frees it."""
         if self._playback.paused or self._ask_box.focused or not self._playback.running:
@@ -135,7 +130,7 @@ class StagePanel(Panel):
         changed = self._ask_box.update()
         changed |= self._show_monitors and self._monitors.update()
         every_frame = self._playback.fps == UNLIMITED and not self._playback.paused
-        looks = None if every_frame else self._looks()
+        looks = None if every_frame else (self._looks(), self._playback.pauses)
         if not (changed or every_frame or looks != self._drawn):
             return False
         self._drawn = looks

@@ -34,7 +34,8 @@ TEXT_SIZE = 12
 
 @dataclass(eq=False)
 class Button:
-    tip: str
+    label: str
+    """The toolbar shows it while the pointer is over the button."""
     key: int
     action: Callable[[], None]
     width: int = BUTTON_SIDE
@@ -139,7 +140,7 @@ class Toolbar(Panel):
 
     def _draw_status(self, surface: Surface) -> None:
         states = {tr("Paused"): self._playback.paused, tr("Turbo mode"): self._playback.turbo}
-        status = self._hovered.tip if self._hovered else comma_list(name for name, holds in states.items() if holds)
+        status = self._hovered.label if self._hovered else comma_list(name for name, holds in states.items() if holds)
         left = self._left[-1].rect.right + self._painter.pixels(2 * MARGIN)
         room = Rect(left, self.rect.top, self._right[0].rect.left - left, self.rect.height)
         if status and self._painter.width(status, TEXT_SIZE) * self._painter.scale < room.width:

@@ -79,7 +79,8 @@ class Window:
         self.toolbar = Toolbar(playback, self.screen, self.fonts)
         self._beside = [make(playback) for make in self.side_panels]
         self.screen.suit(player.runtime.scene.size)
-        self.screen.widen(sum(panel.width for panel in self._beside))
+        for panel in self._beside:
+            self.screen.enlarge(panel.width, panel.min_height)
         self._panels = [self.toolbar, *self._beside, stage]
         stage.show_message(self._message)
         self.screen.set_title(self._title if self._is_dedicated else player.project.name or self._title)
@@ -89,9 +90,8 @@ class Window:
 
         played = 0
         while played != frames and self._take_events():
-            if playback.seconds_to_wait() <= 0:
-                self._next_look = time.perf_counter() + LONGEST_NAP
-                playback.step()
+            self._next_look = time.perf_counter() + LONGEST_NAP
+            if playback.seconds_to_wait() <= 0 and playback.step():
                 if self._escaping and not playback.running:
                     break
                 self._escaping = False
@@ -104,7 +104,7 @@ class Window:
             self._draw()
             if played != frames and (seconds := playback.seconds_to_wait()) > 0:
                 time.sleep(min(seconds, LONGEST_NAP))
-        playback.end_of_stepping()
+        playback.abandon_frame()
         return playback.player
 
     def show_message(self, text: str | None) -> None:
@@ -127,7 +127,7 @@ class Window:
         self.toolbar.place(Rect(0, 0, width, top), density)
         room = Rect(0, top, width, height - top)
         for panel in reversed(self._beside):
-            taken = min(round(panel.width * density), room.width // 2)
+            taken = min(round(panel.width * density), 2 * room.width // 3)
             room.width -= taken
             panel.place(Rect(room.right, top, taken, room.height), density)
         self.stage.place(fit_stage(room, self.playback.runtime.scene.size), density)

@@ -1,1 +1,1 @@
-"""The panel that `--inspect` puts beside the stage: stepping, each thread's line, and live variables and lists."""
+"""The debugger that `--inspect` puts beside the stage: code, breakpoints, the call stack, variables and the log."""

@@ -1,220 +1,279 @@
-"""The inspector's panel."""
-
-from __future__ import annotations
+"""The inspector's panel: its buttons, its five panes, and what is selected in them."""
 
 import time
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import PurePath
 
 import pygame
 from pygame import Event, Rect, Surface
 
+from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import Thread
-from blockvm.tools.teach.inspector.rows import Row, data_rows, sprites_by_thread, thread_rows
-from blockvm.tools.teach.inspector.stepper import Stepper
+from blockvm.tools.teach.inspector import rows
+from blockvm.tools.teach.inspector.call_stack import Call
+from blockvm.tools.teach.inspector.debugger import Debugger
+from blockvm.tools.teach.inspector.instrumentation import Instrumenter
+from blockvm.tools.teach.inspector.pane import GREY, MARGIN, MAX_LETTERS, TEXT_SIZE, Pane
+from blockvm.tools.teach.inspector.rows import Row, Rows
+from blockvm.tools.teach.inspector.sources import Location
 from blockvm.tools.window import Window
-from blockvm.tools.window.painter import ACCENT, INK, OUTLINE, PALE_BLUE, WHITE, Painter
+from blockvm.tools.window.painter import OUTLINE, PALE_BLUE, WHITE, Painter
 from blockvm.tools.window.panel import Panel
 from blockvm.tools.window.playback import Playback
+from blockvm.tools.window.text_field import COMMAND
+from blockvm.tools.window.toolbar import Button
 from blockvm.translation import tr
 
-WIDTH = 380
-MARGIN = 8
-BUTTON_ROW = 40
-THREAD_ROW = 36
-DATA_ROW = 20
-TEXT_SIZE = 12
-INTERVAL = 0.1
-"""The seconds between two readings while the project plays."""
-LIT = (255, 240, 168)
-FAINT = (134, 140, 161)
-LABEL_COLORS = {"variable": (200, 100, 0), "list": (220, 70, 0), "item": FAINT}
-SHUT = f'<path d="M8 5l10 7-10 7z" fill="rgb{FAINT}"/>'
-OPEN = f'<path d="M5 8l7 10 7-10z" fill="rgb{FAINT}"/>'
-
-
-@dataclass(eq=False)
-class Table:
-    """A part of the panel that scrolls."""
-
-    row_height: int
-    read: Callable[[int, int], tuple[list[Row], int]]
-    area: Rect = field(default_factory=Rect)
-    room: int = 0
-    first: int = 0
-    total: int = 0
-    rows: list[Row] = field(default_factory=list)
-
-    def update(self) -> None:
-        self.rows, self.total = self.read(self.first, self.room)
-        if self.first > (last := max(self.total - self.room, 0)):
-            self.first = last
-            self.rows, self.total = self.read(self.first, self.room)
+WIDTH = 480
+BUTTON_ROW = 36
+CODE_SHARE, STACK_SHARE = 0.45, 0.33
+"""Of the height below the buttons."""
+ZOOMS = (1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0)
+ZOOM_KEYS = {
+    **dict.fromkeys((pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS), 1),
+    **dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), -1),
+}
+WHEEL_NOTCHES = {pygame.BUTTON_WHEELUP: 1, pygame.BUTTON_WHEELDOWN: -1}
+REFRESH_SECONDS = 0.1
+MAX_CALLS = 200
+MAX_LOG_LINES = 1000
 
 
 class Inspector(Panel):
     width = WIDTH
+    min_height = 560
 
-    def __init__(self, playback: Playback, window: Window) -> None:
+    def __init__(self, playback: Playback, window: Window, instrumenter: Instrumenter) -> None:
         super().__init__()
-        assert window.stage
-        self._playback, self._stage = playback, window.stage
+        self._playback, self._window, self._instrumenter = playback, window, instrumenter
         self._painter = Painter(window.fonts, 1.0)
-        self.threads = Table(THREAD_ROW, lambda first, count: thread_rows(self.stepper, first, count))
-        self.data = Table(DATA_ROW, self._read_data)
-        self._steps = {pygame.K_F3: tr("Step a block (F3)"), pygame.K_F4: tr("Step a frame (F4)")}
-        self._buttons: dict[int, Rect] = {}
-        self._drawn: object = None
-        self._due = 0.0
-        self._follow_playback()
-        playback.end_of_stepping = lambda: self.stepper.finish_frame()
+        self._zoom = 1.0
+        self.code = Pane("", self._read_code, has_menu=True)
+        self.stack = Pane(tr("Call stack"), self._read_stack)
+        self.variables = Pane(tr("Variables"), self._read_variables)
+        self.threads = Pane(tr("Running scripts"), lambda: rows.thread_rows(self.debugger, self._thread))
+        self.log = Pane(tr("Log"), lambda: rows.listed(self._log))
+        self._panes = self.code, self.stack, self.variables, self.threads, self.log
+        self._steps = [
+            Button(tr("Step a block (F3)"), pygame.K_F3, lambda: self._step(self.debugger.step_block), 112),
+            Button(tr("Step a frame (F4)"), pygame.K_F4, lambda: self._step(self.debugger.step_frame), 112),
+        ]
+        self._zooms = [
+            Button("A−", pygame.K_MINUS, lambda: self._change_zoom(-1)),
+            Button("A+", pygame.K_PLUS, lambda: self._change_zoom(1)),
+        ]
+        self.buttons = self._steps + self._zooms
+        self._log: deque[Row] = deque(maxlen=MAX_LOG_LINES)
+        self._status: str | None = None
+        self._next_refresh = 0.0
+        self._attach(set())
+        playback.run_frame = self._run_frame
+        playback.abandon_frame = lambda: self.debugger.abandon_frame()
+
+    def _attach(self, breakpoints: set[Location]) -> None:
+        self.debugger = Debugger(self._playback, self._instrumenter.info, breakpoints)
+        runtime = self._playback.runtime
+        self._thread: Thread | None = None
+        self._calls: list[Call] = []
+        self._depth = 0
+        """Which of those calls the code pane shows."""
+        self._file = next(iter(self.debugger.files), None)
+        self._is_listing_files = False
+        self._sprite: Sprite | None = next((each for each in runtime.originals[1:] if each.variable_names()), None)
+        self._expanded: set[object] = {runtime.stage, self._sprite}
+        self._shown_pause: int | None = None
+        print_log = runtime.on_log
+
+        def on_log(sprite: str, text: str) -> None:
+            self._log.append(Row("", f"[{sprite}] {text[:MAX_LETTERS]}", "log"))
+            if print_log:
+                print_log(sprite, text)
+
+        runtime.on_log = on_log
 
     def _follow_playback(self) -> None:
-        self.stepper = Stepper(self._playback)
-        self._opened: set[object] = {self._playback.runtime.stage}
-        self._sprite = next((each for each in self._playback.runtime.originals[1:] if each.variables), None)
-        self._opened.add(self._sprite)
+        """A project that is reloaded keeps its breakpoints and its log."""
+        old, new = self.debugger.player, self._playback.player
+        if new is not old:
+            if new.project.path != old.project.path:
+                self.debugger.breakpoints.clear()
+                self._log.clear()
+            file = self._file
+            self._attach(self.debugger.breakpoints)
+            if file in self.debugger.files:
+                self._file, self._shown_pause = file, self._playback.pauses
+
+    def _run_frame(self) -> bool:
+        self._follow_playback()
+        return self.debugger.run_frame()
 
     def place(self, rect: Rect, density: float) -> None:
         super().place(rect, density)
-        self._painter = painter = Painter(self._painter.fonts, density)
-        self._buttons = {
-            key: painter.rect(MARGIN + 128 * number, 6, 120, 28).move(rect.topleft)
-            for number, key in enumerate(self._steps)
-        }
-        height = max(rect.height / density - BUTTON_ROW, 0)
-        self.threads.room = int(0.4 * height // THREAD_ROW)
-        top = self.threads.room * THREAD_ROW
-        self.data.room = int((height - top) // DATA_ROW)
-        self.threads.area = painter.rect(0, BUTTON_ROW, rect.width / density, top).move(rect.topleft)
-        self.data.area = painter.rect(0, BUTTON_ROW + top, rect.width / density, height - top).move(rect.topleft)
-        self._drawn, self._due = None, 0.0
+        # In a small window, the buttons must still fit.
+        buttons_width = sum(button.width + MARGIN for button in self.buttons) + MARGIN
+        scale = max(min(density * self._zoom, rect.width / buttons_width), 0.25)
+        self._painter = painter = Painter(self._painter.fonts, scale)
+        zooms_left = rect.width / scale - sum(button.width + MARGIN for button in self._zooms)
+        for group, left in (self._steps, float(MARGIN)), (self._zooms, zooms_left):
+            for button in group:
+                button.rect = painter.rect(left, 5, button.width, BUTTON_ROW - 10).move(rect.topleft)
+                left += button.width + MARGIN
+        top = min(rect.top + painter.pixels(BUTTON_ROW), rect.bottom)
+        middle, low = (top + round((rect.bottom - top) * share) for share in (CODE_SHARE, CODE_SHARE + STACK_SHARE))
+        half = round(0.55 * rect.width)
+        self.code.place(Rect(rect.left, top, rect.width, middle - top), painter)
+        for first, second, y, end in (
+            (self.stack, self.variables, middle, low),
+            (self.threads, self.log, low, rect.bottom),
+        ):
+            first.place(Rect(rect.left, y, half, end - y), painter)
+            second.place(Rect(rect.left + half, y, rect.width - half, end - y), painter)
+        self._status, self._next_refresh = None, 0.0
+        if self._location and self._playback.paused and self._location.file == self._file:
+            self.code.reveal(self._location.line - 1)
 
     def interrupts(self, event: Event) -> bool:
-        return not self._playback.paused and event.type == pygame.KEYDOWN and event.key in self._steps
+        is_click = event.type == pygame.MOUSEBUTTONDOWN and self.rect.collidepoint(event.pos)
+        return not self._playback.paused and (is_click or self._step_for(event) is not None)
+
+    def _step_for(self, event: Event) -> Button | None:
+        return next((each for each in self._steps if event.type == pygame.KEYDOWN and each.key == event.key), None)
 
     def handle(self, event: Event) -> bool:
-        if event.type == pygame.KEYDOWN and event.key in self._steps:
-            self._step(event.key)
+        self._follow_playback()
+        if button := self._step_for(event):
+            button.action()
+        elif event.type == pygame.KEYDOWN and event.key in ZOOM_KEYS and event.mod & COMMAND:
+            self._change_zoom(ZOOM_KEYS[event.key])
         elif event.type == pygame.MOUSEBUTTONDOWN and self.rect.collidepoint(event.pos):
-            self._click(event.pos, event.button)
+            if event.button == pygame.BUTTON_LEFT:
+                self._click(event.pos)
+            for pane in self._panes:
+                if event.button in WHEEL_NOTCHES and pane.body.collidepoint(event.pos):
+                    pane.scroll(WHEEL_NOTCHES[event.button])
         else:
             return False
-        self._due = 0.0
+        self._next_refresh = 0.0
         return True
 
-    def _click(self, point: tuple[float, float], button: int) -> None:
-        for key, rect in self._buttons.items():
-            if button == pygame.BUTTON_LEFT and rect.collidepoint(point):
-                self._step(key)
-        for table in (self.threads, self.data):
-            if not table.area.collidepoint(point):
-                continue
-            index = int((point[1] - table.area.top) / self._painter.scale / table.row_height)
-            if button in (pygame.BUTTON_WHEELUP, pygame.BUTTON_WHEELDOWN):
-                table.first = max(
-                    0, table.first + (-1 if button == pygame.BUTTON_WHEELUP else 1) * max(1, table.room // 4)
-                )
-            elif button == pygame.BUTTON_LEFT and index < len(table.rows):
-                self._choose(table.rows[index].subject)
+    def _click(self, point: tuple[float, float]) -> None:
+        if button := next((each for each in self.buttons if each.rect.collidepoint(point)), None):
+            button.action()
+        elif self.code.header.collidepoint(point):
+            self._is_listing_files = not self._is_listing_files
+            self.code.reveal(0)
+        elif row := next(filter(None, (pane.row_at(point) for pane in self._panes)), None):
+            self._activate(row.subject)
 
-    def _choose(self, subject: object) -> None:
-        if isinstance(subject, Thread):
-            self.stepper.followed = None if subject is self.stepper.followed else subject
-            self._show_sprite_of(subject)
-        elif subject is not None:
-            self._opened ^= {subject}
+    def _activate(self, subject: object) -> None:
+        match subject:
+            case Location():
+                self.debugger.toggle_breakpoint(subject)
+            case str(file):
+                self._file, self._is_listing_files = file, False
+                self.code.reveal(0)
+            case int(depth):
+                self._depth = depth
+                self._show_line()
+            case Thread():
+                self.debugger.followed = None if subject is self.debugger.followed else subject
+                self._select(subject)
+            case Sprite() | (Sprite(), _):
+                self._expanded ^= {subject}
 
-    def _step(self, key: int) -> None:
-        if not self._playback.paused:
-            self._playback.toggle_pause()
-        (self.stepper.step_block if key == pygame.K_F3 else self.stepper.step_frame)()
-        self._stage.end_step()
-        if self.stepper.stopped:
-            thread = self.stepper.stopped[0]
-            self._show_sprite_of(thread)
-            if thread in (threads := self._playback.runtime.scheduler.threads):
-                index = threads.index(thread)
-                self.threads.first = min(max(self.threads.first, index - self.threads.room + 1), index)
+    def _change_zoom(self, change: int) -> None:
+        self._zoom = ZOOMS[min(max(ZOOMS.index(self._zoom) + change, 0), len(ZOOMS) - 1)]
+        self.width = round(WIDTH * self._zoom)
+        self._window.lay_out()
 
-    def _show_sprite_of(self, thread: Thread) -> None:
-        if (sprite := sprites_by_thread(self.stepper).get(thread)) and sprite is not self._sprite:
-            self._opened -= {self._sprite} - {self._playback.runtime.stage}
-            self._opened.add(sprite)
-            self._sprite, self.data.first = sprite, 0
+    def _step(self, step: Callable[[], None]) -> None:
+        step()
+        if self._window.stage and not self.debugger.stop:
+            self._window.stage.end_frame()
 
-    def _read_data(self, first: int, count: int) -> tuple[list[Row], int]:
-        """The chosen sprite or clone comes first."""
+    def _select(self, thread: Thread) -> None:
+        """Shows its line, its call stack and its sprite's variables."""
+        self._thread, self._depth = thread, 0
+        self._read_calls()
+        self._show_line()
+        self.stack.reveal(0)
+        if thread in (threads := rows.live_threads(self.debugger)):
+            self.threads.reveal(threads.index(thread))
+        if (sprite := rows.sprites_by_thread(self.debugger).get(thread)) and sprite is not self._sprite:
+            self._expanded -= {self._sprite} - {self._playback.runtime.stage}
+            self._expanded.add(sprite)
+            self._sprite = sprite
+            self.variables.reveal(0)
+
+    def _read_calls(self) -> None:
+        self._calls = list(islice(self.debugger.calls(self._thread), MAX_CALLS + 1)) if self._thread else []
+        self._depth = max(min(self._depth, len(self._calls) - 1), 0)
+
+    @property
+    def _location(self) -> Location | None:
+        return self._calls[self._depth].location if self._calls else None
+
+    def _show_line(self) -> None:
+        if location := self._location:
+            self._file, self._is_listing_files = location.file, False
+            self.code.reveal(location.line - 1)
+
+    def _update_selection(self) -> None:
+        """The code pane moves to each new pause. While the project plays it stays still, so that it can be clicked."""
+        stop, threads = self.debugger.stop, rows.live_threads(self.debugger)
+        if self._thread not in threads and not (stop and stop.thread is self._thread):
+            self._thread = next(iter(threads), None)
+        is_new = self._shown_pause != self._playback.pauses and (self._playback.paused or self._shown_pause is None)
+        if is_new and (thread := stop.thread if stop else self._thread):
+            self._select(thread)
+        else:
+            self._read_calls()
+        self._shown_pause = self._playback.pauses
+
+    def _read_code(self) -> Rows:
+        if self._is_listing_files or self._file is None:
+            self.code.title = tr("Files")
+            return rows.file_rows(self.debugger, self._file)
+        self.code.title = PurePath(self._file).name
+        return rows.code_rows(self.debugger, self._file, self._location)
+
+    def _read_stack(self) -> Rows:
+        return rows.call_rows(self._calls[:MAX_CALLS], self._depth, is_whole=len(self._calls) <= MAX_CALLS)
+
+    def _read_variables(self) -> Rows:
+        """The selected sprite or clone comes first."""
         runtime = self._playback.runtime
-        chosen = [self._sprite] if self._sprite and self._sprite in runtime.layers else []
-        return data_rows(list(dict.fromkeys([*chosen, *runtime.originals])), self._opened, first, count)
+        selected = [self._sprite] if self._sprite and self._sprite in runtime.layers else []
+        return rows.variable_rows(list(dict.fromkeys([*selected, *runtime.originals])), self._expanded)
 
     def draw(self, surface: Surface) -> bool:
-        if self.stepper.player is not self._playback.player:
-            self._follow_playback()
-        if time.perf_counter() < self._due:
+        self._follow_playback()
+        is_new_pause = self._playback.paused and self._shown_pause != self._playback.pauses
+        if time.perf_counter() < self._next_refresh and not is_new_pause:
             return False
-        self._due = time.perf_counter() + INTERVAL
-        self.threads.update()
-        self.data.update()
+        self._next_refresh = time.perf_counter() + REFRESH_SECONDS
+        self._update_selection()
+        if self.log.is_at_end:
+            self.log.reveal(MAX_LOG_LINES)
+        for pane in self._panes:
+            pane.update()
+        painted = [self._draw_buttons(surface), *(pane.draw(surface) for pane in self._panes)]
+        return any(painted)
+
+    def _draw_buttons(self, surface: Surface) -> bool:
         status = tr("frame {frame}", frame=self._playback.runtime.clock.frame) if self._playback.paused else ""
-        shown = status, self.threads.rows, self.data.rows, self.threads.total, self.data.total
-        if shown == self._drawn:
+        if status == self._status:
             return False
-        self._drawn = shown
-        surface.set_clip(self.rect)
-        self._paint(surface, status)
+        self._status, painter = status, self._painter
+        surface.set_clip(self.rect.move_to(height=self.code.header.top - self.rect.top))
+        surface.fill(WHITE)
+        for button in self.buttons:
+            painter.box(surface, button.rect, PALE_BLUE, edge=OUTLINE)
+            painter.write(surface, button.label, button.rect, TEXT_SIZE, centered=True)
+        area = self._steps[-1].rect.move_to(left=self._steps[-1].rect.right + painter.pixels(MARGIN))
+        if area.left + painter.pixels(painter.width(status, TEXT_SIZE)) < self._zooms[0].rect.left:
+            painter.write(surface, status, area, TEXT_SIZE, GREY)
         surface.set_clip(None)
         return True
-
-    def _paint(self, surface: Surface, status: str) -> None:
-        painter = self._painter
-        surface.fill(WHITE, self.rect)
-        for key, rect in self._buttons.items():
-            painter.box(surface, rect, PALE_BLUE, edge=OUTLINE)
-            painter.write(surface, self._steps[key], rect, TEXT_SIZE, centered=True)
-        painter.write(surface, status, rect.move(painter.pixels(132), 0), TEXT_SIZE, FAINT)
-        for table, paint in ((self.threads, self._paint_thread), (self.data, self._paint_datum)):
-            area, height = table.area, painter.pixels(table.row_height)
-            for index, row in enumerate(table.rows):
-                paint(surface, row, Rect(area.left, area.top + index * height, area.width, height))
-            surface.fill(OUTLINE, (area.left, area.top, area.width, painter.pixels(1)))
-            if table.total > table.room:
-                share, thickness = area.height / table.total, painter.pixels(4)
-                length = max(table.room * share, 2 * thickness)
-                surface.fill(FAINT, (area.right - thickness, area.top + table.first * share, thickness, length))
-
-    def _paint_thread(self, surface: Surface, row: Row, area: Rect) -> None:
-        surface.fill(LIT if row.style == "lit" else WHITE, area)
-        if row.is_open:
-            surface.fill(ACCENT, (area.topleft, (self._painter.pixels(4), area.height)))
-        half = area.height // 2
-        self._write(surface, row.label, Rect(area.left, area.top + 2, area.width, half), MARGIN, color=FAINT)
-        self._write(surface, row.text, Rect(area.left, area.top + half - 2, area.width, half), MARGIN)
-
-    def _paint_datum(self, surface: Surface, row: Row, area: Rect) -> None:
-        painter, indent = self._painter, {"heading": 20, "item": 48}.get(row.style, 32)
-        if row.style == "heading":
-            surface.fill(PALE_BLUE, area)
-        if row.subject is not None:
-            painter.stamp(
-                surface, OPEN if row.is_open else SHUT, (area.left + painter.pixels(indent - 9), area.centery), 12
-            )
-        left, right = area.copy(), area.copy()
-        left.width = right.width = area.width // 2
-        right.right = area.right
-        self._write(surface, row.label, left, indent, LABEL_COLORS.get(row.style, INK), row.style == "heading")
-        self._write(surface, row.text, right, 0)
-
-    def _write(
-        self,
-        surface: Surface,
-        text: str,
-        area: Rect,
-        indent: int,
-        color: tuple[int, int, int] = INK,
-        bold: bool = False,
-    ) -> None:
-        painter = self._painter
-        text = painter.fit(text, TEXT_SIZE, area.width / painter.scale - indent - MARGIN, bold)
-        painter.write(surface, text, area.move(painter.pixels(indent), 0), TEXT_SIZE, color, bold)

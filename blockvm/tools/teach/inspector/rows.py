@@ -1,12 +1,16 @@
-"""What the inspector lists, as plain rows."""
+"""What the inspector's panes list, as plain rows. Each row is made only when it is in view."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.runtime.thread import DONE, Thread
-from blockvm.tools.teach.inspector.stepper import Stepper
+from blockvm.tools.teach.inspector.call_stack import Call
+from blockvm.tools.teach.inspector.debugger import Debugger
+from blockvm.tools.teach.inspector.sources import Location
 from blockvm.tools.window.monitors.readings import rounded_text_of
 from blockvm.translation import tr
 
@@ -16,29 +20,70 @@ PREVIEW_ITEMS = 12
 class Row(NamedTuple):
     label: str
     text: str = ""
-    style: str = "plain"
-    """Or "heading", "lit", "variable", "list" or "item"."""
+    style: Literal["plain", "code", "call", "local", "log", "heading", "variable", "list", "item"] = "plain"
     subject: object = None
-    """What a click on it chooses, or opens and shuts."""
-    is_open: bool = False
+    """What a click on it acts on."""
+    is_current: bool = False
+    is_marked: bool = False
+    """A line with a breakpoint, the thread that steps follow, or a sprite or list that is expanded."""
 
 
-def thread_rows(stepper: Stepper, first: int, count: int) -> tuple[list[Row], int]:
-    """Some of the rows, and how many there are in all."""
-    threads = [each for each in stepper.player.runtime.scheduler.threads if each.paused is not DONE]
-    sprites, rows = sprites_by_thread(stepper), []
-    for thread in threads[first : first + count]:
-        is_next = stepper.stopped is not None and stepper.stopped[0] is thread
-        place = stepper.stopped[1] if stepper.stopped and is_next else stepper.positions.of_thread(thread)
-        where = f"{PurePath(place.file).name}:{place.line}" if place else ""
-        label = f"{name_of(sprites[thread]) if thread in sprites else ''}  {where}"
-        text = place.text.strip() if place else ""
-        rows.append(Row(label, text, "lit" if is_next else "plain", thread, thread is stepper.followed))
-    return rows, len(threads)
+class Rows(NamedTuple):
+    total: int
+    at: Callable[[int], Row]
 
 
-def sprites_by_thread(stepper: Stepper) -> dict[Thread, Sprite]:
-    return {thread: sprite for sprite in stepper.player.runtime.layers for thread in sprite.threads.values()}
+def listed(rows: Sequence[Row]) -> Rows:
+    return Rows(len(rows), rows.__getitem__)
+
+
+def code_rows(debugger: Debugger, file: str, current: Location | None) -> Rows:
+    lines = debugger.source(file).lines
+
+    def row(index: int) -> Row:
+        location, text = Location(file, index + 1), lines[index].expandtabs(4)
+        return Row(str(location.line), text, "code", location, location == current, location in debugger.breakpoints)
+
+    return Rows(len(lines), row)
+
+
+def file_rows(debugger: Debugger, shown: str | None) -> Rows:
+    marked = {location.file for location in debugger.breakpoints}
+    return listed(
+        [Row("", PurePath(file).name, "code", file, file == shown, file in marked) for file in debugger.files]
+    )
+
+
+def call_rows(calls: list[Call], selected: int, is_whole: bool) -> Rows:
+    rows = []
+    for depth, call in enumerate(calls):
+        rows.append(Row(call.title, str(call.location), "call", depth, depth == selected))
+        if call.values:
+            # The line may wrap between two values, but not round an equals sign.
+            text = ",  ".join(f"{name}\xa0=\xa0{value}" for name, value in call.values.items())
+            rows.append(Row("", text, "local", depth))
+    return listed(rows if is_whole else [*rows, Row("", "…")])
+
+
+def live_threads(debugger: Debugger) -> list[Thread]:
+    return [thread for thread in debugger.player.runtime.scheduler.threads if thread.paused is not DONE]
+
+
+def thread_rows(debugger: Debugger, selected: Thread | None) -> Rows:
+    threads, sprites = live_threads(debugger), sprites_by_thread(debugger)
+
+    def row(index: int) -> Row:
+        thread = threads[index]
+        call = next(debugger.calls(thread), None)
+        text = debugger.source(call.location.file).text_at(call.location.line) if call else ""
+        name = name_of(sprites[thread]) if thread in sprites else ""
+        return Row(name, text, "plain", thread, thread is selected, thread is debugger.followed)
+
+    return Rows(len(threads), row)
+
+
+def sprites_by_thread(debugger: Debugger) -> dict[Thread, Sprite]:
+    return {thread: sprite for sprite in debugger.player.runtime.layers for thread in sprite.threads.values()}
 
 
 def name_of(sprite: Sprite) -> str:
@@ -47,33 +92,35 @@ def name_of(sprite: Sprite) -> str:
     return f"{sprite.family.name} #{sprite.family.members.index(sprite)}" if sprite.is_clone else sprite.family.name
 
 
-def data_rows(sprites: list[Sprite], opened: set[object], first: int, count: int) -> tuple[list[Row], int]:
-    """As `thread_rows`. Only the values that show are read, however long the lists are."""
-    rows, total = list[Row](), 0
-    for sprite, name, size in _stretches(sprites, opened):
-        for index in range(max(first - total, 0), min(size, first + count - total)):
-            rows.append(_row(sprite, name, index, opened))
-        total += size
-    return rows, total
+def variable_rows(sprites: list[Sprite], expanded: set[object]) -> Rows:
+    groups = [group for sprite in sprites for group in _groups(sprite, expanded)]
+    starts = [0, *accumulate(group.total for group in groups)]
+
+    def row(index: int) -> Row:
+        number = bisect_right(starts, index) - 1
+        return groups[number].at(index - starts[number])
+
+    return Rows(starts[-1], row)
 
 
-def _stretches(sprites: list[Sprite], opened: set[object]) -> Iterator[tuple[Sprite, str | None, int]]:
-    """A sprite's heading with its variables, and then each of its lists, with how many rows they take."""
-    for sprite in sprites:
-        if sprite.variables or sprite.lists:
-            yield sprite, None, 1 + len(sprite.variables) * (sprite in opened)
-        for name, items in sprite.lists.items() if sprite in opened else ():
-            yield sprite, name, 1 + len(items) * ((sprite, name) in opened)
+def _groups(sprite: Sprite, expanded: set[object]) -> Iterator[Rows]:
+    names = sprite.variable_names()
+    if names or sprite.lists:
+        yield listed([Row(name_of(sprite), "", "heading", sprite, is_marked=sprite in expanded)])
+    if sprite in expanded:
+        yield Rows(
+            len(names), lambda at: Row(names[at], rounded_text_of(sprite.variables[names[at]].value), "variable")
+        )
+        yield from (_list_rows(sprite, name, (sprite, name) in expanded) for name in sprite.lists)
 
 
-def _row(sprite: Sprite, name: str | None, index: int, opened: set[object]) -> Row:
-    if name is None and index == 0:
-        return Row(name_of(sprite), "", "heading", sprite, sprite in opened)
-    if name is None:
-        name = list(sprite.variables)[index - 1]
-        return Row(name, rounded_text_of(sprite.variables[name].value), "variable")
+def _list_rows(sprite: Sprite, name: str, is_expanded: bool) -> Rows:
     items = sprite.lists[name]
-    if index:
-        return Row(str(index), rounded_text_of(items[index - 1]), "item")
-    preview = ", ".join(map(rounded_text_of, items[:PREVIEW_ITEMS]))
-    return Row(f"{name} ({len(items)})", preview, "list", (sprite, name), (sprite, name) in opened)
+
+    def row(index: int) -> Row:
+        if index:
+            return Row(str(index), rounded_text_of(items[index - 1]), "item")
+        preview = ", ".join(map(rounded_text_of, items[:PREVIEW_ITEMS]))
+        return Row(f"{name} ({len(items)})", preview, "list", (sprite, name), is_marked=is_expanded)
+
+    return Rows(1 + len(items) * is_expanded, row)
