@@ -80,7 +80,7 @@ class Run:
         self.options = options
         self.problems: set[Diagnostic] = set()
         self.outputs = outputs.Outputs(options, self.report)
-        engine = "python" if options.inspect else options.engine
+        engine: Engine = "python" if options.inspect else options.engine
         self.settings = Settings(seed=options.seed, engine=engine, frame_rate=options.fps, events=[])
         self.settings["profiled"] = options.profile
         self.settings["adapt"] = self._adapt
