@@ -88,7 +88,7 @@ class _Lowering(Lowering):
             (name, repr(value)), Named(name, constant.type, constant=constant, source=block)
         )
 
-    def search_start(self, loop: model.Block) -> list[ir.Statement]:
+    def search_tick(self, loop: model.Block) -> list[ir.Statement]:
         """The program may be run with either clock."""
         is_search = is_timed_search(loop, self.target.source)
         return [ir.Do(replace(loop, inputs={}, comment=None), ir.apply(count_search))] if is_search else []
