@@ -19,7 +19,7 @@ def run(write, blockvm):
 def test_a_name_that_another_sprite_could_mean_as_a_block_is_an_error_with_both_remedies(run):
     outcome = run("size = 50|say (size)", "say (size)")
     assert outcome.status == 1
-    assert all(words in outcome.err for words in ('"set size to (100) %"', '"variable [size v]"', "B.blk:2"))
+    assert all(words in outcome.err for words in ('"set size to (100) %"', '"variable size"', "B.blk:2"))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,17 @@ def test_a_variable_can_be_named_like_a_block_where_that_is_clear(run, scripts, 
         ("scre = 0|say (scre)", 'Did you mean "score"?'),
         ("lives = 3|livse -= 1", 'Did you mean "lives"?'),
         ("角度 = 1|角渡 += 1", 'Did you mean "角度"?'),
-        ("for each [i v] in (xs)", '"length of [xs v]"'),
+        ("for each [i v] in (xs)", '"for i in xs"'),
+        ("say (xs[0])", '"xs[1]"'),
+        ("xs[-1] += 1", '"xs[len(xs)]"'),
+        ("for i = 0 to len(xs) - 1|say (xs[i])|end", '"for i = 1 to len(xs)"'),
+        ("for i = 3 to 1|end", "a step of -1"),
+        ('say ("Score: " + score)', '"Score: {score}"'),
+        ("score += “！”", "join(a, b)"),
+        ("for n in [1, 2, 3]|end", "not a list"),
+        ("local ys = []|add (1) to [ys v]", "cannot be local"),
+        ("ys = []|add (1) to [ys v]", '"delete all of [ys v]"'),
+        ("list ys = [1, 2, 3]", "not a list"),
         ("score = score // 2", '"floor(a / 2)"'),
     ],
 )
@@ -54,6 +64,11 @@ def test_a_likely_slip_is_pointed_out_on_every_run(run, script, words):
 def test_names_that_are_alike_on_purpose_are_left_alone(run):
     script = "scores += 1|score2 += 1|posY += 1|yspeed += 1|速度 = 1|角度 = 2|left = 1|lift = 2|score = 5 // 10"
     assert run(script, before="variable [score v]|variable [posX v]|variable [xspeed v]").err == ""
+
+
+def test_lines_that_mean_what_they_say_get_no_warning(run):
+    script = 'for i = 0 to 2|say (xs[i + 1] + "5")|end|score = []|say (item (0) of [xs v])|for c in [a, b]|end'
+    assert run(script, before="variable score|list xs|list [ys v] = [1, 2]").err == ""
 
 
 def test_a_script_that_notepad_saved_as_text_is_named(write, blockvm):

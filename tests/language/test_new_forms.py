@@ -130,3 +130,8 @@ def test_a_slip_gets_one_error_at_its_line(script, line, message):
         project_of(script)
     [error] = raised.value.diagnostics
     assert error.place.line == line and message in error.render()
+
+
+def test_an_index_can_hold_quoted_text():
+    script = 'shared list xs = 5, 6\nwhen flag clicked\nxs[len("a")] = xs[item # of "6" in [xs v]]'
+    assert noted(project_of(script)) == [[6, 6]]

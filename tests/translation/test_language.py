@@ -82,10 +82,10 @@ def test_the_flag_wins_for_one_command_wherever_it_stands(blockvm, write):
 @pytest.mark.parametrize(
     ("messages", "blocks", "hint"),
     [
-        ("en", "en", 'Make it with "list [names v]" at the top of the file.'),
-        ("en", "zh", 'Make it with "列表 [names v]" at the top of the file.'),
-        ("zh", "en", "在文件开头写“list [names v]”来建立它。"),
-        ("zh", "zh", "在文件开头写“列表 [names v]”来建立它。"),
+        ("en", "en", 'Make it with "list names" at the top of the file.'),
+        ("en", "zh", 'Make it with "列表 names" at the top of the file.'),
+        ("zh", "en", "在文件开头写“list names”来建立它。"),
+        ("zh", "zh", "在文件开头写“列表 names”来建立它。"),
     ],
 )
 def test_a_hint_quotes_blocks_in_the_files_language_and_the_code_stays(blockvm, write, messages, blocks, hint):

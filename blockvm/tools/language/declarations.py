@@ -39,7 +39,7 @@ def starting_values(kind: str, phrase: Phrase) -> list[Literal]:
         raise ParseError(
             rest,
             titled("bad-declaration", 'only "=" and a value can follow the name'),
-            tr('Write it as "variable [score v] = 0".'),
+            tr('Write it as "variable score = 0".'),
         )
     return values
 
@@ -78,7 +78,7 @@ def _values(labels: Iterable[str], slots: tuple[Text | Group, ...], span: Span) 
 def _number(typed: str, span: Span) -> float:
     if (number := read_number(typed)) is None:
         hint = tr(
-            "Text goes in square brackets: {text}. A formula belongs in a script.",
+            "Text goes in square brackets: {text}.",
             text=spell_text(typed.strip(chr(34))),
         )
         raise ParseError(span, titled("bad-value", '"{typed}" is not a number or text', typed=typed), hint)

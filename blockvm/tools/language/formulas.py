@@ -10,7 +10,7 @@ from blockvm.translation import titled, tr, tr_noop
 
 _MINUS_SIGN = Operator("operator_subtract", Precedence.SIGN, "prefix")
 _FOREIGN_OPERATORS = {
-    "&": tr_noop('Write "and". To put texts together, use "join (a) (b)".'),
+    "&": tr_noop('Write "and". To put texts together, use "join(a, b)".'),
     "|": tr_noop('Write "or".'),
 }
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from blockvm import limits
 from blockvm.diagnostics import closest
+from blockvm.interpreter.blocks.language import LOCAL
 from blockvm.interpreter.blocks.slots import Menu
 from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.tools.language.calls import call_of, listed_arguments
-from blockvm.tools.language.characters import plain, spell_name, spell_text
-from blockvm.tools.language.habits import FORMULAS, STATEMENTS, habit
+from blockvm.tools.language.characters import plain, spell_menu, spell_name, spell_text
+from blockvm.tools.language.habits import FORMULAS, SEMICOLON, STATEMENTS, habit
 from blockvm.tools.language.nodes import Group, ParseError, Phrase, Problem, Span, Text
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.signatures import key_of
@@ -17,6 +18,8 @@ from blockvm.tools.language.suggestions import custom_example, likeliest_block
 from blockvm.tools.language.syntax import Line, unclosed
 from blockvm.tools.language.wording import Wording, vocabulary
 from blockvm.translation import Title, comma_list, sentences, titled, titled_plural, tr
+
+_CALL = re.compile(r"([\w.]+)\(.*\)", re.ASCII)
 
 
 def unknown_block(line: Line, scope: Scope) -> ParseError:
@@ -38,18 +41,38 @@ def unknown_block(line: Line, scope: Scope) -> ParseError:
         return error
     if hint := habit(STATEMENTS, typed.rstrip(";； ")) or _private(phrase.labels[0], scope):
         return ParseError(phrase, title, hint)
+    if _calls_unread_definition(phrase, scope):
+        return ParseError(phrase, Title())
     if _is_several_blocks(phrase):
         return several_blocks(phrase)
     guess = likeliest_block(phrase, line.text, scope, reports=False)
     meant = closest(typed, _keywords("end", "else", "loose"), cutoff=0.65) or (guess and guess.text)
     if closest(typed.partition(" ")[0], ["define"], cutoff=0.8):
         meant = f"define {typed.partition(' ')[2]}"
-    hint = (
-        tr('Did you mean "{meant}"?', meant=meant)
-        if meant
-        else tr('Check the spelling, or make the block with "define {typed}".', typed=typed)
-    )
+    if typed.endswith((";", "；")) and meant in (None, typed[:-1]):
+        hint = tr(SEMICOLON)
+    elif meant and not _is_unrelated(typed, meant):
+        hint = tr('Did you mean "{meant}"?', meant=meant)
+    else:
+        hint = _how_to_define(typed)
     return ParseError(phrase, title, hint)
+
+
+def _how_to_define(typed: str) -> str:
+    if _CALL.fullmatch(typed):
+        return tr('Scratch has no such function. Check the spelling, or make it yourself with "define".')
+    return tr('Check the spelling, or make the block with "define {typed}".', typed=typed)
+
+
+def _is_unrelated(typed: str, meant: str) -> bool:
+    """Whether a call, such as `sum(xs)`, has little but its brackets in common with the nearest block."""
+    call, words = _CALL.fullmatch(typed), re.sub(r"[(\[].*?[)\]]", "", meant).strip()
+    return call is not None and not words.startswith(call[1]) and not closest(call[1], [words], cutoff=0.65)
+
+
+def _calls_unread_definition(phrase: Phrase, scope: Scope) -> bool:
+    """A line such as `def add(a, b):` is one error, and not another for each call."""
+    return len(phrase.slots) == 1 and not phrase.labels[1] and phrase.labels[0] in scope.maybe_defined
 
 
 def _miscounted(phrase: Phrase, codes: Iterable[str]) -> ParseError | None:
@@ -139,13 +162,16 @@ def unknown_reporter(phrase: Phrase, wording: Wording | None, line: Line, scope:
             return ParseError(phrase, titled("unknown-block", 'there is no block called "{typed}"', typed=typed), hint)
     if advice := habit(FORMULAS, typed):
         return ParseError(phrase, titled("bad-formula", 'I cannot work out "{typed}"', typed=typed), advice)
+    if _calls_unread_definition(phrase, scope):
+        return ParseError(phrase, Title())
     guess = likeliest_block(phrase, line.text, scope, reports=True)
     if phrase.name is None or (guess and not phrase.bare and not closest(typed, scope.names("variable"), 0.75)):
-        hint = (
-            tr('Did you mean "{meant}"?', meant=guess.text)
-            if guess
-            else tr('Is an operator such as "+" or "and" missing?')
-        )
+        if guess and not _is_unrelated(typed, guess.text):
+            hint = tr('Did you mean "{meant}"?', meant=guess.text)
+        elif _CALL.fullmatch(typed) and not scope.reporter(phrase.labels[0]):
+            hint = _how_to_define(typed)
+        else:
+            hint = tr('Is an operator such as "+" or "and" missing?')
         return ParseError(phrase, titled("unknown-block", 'there is no block called "{typed}"', typed=typed), hint)
     for name in [*scope.parameters, *scope.names("variable")]:
         if not name.isidentifier() and phrase.name in re.split(r"\s*[-+*/]\s*", name) and name in line.text:
@@ -188,17 +214,25 @@ def unknown_name(span: Span, kind: str, name: str, scope: Scope, block: str | No
         hint = tr('In the "define" line, give each input brackets of its own, as in "define add (a) (b)".')
     elif kind == "variable" and name in ("x", "y"):
         hint = tr('For where the sprite is, write "{name} position".', name=name)
+    elif (member := name.partition("."))[2] and any(sprite.name == member[0] for sprite in scope.sprites):
+        hint = tr('For a variable of another sprite, write "[{b} v] of [{a} v]".', a=member[0], b=member[2])
     elif meant:
         hint = tr('Did you mean "{meant}"?', meant=meant)
     elif kind == "list":
-        hint = tr('Make it with "list [{name} v]" at the top of the file.', name=name)
+        hint = tr('Make it with "list {name}" at the top of the file.', name=as_declared(name))
     else:
         hint = tr(
-            'Make it with "variable [{name} v] = 0" at the top of the file. If it is text, write {text}.',
-            name=name,
+            'Make it with "variable {name} = 0" at the top of the file, or with "local {name} = 0" above this line. '
+            "If it is text, write {text}.",
+            name=as_declared(name),
             text=spell_text(name),
         )
     return ParseError(span, no_such(kind, name), hint)
+
+
+def as_declared(name: str) -> str:
+    """The name as a declaration spells it."""
+    return name if name.isidentifier() else spell_menu(name)
 
 
 def no_such(kind: str, name: str) -> Title:
@@ -266,8 +300,11 @@ def menu_for_value(text: Text) -> ParseError:
     )
 
 
-def no_hat(span: Span) -> Problem:
+def no_hat(line: Line, opcode: str) -> Problem:
+    span = line.body
     hint = tr('Put a hat such as "when flag clicked" above it, or "loose blocks" to keep it without running it.')
+    if opcode == LOCAL or (line.assignment and opcode == "data_setvariableto"):
+        hint = sentences(tr('To declare a variable, start the line with "variable".'), hint)
     return Problem(span.start, span.end, titled("no-hat", "nothing starts this script, so it would never run"), hint)
 
 

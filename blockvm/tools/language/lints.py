@@ -7,8 +7,10 @@ from blockvm.interpreter.blocks.table import REPORTS
 from blockvm.model import Block
 from blockvm.tools.language.characters import UNSIGNED_NUMBER, key, plain, spell_menu
 from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.hints import as_declared
 from blockvm.tools.language.names import Write
 from blockvm.tools.language.nodes import Problem, Span
+from blockvm.tools.language.pitfalls import pitfalls
 from blockvm.tools.language.suggestions import example
 from blockvm.tools.language.wording import Wording, vocabulary
 from blockvm.translation import Title, paragraphs, titled, tr
@@ -36,7 +38,7 @@ def lint(documents: list[Document], undeclared: dict[str, list[Write]]) -> None:
             hint = tr(
                 'Did you mean "{meant}"? If you want both, declare this one: "shared variable {menu}".',
                 meant=meant,
-                menu=spell_menu(name),
+                menu=as_declared(name),
             )
             document.warn(
                 entry,
@@ -52,7 +54,9 @@ def lint(documents: list[Document], undeclared: dict[str, list[Write]]) -> None:
                 ),
             )
     for document in documents:
-        for entry in document.entries:
+        for entry in document.entries if not document.scope.is_standard else ():
+            for title, hint in pitfalls(entry, document.scope):
+                document.warn(entry, _problem(entry.line.body, title, hint))
             if entry.block and entry.block.opcode == "control_for_each":
                 _check_for_each(document, entry)
             elif entry.line.comment and entry.line.assignment:
@@ -84,7 +88,7 @@ def _check_hidden_reporter(name: str, reporter: Wording, writes: list[Write], do
         first = tr('To change what Scratch\'s block reports, write "{instead}".', instead=instead)
     else:
         first = tr("To keep Scratch's block, give the variable another name.")
-    second = tr('For a variable, declare it: "variable {menu}", or "shared variable {menu}".', menu=spell_menu(name))
+    second = tr('For a variable, declare it: "variable {menu}", or "shared variable {menu}".', menu=as_declared(name))
     also = tr("It would take the place of that block at {place}.", place=elsewhere) if elsewhere else ""
     title = titled(
         "hidden-reporter",
@@ -172,15 +176,11 @@ def _check_for_each(document: Document, entry: Entry) -> None:
     assert entry.block
     count, counter = entry.block.inputs.get("VALUE"), entry.block.fields.get("VARIABLE", "i")
     if isinstance(count, Block) and count.opcode == "data_listcontents":
-        items = spell_menu(count.fields.get("LIST", ""))
+        items = spell_menu(name := count.fields.get("LIST", ""))
         title = titled(
             "for-each-over-list", '"for each" counts from 1 to a number, and does not go through the items of a list'
         )
-        hint = tr(
-            'Put "length of {items}" in this slot, and read "item ({counter}) of {items}" inside.',
-            items=items,
-            counter=counter,
-        )
+        hint = tr('Write "for {a} in {b}".', a=as_declared(counter), b=name if name.isidentifier() else items)
         document.warn(entry, _problem(entry.line.body, title, hint))
 
 

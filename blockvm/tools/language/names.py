@@ -1,5 +1,6 @@
 """Finds the variables, lists and custom blocks of a whole project, before any script is read."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from blockvm.tools.language.characters import plain
 from blockvm.tools.language.constants import Constants
 from blockvm.tools.language.declarations import items_of, read_declaration, starting_values, typed_values
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.hints import no_such, several_blocks
+from blockvm.tools.language.habits import STATEMENTS, habit
+from blockvm.tools.language.hints import as_declared, no_such, several_blocks
 from blockvm.tools.language.nodes import Group, ParseError, Problem, Span, Text
 from blockvm.tools.language.signatures import code_of
 from blockvm.tools.language.suggestions import custom_example
@@ -230,9 +232,9 @@ def declare_implicitly(documents: list[Document]) -> dict[str, list[Write]]:
             else:
                 continue
             both = (
-                tr('To have both, write "list [{name} v]".', name=typed)
+                tr('To have both, write "list {name}".', name=as_declared(typed))
                 if kind == "list"
-                else tr('To have both, write "variable [{name} v]".', name=typed)
+                else tr('To have both, write "variable {name}".', name=as_declared(typed))
             )
             document.report(entry, Problem(span.start, span.end, no_such(kind, typed), sentences(hint, both)))
     return made
@@ -260,14 +262,16 @@ def _writes(document: Document) -> Iterator[tuple[Entry, str, str, Span]]:
                 slot = phrase.slots[wording.slots.index(kind.upper())]
                 if isinstance(slot, Text) and not (kind == "variable" and slot.name in own):
                     yield entry, kind, slot.name, slot
-        elif not document.scope.codes(phrase.labels):
+        elif not call_of(phrase, document.scope).codes and "code" not in entry.line.body.marks:
             # This line is an error. Note the names that it may set, so that reading them is not another.
             for slot in phrase.slots:
                 if isinstance(slot, Text) and slot.choice is not None:
                     document.scope.maybe_assigned.add(slot.choice)
             before, sign, _ = phrase.labels[0].partition("=")
-            if named := vocabulary().after_cue("sets a name", before) or (sign and before):
-                document.scope.maybe_assigned.update(named.split()[:2])
+            if named := vocabulary().after_cue("sets a name", entry.line.text.strip()) or (sign and before):
+                document.scope.maybe_assigned.update(re.findall(r"\w+", named))
+            if defined := vocabulary().after_cue("starts a script", before):
+                document.scope.maybe_defined.update(defined.split()[:1])
 
 
 def _declarations(document: Document) -> Iterator[Entry]:
@@ -292,8 +296,9 @@ def _could_be_items(line: Line) -> bool:
     phrase = line.body.phrase
     if line.kind != "block" or not any(phrase.key):
         return line.kind == "block"
-    wording = built_in(phrase, None)
-    return wording is None or (wording.block.shape is not Shape.HAT and not phrase.slots)
+    if wording := built_in(phrase, None):
+        return wording.block.shape is not Shape.HAT and not phrase.slots
+    return phrase.literal is not None or not habit(STATEMENTS, line.text[phrase.start : phrase.end].rstrip(";"))
 
 
 def _parameter(slot: Text | Group, line: Line) -> str:

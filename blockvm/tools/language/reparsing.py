@@ -61,14 +61,16 @@ class _Reparser:
 
     def _relexed(self, line: Line) -> Line:
         text = line.text
-        quotes = line.has_quotes and "custom" not in line.marks and not self._has_quoted_name(text)
+        quotes = line.has_quotes and self._allows_strings(line)
         lists = self._lists and {name for name in INDEXED.findall(text) if self._scope.full_name(name) in self._lists}
         if lists and self._is_call(line):
             lists -= {name for name in lists for label in line.body.phrase.labels if label.endswith(name)}
+        # The first parse took an index for text, and so did not see the quotes in it.
+        quotes = quotes or (bool(lists and QUOTES.search(text)) and self._allows_strings(line))
         return parsed(text, LexOptions(quotes, frozenset(lists)), self._cache) if quotes or lists else line
 
-    def _has_quoted_name(self, text: str) -> bool:
-        return any(name in unescape(text) for name in self._quoted_names)
+    def _allows_strings(self, line: Line) -> bool:
+        return "custom" not in line.marks and not any(name in unescape(line.text) for name in self._quoted_names)
 
     def _joined(self, first: Entry, line: Line) -> Line:
         """The line joined with its continuation lines, and their comments."""

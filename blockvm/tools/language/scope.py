@@ -49,6 +49,8 @@ class Scope:
     """The lists and custom blocks that come from the standard library."""
     maybe_assigned: set[str] = field(default_factory=set)
     """Names that a line which could not be read may have set."""
+    maybe_defined: set[str] = field(default_factory=set)
+    """Custom blocks that such a line may have defined."""
     parameter_owners: dict[str, str] = field(default_factory=dict)
     """The code of a custom block that has each parameter, for the hint when one is used outside it."""
     sprites: list[Target] = field(default_factory=list)

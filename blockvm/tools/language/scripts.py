@@ -80,6 +80,9 @@ class ScriptReader:
         kind = entry.line.kind
         if kind == "blank":
             return
+        if kind == "use" and entry.typed.kind != "use":
+            # Libraries are opened before quotes are read.
+            raise hints.unknown_block(entry.typed, self.document.scope)
         if entry.declaration or kind == "use":
             self.interruption = entry if self.script else self.interruption
             self._close_script()
@@ -147,7 +150,7 @@ class ScriptReader:
                 self.document.report(self.interruption, hints.declaration_inside(self.interruption.line))
                 self.is_recovering = True
             elif not is_hat and entry.block:
-                self.document.report(entry, hints.no_hat(body))
+                self.document.report(entry, hints.no_hat(entry.line, opcode))
         else:
             self._stack().append(block)
         if shape in REPORTS and entry.block and not starts_loose:

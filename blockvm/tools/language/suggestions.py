@@ -83,7 +83,7 @@ def _unbracketed(wording: Wording, typed: str) -> list[str] | None:
     if not key(typed).startswith(wording.key[0]):
         return None
     words = (r"[\s:,?]*".join(map(re.escape, label.split())) for label in wording.key)
-    pattern = r"(?![a-z])[\s:,?]*+(.+?)[\s:,?]*+".join(f"(?<![a-z]){each}" if each else "" for each in words)
+    pattern = r"(?![a-z_])[\s:,?]*+(.+?)[\s:,?]*+".join(f"(?<![a-z]){each}" if each else "" for each in words)
     found = re.fullmatch(pattern + r"[\s:,?;{]*", plain(typed), re.IGNORECASE)
     if not found or not all(parse_line(slot).body.phrase.bare for slot in found.groups() if slot[0] in "([<"):
         return None
@@ -91,9 +91,9 @@ def _unbracketed(wording: Wording, typed: str) -> list[str] | None:
 
 
 def _corrected(slot: Slot, words: str, scope: Scope) -> str:
-    if words[0] in "([<" and words[-1] in ")]>":
+    if (words[0] in "([<" and words[-1] in ")]>") or (slot.kind is Kind.TEXT and words[0] == words[-1] == '"'):
         return words
-    if slot.kind is Kind.TEXT and (scope.reporter(words) or re.search(r"^[0-9.]+$|[-+*/] ", words)):
+    if slot.kind is Kind.TEXT and (scope.reporter(words) or re.search(r"^[0-9.]+$|[-+*/] |^\w+\(.*\)$", words)):
         return f"({words})"
     return _bracketed(slot, words.strip("\"'“”"))
 

@@ -27,9 +27,9 @@ keywords:
 # that cannot be read was most likely meant to do.
 cues:
   test: test
-  sets a name: [set, change, var, let, variable, list, shared, local, constant, const]
-  holds blocks: [if, repeat, while, for]
-  starts a script: [when, def]
+  sets a name: [set, change, var, let, variable, list, shared, local, constant, const, for, def, function, func, proc]
+  holds blocks: [if, repeat, while, until, for]
+  starts a script: [when, def, function, func, proc, nowarp, onflag, onkey, onclick, onclone]
 
 marks:
   motion: motion

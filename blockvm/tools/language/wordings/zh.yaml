@@ -24,7 +24,7 @@ keywords:
 
 cues:
   test: 测试
-  sets a name: [将, 变量, 列表, 局部变量, 常量]
+  sets a name: [将, 变量, 列表, 局部变量, 常量, 对于]
   holds blocks: [如果, 重复, 对于]
   starts a script: 当
 
