@@ -264,7 +264,8 @@ def walk(body: list[Statement]) -> Iterator[Statement]:
     pending = body[::-1]
     while pending:
         yield (statement := pending.pop())
-        pending += reversed(inside(statement))
+        if statement.calls or isinstance(statement, (If, Loop)):
+            pending += reversed(inside(statement))
 
 
 def inside(statement: Statement) -> list[Statement]:

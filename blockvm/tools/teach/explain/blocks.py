@@ -1,6 +1,7 @@
 """Draws scripts as HTML, in Scratch's shapes and colours."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 from blockvm.interpreter.blocks import BLOCKS, language
@@ -28,6 +29,7 @@ CATEGORIES = {
 _COLOR = re.compile("#[0-9a-fA-F]{6}")
 
 
+@lru_cache(maxsize=4096)
 def safe(text: str) -> str:
     """The one way in which a project's text enters the page."""
     return escape(visible(text))

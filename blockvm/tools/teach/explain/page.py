@@ -3,6 +3,7 @@
 import keyword
 import re
 from base64 import b64encode
+from functools import lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -18,7 +19,8 @@ COLUMN_WIDTH = 76
 GENERATOR = '<meta name="generator" content="blockvm explain">'
 _TOKEN = re.compile(
     r'(?P<string>f?"(?:[^"\\]|\\.)*")|(?P<comment>#.*)|(?P<decorator>@\w+)|(?P<number>\b\d[\d.]*(?:e[+-]\d+)?)'
-    rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<self>\bself\.)|\w+|."
+    rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)|(?P<self>\bself\.)"
+    r'|\w+|[^\w"#@]+|.'
 )
 
 
@@ -84,8 +86,10 @@ def _line(row: Row, drawer: BlockDrawer) -> str:
     numbers = " ".join(str(drawer.number_of(block)) for block in row.blocks)
     if row.is_prose:
         return f'<div class="comment">{safe(row.text)}</div>'
-    tokens = (
-        f'<span class="{token.lastgroup}">{safe(token[0])}</span>' if token.lastgroup else safe(token[0])
-        for token in _TOKEN.finditer(row.text)
-    )
+    tokens = (_token(found[0], found.lastgroup) for found in _TOKEN.finditer(row.text))
     return f'<div data-blocks="{numbers}">{"".join(tokens)}</div>'
+
+
+@lru_cache(maxsize=4096)
+def _token(text: str, kind: str | None) -> str:
+    return f'<span class="{kind}">{safe(text)}</span>' if kind else safe(text)

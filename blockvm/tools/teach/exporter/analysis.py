@@ -18,7 +18,7 @@ from blockvm.tools.language.document import Document
 from blockvm.tools.language.scope import RESULT
 from blockvm.tools.teach.exporter.bounds import Bounds
 from blockvm.tools.teach.exporter.constants import Constants
-from blockvm.tools.teach.exporter.effects import Effects, parts_of
+from blockvm.tools.teach.exporter.effects import Effects
 from blockvm.tools.teach.exporter.facts import Inference
 from blockvm.tools.teach.exporter.idioms import Idioms
 from blockvm.tools.teach.exporter.loops import counted_loops
@@ -26,7 +26,10 @@ from blockvm.tools.teach.exporter.lowering import lower_as_written
 from blockvm.tools.teach.exporter.members import Members
 from blockvm.tools.teach.exporter.remarks import Remarks
 from blockvm.tools.teach.exporter.returns import drop_unreachable_return, drop_unread_results
+from blockvm.tools.teach.exporter.traversal import expressions_in
 from blockvm.tools.teach.exporter.uses import Uses
+
+_MENU_OPTIONS = {each: (block, option) for block in BLOCKS.values() for option, each in block.choices.items()}
 
 
 class Analysis:
@@ -71,13 +74,10 @@ def _shows_result(project: model.Project, documents: list[Document], target: ir.
 def _simplify(target: ir.Target) -> None:
     for procedure in target.procedures.values():
         drop_unreachable_return(procedure)
-    options = {each: (block, option) for block in BLOCKS.values() for option, each in block.choices.items()}
-    used = [part for procedure in target.all_procedures() for part in ir.expressions_in(procedure.body)]
-    used += [part for script in target.scripts if script.condition for part in parts_of(script.condition)]
-    for each in reversed([part for part in used if isinstance(part, ir.Apply)]):
+    for each in reversed([part for part in expressions_in(target) if isinstance(part, ir.Apply)]):
         each.arguments = list(map(_folded, each.arguments))
         # The compiler has a function for each option of some menus, where a sprite may have one method for them all.
-        block, option = options.get(each.behaviour.function, (None, ""))
+        block, option = _MENU_OPTIONS.get(each.behaviour.function, (None, ""))
         if block and block.behaviour and each.behaviour.takes_sprite and each.behaviour.function not in NAMES:
             each.behaviour, each.arguments = ir.Behaviour.of(block.behaviour), [ir.Constant(option), *each.arguments]
 

@@ -8,20 +8,10 @@ from typing import NamedTuple
 from blockvm import limits
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler import ir
-from blockvm.tools.teach.exporter.effects import (
-    GROWING,
-    SHRINKING,
-    Data,
-    Effects,
-    Growing,
-    Shrinking,
-    changes_in,
-    list_in,
-    stacks_in,
-    stacks_of,
-)
+from blockvm.tools.teach.exporter.effects import GROWING, SHRINKING, Data, Effects, Growing, Shrinking, changes_in
 from blockvm.tools.teach.exporter.loops import CountedLoop, list_measured_by, whole_constant
 from blockvm.tools.teach.exporter.nodes import For, counting
+from blockvm.tools.teach.exporter.traversal import list_in, stacks_in, stacks_of, statements_in
 
 POSITIONS = {data.item_of: 0, data.delete_of: 0, data.replace_item: 0, data.insert_at: 1}
 """Which argument is the position."""
@@ -64,13 +54,13 @@ class Bounds:
         """The least length at which any script can find each list."""
         self._added = dict.fromkeys(self._always, 0.0)
         self._lists = list(self._always)
-        for procedure in effects.procedures:
+        for procedure in effects.procedures if self._always else ():
             self._count_growth(procedure.body, {})
             for stack in stacks_in(procedure.body):
                 self._note_shrinking(stack, procedure)
         self.endless = {items for items, count in self._added.items() if count > MOST_ADDED}
         """The lists that may reach the limit."""
-        statements = [each for procedure in effects.procedures for each in ir.walk(procedure.body)]
+        statements = statements_in(targets)
         self._indexed = _lists_indexed(statements)
         self._falling = effects.sliders | {
             each.variable
@@ -87,7 +77,7 @@ class Bounds:
         """A list that is emptied and at once filled again is never seen empty."""
         refilling: dict[ir.List, int] = {}
         for statement in [*stack, None]:
-            added = self._additions(statement) if statement else None
+            added = self._additions(statement) if statement and refilling else None
             is_unseen = statement and added is not None and not self._effects.pauses(statement, procedure)
             if not is_unseen:
                 self._always |= {items: min(self._always[items], length) for items, length in refilling.items()}

@@ -4,15 +4,14 @@ from blockvm.interpreter.compiler import ir
 from blockvm.tools.teach.exporter.members import LOCALS
 from blockvm.tools.teach.exporter.nodes import Named
 from blockvm.tools.teach.exporter.text import Namespace, identifier
+from blockvm.tools.teach.exporter.traversal import expressions_in
 
 
 class Constants:
     def __init__(self, constants: list[Named], targets: list[ir.Target]) -> None:
         self.users: dict[Named, set[ir.Target]] = {}
         for target in targets if constants else ():
-            parts = [part for procedure in target.all_procedures() for part in ir.expressions_in(procedure.body)]
-            parts += ir.parts_of(*(script.condition for script in target.scripts if script.condition))
-            for each in parts:
+            for each in expressions_in(target):
                 if isinstance(each, Named):
                     self.users.setdefault(each, set()).add(target)
         self.homes = {each: next(iter(users)) if len(users) == 1 else targets[0] for each, users in self.users.items()}

@@ -11,6 +11,7 @@ from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
 from blockvm.tools.teach.exporter.nodes import Local
 from blockvm.tools.teach.exporter.pacing import Pacing
+from blockvm.tools.teach.exporter.traversal import list_in
 
 
 class Shrinking(NamedTuple):
@@ -38,34 +39,11 @@ GROWING = (data.add_to, data.insert_at)
 SHRINKING = (data.delete_of, data.delete_all_of)
 
 
-def parts_of(expression: ir.Expression) -> list[ir.Expression]:
-    parts = [expression]
-    for part in parts:
-        parts += part.arguments if isinstance(part, ir.Apply) else ()
-    return parts
-
-
 def is_steady(expression: ir.Expression) -> bool:
     """No other script can change its value."""
     if isinstance(expression, ir.Apply):
         return not expression.behaviour.takes_sprite and False not in [is_steady(a) for a in expression.arguments]
     return isinstance(expression, ir.Constant | ir.Parameter)
-
-
-def list_in(application: ir.Apply) -> ir.List | None:
-    return next((each for each in application.arguments if isinstance(each, ir.List)), None)
-
-
-def stacks_of(statement: ir.Statement) -> list[list[ir.Statement]]:
-    if isinstance(statement, ir.If):
-        return [statement.then, statement.otherwise]
-    return [statement.body] if isinstance(statement, ir.Loop) else []
-
-
-def stacks_in(body: list[ir.Statement]) -> Iterator[list[ir.Statement]]:
-    yield body
-    for statement in ir.walk(body):
-        yield from stacks_of(statement)
 
 
 def changes_in(body: list[ir.Statement]) -> Iterator[Data]:

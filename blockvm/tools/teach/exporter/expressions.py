@@ -30,12 +30,13 @@ from blockvm.tools.teach.exporter.code import (
     either,
     negated,
 )
-from blockvm.tools.teach.exporter.effects import is_steady, list_in
+from blockvm.tools.teach.exporter.effects import is_steady
 from blockvm.tools.teach.exporter.facts import ROUNDING, Facts, Kind, equal_alike
 from blockvm.tools.teach.exporter.idioms import DEEPEST_FORMULA
 from blockvm.tools.teach.exporter.layout import Line
 from blockvm.tools.teach.exporter.scope import ClassScope
 from blockvm.tools.teach.exporter.text import quoted, without_stray_decimals
+from blockvm.tools.teach.exporter.traversal import list_in
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use
 
 COMPARISONS = {operators.less_than: "<", operators.greater_than: ">", operators.equals: "=="}

@@ -6,10 +6,10 @@ or float, how large, and which words.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import IntFlag, auto
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from math import ceil, log2
 from operator import or_
 from typing import Any, NamedTuple
@@ -24,9 +24,9 @@ from blockvm.tools.api.values import BLANK, ORDINARY, ORDINARY_BITS, READING_BIT
 from blockvm.tools.formats.conventions import plain_number
 from blockvm.tools.teach.exporter import nodes
 from blockvm.tools.teach.exporter.bounds import Bounds
-from blockvm.tools.teach.exporter.effects import parts_of
 from blockvm.tools.teach.exporter.flags import memoized
 from blockvm.tools.teach.exporter.loops import whole_constant
+from blockvm.tools.teach.exporter.traversal import statements_in
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use, Uses
 
 OVERFLOW_BITS = 1000
@@ -145,10 +145,13 @@ class Inference:
         self._floating: set[Holder] = set()
         """The locals that outgrow an int's exactness, and so had better start as floats."""
         starts = {each: facts for each, facts in self._starting_facts(targets, project).items() if each not in locals_}
-        # After the first round, the others still bear the trace of values that those never hold.
-        for _ in range(1 if self._plain else 2):
-            self._facts = dict(starts)
-            solve(uses.flows, self._holders_in, self._absorb)
+        inputs = cache(lambda value: list(self._holders_in(value)))
+        for _ in range(2):
+            self._facts, decided = dict(starts), len(self.scratch_like) + len(self._floating)
+            solve(uses.flows, inputs, self._absorb)
+            # Otherwise some facts include values from before a holder was changed, so it starts again.
+            if len(self.scratch_like) + len(self._floating) == decided:
+                break
         self._forget()
 
     def _forget(self) -> None:
@@ -330,14 +333,14 @@ class Inference:
                 )
                 if not self._plain and any(type(each) is float and not abs(each) < ORDINARY for each in literals):
                     self.scratch_like.add(items)
-        for statement in (each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)):
+        for statement in statements_in(targets):
             if type(statement) is ir.ForEach:
                 counts = Facts(Kind.INT, RUN_BITS, RUN_BITS)
                 starts[statement.variable] = starts.get(statement.variable, Facts()) | counts
         return starts
 
     def _holders_in(self, value: ir.Expression) -> Iterator[ir.Expression]:
-        for part in parts_of(value):
+        for part in ir.parts_of(value):
             if isinstance(part, Holder):
                 yield part
             elif isinstance(part, ir.Result):
@@ -350,7 +353,7 @@ class Inference:
         self._forget()
         facts = NUMBER if isinstance(holder, ir.Parameter) and self.is_too_large(value) else self.of(value)
         before = self.held(holder)
-        self._facts[holder] = facts = self._facts.get(holder, UNSET) | _coarse(facts)
+        self._facts[holder] = facts = _union(self._facts.get(holder, UNSET), facts)
         is_large = facts.bits > VARIABLE_BITS or facts.int_bits > EXACT_BITS
         if is_large and not self._plain and not isinstance(holder, ir.Parameter | nodes.Local):
             self.scratch_like.add(holder)
@@ -360,16 +363,20 @@ class Inference:
 
 
 def _answers_used_as_numbers(targets: list[ir.Target], uses: Uses) -> set[ir.Expression]:
+    answers: dict[Holder, list[ir.Expression]] = defaultdict(list)
+    for value, holder in uses.flows:
+        if (
+            isinstance(value, ir.Apply)
+            and value.behaviour.function is sensing.answer
+            and Use.COUNTED in uses.of[holder]
+        ):
+            answers[holder].append(value)
     lines: Counter[ir.Expression] = Counter()
-    for statement in (each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)):
+    for statement in statements_in(targets) if answers else ():
         operations = (each for each in ir.expressions_of(statement) if isinstance(each, ir.Apply))
         lines.update({part for each in operations if each.behaviour.function in OPERATORS for part in each.arguments})
-    found: set[ir.Expression] = set()
-    for holder, values in uses.inflows.items():
-        answers = [each for each in values if isinstance(each, ir.Apply) and each.behaviour.function is sensing.answer]
-        if Use.COUNTED in uses.of[holder] and (isinstance(holder, ir.List) or lines[holder] >= len(answers)):
-            found.update(answers)
-    return found
+    worth_it = (holder for holder in answers if isinstance(holder, ir.List) or lines[holder] >= len(answers[holder]))
+    return {answer for holder in worth_it for answer in answers[holder]}
 
 
 def equal_alike(one: Facts, other: Facts) -> bool:
@@ -391,10 +398,10 @@ def _matches_alike(one: Facts, other: Facts) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _coarse(facts: Facts) -> Facts:
-    """Large steps bring the search to an end sooner."""
+def _union(held: Facts, facts: Facts) -> Facts:
+    """Rounds the sizes up, so that the fixed point is reached in fewer steps."""
     bits = ceil(facts.bits / 4) * 4 if facts.bits <= EXACT_BITS else ceil(facts.bits / 50) * 50
-    return facts._replace(bits=bits, int_bits=ceil(facts.int_bits / 2) * 2)
+    return held | facts._replace(bits=bits, int_bits=ceil(facts.int_bits / 2) * 2)
 
 
 @lru_cache(maxsize=1024)

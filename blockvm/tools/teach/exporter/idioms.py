@@ -9,9 +9,10 @@ from itertools import pairwise
 from blockvm import model
 from blockvm.interpreter.blocks import data, sensing
 from blockvm.interpreter.compiler import ir
-from blockvm.tools.teach.exporter.effects import Effects, parts_of, stacks_in, stacks_of
+from blockvm.tools.teach.exporter.effects import Effects
 from blockvm.tools.teach.exporter.loops import CountedLoop
 from blockvm.tools.teach.exporter.nodes import Local
+from blockvm.tools.teach.exporter.traversal import stacks_in, stacks_of
 from blockvm.tools.teach.exporter.uses import Uses
 
 MOST_LOOPS = 18
@@ -111,7 +112,7 @@ class Idioms:
             else:
                 self._kept |= read
         conditions = (script.condition for target in self._effects.pacings for script in target.scripts)
-        self._kept.update(part for condition in conditions if condition for part in parts_of(condition))
+        self._kept.update(part for condition in conditions if condition for part in ir.parts_of(condition))
         self.locals = {each for each in assigned if each not in self._kept and each.name not in shown}
 
     def _follow(

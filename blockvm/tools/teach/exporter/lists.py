@@ -9,10 +9,10 @@ from blockvm.interpreter.values import to_units
 from blockvm.tools.teach.exporter import strings
 from blockvm.tools.teach.exporter.bounds import POSITIONS, empties
 from blockvm.tools.teach.exporter.code import Binding, Code, called, contained, negated
-from blockvm.tools.teach.exporter.effects import list_in, parts_of
 from blockvm.tools.teach.exporter.facts import Kind, equal_alike
 from blockvm.tools.teach.exporter.loops import list_measured_by, whole_constant
 from blockvm.tools.teach.exporter.returns import order_matters
+from blockvm.tools.teach.exporter.traversal import list_in
 from blockvm.tools.teach.exporter.uses import Use
 from blockvm.tools.teach.exporter.writer import Writer, index_of
 
@@ -110,7 +110,7 @@ def _separator(writer: Writer, items: ir.List) -> str | None:
     if not facts.only(Kind.INT | Kind.STRING) or (Kind.BLANK in facts.kinds and not writer.plain):
         return None
     if facts.words is None:
-        parts = [part for value in writer.uses.inflows.get(items, ()) for part in parts_of(value)]
+        parts = [part for value in writer.uses.inflows.get(items, ()) for part in ir.parts_of(value)]
         has_letters = any(
             isinstance(each, ir.Apply) and each.behaviour.function is operators.letter_of for each in parts
         )

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from blockvm.interpreter.blocks import data, operators
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.values import number_or_nan
-from blockvm.tools.teach.exporter.effects import Effects, stacks_in
+from blockvm.tools.teach.exporter.effects import Effects
 from blockvm.tools.teach.exporter.nodes import constant_in, jumps_in
+from blockvm.tools.teach.exporter.traversal import stacks_in
 
 
 @dataclass(eq=False)

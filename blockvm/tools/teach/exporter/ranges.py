@@ -4,9 +4,9 @@ from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler import ir
 from blockvm.tools.teach.exporter import lists, nodes, strings
 from blockvm.tools.teach.exporter.code import Binding, Code, called
-from blockvm.tools.teach.exporter.effects import list_in
 from blockvm.tools.teach.exporter.facts import Kind
 from blockvm.tools.teach.exporter.loops import whole_constant
+from blockvm.tools.teach.exporter.traversal import list_in
 from blockvm.tools.teach.exporter.writer import Writer
 
 

@@ -7,7 +7,7 @@ from blockvm.interpreter.blocks import data, sensing
 from blockvm.interpreter.compiler import ir
 from blockvm.model import Block
 from blockvm.tools.language.scope import RESULT
-from blockvm.tools.teach.exporter.effects import stacks_in
+from blockvm.tools.teach.exporter.traversal import expressions_in, stacks_in, statements_in
 
 
 def returned_by(procedure: ir.Procedure) -> Iterator[ir.Expression]:
@@ -31,30 +31,21 @@ def _always_returns(statement: ir.Statement) -> bool:
     return True
 
 
-def drop_unread_results(targets: list[ir.Target], is_seen: Callable[[ir.Target], bool]) -> None:
-    """A call on a line of its own sets `result`. If no script reads that, nor anything else `is_seen`, it need not."""
-    for target in targets:
-        if not (result := target.variables.get(RESULT)) or is_seen(target):
-            continue
-        procedures = [procedure for each in targets for procedure in each.all_procedures()]
-        parts = [part for procedure in procedures for part in ir.expressions_in(procedure.body)]
-        parts += ir.parts_of(*(script.condition for each in targets for script in each.scripts if script.condition))
-        stacks = [stack for procedure in procedures for stack in stacks_in(procedure.body)]
-        settings = [
-            each
-            for stack in stacks
-            for each in stack
-            if isinstance(each, ir.Assign | ir.ForEach) and each.variable is result
-        ]
-        if (
-            settings
-            and all(lone_call_in(each.source) for each in settings)
-            and not any(part is result or _may_name_result(part) for part in parts)
-        ):
+def drop_unread_results(targets: list[ir.Target], is_visible: Callable[[ir.Target], bool]) -> None:
+    """A call on a line of its own sets `result`. Drops that where no script reads it and the user cannot see it."""
+    owners = [target for target in targets if RESULT in target.variables and not is_visible(target)]
+    read = {part for target in targets for part in expressions_in(target)} if owners else set()
+    if any(map(_may_name_result, read)):
+        return
+    for target in owners:
+        result, users = target.variables[RESULT], targets if target.source.is_stage else [target]
+        statements = (each for each in statements_in(users) if isinstance(each, ir.Assign | ir.ForEach))
+        settings = [each for each in statements if each.variable is result]
+        if settings and result not in read and all(lone_call_in(each.source) for each in settings):
             calls: dict[ir.Statement, ir.Statement] = {
                 each: replace(each.calls[0], source=each.source) for each in settings
             }
-            for stack in stacks:
+            for stack in [stack for user in users for each in user.all_procedures() for stack in stacks_in(each.body)]:
                 stack[:] = [calls.get(statement, statement) for statement in stack]
             del target.variables[RESULT]
 
@@ -66,8 +57,9 @@ def lone_call_in(block: Block) -> Block | None:
 
 
 def _may_name_result(part: ir.Expression) -> bool:
-    is_by_name = isinstance(part, ir.Apply) and part.behaviour.function in (sensing.property_of, data.show_variable)
-    return is_by_name and isinstance(part, ir.Apply) and ir.constant_text(part.arguments[0]) in (None, RESULT)
+    if not isinstance(part, ir.Apply) or part.behaviour.function not in (sensing.property_of, data.show_variable):
+        return False
+    return ir.constant_text(part.arguments[0]) in (None, RESULT)
 
 
 def order_matters(arguments: Iterable[ir.Expression]) -> bool:

@@ -4,6 +4,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 LONGEST_NAME = 60
 # Tools read these at the start of a comment as orders.
@@ -13,6 +14,7 @@ _DIRECTIVE = re.compile(
 _SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "slash", "#": "number", "%": "percent", "=": "equal"}
 
 
+@lru_cache(maxsize=4096)
 def identifier(name: str, fallback: str) -> str:
     """As near to the author's name as Python allows. Python treats names that NFKC makes equal as one."""
     name = unicodedata.normalize("NFKC", name)

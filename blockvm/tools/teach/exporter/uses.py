@@ -18,6 +18,7 @@ from blockvm.tools.formats.conventions import plain_number
 from blockvm.tools.teach.exporter.flags import memoized
 from blockvm.tools.teach.exporter.nodes import For, Named, letters, maximum, minimum
 from blockvm.tools.teach.exporter.returns import returned_by
+from blockvm.tools.teach.exporter.traversal import statements_in
 
 
 @memoized
@@ -70,7 +71,7 @@ class Uses:
         self._targets = targets
         self._asset_names = {each.name for target in targets for each in target.source.costumes}
         self._asset_names |= {each.name for target in targets for each in target.source.sounds}
-        statements = [each for target in targets for p in target.all_procedures() for each in ir.walk(p.body)]
+        statements = statements_in(targets)
         self.flows = [*flows_in(targets), *filter(None, map(_flow_into_list, statements))]
         self.flows += [(each.limit, each.variable) for each in statements if isinstance(each, For)]
         self.flows += [(each.constant, each) for each in constants]
