@@ -5,6 +5,7 @@ from textwrap import dedent
 
 import pygame
 import pytest
+from language.random_code import Writer
 
 from blockvm.tools.commands import main
 from blockvm.tools.teach.inspector.panel import Inspector
@@ -167,6 +168,27 @@ def test_each_call_of_a_recursion_has_its_own_locals(inspect, mark, call):
     inspect(script, act)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_stepping_changes_no_result_and_a_caller_keeps_the_values_that_it_showed(inspect, seed):
+    writer = Writer(seed, waits=False)
+
+    def act(teacher):
+        debugger, before, compared = teacher.inspector.debugger, {}, 0
+        while debugger.stop:
+            calls, earlier = list(debugger.calls(debugger.stop.thread)), before.get(debugger.stop.thread, [])
+            if earlier and len(calls) == len(earlier) + 1 and calls[1].location == earlier[0].location:
+                assert calls[1:] == earlier
+                compared += 1
+            before[debugger.stop.thread] = calls
+            debugger.step_block()
+        assert compared
+        lists = debugger.player.runtime.stage.lists
+        assert [list(map(float, lists[f"out{number}"])) for number in range(3)] == writer.expected()
+        yield
+
+    inspect("when flag clicked\nbreakpoint\n" + writer.program(), act)
+
+
 def test_steps_stop_only_at_the_lines_that_run(inspect):
     script = """
         when flag clicked
@@ -302,6 +324,18 @@ def test_zooming_enlarges_the_text_and_keeps_the_line_in_view(inspect):
     inspect("when flag clicked\n" + "show\n" * 300 + "breakpoint\n" + "hide\n" * 50, act)
 
 
+def test_the_scrollbar_drags_and_sets_no_breakpoint(inspect):
+    def act(teacher):
+        code = teacher.inspector.code
+        yield from teacher.click_at((code.body.right - 2, code.body.centery))
+        assert 140 < int(code.lines[0].label) < 150
+        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=code.body.bottomright))
+        yield
+        assert (code.lines[-1].label, teacher.inspector.debugger.breakpoints) == ("301", set())
+
+    inspect("when flag clicked\n" + "show\n" * 300, act)
+
+
 def test_a_reloaded_project_keeps_its_breakpoints(inspect, tmp_path):
     script = "variable n\nwhen flag clicked\nforever\nwait (0) seconds\nif <n = {}> then\nlocal t = 4\nhide\nend"
 
@@ -321,7 +355,7 @@ def test_a_program_in_python(inspect):
         class Cat(Sprite):
             def walk(self, far):
                 twice = far * 2
-                self.debug_break()
+                self.breakpoint()
                 self.move(twice)
             @when_flag_clicked
             def go(self):
@@ -339,7 +373,7 @@ def test_a_program_in_python(inspect):
             lines.append(teacher.line)
         assert lines == [
             *["self.move(twice)", "self.refresh()", "while True:", "self.walk(3)", "twice = far * 2"],
-            *["self.debug_break()", "self.move(twice)"],
+            *["self.breakpoint()", "self.move(twice)"],
         ]
         yield from teacher.click(teacher.inspector.code, "self.walk(3)")
         yield from teacher.press(F6)

@@ -115,7 +115,7 @@ def play(monkeypatch):
 
             if act:
                 user = User(window, act, problems)
-                window.side_panels.append(lambda playback: user)
+                window.panel_factories.append(lambda playback: user)
             player = window.play(open_file(folder), frames, open_file, after_frame)
             assert not act or user.finished
             return player

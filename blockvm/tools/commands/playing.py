@@ -191,9 +191,9 @@ class Run:
 
                 instrumenter = Instrumenter()
                 self.settings["adapt"] = lambda project: instrumenter.instrument(self._adapt(project))
-                window.side_panels.append(lambda playback: Inspector(playback, window, instrumenter))
+                window.panel_factories.append(lambda playback: Inspector(playback, window, instrumenter))
             if options.branding:
-                window.dedicate(*options.branding)
+                window.set_branding(*options.branding)
             self._window = window
             try:
                 yield window

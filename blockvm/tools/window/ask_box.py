@@ -36,17 +36,17 @@ class AskBox:
     def place(self, painter: Painter, stage: Rect, density: float) -> None:
         self._painter, self._stage, self._density = painter, stage, density
         inset = MARGIN + PADDING
-        self._slot = painter.rect(
+        self._input = painter.rect(
             inset, painter.stage_height - inset - FIELD_HEIGHT, painter.stage_width - 2 * inset, FIELD_HEIGHT
         )
-        self._tick = self._slot.move_to(left=self._slot.right - self._slot.height, width=self._slot.height)
-        self._line = self._slot.move_to(left=self._slot.left + painter.pixels(12))
+        self._tick = self._input.move_to(left=self._input.right - self._input.height, width=self._input.height)
+        self._line = self._input.move_to(left=self._input.left + painter.pixels(12))
         self._line.width = self._tick.left - self._line.left
         self._frame = Rect()
         self._picture: Surface | None = None
 
     def update(self) -> bool:
-        """Follows the project's questions, and tells whether the box looks different."""
+        """Shows the first waiting question, and returns whether the box looks different."""
         question = self._questions.waiting[0] if self._questions.waiting else None
         if question is self._question:
             return question is not None and self._picture is None
@@ -68,19 +68,19 @@ class AskBox:
         self._picture = None
 
     def click(self, point: tuple[float, float]) -> bool:
-        """Takes a point in the stage's pixels, and tells whether it was on the box."""
+        """Takes a point in the stage's pixels, and returns whether it was on the box."""
         if self._question is None:
             return False
         self.set_focus(self._frame.collidepoint(point))
         if self._tick.collidepoint(point):
             self._submit()
-        elif self._slot.collidepoint(point):
-            places = range(self._first_shown, min(len(self._field.text), self._first_shown + LETTERS_IN_VIEW) + 1)
-            self._field.move_to(min(places, key=lambda place: abs(self._x_of(self._field.text, place) - point[0])))
+        elif self._input.collidepoint(point):
+            indexes = range(self._first_shown, min(len(self._field.text), self._first_shown + LETTERS_IN_VIEW) + 1)
+            self._field.move_to(min(indexes, key=lambda index: abs(self._x_of(self._field.text, index) - point[0])))
         return self.focused
 
     def _submit(self) -> None:
-        # Until a frame has passed, further presses must not answer a question that has not been shown.
+        # A second Enter in the same frame must not answer the next question, which has not been shown yet.
         if self._questions.waiting and self._questions.waiting[0] is self._question:
             self._questions.answer(self._field.text)
 
@@ -97,15 +97,15 @@ class AskBox:
         height = 2 * PADDING + FIELD_HEIGHT + (len(lines) * LINE_HEIGHT + MARGIN if lines else 0)
         top = painter.stage_height - MARGIN - height
         picture, self._frame = (
-            painter.sheet(painter.stage_width, painter.stage_height),
+            painter.new_surface(painter.stage_width, painter.stage_height),
             painter.rect(MARGIN, top, width, height),
         )
         painter.box(picture, self._frame, WHITE, 8, edge=OUTLINE)
         for index, line in enumerate(lines):
             area = painter.rect(MARGIN + PADDING, top + PADDING + index * LINE_HEIGHT - 2, width, LINE_HEIGHT)
             painter.write(picture, line, area, TEXT_SIZE, bold=True)
-        painter.box(picture, self._slot, WHITE, FIELD_HEIGHT / 2, edge=ACCENT if self.focused else OUTLINE)
-        painter.stamp(picture, TICK, self._tick.center, FIELD_HEIGHT - 8)
+        painter.box(picture, self._input, WHITE, FIELD_HEIGHT / 2, edge=ACCENT if self.focused else OUTLINE)
+        painter.draw_icon(picture, TICK, self._tick.center, FIELD_HEIGHT - 8)
         picture.set_clip(self._line)
         self._paint_text(picture)
         picture.set_clip(None)
@@ -128,16 +128,16 @@ class AskBox:
             pygame.draw.rect(picture, SELECTED, span(*field.selection))
         painter.write(picture, text[self._first_shown :][:LETTERS_IN_VIEW], self._line, TEXT_SIZE)
         if self.focused:
-            mark = span(caret, caret).move_to(width=thin)
-            pygame.draw.rect(picture, INK, mark)
+            cursor = span(caret, caret).move_to(width=thin)
+            pygame.draw.rect(picture, INK, cursor)
             # An input method puts its candidates beside this.
-            pygame.key.set_text_input_rect([side / self._density for side in mark.move(self._stage.topleft)])
+            pygame.key.set_text_input_rect([side / self._density for side in cursor.move(self._stage.topleft)])
 
     def _scroll_to(self, text: str, caret: int) -> None:
         self._first_shown = max(min(self._first_shown, caret - 1), caret - LETTERS_IN_VIEW, 0)
         while self._first_shown < caret and self._x_of(text, caret) >= self._line.right - self._painter.pixels(2):
             self._first_shown += 1
 
-    def _x_of(self, text: str, place: int) -> int:
-        before = text[self._first_shown : place][:LETTERS_IN_VIEW]
+    def _x_of(self, text: str, index: int) -> int:
+        before = text[self._first_shown : index][:LETTERS_IN_VIEW]
         return self._line.left + self._painter.text(before, TEXT_SIZE).get_width()

@@ -32,47 +32,47 @@ NAMES = {
     pygame.K_PAGEDOWN: "page down",
 }
 LATIN_LETTERS = dict(enumerate(ascii_uppercase, pygame.KSCAN_A))
-"""By a key's place on the keyboard."""
+"""By scancode."""
 KEYPAD = {getattr(pygame, f"K_KP{digit}"): str(digit) for digit in range(10)}
 
 SHIFTED = dict(zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True))
 """On a US keyboard. While no text is being typed, SDL does not say what Shift makes of a key."""
 SCANCODES = 512
 VK_SHIFT, KEEP_DEAD_KEYS = 0x10, 4
-"""Constants of Windows."""
+"""For Windows' ToUnicode."""
 
 
 class Keys:
     def __init__(self, keyboard: Keyboard) -> None:
         self._keyboard = keyboard
         self._held: dict[int, set[str]] = {}
-        """What each physical key was taken for: it may mean something else by the time that it comes up."""
-        self._unseen: set[str] = set()
-        """Pressed since the last frame. They stay down for the next, so that the shortest tap is noticed."""
+        """The names that each scancode was pressed as. Shift or the layout may change before it is released."""
+        self._pressed_this_frame: set[str] = set()
+        """These stay down until the frame ends, so that the shortest tap is noticed."""
 
     def press(self, event: Event) -> None:
         for name in (names := names_of(event)):
             self._held.setdefault(event.scancode, set()).add(name)
-            self._unseen.add(name)
+            self._pressed_this_frame.add(name)
             self._keyboard.press(name)
         if names and len(names[0]) == 1:
             self._keyboard.last_pressed = _as_typed(names[0], event.mod)
 
     def release(self, event: Event) -> None:
-        self._let_go(self._held.pop(event.scancode, set()))
+        self._release_now(self._held.pop(event.scancode, set()))
 
     def release_all(self) -> None:
         names = set().union(*self._held.values())
         self._held.clear()
-        self._let_go(names)
+        self._release_now(names)
 
     def end_frame(self) -> None:
-        if self._unseen:
-            names, self._unseen = self._unseen, set()
-            self._let_go(names)
+        if self._pressed_this_frame:
+            names, self._pressed_this_frame = self._pressed_this_frame, set()
+            self._release_now(names)
 
-    def _let_go(self, names: set[str]) -> None:
-        for name in names.difference(self._unseen, *self._held.values()):
+    def _release_now(self, names: set[str]) -> None:
+        for name in names.difference(self._pressed_this_frame, *self._held.values()):
             self._keyboard.release(name)
 
 
@@ -82,13 +82,13 @@ def _as_typed(character: str, modifiers: int) -> str:
 
 
 def _shifted(character: str) -> str:
-    """SDL calls the keys of the top row digits, even in a layout where they need Shift to be."""
+    """What a key types with Shift. SDL reports the top row as digits, even on AZERTY, where digits need Shift."""
     if character.isalpha():
         return character
     if sys.platform == "win32":
         return _shifted_on_windows(character) or character
-    # Indexed by a key, this gives what it holds at that key's place.
-    is_azerty = pygame.key.ScancodeWrapper(place == pygame.KSCAN_Q for place in range(SCANCODES))[pygame.K_a]
+    # The wrapper maps a key to its scancode, so this asks whether A is where QWERTY has Q.
+    is_azerty = pygame.key.ScancodeWrapper(code == pygame.KSCAN_Q for code in range(SCANCODES))[pygame.K_a]
     return character if is_azerty else SHIFTED.get(character, character)
 
 

@@ -21,7 +21,7 @@ ACCENT = (133, 92, 214)
 
 
 class Painter:
-    """Sizes are given in steps, and rectangles and points in pixels."""
+    """Sizes are in steps (points, outside the stage). Rectangles and positions are in pixels."""
 
     def __init__(self, fonts: Fonts, scale: float, stage: Size = (STAGE_WIDTH, STAGE_HEIGHT)) -> None:
         self.stage_width, self.stage_height = stage
@@ -36,7 +36,7 @@ class Painter:
     def rect(self, left: float, top: float, width: float, height: float) -> Rect:
         return Rect(self.pixels(left), self.pixels(top), self.pixels(width), self.pixels(height))
 
-    def sheet(self, width: float, height: float) -> Surface:
+    def new_surface(self, width: float, height: float) -> Surface:
         return Surface(self.rect(0, 0, width, height).size, pygame.SRCALPHA)
 
     def text(self, text: str, size: float, color: Color = INK, bold: bool = False) -> Surface:
@@ -68,7 +68,7 @@ class Painter:
         bold: bool = False,
         centered: bool = False,
     ) -> None:
-        """Puts one line halfway down an area."""
+        """Draws one line, centred vertically in an area."""
         line = self.text(text, size, color, bold)
         left = area.centerx - line.get_width() // 2 if centered else area.left
         baseline = area.top + round(area.height / 2 + 0.35 * size * self.scale)
@@ -88,13 +88,13 @@ class Painter:
         pygame.draw.rect(surface, color, area.inflate(-2 * corner, 0))
         pygame.draw.rect(surface, color, area.inflate(0, -2 * corner))
 
-    def stamp(self, surface: Surface, shapes: str, center: tuple[int, int], size: float) -> None:
+    def draw_icon(self, surface: Surface, shapes: str, center: tuple[int, int], size: float) -> None:
         icon = self.icon(shapes, max(1, self.pixels(size)))
         surface.blit(icon, icon.get_rect(center=center))
 
     @staticmethod
     def _icon(shapes: str, side: int) -> Surface:
-        """From SVG shapes in a square 24 wide."""
+        """Renders SVG shapes that are drawn in a 24 by 24 square."""
         svg = (
             '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24">'
             f'<g stroke-linecap="round" stroke-linejoin="round">{shapes}</g></svg>'

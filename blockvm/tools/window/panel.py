@@ -15,16 +15,16 @@ class Panel(ABC):
         self.rect = Rect()
 
     def place(self, rect: Rect, density: float) -> None:
-        """The rectangle is in pixels, of which the screen has `density` for each point. It is blank after this."""
+        """The rectangle is in pixels, and `density` is pixels per point. The panel must then repaint all of it."""
         self.rect = rect
 
     @abstractmethod
     def handle(self, event: Event) -> bool:
-        """Tells whether it has used up the event. A mouse event's `pos` is in the window's pixels."""
+        """Returns whether it has consumed the event. A mouse event's `pos` is in the window's pixels."""
 
     @abstractmethod
     def draw(self, surface: Surface) -> bool:
-        """Takes the whole window, and tells whether it painted anything."""
+        """Takes the whole window's surface, and returns whether it painted anything."""
 
     def interrupts(self, event: Event) -> bool:
         """Whether the event cannot wait for the end of a long frame."""

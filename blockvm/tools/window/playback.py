@@ -26,7 +26,7 @@ class Playback:
         self._chosen_fps = fps
         self._chosen_turbo: bool | None = None
         self._paused_at: float | None = None
-        self._due = 0.0
+        self._next_frame_at = 0.0
         self.pauses = 0
         """How often the project has paused. Each step of a debugger ends in a new pause."""
         self.run_frame: Callable[[], bool] = self._run_whole_frame
@@ -86,7 +86,7 @@ class Playback:
 
     @contextmanager
     def stepping(self, new_frame: bool) -> Iterator[None]:
-        """Lets a paused project run for a moment, on a clock that has moved by one frame or not at all."""
+        """Lets a paused project run a step. Its clock leaves out the pause, and advances by a frame if one begins."""
         assert self._paused_at is not None
         self._skip(1000 * (time.perf_counter() - self._paused_at - new_frame / self.runtime.clock.frame_rate))
         try:
@@ -106,19 +106,19 @@ class Playback:
 
     def set_fps(self, fps: float) -> None:
         self.fps = self._chosen_fps = fps
-        self._due = 0.0
+        self._next_frame_at = 0.0
         if fps != UNLIMITED:
             self.runtime.clock.frame_rate = fps
 
     def seconds_to_wait(self) -> float:
-        return float("inf") if self.paused else self._due - time.perf_counter()
+        return float("inf") if self.paused else self._next_frame_at - time.perf_counter()
 
     def step(self) -> bool:
-        """Runs a frame, and tells whether it reached the end."""
+        """Runs a frame, and returns whether it reached the end."""
         if self.fps != UNLIMITED:
             period, now = 1 / self.fps, time.perf_counter()
-            # Oversleeping is made up for, so the rate is exact. Whole frames that were lost are not.
-            self._due = (self._due if now - self._due < period else now) + period
+            # A late frame shortens the next wait, so the rate stays exact. Dropped frames are not caught up.
+            self._next_frame_at = (self._next_frame_at if now - self._next_frame_at < period else now) + period
         return self.run_frame()
 
     def _run_whole_frame(self) -> bool:

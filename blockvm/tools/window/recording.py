@@ -13,9 +13,9 @@ from blockvm.tools.window.monitors import Monitors
 from blockvm.tools.window.painter import Painter
 from blockvm.translation import titled
 
-SHORTEST_DELAY = 3
-"""GIF counts in hundredths of a second. This keeps every frame at 30 a second, and browsers slow down much less."""
-LONGEST_DELAY = 0xFFFF
+MIN_DELAY = 3
+"""In hundredths of a second. It keeps every frame at 30 fps, and browsers lengthen much shorter delays."""
+MAX_DELAY = 0xFFFF
 _TRAILER = b";"
 
 
@@ -27,21 +27,21 @@ class Recording:
         self._picture: Image.Image | None = None
         self._changed: tuple[int, int, int, int] | None = None
         """The part of the picture that differs from the one before."""
-        self._last_reading = self._milliseconds = self._frame_length = 0.0
+        self._last_time = self._milliseconds = self._frame_length = 0.0
         self._shown_at = 0
         self._is_full = False
 
     def capture(self, runtime: Runtime) -> None:
         """Call it after each frame."""
-        self._frame_length, reading = 1000 / runtime.clock.frame_rate, runtime.clock.read()
+        self._frame_length, now = 1000 / runtime.clock.frame_rate, runtime.clock.read()
         if self._picture is None:
             self._picture = self._picture_of(runtime)
         elif not self._is_full:
             # A project that is loaded again starts a clock of its own.
-            self._milliseconds += reading - self._last_reading if reading >= self._last_reading else self._frame_length
-            if round(self._milliseconds / 10) - self._shown_at >= SHORTEST_DELAY:
+            self._milliseconds += now - self._last_time if now >= self._last_time else self._frame_length
+            if round(self._milliseconds / 10) - self._shown_at >= MIN_DELAY:
                 self._advance(self._picture, self._picture_of(runtime))
-        self._last_reading = reading
+        self._last_time = now
 
     def finish(self, runtime: Runtime) -> bytes:
         """The file, which ends on the stage as it is now."""
@@ -66,15 +66,15 @@ class Recording:
             self._report(Diagnostic(title, severity="warning"))
 
     def _write(self, picture: Image.Image) -> None:
-        """A picture is written once it is known how long it stays."""
+        """Called when the next picture arrives, since only then is this one's delay known."""
         if self._changed is None:
             header, _ = GifImagePlugin.getheader(Image.new("P", picture.size), info={"loop": 0})
             self._data, self._changed = bytearray().join(header), (0, 0, *picture.size)
-        delay = max(round(self._milliseconds / 10) - self._shown_at, SHORTEST_DELAY)
+        delay = max(round(self._milliseconds / 10) - self._shown_at, MIN_DELAY)
         self._shown_at += delay
         # This method keeps the worst error smallest, so that the edges of the part do not show.
         part = picture.crop(self._changed).quantize(method=Image.Quantize.MAXCOVERAGE)
-        duration = 10 * min(delay, LONGEST_DELAY)
+        duration = 10 * min(delay, MAX_DELAY)
         pieces = GifImagePlugin.getdata(
             part, self._changed[:2], duration=duration, disposal=1, include_color_table=True
         )
@@ -88,5 +88,5 @@ class Recording:
             monitors.update()
             monitors.draw(surface)
         image = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
-        # A project that takes over may have a stage of another size.
+        # A dropped or reloaded project may have a stage of another size.
         return ImageOps.pad(image, self._picture.size) if self._picture and self._picture.size != image.size else image

@@ -1,4 +1,4 @@
-"""The system's window."""
+"""The operating system's window."""
 
 import io
 import math
@@ -18,12 +18,12 @@ from blockvm.stage.quiet import muted_errors
 from blockvm.translation import titled, tr
 
 TOOLBAR_HEIGHT = 40
-USUAL_SCALES = (2.0, 1.5)
+DEFAULT_SCALES = (2.0, 1.5)
 """With no scale given, the first of these that takes at most `DESKTOP_SHARE` of the desktop."""
 DESKTOP_SHARE = 0.85
-LARGEST_EXACT_RATIO = 16
-"""A stage whose sides are as 4 to 3 or 16 to 9 keeps just that shape. With larger numbers it would waste room."""
-MOST_PIXELS_A_STEP = 16
+MAX_EXACT_RATIO = 16
+"""An aspect ratio in numbers up to this, such as 4:3 or 16:9, is kept exactly. With larger ones that wastes room."""
+MAX_PIXELS_PER_STEP = 16
 """On a tiny stage, bubbles and monitors would otherwise be too large to draw."""
 POINTER_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 SDL_SETTINGS = {
@@ -44,7 +44,7 @@ class Screen:
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self._scale, self._stage = scale, (STAGE_WIDTH, STAGE_HEIGHT)
         size = _window_size(self._stage, scale, pygame.display.get_desktop_sizes()[0])
-        # pygame opens its own icon by a path in UTF-8, even where the system's are not. This hands it the bytes.
+        # pygame opens its default icon by a UTF-8 path, which fails under other encodings, so it gets the bytes.
         pkgdata.getResource = lambda name, *_: io.BytesIO(files("pygame").joinpath(name).read_bytes())
         try:
             self._window = pygame.Window("blockvm", size, resizable=True, allow_high_dpi=True)
@@ -56,12 +56,12 @@ class Screen:
                     hint=tr("Try a smaller --scale."),
                 )
             ) from None
-        # Only now is the density known.
+        # The pixel density is known only once the window exists.
         if (fitting := _window_size(self._stage, scale, self._desktop)) != size:
             self._window.size, self._window.position = fitting, pygame.WINDOWPOS_CENTERED
         self._window.minimum_size = min(size[0], STAGE_WIDTH // 2), min(size[1], STAGE_HEIGHT // 2 + TOOLBAR_HEIGHT)
-        self.is_full = self._has_pointer = False
-        # Until a question is asked: an input method would swallow the keys that a game is played with.
+        self.is_fullscreen = self._is_pointer_locked = False
+        # Text input is on only during a question, because an input method would swallow a game's keys.
         pygame.key.stop_text_input()
 
     @property
@@ -80,22 +80,22 @@ class Screen:
         density = self.density if sys.platform == "win32" else 1
         return round(width / density), round(height / density)
 
-    def suit(self, stage: Size) -> None:
-        if stage != self._stage and not self.is_full:
+    def resize_for(self, stage: Size) -> None:
+        if stage != self._stage and not self.is_fullscreen:
             self._stage, self._window.size = stage, _window_size(stage, self._scale, self._desktop)
             self._window.position = pygame.WINDOWPOS_CENTERED
 
-    def hold_pointer(self, held: bool) -> None:
-        """A pointer that is held is hidden, cannot leave the window, and reports only how far it moves."""
-        if held != self._has_pointer:
-            self._has_pointer = self._window.grab_mouse = held
+    def lock_pointer(self, locked: bool) -> None:
+        """A locked pointer is hidden, cannot leave the window, and reports only how far it moves."""
+        if locked != self._is_pointer_locked:
+            self._is_pointer_locked = self._window.grab_mouse = locked
             # pygame expects `display.set_mode` first, but has no other way for a `Window`. Some systems lack the mode.
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning), suppress(pygame.error):
-                pygame.mouse.set_relative_mode(held)
-            pygame.mouse.set_visible(not held)
+                pygame.mouse.set_relative_mode(locked)
+            pygame.mouse.set_visible(not locked)
 
     def enlarge(self, extra_width: int, min_height: int) -> None:
-        """As far as the desktop allows."""
+        """Makes room for a side panel, as far as the desktop allows."""
         if extra_width:
             (width, height), (max_width, max_height) = self._window.size, self._desktop
             wanted_height = min(min_height + TOOLBAR_HEIGHT, round(DESKTOP_SHARE * max_height))
@@ -108,9 +108,9 @@ class Screen:
     def set_icon(self, icon: Surface) -> None:
         self._window.set_icon(icon)
 
-    def toggle_full(self) -> None:
-        self.is_full = not self.is_full
-        if self.is_full:
+    def toggle_fullscreen(self) -> None:
+        self.is_fullscreen = not self.is_fullscreen
+        if self.is_fullscreen:
             self._window.set_fullscreen(desktop=True)
         else:
             self._window.set_windowed()
@@ -122,11 +122,11 @@ class Screen:
                 event.pos = event.pos[0] * self.density, event.pos[1] * self.density
         return events
 
-    def show(self) -> None:
+    def flip(self) -> None:
         self._window.flip()
 
     def close(self) -> None:
-        self.hold_pointer(False)
+        self.lock_pointer(False)
         self._window.destroy()
         pygame.display.quit()
 
@@ -134,8 +134,8 @@ class Screen:
 def fit_stage(room: Rect, stage: Size) -> Rect:
     """The largest stage of whole pixels that fits, in the middle of the room."""
     across, down = (side // math.gcd(*stage) for side in stage)
-    unit = min(room.width / across, room.height / down, MOST_PIXELS_A_STEP * math.gcd(*stage))
-    if max(across, down) <= LARGEST_EXACT_RATIO:
+    unit = min(room.width / across, room.height / down, MAX_PIXELS_PER_STEP * math.gcd(*stage))
+    if max(across, down) <= MAX_EXACT_RATIO:
         unit = max(1, int(unit))
     return Rect(0, 0, max(1, int(across * unit)), max(1, int(down * unit))).move_to(center=room.center).clamp(room)
 
@@ -160,5 +160,5 @@ def _window_size(stage: Size, scale: float | None, desktop: Size) -> Size:
     if not scale:
         width, height = desktop
         room = min(width / stage[0], (height - TOOLBAR_HEIGHT) / stage[1])
-        scale = next((scale for scale in USUAL_SCALES if scale <= DESKTOP_SHARE * room), min(room, 1.0))
+        scale = next((scale for scale in DEFAULT_SCALES if scale <= DESKTOP_SHARE * room), min(room, 1.0))
     return max(1, round(stage[0] * scale)), round(stage[1] * scale) + TOOLBAR_HEIGHT

@@ -1,4 +1,4 @@
-"""The stage in the window, with its monitors, ask box and message. Input that these leave goes to the project."""
+"""The stage in the window, with its monitors, ask box and message. All other input goes to the project."""
 
 import pygame
 from pygame import Event, Rect, Surface
@@ -14,7 +14,7 @@ from blockvm.tools.window.playback import UNLIMITED, Playback
 from blockvm.tools.window.pointer import Pointer
 
 BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE, pygame.BUTTON_RIGHT)
-"""Scratch takes any of them for the mouse button, and TurboWarp numbers them so. pygame's others include the wheel."""
+"""In the order of TurboWarp's numbers. Scratch treats all three as the mouse button."""
 
 
 class StagePanel(Panel):
@@ -38,7 +38,7 @@ class StagePanel(Panel):
         self._drawn: object = None
 
     def follow_playback(self) -> None:
-        """Goes over to the project that is playing now."""
+        """Switches to the project that is playing now."""
         self._ask_box.set_focus(False)
         old_mouse = self._runtime.mouse
         self._attach()
@@ -63,8 +63,8 @@ class StagePanel(Panel):
         if self._runtime.scheduler.redraw and self._runtime.scene.pen.is_in_use:
             self._drawn = None
 
-    def keeps_pointer(self) -> bool:
-        """Whether the pointer is still locked. A pause, a question or the end of the project frees it."""
+    def update_pointer_lock(self) -> bool:
+        """Frees the pointer on a pause, a question or the project's end, and returns whether it is still locked."""
         if self._playback.paused or self._ask_box.focused or not self._playback.running:
             self._runtime.mouse.unlock()
         return self._runtime.mouse.is_locked
@@ -73,8 +73,8 @@ class StagePanel(Panel):
         is_locked = self._runtime.mouse.is_locked
         match event.type:
             case pygame.MOUSEMOTION if is_locked:
-                steps_a_point = self._density / self._painter.scale
-                self._runtime.mouse.move_to(event.rel[0] * steps_a_point, -event.rel[1] * steps_a_point)
+                steps_per_point = self._density / self._painter.scale
+                self._runtime.mouse.move_to(event.rel[0] * steps_per_point, -event.rel[1] * steps_per_point)
             case pygame.MOUSEBUTTONDOWN if is_locked and event.button in BUTTONS:
                 self._pointer.press(BUTTONS.index(event.button))
             case kind if kind in TYPING_EVENTS and self._ask_box.focused:
@@ -91,7 +91,7 @@ class StagePanel(Panel):
             case pygame.MOUSEBUTTONUP if event.button in BUTTONS:
                 self._release_mouse(BUTTONS.index(event.button))
             case pygame.MOUSEWHEEL if event.y and Rect((0, 0), self.rect.size).collidepoint(self._mouse_at):
-                self._turn_wheel(event.y)
+                self._scroll(event.y)
             case pygame.WINDOWFOCUSGAINED if not self._ask_box.focused:
                 # On Windows, SDL can switch an input method off only while the window has the focus.
                 pygame.key.stop_text_input()
@@ -121,7 +121,7 @@ class StagePanel(Panel):
         self._monitors.release()
         self._pointer.release(button)
 
-    def _turn_wheel(self, notches: int) -> None:
+    def _scroll(self, notches: int) -> None:
         """As in Scratch, the wheel starts the scripts of the up and down arrows, but holds no key down."""
         if not (self._monitors.scroll(self._mouse_at, notches) or self._playback.paused):
             self._runtime.fire("event_whenkeypressed", "up arrow" if notches > 0 else "down arrow")
@@ -130,10 +130,10 @@ class StagePanel(Panel):
         changed = self._ask_box.update()
         changed |= self._show_monitors and self._monitors.update()
         every_frame = self._playback.fps == UNLIMITED and not self._playback.paused
-        looks = None if every_frame else (self._looks(), self._playback.pauses)
-        if not (changed or every_frame or looks != self._drawn):
+        state = None if every_frame else (self._scene_state(), self._playback.pauses)
+        if not (changed or every_frame or state != self._drawn):
             return False
-        self._drawn = looks
+        self._drawn = state
         stage = surface.subsurface(self.rect)
         self._runtime.scene.draw(stage)
         self._monitors.draw(stage)
@@ -142,7 +142,7 @@ class StagePanel(Panel):
             stage.blit(self._message_picture)
         return True
 
-    def _looks(self) -> object:
+    def _scene_state(self) -> object:
         """All that the scene's picture depends on, apart from the pen."""
         return [
             (it.costume, it.x, it.y, it.direction, it.size, it.rotation_style, it.bubble, *it.effects)

@@ -33,7 +33,7 @@ class TextField:
         elif event.type == pygame.KEYDOWN and not self.composing:
             # Windows reports AltGr, which types letters, as Ctrl with Alt.
             if event.mod & COMMAND and not event.mod & pygame.KMOD_ALT:
-                self._obey(event.key)
+                self._run_shortcut(event.key)
             self._edit(event.key, selecting=bool(event.mod & pygame.KMOD_SHIFT))
 
     def move_to(self, position: int, selecting: bool = False) -> None:
@@ -47,7 +47,7 @@ class TextField:
         self.text = self.text[:start] + text + self.text[end:]
         self.move_to(start + len(text))
 
-    def _obey(self, key: int) -> None:
+    def _run_shortcut(self, key: int) -> None:
         start, end = self.selection
         if key == pygame.K_a:
             self.anchor, self.caret = 0, len(self.text)

@@ -25,7 +25,7 @@ TURBO_OFF = f'<path d="M14 2.5l-9 11h6l-1 8 9-11h-6z" fill="none" stroke="rgb{IN
 ENLARGE = f'<path d="M4 9v-5h5M15 4h5v5M20 15v5h-5M9 20h-5v-5" fill="none" stroke="rgb{INK}" stroke-width="2"/>'
 SHRINK = f'<path d="M4 9h5v-5M15 4v5h5M20 15h-5v5M9 20v-5h-5" fill="none" stroke="rgb{INK}" stroke-width="2"/>'
 
-LIT = (214, 204, 248)
+ACTIVE = (214, 204, 248)
 HOVERED = (208, 222, 246)
 BUTTON_SIDE = 32
 MARGIN = 4
@@ -56,7 +56,7 @@ class Toolbar(Panel):
         self._right = [
             Button(tr("Turbo mode (F8)"), pygame.K_F8, playback.toggle_turbo),
             Button(tr("Frames a second (F9)"), pygame.K_F9, playback.next_fps, width=56),
-            Button(tr("Full screen (F11)"), pygame.K_F11, screen.toggle_full),
+            Button(tr("Full screen (F11)"), pygame.K_F11, screen.toggle_fullscreen),
         ]
         self.buttons = self._left + self._right
         self._hovered: Button | None = None
@@ -90,8 +90,8 @@ class Toolbar(Panel):
             self._hovered = None
         elif event.type == pygame.KEYUP:
             self._held_key = None
-        elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE and self._screen.is_full:
-            self._screen.toggle_full()
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE and self._screen.is_fullscreen:
+            self._screen.toggle_fullscreen()
             return True
         elif button := self._button_for(event):
             if event.type == pygame.KEYDOWN:
@@ -112,7 +112,14 @@ class Toolbar(Panel):
 
     def draw(self, surface: Surface) -> bool:
         playback = self._playback
-        state = playback.running, playback.paused, playback.turbo, playback.fps, self._screen.is_full, self._hovered
+        state = (
+            playback.running,
+            playback.paused,
+            playback.turbo,
+            playback.fps,
+            self._screen.is_fullscreen,
+            self._hovered,
+        )
         if state == self._drawn:
             return False
         self._drawn = state
@@ -125,22 +132,22 @@ class Toolbar(Panel):
     def _draw_buttons(self, surface: Surface) -> None:
         playback, painter = self._playback, self._painter
         (flag, pause, stop), (turbo, rate, size) = self._left, self._right
-        lit = {flag: playback.running and not playback.paused, pause: playback.paused, turbo: playback.turbo}
+        active = {flag: playback.running and not playback.paused, pause: playback.paused, turbo: playback.turbo}
         for button in self.buttons:
-            if lit.get(button) or button is self._hovered:
-                painter.box(surface, button.rect, LIT if lit.get(button) else HOVERED)
-        painter.stamp(surface, FLAG, flag.rect.center, 24)
-        painter.stamp(surface, RESUME if playback.paused else PAUSE, pause.rect.center, 22)
+            if active.get(button) or button is self._hovered:
+                painter.box(surface, button.rect, ACTIVE if active.get(button) else HOVERED)
+        painter.draw_icon(surface, FLAG, flag.rect.center, 24)
+        painter.draw_icon(surface, RESUME if playback.paused else PAUSE, pause.rect.center, 22)
         opacity = 1 if playback.running else 0.5
-        painter.stamp(surface, f'<g opacity="{opacity}">{STOP}</g>', stop.rect.center, 24)
-        painter.stamp(surface, TURBO_ON if playback.turbo else TURBO_OFF, turbo.rect.center, 22)
-        painter.stamp(surface, SHRINK if self._screen.is_full else ENLARGE, size.rect.center, 22)
+        painter.draw_icon(surface, f'<g opacity="{opacity}">{STOP}</g>', stop.rect.center, 24)
+        painter.draw_icon(surface, TURBO_ON if playback.turbo else TURBO_OFF, turbo.rect.center, 22)
+        painter.draw_icon(surface, SHRINK if self._screen.is_fullscreen else ENLARGE, size.rect.center, 22)
         label = tr("max fps") if playback.fps == UNLIMITED else tr("{rate:.4g} fps", rate=playback.fps)
         painter.write(surface, label, rate.rect, TEXT_SIZE, bold=True, centered=True)
 
     def _draw_status(self, surface: Surface) -> None:
         states = {tr("Paused"): self._playback.paused, tr("Turbo mode"): self._playback.turbo}
-        status = self._hovered.label if self._hovered else comma_list(name for name, holds in states.items() if holds)
+        status = self._hovered.label if self._hovered else comma_list(name for name, is_on in states.items() if is_on)
         left = self._left[-1].rect.right + self._painter.pixels(2 * MARGIN)
         room = Rect(left, self.rect.top, self._right[0].rect.left - left, self.rect.height)
         if status and self._painter.width(status, TEXT_SIZE) * self._painter.scale < room.width:

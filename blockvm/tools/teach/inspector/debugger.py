@@ -38,7 +38,7 @@ class Debugger:
         """The lines that were clicked."""
         self.stop: Stop | None = None
         self.followed: Thread | None = None
-        """If it is set, a step stops only in this thread, or at a breakpoint."""
+        """If it is set, a step stops only in this thread. A breakpoint in another makes that the one."""
         self.files = info.files
         self._playback, self._info = playback, info
         self._reader = CallReader(player, info)
@@ -47,7 +47,7 @@ class Debugger:
         self._timeout = player.runtime.scheduler.timeout
         self._is_stepping = self._is_abandoning = False
         self._traced_stop: Location | None = None
-        """The line of Python that is running, if the tracer stopped at it. Its `debug_break` does not stop again."""
+        """The line of Python that is running, if the tracer stopped at it. A `breakpoint` there does not stop again."""
         if isinstance(player, Director):
             for module in modules_of(player.originals):
                 self.source(module.get("__file__", ""))
@@ -155,6 +155,7 @@ class Debugger:
         if not (thread := self._running_thread()):
             return
         self.stop = Stop(thread, location, getcurrent())
+        self.followed = self.followed and thread
         # --timeout counts real seconds, so it is off for the rest of this frame.
         self.player.runtime.scheduler.timeout = None
         self._window.switch()

@@ -13,7 +13,7 @@ TEXT_SIZE = 12
 MARGIN = 6
 GUTTER = 50
 """For a breakpoint and a line number."""
-INDENT = 7
+INDENT = 5
 """For each space at the start of a line."""
 MAX_WRAPPED_LINES = 4
 MAX_LETTERS = 600
@@ -53,6 +53,13 @@ class Pane:
 
     def scroll(self, notches: int) -> None:
         self._first = max(0, self._first - notches * max(1, self._capacity // 4))
+
+    def is_on_scrollbar(self, point: tuple[float, float]) -> bool:
+        is_at_edge = point[0] >= self.body.right - self._painter.pixels(2 * MARGIN)
+        return self._last_first > 0 and is_at_edge and self.body.collidepoint(point)
+
+    def drag_scrollbar(self, y: float) -> None:
+        self._first = max(0, round((y - self.body.top) / max(self.body.height, 1) * self._last_first))
 
     def reveal(self, index: int) -> None:
         """Has the next update scroll to a row, unless it is well within view."""
@@ -109,7 +116,7 @@ class Pane:
         surface.fill(PALE_BLUE, self.header)
         self._write(surface, self.title, self.header, LABEL_INDENTS["heading"] if self._has_menu else MARGIN, INK, True)
         if self._has_menu:
-            painter.stamp(surface, EXPANDED, (area.left + painter.pixels(9), self.header.centery), 12)
+            painter.draw_icon(surface, EXPANDED, (area.left + painter.pixels(9), self.header.centery), 12)
         for index, row in enumerate(self.lines):
             self._paint_row(surface, row, self.header.move(0, (index + 1) * self._row_height))
         surface.fill(OUTLINE, area.move_to(height=thin))
@@ -128,7 +135,7 @@ class Pane:
         match row.style:
             case "code":
                 if row.is_marked:
-                    painter.stamp(surface, BREAKPOINT, (area.left + painter.pixels(9), area.centery), 11)
+                    painter.draw_icon(surface, BREAKPOINT, (area.left + painter.pixels(9), area.centery), 11)
                 self._write(surface, row.label, area, GUTTER - 8 - painter.width(row.label, TEXT_SIZE), GREY)
                 text = row.text.lstrip(" ")
                 self._write(surface, text, area, self._text_left(row), GREY if text.startswith(("//", "#")) else DARK)
@@ -157,7 +164,7 @@ class Pane:
 
     def _paint_arrow(self, surface: Surface, row: Row, area: Rect) -> None:
         center = area.left + self._painter.pixels(LABEL_INDENTS[row.style] - 7), area.centery
-        self._painter.stamp(surface, EXPANDED if row.is_marked else COLLAPSED, center, 12)
+        self._painter.draw_icon(surface, EXPANDED if row.is_marked else COLLAPSED, center, 12)
 
     def _write(self, surface: Surface, text: str, area: Rect, left: float, color: Color, bold: bool = False) -> None:
         painter = self._painter

@@ -66,6 +66,7 @@ class Inspector(Panel):
         ]
         self.buttons = self._steps + self._zooms
         self._log: deque[Row] = deque(maxlen=MAX_LOG_LINES)
+        self._dragged: Pane | None = None
         self._status: str | None = None
         self._next_refresh = 0.0
         self._attach(set())
@@ -153,6 +154,10 @@ class Inspector(Panel):
             for pane in self._panes:
                 if event.button in WHEEL_NOTCHES and pane.body.collidepoint(event.pos):
                     pane.scroll(WHEEL_NOTCHES[event.button])
+        elif event.type == pygame.MOUSEMOTION and self._dragged:
+            self._dragged.drag_scrollbar(event.pos[1])
+        elif event.type == pygame.MOUSEBUTTONUP and self._dragged:
+            self._dragged = None
         else:
             return False
         self._next_refresh = 0.0
@@ -161,10 +166,13 @@ class Inspector(Panel):
     def _click(self, point: tuple[float, float]) -> None:
         if button := next((each for each in self.buttons if each.rect.collidepoint(point)), None):
             button.action()
+        elif pane := next((each for each in self._panes if each.is_on_scrollbar(point)), None):
+            self._dragged = pane
+            pane.drag_scrollbar(point[1])
         elif self.code.header.collidepoint(point):
             self._is_listing_files = not self._is_listing_files
             self.code.reveal(0)
-        elif row := next(filter(None, (pane.row_at(point) for pane in self._panes)), None):
+        elif row := next(filter(None, (each.row_at(point) for each in self._panes)), None):
             self._activate(row.subject)
 
     def _activate(self, subject: object) -> None:

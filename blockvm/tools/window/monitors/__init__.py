@@ -35,7 +35,7 @@ class Monitors:
             view.rescale(painter)
 
     def update(self) -> bool:
-        """Reads every value, and tells whether anything looks different."""
+        """Reads every value, and returns whether anything looks different."""
         visible = [monitor.visible for monitor in self._runtime.monitors]
         if changed := visible != self._visible:
             self._visible = visible
@@ -44,7 +44,7 @@ class Monitors:
             changed |= view.update()
         if changed:
             for view in self.shown:
-                view.position = view.position or self._free_place(view)
+                view.position = view.position or self._free_position(view)
         return changed
 
     def draw(self, stage: Surface) -> None:
@@ -52,15 +52,15 @@ class Monitors:
             stage.blit(view.picture, view.rect)
 
     def press(self, point: Point) -> bool:
-        """Tells whether a monitor is there, which hides the click from the project."""
+        """Returns whether a monitor is there, which hides the click from the project."""
         self._grabbed = view = self._view_at(point)
         if view:
-            view.press(view.steps_to(point))
+            view.press(view.local_point(point))
         return view is not None
 
     def drag(self, point: Point) -> None:
         if self._grabbed:
-            self._grabbed.drag(self._grabbed.steps_to(point))
+            self._grabbed.drag(self._grabbed.local_point(point))
 
     def release(self) -> None:
         self._grabbed = None
@@ -89,8 +89,8 @@ class Monitors:
         read = reader_of(monitor, sprite)
         return read and (LargeView if monitor.mode == "large" else ValueView)(monitor, self._painter, read)
 
-    def _free_place(self, view: View) -> Point:
-        """The first place that is clear of the others, going down each column from the left."""
+    def _free_position(self, view: View) -> Point:
+        """The first position that is clear of the others, going down each column from the left."""
         taken = [Rect(other.position, other.size) for other in self.shown if other.position]
         lefts = sorted({GAP, *(rect.right + GAP for rect in taken)})
         tops = sorted({GAP, *(rect.bottom + GAP for rect in taken)})

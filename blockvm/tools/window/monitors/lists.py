@@ -15,27 +15,27 @@ from blockvm.translation import tr
 ITEM_COLOR = (255, 102, 26)
 ITEM_EDGE = (217, 87, 22)
 THUMB_COLOR = (160, 168, 186)
-USUAL_SIZE = (100.0, 200.0)
+DEFAULT_SIZE = (100.0, 200.0)
 BAR_HEIGHT = 22
 """Of the title above the rows, and of the length below them."""
 ROW_HEIGHT = 24
 SCROLLBAR_WIDTH = 9
-SHORTEST_THUMB = 16.0
-ROWS_A_NOTCH = 2
+MIN_THUMB = 16.0
+ROWS_PER_NOTCH = 2
 
 
 class ListView(View):
     def __init__(self, monitor: Monitor, painter: Painter, items: list[Value]) -> None:
         super().__init__(monitor, painter)
         self._items = items
-        self._width = clamp(monitor.width or USUAL_SIZE[0], 40.0, STAGE_WIDTH + painter.stage_width) + 2
+        self._width = clamp(monitor.width or DEFAULT_SIZE[0], 40.0, STAGE_WIDTH + painter.stage_width) + 2
         self._height = (
-            clamp(monitor.height or USUAL_SIZE[1], 2 * BAR_HEIGHT + 1.0, STAGE_HEIGHT + painter.stage_height) + 2
+            clamp(monitor.height or DEFAULT_SIZE[1], 2 * BAR_HEIGHT + 1.0, STAGE_HEIGHT + painter.stage_height) + 2
         )
         self._room = self._height - 2 * BAR_HEIGHT
         self._scrolled = 0.0
         """How many steps of rows are above the view."""
-        self._grip: float | None = None
+        self._drag_offset: float | None = None
         """How far down the scrollbar's thumb it is held."""
         self._in_view: list[Value] = []
         self._texts: list[str] = []
@@ -47,7 +47,7 @@ class ListView(View):
     @property
     def _thumb(self) -> tuple[float, float]:
         """Its top and its length."""
-        length = min(self._room, max(SHORTEST_THUMB, self._room**2 / (self._room + self._overflow)))
+        length = min(self._room, max(MIN_THUMB, self._room**2 / (self._room + self._overflow)))
         return BAR_HEIGHT + (self._room - length) * self._scrolled / self._overflow, length
 
     def contents(self) -> object:
@@ -93,15 +93,15 @@ class ListView(View):
             painter.box(self.picture, painter.rect(self._width - SCROLLBAR_WIDTH + 1, top, 6, length), THUMB_COLOR, 3)
 
     def press(self, point: Point) -> None:
-        self._grip = None
+        self._drag_offset = None
         if self._overflow and point[0] >= self._width - SCROLLBAR_WIDTH - 2 and 0 <= point[1] - BAR_HEIGHT < self._room:
             top, length = self._thumb
-            self._grip = point[1] - top if 0 <= point[1] - top <= length else length / 2
+            self._drag_offset = point[1] - top if 0 <= point[1] - top <= length else length / 2
             self.drag(point)
 
     def drag(self, point: Point) -> None:
-        if self._grip is not None and self._overflow and (travel := self._room - self._thumb[1]):
-            self._scrolled = clamp((point[1] - self._grip - BAR_HEIGHT) / travel, 0.0, 1.0) * self._overflow
+        if self._drag_offset is not None and self._overflow and (travel := self._room - self._thumb[1]):
+            self._scrolled = clamp((point[1] - self._drag_offset - BAR_HEIGHT) / travel, 0.0, 1.0) * self._overflow
 
     def scroll(self, notches: int) -> None:
-        self._scrolled = clamp(self._scrolled - notches * ROWS_A_NOTCH * ROW_HEIGHT, 0.0, self._overflow)
+        self._scrolled = clamp(self._scrolled - notches * ROWS_PER_NOTCH * ROW_HEIGHT, 0.0, self._overflow)

@@ -14,7 +14,7 @@ from blockvm.interpreter.values import Value, from_units, to_text, to_units
 from blockvm.model import DATA_FIELDS, Monitor
 from blockvm.translation import tr, tr_noop
 
-MOST_LETTERS = 2000
+MAX_LETTERS = 2000
 LABELS = {
     "motion_xposition": tr_noop("x position"),
     "motion_yposition": tr_noop("y position"),
@@ -45,7 +45,7 @@ LABELS = {
     "tw_getlastkeypressed": tr_noop("last key pressed"),
     "pointerlock_islocked": tr_noop("pointer locked?"),
 }
-"""By the opcode and the menu choices, in small letters. For any other block, the end of that will do."""
+"""The key is the opcode and the menu choices, in lower case. Any other block's label is its key less the category."""
 
 
 def label_of(monitor: Monitor) -> str:
@@ -68,7 +68,7 @@ def variable_of(monitor: Monitor, sprite: Sprite) -> Variable | None:
 
 
 def reader_of(monitor: Monitor, sprite: Sprite) -> Callable[[], Value] | None:
-    """None if there is no such variable, or the block is no reporter that works on its menus alone."""
+    """None if there is no such variable, or if the block is not a reporter whose slots are all menus."""
     if variable := variable_of(monitor, sprite):
         return lambda: variable.value
     block = BLOCKS.get(monitor.opcode)
@@ -81,7 +81,7 @@ def reader_of(monitor: Monitor, sprite: Sprite) -> Callable[[], Value] | None:
 
 
 def text_of(value: Value) -> str:
-    return from_units(to_text(value)[:MOST_LETTERS])
+    return from_units(to_text(value)[:MAX_LETTERS])
 
 
 def rounded_text_of(value: Value) -> str:

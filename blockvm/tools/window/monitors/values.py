@@ -31,7 +31,7 @@ KNOB = 14
 
 
 class ValueView(View):
-    least_width = 0
+    min_width = 0
     extra_height = 0
 
     def __init__(self, monitor: Monitor, painter: Painter, read: Callable[[], Value]) -> None:
@@ -52,7 +52,7 @@ class ValueView(View):
         label_width = painter.width(label, TEXT_SIZE, bold=True)
         lines, text_width = self._lines(TEXT_SIZE, label_width + 3 * INSET)
         pill_width, pill_height = max(40.0, text_width + 8), 2 + len(lines) * TEXT_SIZE * LINE_SPACING
-        width = max(label_width + pill_width + 3 * INSET, self.least_width)
+        width = max(label_width + pill_width + 3 * INSET, self.min_width)
         self.start_picture(width, pill_height + 8 + self.extra_height)
         painter.write(self.picture, label, painter.rect(INSET, 4, label_width, pill_height), TEXT_SIZE, bold=True)
         self._paint_pill(painter.rect(width - INSET - pill_width, 4, pill_width, pill_height), lines, TEXT_SIZE, 4)
@@ -83,15 +83,15 @@ class LargeView(ValueView):
 
 
 class SliderView(ValueView):
-    least_width = 129 + 2 * INSET
+    min_width = 129 + 2 * INSET
     extra_height = SLIDER_HEIGHT
 
     def __init__(self, monitor: Monitor, painter: Painter, variable: Variable) -> None:
         super().__init__(monitor, painter, lambda: variable.value)
         self._variable = variable
-        self._least = monitor.slider_min
+        self._min = monitor.slider_min
         self._range = max(0.0, monitor.slider_max - monitor.slider_min)
-        self._held_travel = 0.0
+        self._drag_travel = 0.0
 
     @property
     def _travel(self) -> float:
@@ -100,20 +100,20 @@ class SliderView(ValueView):
     def paint(self) -> None:
         super().paint()
         painter, middle = self.painter, self.size[1] - SLIDER_HEIGHT / 2 - 3
-        share = clamp((to_number(self._variable.value) - self._least) / self._range, 0.0, 1.0) if self._range else 0.0
+        share = clamp((to_number(self._variable.value) - self._min) / self._range, 0.0, 1.0) if self._range else 0.0
         knob = INSET + (share if isfinite(share) else 0.0) * self._travel
         painter.box(self.picture, painter.rect(INSET, middle - 3, self._travel + KNOB, 6), WHITE, 3, edge=OUTLINE)
         painter.box(self.picture, painter.rect(INSET, middle - 3, knob - INSET + KNOB / 2, 6), SLIDER_COLOR, 3)
         painter.box(self.picture, painter.rect(knob, middle - KNOB / 2, KNOB, KNOB), SLIDER_COLOR, KNOB / 2)
 
     def press(self, point: Point) -> None:
-        # The track's length is noted, or a value that widens the monitor would move the knob under a still mouse.
-        self._held_travel = self._travel if point[1] >= self.size[1] - SLIDER_HEIGHT - 3 else 0.0
+        # The track's length is fixed for the drag. Otherwise a value that widens the monitor would move the knob.
+        self._drag_travel = self._travel if point[1] >= self.size[1] - SLIDER_HEIGHT - 3 else 0.0
         self.drag(point)
 
     def drag(self, point: Point) -> None:
-        if self._held_travel and isfinite(self._range):
-            share = clamp((point[0] - INSET - KNOB / 2) / self._held_travel, 0.0, 1.0)
+        if self._drag_travel and isfinite(self._range):
+            share = clamp((point[0] - INSET - KNOB / 2) / self._drag_travel, 0.0, 1.0)
             step = 1.0 if self.monitor.whole_steps else 0.01
             steps = min(round_half_up(share * self._range / step), round(self._range / step, 6) // 1)
-            self._variable.value = round(self._least + steps * step, 10)
+            self._variable.value = round(self._min + steps * step, 10)

@@ -12,7 +12,7 @@ from blockvm.tools.window.painter import OUTLINE, PALE_BLUE, Painter
 Point = tuple[float, float]
 
 TEXT_SIZE = 12
-FAR = 10_000.0
+MAX_OFFSET = 10_000.0
 """Further off the stage than any monitor is wide."""
 
 
@@ -25,12 +25,12 @@ class View(ABC):
         self.monitor = monitor
         self.label = label_of(monitor)
         self.position: Point | None = None
-        """Of its top left corner, in steps from the stage's."""
+        """Its top left corner, in steps from the stage's top left corner."""
         if monitor.x is not None and monitor.y is not None:
-            # As in TurboWarp, it is measured from the corner of Scratch's stage, in the middle of this one.
+            # As in TurboWarp, positions are relative to a 480 by 360 stage that is centred in this one.
             width, height = painter.stage_width, painter.stage_height
             x, y = monitor.x + (width - STAGE_WIDTH) / 2, monitor.y + (height - STAGE_HEIGHT) / 2
-            self.position = clamp(x, -FAR, width), clamp(y, -FAR, height)
+            self.position = clamp(x, -MAX_OFFSET, width), clamp(y, -MAX_OFFSET, height)
         self.size = (0.0, 0.0)
         self.rescale(painter)
 
@@ -39,8 +39,8 @@ class View(ABC):
         left, top = self.position or (0.0, 0.0)
         return self.picture.get_rect(topleft=(self.painter.pixels(left), self.painter.pixels(top)))
 
-    def steps_to(self, pixel: Point) -> Point:
-        """From its own corner."""
+    def local_point(self, pixel: Point) -> Point:
+        """Converts the stage's pixels to steps from the monitor's top left corner."""
         return (pixel[0] - self.rect.left) / self.painter.scale, (pixel[1] - self.rect.top) / self.painter.scale
 
     def rescale(self, painter: Painter) -> None:
@@ -55,7 +55,7 @@ class View(ABC):
         return True
 
     def start_picture(self, width: float, height: float) -> None:
-        self.size, self.picture = (width, height), self.painter.sheet(width, height)
+        self.size, self.picture = (width, height), self.painter.new_surface(width, height)
         self.painter.box(self.picture, self.picture.get_rect(), PALE_BLUE, edge=OUTLINE)
 
     @abstractmethod
@@ -66,7 +66,7 @@ class View(ABC):
     def paint(self) -> None: ...
 
     def press(self, point: Point) -> None:
-        """Takes steps from its own corner, as `drag` does."""
+        """Takes a `local_point`, as `drag` does."""
         return
 
     def drag(self, point: Point) -> None:
