@@ -79,7 +79,50 @@ def test_completion(editor, line, label, result):
     assert editor.accept(NAMES + line, label) == result
 
 
-@pytest.mark.parametrize("line", ["say [Hel|lo]", "// mo|", "define ru|", "variable [li|"])
+@pytest.mark.parametrize(
+    ("lines", "label", "result"),
+    [
+        ("ret|", "return 0", "return ${1:0}"),
+        ("return hei|", "height", "return height"),
+        ("loc|", "local name = 0", "local ${1:name} = ${2:0}"),
+        ("fo|", "for i = 1 to 10", "for ${1:i} = ${2:1} to ${3:10}\n\t$0\nend"),
+        ("fo|", "for item in names", "for ${1:item} in ${2:names}\n\t$0\nend"),
+        ("for x in na|", "names", "for x in names"),
+        ("for row = 1 to 3\nsay (ro|)", "row", "say (row)"),
+        ("local total = 0\nto|", "total", "total"),
+        ("local total = 0\nsay (names[to|])", "total", "say (names[total])"),
+        ('say "Up {hei|}"', "height", 'say "Up {height}"'),
+        ("score = 1 +\n  hei|", "height", "  height"),
+        ("forever\nbr|", "break", "break"),
+        ("br|", "breakpoint", "breakpoint"),
+        ("lo|", "log [Hello!]", "log [${1:Hello!}]"),
+        ("con|", "constant", "constant ${1:name} = ${2:0}"),
+        ("constant SPEED = 1\nconstant FAST = 2 * SP|", "SPEED", "constant FAST = 2 * SPEED"),
+        ("variable v = mi|", "min()", "variable v = min($1, $2)"),
+        (
+            "return 1\nwhen flag clicked\nsay (ju|)",
+            "jump (height) if <ready>",
+            "say (jump (${1:height}) if <${2:ready}>)",
+        ),
+        ("say (max(1, hei|))", "height", "say (max(1, height))"),
+        ("对|", "对于 i 从 1 到 10", "对于 ${1:i} 从 ${2:1} 到 ${3:10}\n\t$0\n结束"),
+        ("局部变量 总分 = 0\n对于 i 从 1 到 总|", "总分", "对于 i 从 1 到 总分"),
+        ("局部变量 总分 = 0\n记录 “总分：{总|}”", "总分", "记录 “总分：{总分}”"),
+        ("重复执行\n跳|", "跳出循环", "跳出循环"),
+    ],
+)
+def test_completion_of_what_scratch_lacks(editor, lines, label, result):
+    assert editor.accept(NAMES + lines, label) == result
+
+
+def test_only_what_can_stand_here_is_offered(editor):
+    offers = editor.offers(f"{NAMES}local total = 0\nwhen flag clicked\nforever\nend\n|")
+    assert not offers.keys() & {"total", "break", "continue", "return 0"}
+
+
+@pytest.mark.parametrize(
+    "line", ["say [Hel|lo]", "// mo|", "define ru|", "variable [li|", "variable li|", "local to|", 'say "Hel|lo"']
+)
 def test_nothing_is_offered_in_free_text(editor, line):
     assert not editor.offers(f"when flag clicked\n{line}")
 
@@ -115,6 +158,19 @@ def test_every_half_typed_line_is_answered(editor):
         ("say (my li|ves)", "variable [my lives v] = 3 // three to start"),
         ("ju|mp (1) if <>", "// Leaps.\ndefine jump (height) if <ready>"),
         ("use [ma|ths]", "The maths that Scratch lacks"),
+        ("local t = 1 +\n  2\nsay (|t)", "local t = 1 +\n  2"),
+        ("say (|K)\nconstant K = 2 * 3", "constant K = 2 * 3\n// 6"),
+        ("f|or i = 1 to 3", "Counts from one number"),
+        ("对|于 x 取自 names", "依次取出"),
+        ("ret|urn 1", "Ends the custom block"),
+        ("forever\nbre|ak", "Leaves the loop"),
+        ("断|点", "在检查器里暂停"),
+        ("say (m|in(1, 2))", "min(a, b, …)"),
+        ("say (最大|值(1, 2))", "最大的"),
+        ("say (names[|1])", "item (1) of"),
+        ("names[1] |+= 1", "replace item"),
+        ("con|stant K = 1", "A name for a value"),
+        ("共享|列表 xs", "所有角色"),
     ],
 )
 def test_hover(editor, line, expected):

@@ -9,7 +9,7 @@ import yaml
 from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.blocks.slots import Menu
 from blockvm.tools.language.suggestions import example
-from blockvm.tools.language.wording import USUAL_LANGUAGE, vocabulary
+from blockvm.tools.language.wording import FUNCTION_WORDS, USUAL_LANGUAGE, vocabulary
 
 _HELP = Path(__file__).with_name("help")
 _INTRODUCTION = """# Blocks
@@ -38,6 +38,14 @@ def help_for(opcode: str, language: str) -> str:
     return _help(language)["blocks"].get(opcode, "")
 
 
+def keyword_help(name: str, language: str) -> str:
+    return _help(language)["keywords"].get(name, "")
+
+
+def function_inputs(name: str) -> list[str]:
+    return ["xs"] if name == "len" else ["a", "b", "…"]
+
+
 def phrase(name: str, language: str) -> str:
     return _help(language)["phrases"][name]
 
@@ -54,8 +62,21 @@ def block_help(opcode: str, language: str) -> str | None:
     """As Markdown: the block in every language, and what it does."""
     if not (spellings := _spellings(opcode)):
         return None
+    about = f"**{category_name(BLOCKS[opcode].category, language)}**. {help_for(opcode, language)}"
+    return _markdown(spellings, about, language)
+
+
+def word_help(name: str, language: str) -> str:
+    """The same for a keyword or a function."""
+    inputs = f"({', '.join(function_inputs(name))})" * (name in FUNCTION_WORDS)
+    slot = "<>" if name == "else if" else ""
+    spellings = {code: each.keyword(name, slot).strip() + inputs for code, each in vocabulary().languages.items()}
+    return _markdown(spellings, keyword_help(name, language), language)
+
+
+def _markdown(spellings: dict[str, str], about: str, language: str) -> str:
     lines = "\n".join(spellings[code] for code in sorted(spellings, key=lambda code: code != language))
-    return f"~~~blk\n{lines}\n~~~\n**{category_name(BLOCKS[opcode].category, language)}**. {help_for(opcode, language)}"
+    return f"~~~blk\n{lines}\n~~~\n{about}"
 
 
 def _spellings(opcode: str) -> dict[str, str]:

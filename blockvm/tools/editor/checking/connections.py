@@ -80,7 +80,7 @@ def _unread(by_opcode: _ByOpcode, project: Project) -> Iterator[Finding]:
             for field in () if site.block.local else site.block.fields.keys() & DATA_FIELDS.values():
                 key = datum(site.target, field, site.block.fields[field], site.block.shared)
                 if opcode in _WRITERS:
-                    written[key] += [site] * can_run(site.script)
+                    written[key] += [site] * (can_run(site.script) and not _leaves_result(site.block))
                 else:
                     read.add(key)
     names_read = defaultdict(list)
@@ -92,6 +92,12 @@ def _unread(by_opcode: _ByOpcode, project: Project) -> Iterator[Finding]:
             may_mean = (id(writers[0].target), id(project.stage)) if len(writers) == 1 else ()
             others = chain.from_iterable(names_read[whose, field] for whose in may_mean)
             yield _never_read(writers[0], field.lower(), name, others)
+
+
+def _leaves_result(block: Block) -> bool:
+    """Whether it was typed as a bare call, whose value need not be wanted."""
+    call = block.inputs.get("VALUE")
+    return isinstance(call, Block) and block.place is not None and call.place == block.place
 
 
 def _never_read(site: Site, noun: str, name: str, others: Iterable[str]) -> Finding:

@@ -25,6 +25,24 @@ categories:
   music: Music
   language: The .blk language
 
+keywords:
+  define: Starts a custom block. With a line that returns a value, it can also stand in a slot.
+  else: Starts the blocks that run if no condition above it holds.
+  else if: Tries another condition, if none above it holds.
+  end: Closes a block that holds others, or a list's items.
+  use: Puts the scripts of a library into this sprite.
+  variable: A variable for this sprite only. Each clone has its own.
+  list: A list for this sprite only. Each clone has its own.
+  shared variable: A variable for all sprites.
+  shared list: A list for all sprites.
+  constant: A name for a value that never changes, in this sprite.
+  shared constant: A name for a value that never changes, in all sprites.
+  loose: The blocks below lie in Scratch's editor with no hat, and never run.
+  len: How many items a list has, or how many letters a text has.
+  min: The least of two values or more.
+  max: The greatest of two values or more.
+  join: Two values or more, put together as one text.
+
 blocks:
   motion_movesteps: Moves the way that the sprite points. The stage is 480 steps wide and 360 high.
   motion_turnright: Turns clockwise.

@@ -37,6 +37,24 @@ categories:
   music: 音乐
   language: .blk 语言
 
+keywords:
+  define: 开始一个自制积木。如果里面有返回值的行，它还能放进空位里。
+  else: 上面的条件都不成立时，运行它下面的积木。
+  else if: 上面的条件都不成立时，再试一个条件。
+  end: 给 C 形积木或列表的各项收尾。
+  use: 把一个库的脚本放进这个角色。
+  variable: 仅适用于当前角色的变量。每个克隆体各有一份。
+  list: 仅适用于当前角色的列表。每个克隆体各有一份。
+  shared variable: 适用于所有角色的变量。
+  shared list: 适用于所有角色的列表。
+  constant: 给一个不变的值起名字，只在这个角色里用。
+  shared constant: 给一个不变的值起名字，所有角色都能用。
+  loose: 下面的积木没有帽子，永远不会运行。
+  len: 列表的项目数，或文字的字符数。
+  min: 两个或更多的值里最小的。
+  max: 两个或更多的值里最大的。
+  join: 把两个或更多的值连成一段文字。
+
 blocks:
   motion_movesteps: 朝角色面向的方向移动。舞台宽 480 步，高 360 步。
   motion_turnright: 顺时针转动。

@@ -76,7 +76,7 @@ def parse_start(typed: str) -> Line:
     return parse_line(typed + _CURSOR + ">" * unclosed)
 
 
-def last_operand(words: str) -> str:
+def _last_operand(words: str) -> str:
     return _OPERATOR.split(plain(words))[-1]
 
 
@@ -140,7 +140,7 @@ def _menus(phrase: Phrase, usual_language: str) -> Iterator[tuple[Menu, Kind, st
     count = len(phrase.slots)
     # In a formula, the block starts after the last operator.
     for first in range(count):
-        words = (key(last_operand(phrase.labels[first])), *phrase.key[first + 1 : count])
+        words = (key(_last_operand(phrase.labels[first])), *phrase.key[first + 1 : count])
         for known, wordings in vocabulary().blocks.items():
             for wording in wordings if len(known) > len(words) and known[: len(words)] == words else ():
                 if (slot := wording.block.slots[wording.slots[len(words) - 1]]).menu and (any(words) or first == 0):

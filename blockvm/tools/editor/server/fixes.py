@@ -1,25 +1,31 @@
 """Turns a problem's hint into edits. Each is tried on the project first, and offered only if the problem goes."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, Place
+from blockvm.interpreter.blocks.language import LOCAL
 from blockvm.tools.editor.checking import problems_of
 from blockvm.tools.editor.reading import Reading
 from blockvm.tools.editor.server.edits import Change, Edit
-from blockvm.tools.editor.server.mentions import ScriptMention, Symbol, entry_at
-from blockvm.tools.editor.server.pieces import Pieces
+from blockvm.tools.editor.server.mentions import ScriptMention, Symbol, mentions_in
+from blockvm.tools.editor.server.pieces import Pieces, entry_at, is_comment
 from blockvm.tools.editor.server.respelling import can_stand_bare, respelt
 from blockvm.tools.language.characters import plain, spell_menu, spell_name, spell_text
 from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.habits import FORMULAS, STATEMENTS
 from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.nodes import Phrase, Span, Text
 from blockvm.tools.language.wording import vocabulary
-from blockvm.translation import Message, tr
+from blockvm.translation import Message, catalogue, tr
 
 _MISSPELT = ("name", "shown", "typed", "word", "words")
 """What a title calls the text that its hint has a better spelling for."""
+_HABITS = {*STATEMENTS.values(), *FORMULAS.values()}
+_QUOTED = re.compile('["“]([^"”]*)["”]')
+_MOST_CLOSINGS = 4
 
 
 class Fix(NamedTuple):
@@ -33,118 +39,153 @@ def fixes(reading: Reading, problem: Diagnostic, problems: list[Diagnostic]) -> 
         return
     if not problem.place.line or not (entry := entry_at(documents[0], problem.place.line)):
         return
-    offered = set()
-    for title, edits in _Fixer(documents[0], entry, problem, problem.place).candidates():
-        change = Change(edits)
-        if title not in offered and _helps(
-            problem, problems, problems_of(reading.with_texts(change.contents(reading.files)))
-        ):
-            offered.add(title)
-            yield Fix(title, change)
+    fixer, offered = _Fixer(reading, documents[0], entry, problem, problem.place), set()
+    # A word that is spelt right at last may show the line's next mistake. Any other fix must leave fewer errors.
+    for candidates, fewer in (fixer.respellings(), 0), (fixer.rewritings(), problem.severity == "error"):
+        for fix in (each for each in candidates if each.title not in offered):
+            after = problems_of(reading.with_texts(fix.change.contents(reading.files)))
+            if _alike(problem, after) < _alike(problem, problems) and _errors(after) <= _errors(problems) - fewer:
+                offered.add(fix.title)
+                yield fix
 
 
-def _helps(problem: Diagnostic, before: list[Diagnostic], after: list[Diagnostic]) -> bool:
-    """A line that can be read at last may show its next mistake, so the number of errors need not fall."""
-    same = [sum(each.title == problem.title for each in problems) for problems in (before, after)]
-    errors = [sum(each.severity == "error" for each in problems) for problems in (before, after)]
-    return same[1] < same[0] and errors[1] <= errors[0]
+def _alike(problem: Diagnostic, problems: list[Diagnostic]) -> int:
+    return sum(each.title == problem.title for each in problems)
 
 
-def value_in(message: object, name: str) -> str | None:
+def _errors(problems: list[Diagnostic]) -> int:
+    return sum(each.severity == "error" for each in problems)
+
+
+def _value_in(message: object, name: str) -> str | None:
     """What a message was given for a placeholder, which is the same in every language."""
     values = getattr(message, "values", {}) if isinstance(message, Message) else {}
     if name in values:
         return str(values[name])
-    return next(filter(None, (value_in(each, name) for each in values.values())), None)
+    return next(filter(None, (_value_in(each, name) for each in values.values())), None)
 
 
 class _Fixer:
-    def __init__(self, document: Document, entry: Entry, problem: Diagnostic, place: Place) -> None:
-        self._document, self._entry, self._problem, self._place = document, entry, problem, place
+    def __init__(self, reading: Reading, document: Document, entry: Entry, problem: Diagnostic, place: Place) -> None:
+        self._reading, self._document, self._entry, self._place = reading, document, entry, place
+        self._code, self._hint = problem.code, problem.hint
+        self._name = next(filter(None, (_value_in(problem.title, each) for each in _MISSPELT)), "")
         self._pieces = Pieces(entry)
         self._start = self._pieces.offset_of(place)
         self._typed = entry.line.text[self._start : self._start + place.width]
-        self._language = vocabulary().languages[language_of(document)]
-        self._newline = "\r\n" if "\r\n" in document.source.text else "\n"
+        self._language = language_of(document)
+        self._words = vocabulary().languages[self._language]
 
-    def candidates(self) -> Iterator[tuple[str, list[Edit]]]:
-        code, title, hint = self._problem.code, self._problem.title, self._problem.hint
-        name = next(filter(None, (value_in(title, each) for each in _MISSPELT)), "")
-        if meant := value_in(hint, "meant"):
-            yield from ((_changing_to(meant), edits) for edits in self._respellings(name, meant))
-        if code in ("unknown-variable", "unknown-list", "similar-variable"):
-            yield from self._declarations("list" if code == "unknown-list" else "variable", name)
-        elif code == "name-needs-brackets":
-            yield self._replacing(self._place, f"({spell_name(name)})")
-        elif code in ("text-as-number", "text-for-variable") and value_in(hint, "name"):
-            for text in self._named(name):
-                yield self._replacing(self._document.place(self._entry, text), f"({spell_name(name)})")
+    def respellings(self) -> Iterator[Fix]:
+        """The hint has either a name in the problem's place, or all that should stand there."""
+        if not (meant := _value_in(self._hint, "meant")):
+            return
+        is_whole = self._code in ("unknown-block", "unknown-mark")
+        nodes = [] if is_whole else self._named(self._typed[1:-1] if self._code == "unknown-library" else self._name)
+        # A variable that a slip has made is put right wherever it stands.
+        if self._code in ("similar-variable", "unread-variable", "unread-list"):
+            yield self._respelling(mentions_in(self._reading, self._document), meant)
+        for node in nodes:
+            symbol = Symbol("", None, self._name)
+            mention = ScriptMention(symbol, "", {}, self._document, self._pieces, node, None, "", None)
+            yield self._respelling([mention], meant)
+        if not nodes and "\n" not in self._typed:
+            is_name = not is_whole and self._typed == self._name and not can_stand_bare(meant)
+            yield _replacing(self._place, f"({spell_name(meant)})" if is_name else meant)
+
+    def rewritings(self) -> Iterator[Fix]:
+        code, name, typed = self._code, self._name, self._typed
+        if code == "unknown-variable" and plain(typed).startswith("("):
+            yield _replacing(self._place, f"({spell_menu(name)[1:-1]})")
+        elif code in ("unknown-variable", "unknown-list", "similar-variable"):
+            group, text = self._pieces.brackets.get(self._start), _value_in(self._hint, "text")
+            yield from self._declarations("list" if code == "unknown-list" else "variable")
+            if text and group and group.phrase.name == name:
+                yield _replacing(self._place_of(group), text)
+        elif code in ("name-needs-brackets", "menu-for-value"):
+            yield _replacing(self._place, f"({spell_name(name)})")
+        elif code in ("text-as-number", "text-for-variable") and _value_in(self._hint, "name"):
+            yield from (_replacing(self._place_of(each), f"({spell_name(name)})") for each in self._named(name))
         elif code == "leading-zero":
             at = self._entry.line.text.find(name, self._start - 1)
-            yield self._replacing(self._document.place(self._entry, Span(at, at + len(name))), spell_text(name))
+            yield _replacing(self._place_of(Span(at, at + len(name))), spell_text(name))
         elif code == "unclosed-bracket":
-            yield from self._closings(value_in(hint, "bracket") or "}")
-        elif code in ("stray-bracket", "stray-end"):
-            yield tr('Take out "{text}"', text=self._typed), [Edit(self._place, "")]
+            yield from self._closings(_value_in(self._hint, "bracket") or "}")
+        elif code in ("stray-bracket", "stray-end", "forum-tag"):
+            yield self._taking_out(self._start, self._start + len(typed))
+        elif code == "no-hat":
+            yield self._adding(self._entry, self._words.blocks["event_whenflagclicked"][0].fill([]))
         elif code == "missing-end":
-            opener = self._document.entries[int(value_in(hint, "number") or 1) - 1]
-            yield self._adding(self._entry, self._language.keyword("end"), like=opener)
+            opener = self._document.entries[int(_value_in(self._hint, "number") or 1) - 1]
+            yield self._adding(self._entry, self._words.keyword("end"), like=opener)
         elif code == "read-only-input":
-            hat = next(
-                each for each in reversed(self._document.entries[: self._entry.number]) if each.line.kind == "define"
-            )
+            hat = max(each.number for each in self._document.of_kind("define") if each.number < self._entry.number)
             spelt = name if can_stand_bare(name) else f"({spell_name(name)})"
-            line = self._language.blocks["blk_local"][0].fill([spelt, spelt])
-            yield self._adding(self._document.entries[hat.number], line)
+            yield self._adding(self._document.entries[hat], self._words.blocks[LOCAL][0].fill([spelt, spelt]))
+        else:
+            yield from self._habits()
 
-    def _respellings(self, typed: str, meant: str) -> Iterator[list[Edit]]:
-        """The hint has either a name in the problem's place, or all that should stand there."""
-        is_whole = self._problem.code in ("unknown-block", "unknown-mark")
-        nodes = [] if is_whole else self._named(typed)
-        if self._problem.code == "unknown-library":
-            nodes = self._named(self._typed[1:-1])
-        for node in nodes:
-            mention = ScriptMention(Symbol("", None, typed), "", {}, self._document, self._pieces, node, None, "", None)
-            yield list(respelt(mention, meant, 0, cautious=False))
-        if not nodes and "\n" not in self._typed:
-            is_name = not is_whole and self._typed == typed and not can_stand_bare(meant)
-            yield [Edit(self._place, f"({spell_name(meant)})" if is_name else meant)]
+    def _habits(self) -> Iterator[Fix]:
+        """What the hint quotes, if that is made of what was typed or is just words, and so is no mere example."""
+        hint, typed = self._hint, self._typed
+        if typed.startswith("#"):
+            yield _replacing(self._place._replace(width=1), "//")
+        elif plain(typed).endswith(";"):
+            yield self._taking_out(self._start + len(typed) - 1, self._start + len(typed))
+        if not (isinstance(hint, Message) and hint.forms) or "\n" in typed:
+            return
+        if hint.forms[0] in _HABITS or self._code == "unknown-operator":
+            last = "{" + max(hint.values, default="") + "}"
+            for at, quote in enumerate(_QUOTED.findall(catalogue(self._language).gettext(hint.forms[0]))):
+                if last in quote or (at == 0 and quote.replace(" ", "").isalpha()):
+                    yield _replacing(self._place, quote.format_map(hint.values))
+
+    def _respelling(self, mentions: list[ScriptMention], meant: str) -> Fix:
+        misspelt = (each for each in mentions if each.symbol.name == self._name)
+        edits = [edit for each in misspelt for edit in respelt(each, meant, 0, cautious=False)]
+        return Fix(_changing_to(meant), Change(edits))
 
     def _named(self, name: str) -> list[Text | Phrase]:
         nodes: list[Text | Phrase] = [*self._pieces.texts.values(), *self._pieces.phrases.values()]
         end = self._start + self._place.width
         return [node for node in nodes if node.name == name and self._start <= node.start and node.end <= end]
 
-    def _declarations(self, kind: str, name: str) -> Iterator[tuple[str, list[Edit]]]:
-        entries = self._document.entries
+    def _declarations(self, kind: str) -> Iterator[Fix]:
+        entries, name = self._document.entries, self._name
         first = next((each for each in entries if each.line.kind not in ("blank", "use")), entries[0])
         # A comment right above a line belongs to it.
-        while (
-            first.number > 1
-            and (above := entries[first.number - 2]).line.kind == "blank"
-            and above.line.comment is not None
-        ):
-            first = above
+        while first.number > 1 and is_comment(entries[first.number - 2]):
+            first = entries[first.number - 2]
         for keyword in (kind, f"shared {kind}"):
-            yield self._adding(
-                first, self._language.keyword(keyword, name if can_stand_bare(name) else spell_menu(name))
-            )
+            yield self._adding(first, self._words.keyword(keyword, name if can_stand_bare(name) else spell_menu(name)))
 
-    def _closings(self, bracket: str) -> Iterator[tuple[str, list[Edit]]]:
-        """At the end of the line, or of an earlier word or bracket."""
+    def _closings(self, bracket: str) -> Iterator[Fix]:
+        """After one of the last words of the line, or else after the first word in the bracket."""
         text = plain(self._place.text[: self._document.entries[self._place.line - 1].typed.comment_start]).rstrip()
         ends = [at for at in range(len(text), self._place.column, -1) if text[at : at + 1] in ("", " ", '"')]
-        for at in ends[:4]:
-            yield tr('Put in "{text}"', text=bracket), [Edit(self._place._replace(column=at + 1, width=0), bracket)]
+        for at in dict.fromkeys([*ends[: _MOST_CLOSINGS - 1], *ends[-1:]]):
+            edit = Edit(self._place._replace(column=at + 1, width=0), bracket)
+            yield Fix(tr('Put in "{text}"', text=bracket), Change([edit]))
 
-    def _replacing(self, place: Place, text: str) -> tuple[str, list[Edit]]:
-        return _changing_to(text), [Edit(place, text)]
+    def _taking_out(self, start: int, end: int) -> Fix:
+        title = tr('Take out "{text}"', text=self._entry.line.text[start:end])
+        return Fix(title, Change([Edit(self._place_of(Span(start, end)), "")]))
 
-    def _adding(self, above: Entry, line: str, like: Entry | None = None) -> tuple[str, list[Edit]]:
+    def _adding(self, above: Entry, line: str, like: Entry | None = None) -> Fix:
         text = (like or above).typed.text
-        place = Place(self._place.file, above.number, 1, 0, above.typed.text)
-        indent = text[: len(text) - len(text.lstrip())]
-        return tr('Add the line "{text}"', text=line), [Edit(place, indent + line + self._newline)]
+        indent, newline = (
+            text[: len(text) - len(text.lstrip())],
+            "\r\n" if "\r\n" in self._document.source.text else "\n",
+        )
+        edit = Edit(Place(self._place.file, above.number, 1, 0, above.typed.text), indent + line + newline)
+        return Fix(tr('Add the line "{text}"', text=line), Change([edit]))
+
+    def _place_of(self, piece: Span) -> Place:
+        return self._document.place(self._entry, piece)
+
+
+def _replacing(place: Place, text: str) -> Fix:
+    return Fix(_changing_to(text), Change([Edit(place, text)]))
 
 
 def _changing_to(text: str) -> str:

@@ -8,7 +8,8 @@ from pathlib import Path
 from blockvm.diagnostics import Place, ProjectError
 from blockvm.tools.editor.reading import TESTS, Reading, files_in, is_standard, is_test, path_of
 from blockvm.tools.editor.server.manifest_mentions import manifest_mentions
-from blockvm.tools.editor.server.mentions import Mention, ScriptMention, Symbol, entry_at, mentions_in
+from blockvm.tools.editor.server.mentions import Mention, ScriptMention, Symbol, mentions_in
+from blockvm.tools.editor.server.pieces import entry_at
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.paths import resolved
 from blockvm.tools.language.document import Document

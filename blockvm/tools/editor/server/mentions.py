@@ -11,7 +11,7 @@ from blockvm.interpreter.blocks.language import CHANGE_ITEM, CONSTANT
 from blockvm.interpreter.blocks.sensing import PROPERTIES
 from blockvm.interpreter.blocks.slots import Menu
 from blockvm.model import Block, Target
-from blockvm.tools.editor.blocks import Guest, on_its_line
+from blockvm.tools.editor.blocks import Guest
 from blockvm.tools.editor.reading import Reading, is_standard, path_of
 from blockvm.tools.editor.server.pieces import Pieces, unwrapped
 from blockvm.tools.language.calls import call_of
@@ -88,11 +88,6 @@ def mentions_in(reading: Reading, document: Document, lines: range | None = None
     return finder.found
 
 
-def entry_at(document: Document, line: int) -> Entry | None:
-    above = reversed(document.entries[:line]) if line <= len(document.entries) else ()
-    return next((entry for entry in above if entry.line.kind != "continued"), None)
-
-
 def whose_costume_name(block: Block, target: Target, reading: Reading) -> Target | None:
     """The sprite or stage whose costume's name the block reports, if it does."""
     if block.opcode == "sensing_of" and block.fields.get("PROPERTY") in ("costume name", "backdrop name"):
@@ -123,10 +118,8 @@ class _Finder:
         if (declared := entry.declaration) and entry.line.kind in DECLARATIONS:
             symbol = self._datum(declared.kind, self._scope.full_name(declared.name.name), declared.shared)
             self._add(symbol, DECLARES, declared.name)
-        for top in [entry.block] if entry.block else entry.formulas:
-            for block in on_its_line(top):
-                if block.place:
-                    self._block(block)
+        for block in self._pieces.blocks():
+            self._block(block)
 
     def _block(self, block: Block) -> None:
         opcode = block.opcode

@@ -8,6 +8,7 @@ from lsprotocol.types import SymbolKind
 
 from blockvm.diagnostics import Place
 from blockvm.interpreter.blocks.language import LOCAL
+from blockvm.tools.editor.server.pieces import is_comment
 from blockvm.tools.language.characters import plain
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.nodes import Span
@@ -77,7 +78,7 @@ def folds(document: Document) -> Iterator[tuple[int, int, bool]]:
             previous = entry
         last = entry.number if entry.line.kind != "blank" else last
     found += ((opener.number, last, False) for opener in openers)
-    for is_comment, run in groupby(document.entries, lambda e: e.line.kind == "blank" and e.line.comment is not None):
+    for are_comments, run in groupby(document.entries, is_comment):
         numbers = [entry.number for entry in run]
-        found += [(numbers[0], numbers[-1], True)] * is_comment
+        found += [(numbers[0], numbers[-1], True)] * are_comments
     return (fold for fold in sorted(set(found)) if fold[0] < fold[1])

@@ -11,13 +11,13 @@ from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
 from blockvm.interpreter.blocks.table import REPORTS, Shape
 from blockvm.model import Project, Signature
 from blockvm.tools.editor.blocks import names_offered
-from blockvm.tools.editor.reference import category_name, help_for
+from blockvm.tools.editor.reference import category_name, help_for, keyword_help
 from blockvm.tools.language.characters import spell_menu, spell_name, spell_words
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.signatures import booleans_of, interleave, labels_of
 from blockvm.tools.language.suggestions import example
-from blockvm.tools.language.wording import C_BLOCKS, FUNCTION_WORDS, FUNCTIONS, RETURN, Language, Wording, vocabulary
+from blockvm.tools.language.wording import C_BLOCKS, FUNCTION_WORDS, FUNCTIONS, RETURN, Wording, vocabulary
 from blockvm.translation import tr, tr_noop
 
 _BRACKETS = {Kind.NUMBER: "({})", Kind.CONDITION: "<{}>"}
@@ -76,7 +76,7 @@ class Palette:
         yield from self._custom_blocks()
         for code in self._languages:
             yield from (self._block(wording) for wording in self._wordings(code) if wording.block.shape not in REPORTS)
-            yield from _keywords(self._words.languages[code])
+            yield from _keywords(code)
         yield from (_name(name, "local", filled=False) for name in self._around.locals)
         yield from self._names("variable", filled=False)
         yield from (each for each in self._names("list", filled=False) if each.text.isidentifier())
@@ -101,7 +101,7 @@ class Palette:
                     name := self._words.menus.show(FUNCTIONS, option, self._words.languages[code].menus)
                 ).isidentifier():
                     yield Offer(f"{name}()", CompletionItemKind.Function, f"{name}()", f"{name}($1)")
-            yield from _functions(self._words.languages[code])
+            yield from _functions(code)
 
     def choices(self, menu: Menu, language: str) -> list[str]:
         """As they are shown, with the project's names before the fixed options."""
@@ -171,18 +171,22 @@ class Palette:
         return f"[${{{number}|{','.join(choices)}|}} v]"
 
 
-def _keywords(language: Language) -> Iterator[Offer]:
+def _keywords(code: str) -> Iterator[Offer]:
+    language = vocabulary().languages[code]
     for name in [each for each in language.keywords if each not in _NOT_STATEMENTS]:
         shown, slot = ("<>", "<$1>") if name == "else if" else ("[]", "[$1]") if name == "use" else ("", "${1:name}")
         label = language.keyword(name, shown)
         snippet = language.keyword(name, slot) + _DECLARING.get(name, "")
-        yield Offer(label.strip(), CompletionItemKind.Keyword, label, snippet)
+        yield Offer(label.strip(), CompletionItemKind.Keyword, label, snippet, help=keyword_help(name, code))
 
 
-def _functions(language: Language) -> Iterator[Offer]:
+def _functions(code: str) -> Iterator[Offer]:
+    language = vocabulary().languages[code]
     for name in FUNCTION_WORDS:
         word, values = language.keyword(name).strip(), "$1" if name == "len" else "$1, $2"
-        yield Offer(f"{word}()", CompletionItemKind.Function, f"{word}()", f"{word}({values})")
+        yield Offer(
+            f"{word}()", CompletionItemKind.Function, f"{word}()", f"{word}({values})", help=keyword_help(name, code)
+        )
     for name in ("true", "false"):
         yield Offer(language.keyword(name), CompletionItemKind.Constant, language.keyword(name))
 

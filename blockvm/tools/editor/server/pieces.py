@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from blockvm.diagnostics import Place
 from blockvm.model import Block
+from blockvm.tools.editor.blocks import on_its_line
 from blockvm.tools.language.characters import unescape
-from blockvm.tools.language.document import Entry
+from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.languages import wording_of
 from blockvm.tools.language.nodes import Group, Node, Operation, Phrase, Span, Text
 
@@ -56,6 +57,10 @@ class Pieces:
                     self.operands.update(operand.start for operand in node.operands)
             elif isinstance(node, Text):
                 self.texts[node.start, node.end] = node
+
+    def blocks(self) -> Iterator[Block]:
+        tops = [self.entry.block] if self.entry.block else self.entry.formulas
+        return (block for top in tops for block in on_its_line(top) if block.place)
 
     def offset_of(self, place: Place) -> int:
         if later := place.line - self.entry.number:
@@ -129,6 +134,15 @@ class Pieces:
             return node
         inside = self.text[node.start + 1 : node.end - 1]
         return Span(node.start + 1, node.start + 1 + len(_ARROW.sub("", inside) if self.has_arrow(node) else inside))
+
+
+def entry_at(document: Document, line: int) -> Entry | None:
+    above = reversed(document.entries[:line]) if line <= len(document.entries) else ()
+    return next((entry for entry in above if entry.line.kind != "continued"), None)
+
+
+def is_comment(entry: Entry) -> bool:
+    return entry.line.kind == "blank" and entry.line.comment is not None
 
 
 def unwrapped(slot: Text | Group) -> Text | Group:

@@ -19,7 +19,7 @@ from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import Reading, is_standard
 from blockvm.tools.editor.server.addresses import Addresses, path_of
 from blockvm.tools.editor.server.completion import completions
-from blockvm.tools.editor.server.fixes import fixes
+from blockvm.tools.editor.server.fixes import Fix, fixes
 from blockvm.tools.editor.server.index import Index, mention_at, mentions_of_file
 from blockvm.tools.editor.server.lookup import definitions, explanation
 from blockvm.tools.editor.server.mentions import DECLARES, READS
@@ -45,6 +45,8 @@ class Server(LanguageServer):
         super().__init__("blockvm", version, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self._readings: dict[str, Reading] = {}
         self._problems: dict[Reading, list[Diagnostic]] = {}
+        self._fixes: dict[Diagnostic, list[Fix]] = {}
+        """Some editors ask for them each time that the cursor moves."""
         self._memory = Memory()
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._publishing: asyncio.TimerHandle | None = None
@@ -81,6 +83,7 @@ class Server(LanguageServer):
     def _changed(self, _: object) -> None:
         self._readings.clear()
         self._problems.clear()
+        self._fixes.clear()
         vars(self).pop("_addresses", None)
         if self._publishing:
             self._publishing.cancel()
@@ -217,6 +220,9 @@ class Server(LanguageServer):
         uri, lines = request.text_document.uri, range(request.range.start.line + 1, request.range.end.line + 2)
         problems = self._problems_of(reading := self._reading(uri))
         here = [e for e in problems if e.place and e.place.line in lines and self._addresses.uri(e.place.file) == uri]
+        for problem in here[:MOST_FIXED]:
+            if problem not in self._fixes:
+                self._fixes[problem] = list(fixes(reading, problem, problems))
         return [
             types.CodeAction(
                 title,
@@ -226,7 +232,7 @@ class Server(LanguageServer):
                 edit=self._addresses.workspace_edit(change, bool(self._edit_abilities().document_changes)),
             )
             for problem in here[:MOST_FIXED]
-            for index, (title, change) in enumerate(fixes(reading, problem, problems))
+            for index, (title, change) in enumerate(self._fixes[problem])
         ]
 
     def _outline(self, request: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:

@@ -1,12 +1,12 @@
 """Shows the block that is being typed, with the slot that the cursor is in."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from blockvm.diagnostics import Place
-from blockvm.interpreter.blocks.language import MAX, MIN
-from blockvm.tools.editor.reference import help_for
-from blockvm.tools.editor.server.completion import last_operand, parse_start
+from blockvm.tools.editor.reference import function_inputs, help_for, keyword_help
+from blockvm.tools.editor.server.completion import parse_start
 from blockvm.tools.language.characters import key, plain, spell_name, spell_words
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.languages import language_of
@@ -14,14 +14,10 @@ from blockvm.tools.language.nodes import Group, Phrase
 from blockvm.tools.language.signatures import booleans_of, key_of, labels_of
 from blockvm.tools.language.suggestions import example
 from blockvm.tools.language.syntax import parse_line
-from blockvm.tools.language.wording import vocabulary
+from blockvm.tools.language.wording import FUNCTION_WORDS, vocabulary
 
-_FUNCTIONS = {
-    "min": (MIN, "a, b, …"),
-    "max": (MAX, "a, b, …"),
-    "join": ("operator_join", "a, b, …"),
-    "len": ("operator_length", "xs"),
-}
+_MOST_WORDS = 30
+"""How far back a block's start is looked for."""
 
 
 class Signature(NamedTuple):
@@ -51,11 +47,12 @@ def signatures(document: Document, cursor: Place) -> list[Signature]:
 def _candidates(phrase: Phrase, document: Document) -> Iterator[Signature]:
     count, last = len(phrase.slots), phrase.slots[-1]
     commas = plain("".join(last.phrase.labels)).count(",") if isinstance(last, Group) else 0
-    # In a formula, the block starts after the last operator or comma.
-    for first in range(count):
-        words = (last_operand(phrase.labels[first]), *phrase.labels[first + 1 : count])
-        for start in dict.fromkeys([phrase.labels[first], words[0], plain(words[0]).rpartition(",")[2]]):
-            keys = (key(document.scope.full_name(start.strip())), *map(key, words[1:]))
+    # In a formula, or after a word such as `return`, the block can start at any word.
+    for first in range(max(count - _MOST_WORDS, 0), count):
+        label, rest = phrase.labels[first], tuple(map(key, phrase.labels[first + 1 : count]))
+        starts = [word.start() for word in re.finditer(r"\w+", label)][-_MOST_WORDS:]
+        for start in dict.fromkeys([0, *starts, len(label)]):
+            keys = (key(document.scope.full_name(label[start:].strip())), *rest)
             if any(keys) and (found := [*_custom(keys, commas, document), *_built_in(keys, commas, document)]):
                 yield from found
                 return
@@ -81,9 +78,9 @@ def _custom(keys: tuple[str, ...], commas: int, document: Document) -> Iterator[
 
 def _built_in(keys: tuple[str, ...], commas: int, document: Document) -> Iterator[Signature]:
     words = vocabulary()
-    if len(keys) == 1 and (function := _FUNCTIONS.get(words.keywords.get((keys[0], ""), ""))):
-        names = function[1].split(", ")
-        yield _listed(keys[0], names, min(commas, len(names) - 1), help_for(function[0], language_of(document)))
+    if len(keys) == 1 and (function := words.keywords.get((keys[0], ""), "")) in FUNCTION_WORDS:
+        names = function_inputs(function)
+        yield _listed(keys[0], names, min(commas, len(names) - 1), keyword_help(function, language_of(document)))
     for known, wordings in words.blocks.items():
         for wording in wordings if len(known) > len(keys) and known[: len(keys)] == keys and not commas else ():
             label = example(wording)

@@ -10,7 +10,6 @@ from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.blocks.language import CHANGE_ITEM, CONSTANT, LOCAL, MAX, MIN, PREFIX
 from blockvm.interpreter.blocks.table import Shape
 from blockvm.model import Block
-from blockvm.tools.editor.blocks import on_its_line
 from blockvm.tools.editor.reading import Reading
 from blockvm.tools.editor.server.mentions import DECLARES, ScriptMention, mentions_in
 from blockvm.tools.editor.server.pieces import Pieces
@@ -106,10 +105,9 @@ class _Line:
         self._pieces, entry = pieces, pieces.entry
         self.styles: list[Style | None] = [None] * len(pieces.text)
         self._keywords(entry)
-        for top in [entry.block] if entry.block else entry.formulas:
-            for block in on_its_line(top):
-                if block.place and not (block is entry.block and entry.line.assignment):
-                    self._block(block)
+        for block in pieces.blocks():
+            if not (block is entry.block and entry.line.assignment):
+                self._block(block)
         self._values(entry)
         for mention in mentions:
             style = _OF_NAMES[mention.symbol.kind]
