@@ -6,8 +6,9 @@ let client;
 exports.activate = () => {
   const command = workspace.getConfiguration("blockvm").get("command");
   client = new LanguageClient("blockvm", { command, args: ["lsp"] }, {
-    documentSelector: [{ language: "blk" }],
-    synchronize: { fileEvents: workspace.createFileSystemWatcher("**/{*.blk,project.yaml}") },
+    // A rename edits project.yaml too, so the server must know what is unsaved in it.
+    documentSelector: [{ language: "blk" }, { scheme: "file", pattern: "**/project.yaml" }],
+    synchronize: { fileEvents: workspace.createFileSystemWatcher("**/*.{blk,yaml,txt,svg,png,jpg,jpeg,wav,mp3}") },
   });
   return client.start();
 };

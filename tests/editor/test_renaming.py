@@ -1,11 +1,13 @@
 """Renames through a real server. A | in a text marks the cursor."""
 
 import shutil
+from pathlib import Path
 from random import Random
 
 import pytest
 from editor.client import Editor
 from games.game import recording
+from language.random_code import Writer
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
@@ -18,6 +20,7 @@ from blockvm.tools.editor.server.index import Index
 from blockvm.tools.formats import load_project
 
 FLAG = "when flag clicked\n"
+NEW_NAMES = ["zork{}", "my zork {}", "名字{}", "hi-zork{}", "z]{} v", "😀{}?"]
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="9"><rect width="{0}" height="9"/></svg>'
 GAME = {
     "project.yaml": """\
@@ -201,6 +204,7 @@ def test_the_new_name_is_spelt_as_its_place_needs(editor, before, name, after):
         ("|f\ndefine f\ndefine g", "g", "Cat.blk:"),
         ("mi|n of (1) and (2)\nuse [maths]", "least", 'belongs to the library "maths"'),
         ("broadcast (join [level] (1))\nwhen I receive [le|vel1 v]", "one", "Cat.blk:2 works out a name"),
+        ("broadcast (join [level] (1))\nwhen I receive [g|o v]", "level1", "Cat.blk:2 would mean something else"),
         ("create clone of (C|at v)", "Dog", "No project.yaml lists"),
     ],
 )
@@ -239,15 +243,17 @@ def test_a_library_with_no_project_is_renamed_in_the_scripts_beside_it(editor):
     assert ["leap" in text for text in editor.files().values()] == [True, False, True]
 
 
-def test_an_editor_that_cannot_move_files_gets_only_edits(tmp_path):
-    editor = Editor(edit_abilities=None)
+@pytest.mark.parametrize(("operations", "script"), [(None, "Cat.blk"), (["rename"], "Tom.blk")])
+def test_files_move_only_if_the_editor_can_move_them(tmp_path, operations, script):
+    editor = Editor(types.WorkspaceEditClientCapabilities(resource_operations=operations))
     try:
         editor.folder = tmp_path
         editor.save(game_with_cursor("Dog.blk", "(C|at v)"))
         editor.rename("Tom")
     finally:
         editor.quit()
-    assert "  Tom:  # the hero\n    script: Cat.blk\n" in editor.files()["project.yaml"]
+    assert script in editor.files()
+    assert check(tmp_path) == []
 
 
 @pytest.mark.parametrize("spelling", ["%E6%88%91%E7%9A%84%20game", "%e6%88%91%e7%9a%84%20game", "drive"])
@@ -269,29 +275,43 @@ def test_answers_keep_the_editors_own_addresses(editor, link, spelling):
     assert {uri for uri in uris if uri.endswith("Dog.blk")} == {editor.uri.replace("hopping", "Dog")}
 
 
+def rename_at_random(editor, project, random, count):
+    """Each kind of name is as likely as any other. Those that are refused do not count."""
+    for number in range(10 * count):
+        own = [each for each in Index([Reading(project)]).mentions if each.place.file.startswith(str(editor.folder))]
+        kind = random.choice(sorted({each.symbol.kind for each in own}))
+        file, line, column, *_ = random.choice([each for each in own if each.symbol.kind == kind]).place
+        lines = Path(file).read_text(encoding="utf-8").split("\n")
+        lines[line - 1] = f"{lines[line - 1][: column - 1]}|{lines[line - 1][column - 1 :]}"
+        editor.type("\n".join(lines), Path(file).as_uri())
+        try:
+            editor.rename(random.choice(NEW_NAMES).format(number))
+            count -= 1
+        except JsonRpcException as refusal:
+            assert refusal.code == types.LSPErrorCodes.RequestFailed
+        if not count:
+            return
+    raise AssertionError("too many were refused")
+
+
 @pytest.mark.parametrize("game", bundled.projects())
 def test_random_renames_leave_a_bundled_game_as_it_was(editor, game):
     shutil.copytree(bundled.PROJECTS / game, editor.folder)
-    random, renamed = Random(game), 0
     events = recording(f"{game}-win") if game in ("horror", "maze") else ()
-    before = played(editor.folder, 15, events)
-    for number in range(40):
-        mentions = Index([Reading(editor.folder)]).mentions
-        own = [each for each in mentions if each.place.file.startswith(str(editor.folder))]
-        kind = random.choice(sorted({each.symbol.kind for each in own}))
-        file, line, column, *_ = random.choice([each for each in own if each.symbol.kind == kind]).place
-        lines = (editor.folder / file).read_text(encoding="utf-8").split("\n")
-        lines[line - 1] = f"{lines[line - 1][: column - 1]}|{lines[line - 1][column - 1 :]}"
-        editor.type("\n".join(lines), (editor.folder / file).as_uri())
-        try:
-            editor.rename(
-                random.choice(["zork{}", "my zork {}", "名字{}", "hi-zork{}", "z]{} v", "😀{}?"]).format(number)
-            )
-        except JsonRpcException as refusal:
-            assert refusal.code == types.LSPErrorCodes.RequestFailed
-            continue
-        if (renamed := renamed + 1) == 4:
-            break
-    assert renamed == 4
+    before, text = played(editor.folder, 15, events), text_of(editor.folder)
+    rename_at_random(editor, editor.folder, Random(game), 4)
+    assert text_of(editor.folder) != text
     assert played(editor.folder, 15, events) == before
     assert check(editor.folder) == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_random_renames_leave_a_random_program_as_it_was(editor, seed):
+    editor.save({"Cat.blk": Writer(seed, waits=False).program()})
+    before = played(script := editor.folder / "Cat.blk")
+    rename_at_random(editor, script, Random(seed), 10)
+    assert played(script) == before
+
+
+def text_of(folder):
+    return [path.read_bytes() for path in sorted([*folder.glob("*.blk"), folder / "project.yaml"])]

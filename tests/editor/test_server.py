@@ -153,7 +153,7 @@ def test_every_half_typed_line_is_answered(editor):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("mo|ve (10) steps", "移动 (10) 步\n~~~\n**Motion**. Moves the way"),
+        ("mo|ve (10) steps", "移动 (10) 步\n```\n**Motion**. Moves the way"),
         ("说 [😀😀😀] (计时|器) 秒", "**侦测**. 从点击绿旗"),
         ("say (my li|ves)", "variable [my lives v] = 3 // three to start"),
         ("ju|mp (1) if <>", "// Leaps.\ndefine jump (height) if <ready>"),

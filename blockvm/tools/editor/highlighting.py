@@ -15,7 +15,7 @@ from blockvm.tools.language.wording import FUNCTION_WORDS, Template, Wording, vo
 _Rule = dict[str, Any]
 _OPENER = r'[(\[<（【《"“]'
 _SLOT = _OPENER + r'.*[)\]>）】》"”]'
-_NAME = r"(?:\w+|\([^()]*\)|[\[【][^]】]*[]】])"
+_NAME = r"(?:\w+|\([^()]*\)|[\[【][^\]】]*[\]】])"
 _GAP = r"[\s:,?：，？]*"
 _END_OF_CODE = r"(?=//|::|$)"
 _END_OF_LINE = r"(?=\n)"
@@ -28,7 +28,7 @@ _SCOPES = {
     "sound": "support.function.sound",
     "event": "keyword.other.event",
     "control": "keyword.control",
-    "blk": "keyword.control",
+    "language": "keyword.control",
     "sensing": "support.function.sensing",
     "operator": "keyword.operator",
     "data": "variable.other",
@@ -93,7 +93,7 @@ def grammar() -> _Rule:
         {"name": "constant.numeric.blk", "match": r"#[0-9a-fA-F]{6}\b|\d+\.?\d*(?:[eE][-+]?\d+)?(?!\w)"},
         *_reporter_words(wordings),
         {"name": _scope("operator"), "match": r"[-+*/=≤≥≠]|[<>!]=|[<>](?=\s)"},
-        {"name": _scope("data"), "begin": r"\w+\[(?![^][]* v\])", "end": rf"\]|{_END_OF_LINE}", "patterns": _FORMULA},
+        {"name": _scope("data"), "begin": r"\w+\[(?![^\]\[]* v\])", "end": rf"\]|{_END_OF_LINE}", "patterns": _FORMULA},
         {"name": _scope("data"), "match": r"\w+"},
     ]
     return {
@@ -114,8 +114,9 @@ def _unbracketed(templates: list[Template]) -> _Rule:
         rest = rf"\s*(?:=|{_END_OF_CODE})" if template.kind in DECLARATIONS else rf"\s*{_END_OF_CODE}"
         patterns.append(r"\s*".join(filter(None, chain(*zip(labels, [*slots, ""], strict=True)))) + rest)
     own = sorted({word for template in templates for label in template.labels for word in label if word.isalpha()})
-    keywords = {"name": _scope("control"), "match": f"(?i)(?:{'|'.join(map(_word, own))})"}
-    return {**_line("control", "|".join(patterns)), "patterns": [keywords, *_FORMULA]}
+    category = "data" if templates[0].kind in DECLARATIONS else "control"
+    keywords = {"name": _scope(category), "match": f"(?i)(?:{'|'.join(map(_word, own))})"}
+    return {**_line(category, "|".join(patterns)), "patterns": [keywords, *_FORMULA]}
 
 
 def _word(word: str) -> str:

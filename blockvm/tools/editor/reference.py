@@ -76,7 +76,7 @@ def word_help(name: str, language: str) -> str:
 
 def _markdown(spellings: dict[str, str], about: str, language: str) -> str:
     lines = "\n".join(spellings[code] for code in sorted(spellings, key=lambda code: code != language))
-    return f"~~~blk\n{lines}\n~~~\n{about}"
+    return f"```blk\n{lines}\n```\n{about}"
 
 
 def _spellings(opcode: str) -> dict[str, str]:

@@ -92,7 +92,7 @@ def _word_help(name: str, typed: str) -> str | None:
 
 def _code(lines: list[str]) -> str:
     """Markdown takes no line for the end of the block once it is indented by four spaces."""
-    return "\n".join(["~~~~blk", *(f"    {line}" if line.lstrip().startswith("~") else line for line in lines), "~~~~"])
+    return "\n".join(["```blk", *(f"    {line}" if line.lstrip().startswith("`") else line for line in lines), "```"])
 
 
 def _with_comments(document: Document, entry: Entry) -> list[str]:

@@ -75,12 +75,12 @@ def _blocks(entry: Entry, mentions: list[ScriptMention]) -> object:
     ]
 
 
-def unseen_use(index: Index, mentions: list[Mention]) -> Place | None:
+def unseen_use(index: Index, symbols: list[Symbol]) -> Place | None:
     """A line that may put the name together while the project runs, as `switch costume to (join [walk] (i))` does."""
-    kind, name = mentions[0].symbol.kind, mentions[0].symbol.name.casefold()
+    kind, name = symbols[0].kind, symbols[0].name.casefold()
     if kind not in ("message", "sprite", "costume", "sound"):
         return None
-    reading, owners = index.readings[0], {mention.symbol.owner for mention in mentions}
+    reading, owners = index.readings[0], {symbol.owner for symbol in symbols}
     named = {(id(each.block), each.slot) for each in index.mentions if isinstance(each, ScriptMention)}
     formulas = [
         formula

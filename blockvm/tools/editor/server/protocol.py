@@ -19,6 +19,7 @@ from blockvm.tools.editor.memory import Memory
 from blockvm.tools.editor.reading import Reading, is_standard
 from blockvm.tools.editor.server.addresses import Addresses, path_of
 from blockvm.tools.editor.server.completion import completions
+from blockvm.tools.editor.server.edits import Change
 from blockvm.tools.editor.server.fixes import Fix, fixes
 from blockvm.tools.editor.server.index import Index, mention_at, mentions_of_file
 from blockvm.tools.editor.server.lookup import definitions, explanation
@@ -205,11 +206,15 @@ class Server(LanguageServer):
         return types.PrepareRenamePlaceholder(self._addresses.range(renaming.place), renaming.name)
 
     def _rename(self, request: types.RenameParams) -> types.WorkspaceEdit:
-        abilities = self._edit_abilities()
-        can_move = abilities.document_changes and "rename" in (abilities.resource_operations or ())
+        can_move = "rename" in (self._edit_abilities().resource_operations or ())
         with _telling_why():
-            change = Renaming(*self._cursor(request)).to(request.new_name, bool(can_move))
-        return self._addresses.workspace_edit(change, bool(abilities.document_changes))
+            change = Renaming(*self._cursor(request)).to(request.new_name, can_move)
+        return self._edit(change)
+
+    def _edit(self, change: Change) -> types.WorkspaceEdit:
+        # Neovim says only that it can move files, which takes steps too.
+        takes_steps = bool(self._edit_abilities().document_changes or change.moves)
+        return self._addresses.workspace_edit(change, takes_steps)
 
     def _edit_abilities(self) -> types.WorkspaceEditClientCapabilities:
         workspace = self.client_capabilities.workspace
@@ -229,7 +234,7 @@ class Server(LanguageServer):
                 types.CodeActionKind.QuickFix,
                 [self._diagnostic(problem, problem.place)],
                 is_preferred=index == 0,
-                edit=self._addresses.workspace_edit(change, bool(self._edit_abilities().document_changes)),
+                edit=self._edit(change),
             )
             for problem in here[:MOST_FIXED]
             for index, (title, change) in enumerate(self._fixes[problem])

@@ -16,6 +16,7 @@ from blockvm.translation import tr
 
 _VALUES = ("variable", "list", "constant")
 """A formula looks for a name among all of these."""
+_IN_MANIFEST = ("sprite", "costume", "sound")
 
 
 class Refusal(Exception):
@@ -34,11 +35,7 @@ class Renaming:
         self._index = Index.around(reading)
         self._mentions = self._index.alike(self._origin.symbol)
         typed = self.place.text[self.place.column - 1 :][: self.place.width]
-        is_as_typed = isinstance(self._origin, ScriptMention) and self._origin.symbol.kind not in (
-            "sprite",
-            "costume",
-            "sound",
-        )
+        is_as_typed = isinstance(self._origin, ScriptMention) and self._origin.symbol.kind not in _IN_MANIFEST
         self.name = unescape(typed) if is_as_typed else self._origin.symbol.name
         if reason := self._objection():
             raise Refusal(reason)
@@ -54,9 +51,9 @@ class Renaming:
         if broken := next(filter(None, map(_broken, self._index.readings)), None):
             return broken
         is_listed = any(mention.role == DECLARES for mention in self._mentions)
-        if self._origin.symbol.kind in ("sprite", "costume", "sound") and not is_listed:
+        if self._origin.symbol.kind in _IN_MANIFEST and not is_listed:
             return tr('No project.yaml lists "{name}", so it cannot be renamed.', name=self.name)
-        if place := unseen_use(self._index, self._mentions):
+        if place := unseen_use(self._index, [mention.symbol for mention in self._mentions]):
             return tr(
                 '{place} works out a name while the project runs, and that may be "{name}". Rename it by hand.',
                 place=_short(place),
@@ -83,10 +80,8 @@ class Renaming:
         kind, symbols = self._origin.symbol.kind, {mention.symbol for mention in self._mentions}
         if kind == "block" and "(" in plain(name) and "(" not in self.name:
             return tr('Give just the words that replace "{name}". Its slots stay as they are.', name=self.name)
-        owners, shared = (
-            {each.owner for each in symbols},
-            owner_of(first := self._index.readings[0], first.project.stage),
-        )
+        first = self._index.readings[0]
+        owners, shared = {each.owner for each in symbols}, owner_of(first, first.project.stage)
         wanted = self._full(name).upper() if kind == "message" else self._full(name)
         for other in sorted(self._index.mentions, key=lambda mention: mention.role != DECLARES):
             if kind == "block" or other.symbol.name != wanted or other.symbol in symbols:
@@ -104,12 +99,10 @@ class Renaming:
 
     def _full(self, name: str) -> str:
         """As the project has it, outside the library that it may be private to."""
-        is_asset = self._origin.symbol.kind in ("sprite", "costume", "sound", "local", "input")
-        return (
-            self._origin.document.scope.full_name(name)
-            if isinstance(self._origin, ScriptMention) and not is_asset
-            else name
-        )
+        origin = self._origin
+        if isinstance(origin, ScriptMention) and origin.symbol.kind not in (*_IN_MANIFEST, "local", "input"):
+            return origin.document.scope.full_name(name)
+        return name
 
     def _change(self, name: str, cautious: bool, can_move_files: bool) -> Change:
         change, full = Change(), self._full(name)
@@ -132,7 +125,8 @@ class Renaming:
                 place=_short(error.place),
                 error=error.title,
             )
-        if place := first_difference(self._index, after):
+        renamed = [mention.symbol._replace(name=name) for mention in self._mentions]
+        if place := first_difference(self._index, after) or unseen_use(after, renamed):
             return tr('With the name "{name}", {place} would mean something else.', name=name, place=_short(place))
         return None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from blockvm.diagnostics import Place
 from blockvm.interpreter.blocks import BLOCKS
-from blockvm.interpreter.blocks.language import CHANGE_ITEM, CONSTANT, LOCAL, MAX, MIN, PREFIX
+from blockvm.interpreter.blocks.language import CHANGE_ITEM, CONSTANT, MAX, MIN, PREFIX
 from blockvm.interpreter.blocks.table import Shape
 from blockvm.model import Block
 from blockvm.tools.editor.reading import Reading
@@ -61,7 +61,7 @@ _OF_OPCODES = {
     },
     **{opcode: Style("keyword", ("control",)) for opcode in BLOCKS if opcode.startswith((PREFIX, "procedures_"))},
     **dict.fromkeys((MIN, MAX, CONSTANT), Style("function", ("operator",))),
-    **dict.fromkeys((LOCAL, CHANGE_ITEM), Style("keyword", ("data",))),
+    CHANGE_ITEM: Style("keyword", ("data",)),
 }
 _OPERATOR = Style("operator", ("operator",))
 _WORDS = re.compile(r"[^\s()（）]+(?: +[^\s()（）]+)*")
