@@ -5,8 +5,8 @@ from textwrap import dedent
 
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.state import state_of
-from blockvm.tools.api.director import Director
 from blockvm.tools.api.loading import PythonFile
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.saving import save_folder
 from blockvm.tools.teach.exporter import Export
@@ -50,7 +50,7 @@ def assert_same_as_python(project, folder, frames=6, every=1, events=()):
     settings = {"seed": 1, "engine": "python", "events": events}
     model = project if hasattr(project, "stage") else load_project(project, problems.append)
     direct = history(Player(model, problems.append, **settings), frames, every)
-    exported = history(Director(program_in(folder), problems.append, **settings), frames, every)
+    exported = history(PythonPlayer(program_in(folder), problems.append, **settings), frames, every)
     assert [problem.render() for problem in problems if problem.severity == "error"] == []
     for wanted, got in zip(direct, exported, strict=True):
         assert got == wanted

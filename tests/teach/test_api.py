@@ -23,7 +23,7 @@ from blockvm import (
     when_key_pressed,
     without_screen_refresh,
 )
-from blockvm.tools.api import director
+from blockvm.tools.api import player
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
 MARKING = (Path(__file__).parents[2] / "docs" / "marking.md").read_text(encoding="utf-8")
@@ -63,7 +63,7 @@ def test_scripts_wait_for_each_other_and_clones_get_their_own_state():
 
 
 def test_a_forgotten_refresh_stops_only_that_script(monkeypatch):
-    monkeypatch.setattr(director, "LONGEST_TURN", 0.05)
+    monkeypatch.setattr(player, "MAX_TURN_SECONDS", 0.05)
 
     class Cat(Sprite):
         @when_flag_clicked
@@ -82,7 +82,7 @@ def test_a_forgotten_refresh_stops_only_that_script(monkeypatch):
 
 
 def test_a_forgotten_refresh_is_told_from_long_methods_without_it(monkeypatch):
-    monkeypatch.setattr(director, "LONGEST_TURN", 0.03)
+    monkeypatch.setattr(player, "MAX_TURN_SECONDS", 0.03)
 
     class Cat(Sprite):
         @without_screen_refresh
@@ -104,7 +104,7 @@ def test_a_forgotten_refresh_is_told_from_long_methods_without_it(monkeypatch):
 
     game = load(Cat).step()
     assert game.said == [("Cat", "done")]
-    assert [problem.hint for problem in game.problems] == [director.FORGOTTEN_REFRESH]
+    assert [problem.hint for problem in game.problems] == [player.FORGOTTEN_REFRESH]
 
 
 def test_an_endless_method_without_screen_refresh_times_out():

@@ -4,7 +4,7 @@ import pytest
 from teach.exported import assert_same_as_python, history, program_in, python_of, script_file
 from teach.random_scripts import Reporting
 
-from blockvm.tools.api.director import Director
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.formats.saving import save_folder
 from blockvm.tools.teach.exporter import Export
 from blockvm.tools.teach.exporter.program import program_files
@@ -67,7 +67,7 @@ def test_both_kinds_of_export_say_what_the_project_says(name, tmp_path):
     assert said(assert_same_as_python(path, tmp_path / "exact", frames=15)) == expected
     if name not in ("text", "no value"):
         save_folder(tmp_path / "plain", program_files(Export(path, problems.append, plain=True)))
-        assert said(history(Director(program_in(tmp_path / "plain"), problems.append), 15)) == expected
+        assert said(history(PythonPlayer(program_in(tmp_path / "plain"), problems.append), 15)) == expected
 
 
 def test_a_plain_export_reads_as_a_pupil_would_write_it(tmp_path):

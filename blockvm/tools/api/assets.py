@@ -6,20 +6,20 @@ from typing import Any
 
 from blockvm import model
 from blockvm.tools import gallery
-from blockvm.tools.api.mistakes import Mistake, place_of_caller, similar
+from blockvm.tools.api.errors import UsageError, place_of_caller, similar
 from blockvm.tools.formats.assets import measure
 from blockvm.translation import comma_list, sentences, titled, tr
 
 
 def _find(file: str, kind: str = "") -> Path:
-    """Beside the module that names it, wherever the program was started from, or else in the gallery."""
+    """Looks beside the calling module, whatever the working directory, and then in the gallery."""
     place = place_of_caller()
     folder = Path(place.file).parent if place and Path(place.file).is_file() else Path()
     if (path := folder / file).is_file():
         return path
     hint = tr('Put it in the folder "{folder}".', folder=folder.resolve())
     if not kind:
-        raise Mistake(titled("missing-file", 'there is no file called "{name}"', name=file), hint)
+        raise UsageError(titled("missing-file", 'there is no file called "{name}"', name=file), hint)
     if built_in := gallery.find(kind, str(file)):
         return built_in
     names = gallery.names(kind)
@@ -29,7 +29,7 @@ def _find(file: str, kind: str = "") -> Path:
         hint = sentences(
             hint, tr("Or choose one that comes with blockvm: {names}.", names=comma_list(dict.fromkeys(names.values())))
         )
-    raise Mistake(titled("missing-file", 'there is no file called "{name}"', name=file), hint)
+    raise UsageError(titled("missing-file", 'there is no file called "{name}"', name=file), hint)
 
 
 class Costume:

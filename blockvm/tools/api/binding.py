@@ -1,4 +1,4 @@
-"""Offers a block's behaviour as a method or a function, which casts its arguments as the block's slots do."""
+"""Wraps a block's behaviour as a method or function that casts its arguments as the block's slots do."""
 
 from collections.abc import Callable
 from functools import cache, update_wrapper
@@ -8,8 +8,8 @@ from typing import Any, Generic, TypeVar, cast
 from blockvm.interpreter.blocks.slots import Kind, Menu
 from blockvm.interpreter.compiler.ir import Behaviour, Type
 from blockvm.interpreter.values import Value, from_units, to_color, to_number, to_text
+from blockvm.tools.api.errors import UsageError
 from blockvm.tools.api.menus import menu_of, slots_of
-from blockvm.tools.api.mistakes import Mistake
 from blockvm.tools.api.values import ORDINARY, READING_BITS, SMALL, from_scratch, int_if_whole, to_scratch
 from blockvm.translation import titled, tr
 
@@ -18,17 +18,17 @@ Result = TypeVar("Result")
 Function = Callable[..., Any]
 
 NAMES: dict[Function, str] = {}
-"""The name of the member that offers each behaviour."""
+"""The API's name for each behaviour."""
 WHOLE: set[Function] = set()
-"""The behaviours whose results come as ints when they are small whole numbers."""
+"""The behaviours whose small whole results are returned as ints."""
 MENUS: dict[str, list[Menu | None]] = {}
-"""The menu of each slot, by the name of the method."""
+"""The menu of each slot, keyed by method name."""
 NUMBER_SLOTS: dict[str, list[bool]] = {}
-"""Which of its slots take only numbers."""
+"""Whether each slot takes only numbers, keyed by method name."""
 
 
 class Reporter(Generic[Result]):
-    """What type checkers see in place of a `property`. It reads the same on a sprite and on its class."""
+    """What type checkers see in place of a `property`: it has the same type on a sprite and on its class."""
 
     def __get__(self, sprite: object, owner: type) -> Result:
         raise NotImplementedError
@@ -61,7 +61,7 @@ def block(behaviour: Function, whole: bool = False) -> Callable[[Declaration], D
 def reporter(
     behaviour: Function, setter: Function | None = None, whole: bool = False
 ) -> Callable[[Callable[[Any], Result]], Reporter[Result]]:
-    """The same, for a property."""
+    """Like `block`, for a property."""
     return lambda declaration: cast(Reporter[Any], property(block(behaviour, whole)(declaration), setter))
 
 
@@ -71,12 +71,12 @@ def _number_or_text(value: object) -> Value:
         is_sprite = hasattr(value, "_start")
         shown = tr("the sprite {name}", name=value) if is_sprite else tr("a method") if callable(value) else repr(value)
         title = titled("not-a-number", "this block needs a number, but was given {value}", value=shown)
-        raise Mistake(title, hint if value is None or (callable(value) and not is_sprite) else "")
+        raise UsageError(title, hint if value is None or (callable(value) and not is_sprite) else "")
     return to_scratch(value)
 
 
 def bind(behaviour: Function, name: str, whole: bool = False, slots: tuple[str, ...] = ()) -> Function:
-    """Writes the wrapper out, as dataclasses does: it gets real parameters, and is several times as fast."""
+    """Generates the wrapper's code, as dataclasses does, so that it has real parameters and is fast."""
     facts = Behaviour.of(behaviour)
     slots = slots or _parameters(behaviour)[facts.takes_sprite :]
     table = slots_of(behaviour) or (None,) * len(slots)
@@ -96,7 +96,7 @@ def bind(behaviour: Function, name: str, whole: bool = False, slots: tuple[str, 
             namespace[to_kind.__name__] = to_kind
             argument = f"{to_kind.__name__}({argument})"
         if menu and menu.offers in ("variable", "list") and row and row.kind is Kind.FIELD:
-            # The runtime keeps these names as ordinary text.
+            # The runtime stores these names as Python strings, and not as UTF-16 units.
             argument = f"from_units({argument})"
         elif to_kind is to_text and not menu:
             argument = f"{slot} if type({slot}) is str and {slot}.isascii() else {argument}"
@@ -106,7 +106,7 @@ def bind(behaviour: Function, name: str, whole: bool = False, slots: tuple[str, 
         arguments.append(argument)
     call = f"behaviour({', '.join(arguments)})"
     if facts.waits:
-        call = f"self._director.run_steps({call})"
+        call = f"self._python_player.run_steps({call})"
     elif whole:
         WHOLE.add(behaviour)
         call = f"int_if_whole({call}, {2**READING_BITS if facts.takes_sprite else SMALL})"

@@ -1,4 +1,4 @@
-"""Checks a sprite's class as it is read, and lets the class stand for its sprite while a script runs."""
+"""Checks a sprite's class as it is defined, and lets the class stand for its sprite while a script runs."""
 
 import atexit
 import inspect
@@ -10,9 +10,9 @@ from blockvm import model
 from blockvm.diagnostics import Diagnostic, Place, suggestion
 from blockvm.interpreter.blocks import BLOCKS
 from blockvm.tools.api.data import List, Variable
+from blockvm.tools.api.errors import PLAYED, UsageError, place_at, place_of_caller
 from blockvm.tools.api.hats import NoRefreshMethod, hats_of
 from blockvm.tools.api.menus import option_meant
-from blockvm.tools.api.mistakes import PLAYED, Mistake, place_at, place_of_caller
 from blockvm.tools.api.script import RUNNING
 from blockvm.translation import sentences, titled, tr, tr_noop
 
@@ -24,7 +24,7 @@ _LIVE = (property, Variable, List)
 class _ClassBody(dict[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         if hats_of(self.get(name)):
-            raise Mistake(
+            raise UsageError(
                 titled("duplicate-script", 'two scripts are called "{name}"', name=name),
                 tr("Python keeps only the last. Give each its own name."),
             )
@@ -43,7 +43,7 @@ class SpriteType(type):
                     'Write it on the next line, inside the class: {setting}s = ["..."]',
                     setting=setting.removesuffix("s"),
                 )
-            raise Mistake(
+            raise UsageError(
                 titled("unknown-setting", 'a sprite has no setting called "{setting}"', setting=setting), hint
             )
         _expect_play(name, sys._getframe(1).f_globals)
@@ -66,7 +66,7 @@ class SpriteType(type):
                 )
             else:
                 hint = tr("Leave out the brackets, as in play({name}).", name=cls.__name__)
-            raise Mistake(titled("sprite-called", "blockvm makes each sprite itself, from its class"), hint)
+            raise UsageError(titled("sprite-called", "blockvm makes each sprite itself, from its class"), hint)
 
         def __getattribute__(cls, name):
             if name[0] == "_" or (original := _original_of(cls)) is None:
@@ -89,7 +89,7 @@ class SpriteType(type):
 
 def _original_of(kind: type) -> Any:
     sprite = RUNNING.get()
-    return sprite and sprite._director.originals.get(kind)
+    return sprite and sprite._python_player.originals.get(kind)
 
 
 def _on_original(method: Callable[..., Any], original: object) -> Callable[..., Any]:
@@ -102,7 +102,7 @@ def _on_original(method: Callable[..., Any], original: object) -> Callable[..., 
 
 
 def _expect_play(name: str, module: dict[str, Any]) -> None:
-    """Only when Python ends is it known that the file which it was started with played nothing."""
+    """Warns at exit if the main module defined sprites but never called `play`."""
     if "__file__" in module and module is vars(sys.modules["__main__"]) and PLAYED not in module:
         module[PLAYED] = False
         atexit.register(_remind, module, name, place_of_caller())
@@ -130,27 +130,29 @@ def check_member(owner: type, name: str, member: object, reserved: Collection[st
                 name=name,
             )
             hint = sentences(hint, start)
-        raise Mistake(
+        raise UsageError(
             titled("reserved-name", 'every sprite already has something called "{name}"', name=name), hint, place
         )
     if name == "__init__":
-        raise Mistake(
+        raise UsageError(
             titled("sprite-with-init", "blockvm makes each sprite itself"),
             tr("Set things up in a @when_flag_clicked script."),
             place,
         )
     takes = inspect.isfunction(function) and function.__code__.co_argcount - len(function.__defaults__ or ())
     if hats_of(member) and takes != 1:
-        raise Mistake(
+        raise UsageError(
             titled("script-with-parameters", "a script takes only self"),
             tr("Write it as: def {name}(self):", name=name),
             place,
         )
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         hint = tr('Take out "async" and "await": blocks such as self.wait(1) wait by themselves.')
-        raise Mistake(titled("async-script", '"{name}" would never run, because it is async', name=name), hint, place)
+        raise UsageError(
+            titled("async-script", '"{name}" would never run, because it is async', name=name), hint, place
+        )
     if hats_of(member) and inspect.isgeneratorfunction(function):
-        raise Mistake(
+        raise UsageError(
             titled("script-with-yield", '"{name}" would never run, because it has a "yield"', name=name),
             tr(NO_YIELD),
             place,
@@ -158,7 +160,7 @@ def check_member(owner: type, name: str, member: object, reserved: Collection[st
 
 
 def assets_of(owner: type, attribute: str, kind: type) -> tuple[Any, ...]:
-    """A name stands for its `Costume` or `Sound`, and one alone for a list of it."""
+    """Accepts a name in place of a `Costume` or `Sound`, and a single item in place of a list."""
     given = getattr(owner, attribute)
     assets = given if isinstance(given, list | tuple) else [given]
     if not all(isinstance(each, kind | str) for each in assets):
@@ -173,7 +175,7 @@ def assets_of(owner: type, attribute: str, kind: type) -> tuple[Any, ...]:
             owner=owner.__name__,
             kind=kind.__name__,
         )
-        raise Mistake(title, hint)
+        raise UsageError(title, hint)
     return tuple(kind(each) if isinstance(each, str) else each for each in assets)
 
 
@@ -182,7 +184,7 @@ def rotation_style_meant(style: str) -> str:
     assert menu
     if meant := style if style in menu.options else option_meant(menu, style):
         return meant
-    raise Mistake(
+    raise UsageError(
         titled("unknown-option", 'there is no rotation style called "{style}"', style=style),
         suggestion(style, menu.options),
     )

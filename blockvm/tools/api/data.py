@@ -24,7 +24,7 @@ class Variable:
         self._name = name
 
     if TYPE_CHECKING:
-        # Without these, Python goes straight to the sprite, which is much faster.
+        # At run time there is no descriptor, so that access is a plain, fast attribute lookup.
         def __get__(self, sprite: object, owner: type) -> Any: ...
 
         def __set__(self, sprite: object, value: Any) -> None: ...
@@ -34,7 +34,7 @@ class ScratchVariable(Variable):
     """A `Variable` that keeps numbers as Scratch does: past 16 million as floats, which overflow to Infinity."""
 
     def __init__(self, value: object = 0, name: str | None = None) -> None:
-        super().__init__(_as_scratch_keeps(value), name)
+        super().__init__(_normalised(value), name)
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         self._attribute = attribute
@@ -42,10 +42,10 @@ class ScratchVariable(Variable):
     def __set__(self, sprite: object, value: Any) -> None:
         kind = type(value)
         is_ready = LEAST < value < ORDINARY if kind is float else kind is int and -SMALL < value < SMALL
-        sprite.__dict__[self._attribute] = value if is_ready else _as_scratch_keeps(value)
+        sprite.__dict__[self._attribute] = value if is_ready else _normalised(value)
 
 
-def _as_scratch_keeps(value: Any) -> Any:
+def _normalised(value: Any) -> Any:
     if type(value) is int:
         return value if -SMALL < value < SMALL else from_scratch(number_of(value))
     return from_scratch(value) if type(value) is float and not LEAST < value < ORDINARY else value
@@ -58,7 +58,7 @@ class List(list[Any]):
     """
 
     _sprite: running.Sprite = None  # type: ignore[assignment]
-    """Whose random numbers choose the item "random"."""
+    """The sprite whose random generator picks the item "random"."""
 
     def __init__(self, items: Iterable[Any] = (), name: str | None = None) -> None:
         super().__init__(items)
@@ -74,7 +74,7 @@ class List(list[Any]):
         return twin
 
     def __set__(self, sprite: Any, items: Iterable[Any]) -> None:
-        """Any other list becomes one of these, so that Scratch's blocks go on working."""
+        """Converts any other list to this class, so that Scratch's blocks still work on it."""
         sprite.__dict__[self._attribute] = kept = items if isinstance(items, List) else type(self)(items)
         kept._sprite = sprite._sprite
 
@@ -135,19 +135,19 @@ class ScratchList(List):
     """A `List` that keeps numbers as a `ScratchVariable` does, and stops growing at Scratch's 200,000 items."""
 
     def __init__(self, items: Iterable[Any] = (), name: str | None = None) -> None:
-        super().__init__(map(_as_scratch_keeps, items), name)
+        super().__init__(map(_normalised, items), name)
 
     def append(self, item: Any) -> None:
         """Adds an item at the end, unless the list is full."""
         if len(self) < limits.LIST_ITEMS:
-            list.append(self, _as_scratch_keeps(item))
+            list.append(self, _normalised(item))
 
     def insert(self, index: SupportsIndex, item: Any) -> None:
         """Puts an item in before an index, which counts from 0."""
-        list.insert(self, index, _as_scratch_keeps(item))
+        list.insert(self, index, _normalised(item))
 
     def __setitem__(self, index: Any, item: Any) -> None:
-        list.__setitem__(self, index, _as_scratch_keeps(item))
+        list.__setitem__(self, index, _normalised(item))
 
 
 class VariableView(running.Variable):
@@ -197,12 +197,12 @@ class ListView(MutableSequence[Value]):
         self._items.insert(index, _to_python(value))
 
     def copy(self) -> list[Value]:
-        """The runtime copies a clone's lists, but the director then gives it views of its own."""
+        """The runtime copies a clone's lists, but `PythonPlayer` then replaces them with views."""
         return []
 
 
 def _to_python(value: Value, replaces_text: bool = False) -> Any:
-    """What a slider or a test puts in. A number that was typed into a block is meant as a number."""
+    """Converts a value from a slider or a test. A number typed into a block becomes a Python number."""
     if type(value) is Numeral and not replaces_text and to_text(float(value)) == value.text:
         value = float(value)
     return int_if_whole(value) if type(value) is float else to_literal(value)

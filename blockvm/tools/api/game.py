@@ -14,11 +14,11 @@ from blockvm.interpreter.blocks import sensing
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime import sprite as running
 from blockvm.interpreter.values import Numeral, Value, to_literal, to_text, to_units, to_value
-from blockvm.tools.api import finding
+from blockvm.tools.api import lookup
 from blockvm.tools.api.data import ListView, VariableView
-from blockvm.tools.api.director import Director
+from blockvm.tools.api.errors import NotFound, out_of_frames
 from blockvm.tools.api.loading import PythonFile
-from blockvm.tools.api.mistakes import NotFound, out_of_frames
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.api.program import Program
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.values import to_scratch
@@ -38,9 +38,9 @@ def load(
 
     def start(report: Report) -> Player:
         if not isinstance(project, str | os.PathLike):
-            return Director(Program([project, *more]), report, seed=seed)
+            return PythonPlayer(Program([project, *more]), report, seed=seed)
         if (path := find_project(os.fspath(project))).suffix.lower() == ".py" and path.is_file():
-            return Director(PythonFile(path).run().program(), report, seed=seed)
+            return PythonPlayer(PythonFile(path).run().program(), report, seed=seed)
         return Player(load_project(path, report), report, seed=seed, editable=True)
 
     return Game(start, timeout)
@@ -49,11 +49,11 @@ def load(
 class Game:
     """A project on the fixed clock: 30 frames are one second, however long they really take. `load` makes one."""
 
-    def __init__(self, start: Callable[[Report], Player], timeout: float, most_frames: int | None = None) -> None:
+    def __init__(self, start: Callable[[Report], Player], timeout: float, max_frames: int | None = None) -> None:
         self.problems: list[Diagnostic] = []
         """The warnings so far, and the errors that stopped a script."""
         self._player = start(lambda problem: None if problem in self.problems else self.problems.append(problem))
-        self._runtime, self._most_frames = self._player.runtime, most_frames
+        self._runtime, self._max_frames = self._player.runtime, max_frames
         self._runtime.scheduler.timeout = timeout
         self.said: list[tuple[str, str]] = []
         """Who said or thought what, in order."""
@@ -81,23 +81,23 @@ class Game:
     @property
     def sprites(self) -> list[SpriteState]:
         """Every sprite, without the clones."""
-        return [SpriteState(each, self._player) for each in finding.sprites_of(self._player)]
+        return [SpriteState(each, self._player) for each in lookup.sprites_of(self._player)]
 
     def sprite(self, name: str | type[Actor], *other_names: str) -> SpriteState:
         """The sprite that has any of these names. If none is exact, letter case and spaces do not count."""
-        return SpriteState(finding.sprite_called(self._player, [str(name), *other_names]), self._player)
+        return SpriteState(lookup.sprite_called(self._player, [str(name), *other_names]), self._player)
 
     def sprite_using(self, block: str, *other_blocks: str) -> SpriteState:
         """The first sprite that has any of these blocks or hats, such as "create_clone" or "when_clicked"."""
-        return SpriteState(finding.sprite_using(self._player, [block, *other_blocks]), self._player)
+        return SpriteState(lookup.sprite_using(self._player, [block, *other_blocks]), self._player)
 
     def sprite_moved_by(self, key: str) -> SpriteState:
         """The sprite that moves or turns when a key is held. Finding out takes ten frames."""
-        return SpriteState(finding.sprite_moved_by(self._player, key, self.step), self._player)
+        return SpriteState(lookup.sprite_moved_by(self._player, key, self.step), self._player)
 
     def variable(self, name: str, *other_names: str) -> Any:
         """The value of the variable or list that has any of these names, whether it is shared or a sprite's."""
-        owner, found = finding.variable_called(self._player, [name, *other_names])
+        owner, found = lookup.variable_called(self._player, [name, *other_names])
         return Variables(owner)[found]
 
     def green_flag(self) -> None:
@@ -108,7 +108,7 @@ class Game:
         """Plays this many frames."""
         with self._runtime.scheduler.memory_limit.metering():
             for _ in range(frames):
-                if self.frame == self._most_frames:
+                if self.frame == self._max_frames:
                     raise out_of_frames(self.frame)
                 self._player.step()
         return self
@@ -123,11 +123,11 @@ class Game:
 
     def press(self, key: str) -> None:
         """Presses a key. It stays down until it is released."""
-        self._runtime.keyboard.press(finding.key_named(key))
+        self._runtime.keyboard.press(lookup.key_named(key))
 
     def release(self, key: str) -> None:
         """Lets a key go."""
-        self._runtime.keyboard.release(finding.key_named(key))
+        self._runtime.keyboard.release(lookup.key_named(key))
 
     def hold(self, key: str, frames: int = 1) -> Self:
         """Presses a key, plays some frames, and lets it go."""
@@ -271,7 +271,7 @@ class SpriteState:
 
     def uses(self, block: str, *other_blocks: str) -> bool:
         """Whether its scripts have any of these blocks or hats, such as "create_clone" or "when_clicked"."""
-        return finding.uses(self._player, self._sprite, [block, *other_blocks])
+        return lookup.uses(self._player, self._sprite, [block, *other_blocks])
 
 
 class Variables(MutableMapping[str, Any]):
@@ -318,7 +318,7 @@ class Variables(MutableMapping[str, Any]):
                 raise NotFound(
                     titled("unknown-variable", '"{name}" is not here, but in game.{whose}', name=name, whose=whose)
                 )
-        raise finding.missing("variable", [name], self)
+        raise lookup.missing("variable", [name], self)
 
 
 def _plain(value: Any) -> Any:

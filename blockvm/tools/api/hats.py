@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import MethodType
 from typing import Any, NamedTuple, TypeVar
 
-from blockvm.tools.api.mistakes import Mistake
+from blockvm.tools.api.errors import UsageError
 from blockvm.tools.api.operators import to_text
 from blockvm.translation import titled, tr
 
@@ -16,7 +16,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 Script = TypeVar("Script", bound=Callable[[Any], Any])
 
 _NOTHING: Any = None
-"""Lets `@when_clicked()` get a better message than Python's."""
+"""A default that lets `@when_clicked()` get a better message than Python's."""
 
 DECORATORS = {
     "event_whenflagclicked": "when_flag_clicked",
@@ -29,7 +29,7 @@ DECORATORS = {
     "event_whentouchingobject": "when_touching",
     "event_whengreaterthan": "when",
 }
-"""By the opcode of the hat."""
+"""Keyed by the hat's opcode."""
 
 
 class Hat(NamedTuple):
@@ -44,10 +44,12 @@ def hats_of(method: object) -> list[Hat]:
 
 def _add_hat(script: Script, hat: Hat) -> Script:
     if not callable(script):
-        raise Mistake(titled("bad-hat", "this hat takes nothing in brackets"), tr("Write only its name after the @."))
+        raise UsageError(
+            titled("bad-hat", "this hat takes nothing in brackets"), tr("Write only its name after the @.")
+        )
     if not _is_method(inspect.unwrap(script)) and "__qualname__" not in sys._getframe(2).f_locals:
         hint = tr('Put it inside a class such as "class Cat(Sprite):", pushed in by four spaces.')
-        raise Mistake(
+        raise UsageError(
             titled("script-outside-sprite", "this script would never run, because it belongs to no sprite"), hint
         )
     script.hats = [*hats_of(script), hat]  # type: ignore[attr-defined]
@@ -56,7 +58,7 @@ def _add_hat(script: Script, hat: Hat) -> Script:
 
 def _with_option(opcode: str, option: str, example: str) -> Callable[[Script], Script]:
     if callable(option):
-        raise Mistake(
+        raise UsageError(
             titled("bad-hat", "this hat needs to know what to wait for"), tr("Write it as @{example}.", example=example)
         )
     return lambda script: _add_hat(script, Hat(opcode, to_text(option)))
@@ -95,7 +97,7 @@ def when_backdrop_switches_to(backdrop: str) -> Callable[[Script], Script]:
 def when(condition: Callable[[Any], bool]) -> Callable[[Script], Script]:
     """Starts the script each time something turns true: `@when(lambda self: self.timer > 10)`."""
     if not callable(condition) or _is_method(condition):
-        raise Mistake(
+        raise UsageError(
             titled("bad-hat", "this hat needs a condition to watch"),
             tr("Write it as @when(lambda self: self.timer > 10)."),
         )
@@ -110,7 +112,7 @@ def _is_method(function: object) -> bool:
 def when_touching(thing: object) -> Callable[[Script], Script]:
     """Starts the script each time that this sprite comes to touch another, the `EDGE` or the `MOUSE`."""
     if _is_method(thing) and not isinstance(thing, type):
-        raise Mistake(
+        raise UsageError(
             titled("bad-hat", "this hat needs to know what to wait for"), tr("Write it as @when_touching(Apple).")
         )
 
@@ -126,7 +128,7 @@ def without_screen_refresh(method: Method) -> Method:
 
 
 class NoRefreshMethod:
-    """Only the outermost call is wrapped. Wrappers would use up the machine's stack in a deep recursion."""
+    """Only the outermost call is wrapped, since wrappers would overflow the C stack in deep recursion."""
 
     def __init__(self, method: Callable[..., Any]) -> None:
         self.__wrapped__ = method
@@ -135,14 +137,14 @@ class NoRefreshMethod:
     def __get__(self, sprite: Any, owner: type) -> Any:
         if sprite is None:
             return self
-        return MethodType(self.__wrapped__ if sprite._director.no_refresh else self, sprite)
+        return MethodType(self.__wrapped__ if sprite._python_player.no_refresh else self, sprite)
 
     def __call__(self, sprite: Any, /, *arguments: Any, **named: Any) -> Any:
-        director = sprite._director
-        if director.turn.overdue:
-            director.check_for_a_loop(sys._getframe(1))
-        before, director.no_refresh = director.no_refresh, True
+        player = sprite._python_player
+        if player.turn.overdue:
+            player.check_for_a_loop(sys._getframe(1))
+        before, player.no_refresh = player.no_refresh, True
         try:
             return self.__wrapped__(sprite, *arguments, **named)
         finally:
-            director.no_refresh = before
+            player.no_refresh = before

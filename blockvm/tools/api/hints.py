@@ -3,7 +3,7 @@
 import re
 
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
-from blockvm.tools.api.mistakes import place_in, place_of_error, similar
+from blockvm.tools.api.errors import place_in, place_of_error, similar
 from blockvm.tools.api.python_errors import translated
 from blockvm.translation import titled, tr, tr_noop
 
@@ -57,7 +57,7 @@ _HINTS = {
 
 
 def explain_error(error: BaseException, sprite: object = None) -> Diagnostic:
-    """`sprite` is the one whose script went wrong, if a script did."""
+    """`sprite` is the one whose script raised the error, if any."""
     if isinstance(error, ProjectError):
         first = error.diagnostics[0]
         return Diagnostic(first.title, first.place or place_of_error(error), first.hint)
@@ -124,7 +124,7 @@ def _hint_on_attribute(name: str, owner: object, sprite: object) -> str:
 
 
 def _paths_from(sprite: object) -> dict[str, str]:
-    """How a script of this sprite writes each name that it can reach."""
+    """Maps each name that this sprite's scripts can reach to its path, such as `self.stage.score`."""
     if sprite is None:
         return {}
     shared = {name: f"self.stage.{name}" for name in _public_names(getattr(sprite, "stage", None))}

@@ -1,4 +1,4 @@
-"""Reads a program from a .py file. Only a file that the user has named may be given to it."""
+"""Loads a program from a .py file. That runs it, so pass only a file that the user has named."""
 
 import linecache
 import sys
@@ -15,24 +15,24 @@ from blockvm.tools.api.hints import explain_error
 from blockvm.tools.api.program import Program, actors_in
 from blockvm.translation import titled, tr
 
-_READING: ContextVar[bool] = ContextVar("a file is being read", default=False)
+_LOADING: ContextVar[bool] = ContextVar("a file is being read", default=False)
 
 
 class _Played(BaseException):
-    """Ends the reading of a file at its `play`. It is no `Exception`, so that the file does not catch it."""
+    """Stops a file at its call of `play`. It is not an `Exception`, so that the file does not catch it."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
 
 
-def hand_to_reader(program: Program) -> None:
-    """Does not return if a file is being read, since then the reader plays the program."""
-    if _READING.get():
+def return_to_loader(program: Program) -> None:
+    """Does not return if `PythonFile` is loading the caller, since the loader then plays the program."""
+    if _LOADING.get():
         raise _Played(program)
 
 
 class PythonFile:
-    """Runs a file as Python would, as far as its `play`. What goes wrong is raised as a `ProjectError`."""
+    """Runs a file as Python would, up to its call of `play`. Any error is raised as a `ProjectError`."""
 
     def __init__(self, path: Path, name: str = "__main__") -> None:
         self.path = path
@@ -40,21 +40,21 @@ class PythonFile:
         self._module.__file__ = str(path.absolute())
         self.names: dict[str, Any] = vars(self._module)
         self.files = {path}
-        """This one, and the modules beside it that it imported."""
+        """This file, and the modules that it imported from its folder."""
         self._played: Program | None = None
 
     def run(self) -> "PythonFile":
-        source, reading = self.path.read_bytes(), _READING.set(True)
+        source, reading = self.path.read_bytes(), _LOADING.set(True)
         linecache.checkcache()
         try:
-            with self._importing_neighbours():
+            with self._importing_from_folder():
                 exec(compile(source, self.names["__file__"], "exec", dont_inherit=True), self.names)
         except _Played as played:
             self._played = played.program
         except (Exception, SystemExit) as error:
             raise ProjectError(explain_error(error)) from None
         finally:
-            _READING.reset(reading)
+            _LOADING.reset(reading)
         return self
 
     @property
@@ -73,8 +73,8 @@ class PythonFile:
         return program
 
     @contextmanager
-    def _importing_neighbours(self) -> Iterator[None]:
-        """They are forgotten afterwards, so that an edit is seen, and two programs can each have a `my_sprites`."""
+    def _importing_from_folder(self) -> Iterator[None]:
+        """Unloads those modules afterwards, so that edits are seen and each program has its own `my_sprites`."""
         folder, known, writes = self.path.absolute().parent, set(sys.modules), sys.dont_write_bytecode
         sys.path.insert(0, str(folder))
         sys.path_importer_cache.pop(str(folder), None)

@@ -1,4 +1,4 @@
-"""Reads what a program gives for a block's menu or colour: a name, a sprite's class, or a word in any language."""
+"""Converts a menu or colour argument to Scratch's value: a name, a sprite's class, or a word in any language."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,12 +12,12 @@ from blockvm.interpreter.blocks.slots import Kind, Menu, Slot
 from blockvm.interpreter.runtime.devices import KEY_NAMES
 from blockvm.interpreter.values import Value, parse_number, to_units
 from blockvm.tools import gallery
-from blockvm.tools.api.mistakes import Mistake, place_of_caller, similar
+from blockvm.tools.api.errors import UsageError, place_of_caller, similar
 from blockvm.tools.api.values import to_scratch
 from blockvm.translation import comma_list, titled, tr, tr_noop
 
 COLORS = Menu("colour")
-MOST_REMEMBERED = 5_000
+MAX_CACHED = 5_000
 
 _CHINESE_COLORS = {
     "红": "red", "橙": "orange", "橘": "orange", "黄": "yellow", "绿": "green", "青": "cyan", "蓝": "blue",
@@ -26,7 +26,7 @@ _CHINESE_COLORS = {
 }  # fmt: skip
 _ARROWS = {"left": "左", "right": "右", "up": "上", "down": "下"}
 _MOUSE = {"mouse": "_mouse_", "鼠标": "_mouse_"}
-_MORE_WORDS = {
+_SYNONYMS = {
     "key": {"esc": "escape", "return": "enter", "spacebar": "space", "空格键": "space", "回车键": "enter"}
     | {
         word: f"{way} arrow"
@@ -39,7 +39,7 @@ _MORE_WORDS = {
     "place": _MOUSE | {"random": "_random_", "随机": "_random_"},
     **dict.fromkeys(("aim", "touchable", "landmark"), _MOUSE),
 }
-"""What pupils type, besides the words that Scratch's menus show."""
+"""Synonyms that pupils type for the words in Scratch's menus."""
 _UNLISTED_OPTIONS = {"key": KEY_NAMES, "costume": ["next costume", "previous costume"], "property": ["background #"]}
 _UNKNOWN = {
     "sprite": tr_noop('there is no sprite called "{name}"'),
@@ -71,7 +71,7 @@ def slots_of(behaviour: object) -> tuple[Slot, ...]:
 
 
 class Menus:
-    """Those of one sprite."""
+    """The menus of one sprite."""
 
     def __init__(self, project: model.Project, target: model.Target, messages: Iterable[str], report: Report) -> None:
         """`messages` are those that some script receives."""
@@ -79,7 +79,7 @@ class Menus:
         self._known: dict[tuple[str, str], str] = {}
 
     def read(self, menu: Menu, choice: Any) -> Value:
-        """What the block takes for it."""
+        """The value to pass to the block."""
         if type(choice) is str:
             known = self._known.get((menu.name, choice))
             return self.check(menu, choice, None) if known is None else known
@@ -89,14 +89,14 @@ class Menus:
             return "_stage_"
         if menu.offers == "sprite" and (choice is None or isinstance(choice, tuple | list)):
             hint = tr("Give one sprite's class or name. For a point, use go_to_xy(x, y).")
-            raise Mistake(
+            raise UsageError(
                 titled("not-a-sprite", "this block needs a sprite, but was given {choice!r}", choice=choice), hint
             )
         return to_scratch(choice)
 
     def check(self, menu: Menu, text: str, place: Place | None) -> str:
-        """Reads text, and warns if it means nothing. Without a place it was worked out, and may be meant to miss."""
-        if len(self._known) > MOST_REMEMBERED:
+        """Converts text, and warns if it matches nothing. Computed text, with no `place`, warns only of a near miss."""
+        if len(self._known) > MAX_CACHED:
             return to_units(self.meant(menu, text) or text)
         meant = self.meant(menu, text)
         if meant is None and (menu.name, text) not in self._known:
@@ -111,7 +111,7 @@ class Menus:
         return value
 
     def meant(self, menu: Menu, text: str) -> str | None:
-        """The text itself if Scratch understands it, or else what it stands for, if anything."""
+        """The text itself if Scratch understands it, or else the option that it is a synonym for, if any."""
         if not text or self._scratch_understands(menu, text):
             return text
         return None if menu.name in ("variable", "list", "message", "sound") else option_meant(menu, text)
@@ -184,7 +184,7 @@ def _words(menu: Menu) -> dict[str, str]:
 
 
 def _spellings(menu: Menu) -> Iterator[tuple[str, str]]:
-    """The imports are slow, and a program that keeps to Scratch's own values never needs them."""
+    """The imports are slow, and a program that uses only Scratch's own values never needs them."""
     if menu is COLORS:
         from PIL.ImageColor import colormap, getrgb
 
@@ -195,4 +195,4 @@ def _spellings(menu: Menu) -> Iterator[tuple[str, str]]:
     yield from ((option, option) for option in _options(menu))
     for shown, value in vocabulary().menus.spellings(menu).items():
         yield from ((shown, value), (re.sub(r"^\(\d+\)", "", shown), value))
-    yield from _MORE_WORDS.get(menu.name, {}).items()
+    yield from _SYNONYMS.get(menu.name, {}).items()

@@ -10,7 +10,7 @@ from blockvm.diagnostics import Diagnostic
 from blockvm.tools import gallery
 from blockvm.tools.api.assets import Costume, Monitor
 from blockvm.tools.api.data import List, Variable
-from blockvm.tools.api.mistakes import Mistake, note_played, similar
+from blockvm.tools.api.errors import UsageError, note_played, similar
 from blockvm.tools.api.sprites import Actor, Sprite, Stage
 from blockvm.tools.formats.assets import default_backdrop, default_costume
 from blockvm.translation import titled, tr
@@ -25,20 +25,20 @@ class Program:
         monitors: Iterable[Monitor | str] = (),
         settings: model.Project | None = None,
     ) -> None:
-        """`settings` is a project with all but its targets and monitors."""
+        """`settings` gives the project's settings. Its targets and monitors are replaced."""
         note_played()
         settings = settings or model.Project()
         for side in settings.stage_width, settings.stage_height:
             if type(side) is not int or not 1 <= side <= limits.STAGE_SIDE:
                 hint = tr("Give a whole number from 1 to {limit}.", limit=limits.STAGE_SIDE)
-                raise Mistake(titled("out-of-range", "the stage cannot have a side of {side!r}", side=side), hint)
+                raise UsageError(titled("out-of-range", "the stage cannot have a side of {side!r}", side=side), hint)
         for each in classes:
             if not is_actor(each):
                 hint = tr('Give the name of a class such as "class Cat(Sprite)", with no quotes or brackets round it.')
-                raise Mistake(titled("not-a-sprite", "{value!r} is not a class of sprite", value=each), hint)
+                raise UsageError(titled("not-a-sprite", "{value!r} is not a class of sprite", value=each), hint)
         stages = [each for each in classes if issubclass(each, Stage)] or [Stage]
         if len(stages) > 1:
-            raise Mistake(
+            raise UsageError(
                 titled("second-stage", "a project has only one stage"), tr("Derive the other classes from Sprite.")
             )
         self.classes = [*stages, *(each for each in classes if issubclass(each, Sprite))]
@@ -64,8 +64,10 @@ class Program:
                 tr('Did you mean "{meant}"?', meant=close) if close else tr("Declare it in a class: {line}", line=line)
             )
             if slot == "LIST":
-                raise Mistake(titled("unknown-list", 'there is no list called "{name}" to show', name=name), hint)
-            raise Mistake(titled("unknown-variable", 'there is no variable called "{name}" to show', name=name), hint)
+                raise UsageError(titled("unknown-list", 'there is no list called "{name}" to show', name=name), hint)
+            raise UsageError(
+                titled("unknown-variable", 'there is no variable called "{name}" to show', name=name), hint
+            )
         if monitor.sprite is None and not owners[0].is_stage:
             monitor.sprite = owners[0].name
 
@@ -75,7 +77,7 @@ def is_actor(thing: object) -> bool:
 
 
 def actors_in(module: dict[str, Any]) -> list[type[Actor]]:
-    """The classes of sprite and stage that a module knows, but for those that are only the bases of others."""
+    """The sprite and stage classes in a module, except those that are base classes of others."""
     found = [each for each in module.values() if is_actor(each) and each not in (Sprite, Stage)]
     bases = {base for each in found for base in each.__mro__[1:]}
     return [each for each in dict.fromkeys(found) if each not in bases]
@@ -101,19 +103,19 @@ def _costume_like(name: str) -> model.Costume:
 
 
 def members_of(kind: type[Actor]) -> dict[str, Any]:
-    """What its own classes define, in the order in which it is written."""
+    """The members that the user's classes define, in source order."""
     own = [each for each in reversed(kind.__mro__) if each not in Actor.__mro__]
     members = {name: member for each in own for name, member in vars(each).items() if not name.startswith("__")}
     return {name: member for name, member in members.items() if name not in ("costumes", "sounds")}
 
 
 def declared(kind: type[Actor], declaration: type[Variable] | type[List]) -> dict[str, str]:
-    """The attribute that holds each variable or list, by Scratch's name for it."""
+    """Maps Scratch's name of each variable or list to the attribute that holds it."""
     found = {name: member for name, member in members_of(kind).items() if isinstance(member, declaration)}
     return {attribute if member._name is None else member._name: attribute for attribute, member in found.items()}
 
 
 def modules_of(classes: Iterable[type[Actor]]) -> list[dict[str, Any]]:
-    """The namespaces in which their methods were written."""
+    """The globals of the modules that define the classes' methods."""
     functions = (getattr(each, "__wrapped__", each) for kind in classes for each in members_of(kind).values())
     return list({id(each.__globals__): each.__globals__ for each in functions if hasattr(each, "__globals__")}.values())

@@ -1,4 +1,4 @@
-"""Python's own words for the errors that pupils meet most, so that the catalogues can have them."""
+"""The Python error messages that pupils meet most, listed so that they can be translated."""
 
 import re
 
@@ -68,7 +68,7 @@ _MESSAGES = (
 
 
 def translated(message: str) -> str:
-    """One that is not known stays in English."""
+    """An unlisted message stays in English."""
     for known in _MESSAGES:
         if found := re.fullmatch(re.sub(r"\\\{(\w+)\\}", r"(?P<\1>.{1,200}?)", re.escape(known)), message):
             return tr(known, **found.groupdict())

@@ -1,4 +1,4 @@
-"""The script that is running, and the Python functions that mean something else inside one."""
+"""Tracks the running script, and redirects `time.sleep` and `input` inside one."""
 
 import builtins
 import sys
@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from blockvm.tools.api.mistakes import is_pupils
+from blockvm.tools.api.errors import is_user_code
 
 RUNNING: ContextVar[Any] = ContextVar("the sprite whose script is running", default=None)
-"""Each script has a greenlet, and each greenlet a value of its own."""
+"""Each script runs on its own greenlet, and so has its own value."""
 
 _sleep, _input = time.sleep, builtins.input
 
 
 def sleep(seconds: float, /) -> None:
-    """Python's own would stop the window and every other script."""
-    if (sprite := RUNNING.get()) and is_pupils(sys._getframe(1).f_code):
+    """In a script it waits as the block does, since really sleeping would freeze the window and the other scripts."""
+    if (sprite := RUNNING.get()) and is_user_code(sys._getframe(1).f_code):
         sprite.wait(seconds)
     else:
         _sleep(seconds)
@@ -30,8 +30,8 @@ def ask(prompt: object = "", /) -> str:
 
 
 @contextmanager
-def waiting_and_asking() -> Iterator[None]:
-    """Puts these in the place of `time.sleep` and `input`, for the length of a frame."""
+def redirecting_builtins() -> Iterator[None]:
+    """Replaces `time.sleep` and `input` for the length of a frame."""
     usual = time.sleep, builtins.input
     time.sleep, builtins.input = sleep, ask  # type: ignore[assignment]
     try:
@@ -41,5 +41,5 @@ def waiting_and_asking() -> Iterator[None]:
 
 
 def redirect_imported_sleep(module: dict[str, Any]) -> None:
-    """`from time import sleep` has taken Python's own before any frame."""
+    """`from time import sleep` bound the real function before `redirecting_builtins` could replace it."""
     module.update({name: sleep for name, value in module.items() if value is _sleep})

@@ -19,9 +19,9 @@ from blockvm.tools.api import classes
 from blockvm.tools.api.assets import Costume, Sound
 from blockvm.tools.api.binding import MENUS, NAMES, bind
 from blockvm.tools.api.blocks import Blocks, Number
+from blockvm.tools.api.errors import UsageError
 from blockvm.tools.api.hats import NoRefreshMethod
 from blockvm.tools.api.menus import Menus
-from blockvm.tools.api.mistakes import Mistake
 from blockvm.tools.api.values import from_scratch, to_scratch
 from blockvm.translation import titled, tr
 
@@ -51,7 +51,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
     _start: ClassVar[model.Target]
     _sprite: running.Sprite
     _menus: Menus
-    _director: Any
+    _python_player: Any
 
     def __init_subclass__(
         cls,
@@ -73,7 +73,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
         start.x, start.y, start.direction, start.size, start.volume = x, y, direction, size, volume
         start.visible, start.draggable = visible, draggable
         start.rotation_style = classes.rotation_style_meant(rotation_style)
-        # Their files lie beside the module that is being read now.
+        # Asset files are relative to the module that is being imported now.
         for attribute, kind in (("costumes", Costume), ("sounds", Sound)):
             setattr(cls, attribute, classes.assets_of(cls, attribute, kind))
 
@@ -82,8 +82,8 @@ class Actor(Blocks, metaclass=classes.SpriteType):
 
     def refresh(self) -> None:
         """Lets the other scripts run and the screen catch up. Scratch does this unseen at the end of each loop."""
-        if not self._director.no_refresh:
-            self._director.wait_a_turn()
+        if not self._python_player.no_refresh:
+            self._python_player.yield_turn()
 
     def wait_until(self, condition: Callable[[], object], *, has_effects: bool = False) -> None:
         """Waits for something to come true: `self.wait_until(lambda: self.mouse_down)`.
@@ -94,15 +94,15 @@ class Actor(Blocks, metaclass=classes.SpriteType):
             hint = tr(
                 'Put "lambda:" before it, so that it can be looked at again: wait_until(lambda: self.mouse_down).'
             )
-            raise Mistake(titled("not-a-condition", "wait_until got an answer instead of a question"), hint)
+            raise UsageError(titled("not-a-condition", "wait_until got an answer instead of a question"), hint)
         signal = None
         while not condition():
-            self._director.wait_a_turn(signal)
+            self._python_player.yield_turn(signal)
             signal = None if has_effects else IDLE
 
     def ask(self, question: object) -> str:
         """Asks on the stage, waits for the reply, and gives it as text."""
-        self._director.run_steps(sensing.ask(self._sprite, to_text(to_scratch(question))))
+        self._python_player.run_steps(sensing.ask(self._sprite, to_text(to_scratch(question))))
         return self.answer
 
     @property
@@ -113,7 +113,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
     def create_clone(self, original: object = MYSELF) -> None:
         """Makes a copy of this sprite, or of another. The copy runs the scripts under `@when_i_start_as_a_clone`."""
         name = MYSELF if original is self else to_text(self._menus.read(control.ORIGINALS, original))
-        self._director.create_clone(self._sprite, name)
+        self._python_player.create_clone(self._sprite, name)
 
     def pick_random(self, start: Number, end: Number) -> Any:
         """A random number. Both ends can come up. Between two ints it is an int."""
@@ -122,12 +122,12 @@ class Actor(Blocks, metaclass=classes.SpriteType):
 
     def stop_all(self) -> None:
         """Ends every script and sound, and removes every clone."""
-        with self._director.ending_script():
+        with self._python_player.ending_script():
             control.stop(self._sprite, "all")
 
     def delete_this_clone(self) -> None:
         """Removes this clone, and ends its scripts. It does nothing to the original sprite."""
-        with self._director.ending_script():
+        with self._python_player.ending_script():
             control.delete_this_clone(self._sprite)
 
     def stop_other_scripts(self) -> None:
@@ -166,7 +166,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
         may go `via` a further block, which has that number, and which Scratch looks for in the same way.
         """
         frame: FrameType | None = sys._getframe(1)
-        calls, around = self._director.call_depths, list[object]()
+        calls, around = self._python_player.call_depths, list[object]()
         assert frame
         calls[id(frame), frame.f_code] = depth, via
         while frame and len(around) <= RECURSION_LOOKBACK and (call := calls.get((id(frame), frame.f_code))):
@@ -180,7 +180,7 @@ class Actor(Blocks, metaclass=classes.SpriteType):
     def resume_screen_refresh(self) -> None:
         """In Scratch, a block without screen refresh gets it back once it has slept, unless its caller has none."""
         if sys._getframe(2).f_code is NoRefreshMethod.__call__.__code__:
-            self._director.no_refresh = False
+            self._python_player.no_refresh = False
 
 
 NAMES.update({sensing.ask: "ask", sensing.answer: "answer", operators.pick_random: "pick_random"})
@@ -192,8 +192,8 @@ def is_property(behaviour: Behaviour) -> bool:
     return bool(behaviour.result) and not behaviour.casts
 
 
-def _offer_new_blocks() -> None:
-    """One that `Blocks` lacks still works, although editors cannot see it."""
+def _bind_undeclared_blocks() -> None:
+    """Binds any block that `Blocks` does not declare, so that it works although editors cannot complete it."""
     for block in BLOCKS.values():
         behaviour = block.behaviour
         if behaviour and behaviour not in NAMES and block.category not in ("data", "event"):
@@ -204,9 +204,9 @@ def _offer_new_blocks() -> None:
                 setattr(Blocks, name, property(method) if is_property(facts) else method)
 
 
-_offer_new_blocks()
+_bind_undeclared_blocks()
 REPLACEABLE = frozenset({"log", "breakpoint", "count_search"})
-"""Blocks whose names a program may take for its own ends."""
+"""The blocks whose names a program may reuse for its own attributes."""
 RESERVED = frozenset({*dir(Actor), *Actor.__annotations__}) - REPLACEABLE
 
 

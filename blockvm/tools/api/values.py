@@ -1,7 +1,7 @@
 """Converts between Python's values and Scratch's.
 
-A pupil's values are Python's own. Only Scratch's functions and a `ScratchVariable` give the few that carry Scratch's
-rules with them: NaN, Infinity, numbers near enough to overflow, digits, and the blank that a missing item reads as.
+A program's values are ordinary Python ones. Only Scratch's functions and a `ScratchVariable` return the few objects
+that follow Scratch's rules: NaN, Infinity, numbers close to overflow, digits, and the blank for a missing item.
 """
 
 from collections.abc import Callable
@@ -14,16 +14,16 @@ from blockvm.interpreter.values import Numeral, Value
 
 ORDINARY_BITS = 100
 ORDINARY = 2.0**ORDINARY_BITS
-"""Ten smaller numbers can be multiplied without overflow."""
+"""Numbers below this are plain floats. The product of ten of them cannot overflow."""
 LEAST = -ORDINARY
 EXACT = 2**53
 """Up to here a float holds every whole number."""
 SMALL_BITS = 24
 SMALL = 2**SMALL_BITS
-"""Blocks report whole numbers as ints up to this size, at which the product of two is still exact as a float."""
+"""Blocks return whole numbers below this as ints. The product of two is still exact as a float."""
 READING_BITS = 14
-"""The same for a sprite's position and the like, which formulas often multiply several times."""
-LONGEST_SPELT_BITS = 10_000
+"""The limit for ints from a sprite's position and the like, which formulas often multiply several times."""
+MAX_SPELT_BITS = 10_000
 
 
 def _arithmetic(block: Callable[[float, float], float], swapped: bool = False) -> Callable[[Any, Any], Any]:
@@ -86,14 +86,14 @@ class Digits(Numeral):
 
 
 class Extreme(_Special, Digits):
-    """Python tries a subclass's operators first, so as `Digits` it has the say on either side of any number."""
+    """NaN, Infinity or a huge number. It derives from `Digits` because Python tries a subclass's operators first."""
 
     def __repr__(self) -> str:
         return values.to_text(self.value)
 
 
 class Word(_Special, str):
-    """Text that counts as 0 in a sum, and can be put in order with a number."""
+    """Text that counts as 0 in arithmetic, and can be compared with a number."""
 
     def __init__(self, text: str) -> None:
         self.value = values.to_units(text)
@@ -136,9 +136,9 @@ def int_if_whole(number: float, limit: int = SMALL) -> Any:
 
 
 def _long_number(whole: int) -> float:
-    """It is shown with all its digits, which a float would lose."""
+    """A `Numeral` keeps all the digits, which a float would lose."""
     number = float(whole) if whole.bit_length() < 1024 else inf if whole > 0 else -inf
-    return _spelt(Numeral, number, str(whole)) if whole.bit_length() < LONGEST_SPELT_BITS else number
+    return _spelt(Numeral, number, str(whole)) if whole.bit_length() < MAX_SPELT_BITS else number
 
 
 def _spelt(kind: type[Numeral], number: float, text: str) -> Numeral:
@@ -148,7 +148,7 @@ def _spelt(kind: type[Numeral], number: float, text: str) -> Numeral:
 
 
 def number_of(value: Any) -> float:
-    """As a block's number slot reads it."""
+    """Casts as a block's number slot does."""
     return values.to_number(to_scratch(value))
 
 

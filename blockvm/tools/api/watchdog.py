@@ -1,4 +1,4 @@
-"""Interrupts a running script at intervals, although plain Python never gives way by itself."""
+"""Interrupts a running script at intervals, since plain Python code never yields by itself."""
 
 import _thread
 import signal
@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from types import FrameType
 
 INTERVAL = 0.02
-LONGEST_IDLE = 50
-# Neither system uses its signal for anything that matters here. It is only ever simulated, never sent.
+MAX_IDLE_TICKS = 50
+# Nothing else here uses either signal, and it is only simulated, never sent.
 SIGNAL = getattr(signal, "SIGURG", None) or getattr(signal, "SIGBREAK")  # noqa: B009
 
 
 class Watchdog:
-    """Python runs signal handlers between a program's own instructions, but only in the main thread."""
+    """Uses a signal handler, which Python runs between bytecodes, but only in the main thread."""
 
     def __init__(self, check: Callable[[FrameType], None]) -> None:
         self._check = check
@@ -45,12 +45,12 @@ class Watchdog:
             signal.signal(SIGNAL, usual)
 
     def _tick(self) -> None:
-        """Ends by itself once frames stop coming, so a game that is never closed leaves no thread."""
+        """Exits once frames stop coming, so that a game that is never closed leaks no thread."""
         while not self._closed.wait(INTERVAL):
             with self._lock:
                 self._idle_ticks += not self._armed
                 if self._armed:
                     _thread.interrupt_main(SIGNAL)
-                elif self._idle_ticks > LONGEST_IDLE:
+                elif self._idle_ticks > MAX_IDLE_TICKS:
                     self._thread_alive = False
                     return

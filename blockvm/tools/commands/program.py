@@ -10,8 +10,8 @@ from blockvm.diagnostics import Diagnostic, ProjectError, system_failure
 from blockvm.interpreter.player import Player
 from blockvm.model import STAGE_HEIGHT, STAGE_WIDTH, Project
 from blockvm.tools.api.assets import Monitor
-from blockvm.tools.api.director import Director
-from blockvm.tools.api.loading import PythonFile, hand_to_reader
+from blockvm.tools.api.loading import PythonFile, return_to_loader
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.api.program import Program, actors_in
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.commands import exit_status, playing, run_flags, show
@@ -54,7 +54,7 @@ def play(
         cloud_variables=list(cloud_variables),
     )
     program = Program(classes or actors_in(caller), monitors, settings)
-    hand_to_reader(program)
+    return_to_loader(program)
     prepare_streams()
     # In a notebook, the arguments are the kernel's own.
     arguments = [] if "ipykernel" in sys.modules else sys.argv[1:]
@@ -82,7 +82,7 @@ def _seed(options: argparse.Namespace) -> None:
 
 def _play(program: Program | Path, options: argparse.Namespace) -> int:
     if isinstance(program, Program) and options.headless:
-        return playing.play(lambda settings, report: Director(program, report, **settings), options, show)
+        return playing.play(lambda settings, report: PythonPlayer(program, report, **settings), options, show)
     run_flags.check_flags(options)
     run = _WindowRun(options)
     return playing.run_to_end(run, lambda: run.play(program))
@@ -123,7 +123,7 @@ class _WindowRun(playing.Run):
             self._show_message(stage_message(sorted(self._on_stage, key=lambda each: each.severity)))
 
     def _start(self, program: Program) -> Player:
-        return self.prepare(Director(program, self.report, **self.settings))
+        return self.prepare(PythonPlayer(program, self.report, **self.settings))
 
     def _restart(self, path: Path, old: Player) -> Player:
         """The old version plays on while the new one has errors."""

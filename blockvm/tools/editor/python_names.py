@@ -8,7 +8,7 @@ from blockvm.tools.api.binding import NAMES
 from blockvm.tools.api.hats import DECORATORS
 from blockvm.tools.api.sprites import Actor
 
-_OWN_WAYS = {
+_IDIOMS = {
     "looks_costumenumbername": "self.costume_number",
     "looks_backdropnumbername": "self.backdrop_number",
     "control_repeat": "for _ in range(10):",
@@ -57,8 +57,8 @@ _OWN_WAYS = {
 
 
 def python_for(opcode: str) -> str | None:
-    if opcode in _OWN_WAYS:
-        return _OWN_WAYS[opcode]
+    if opcode in _IDIOMS:
+        return _IDIOMS[opcode]
     if hat := DECORATORS.get(opcode):
         return f"@{hat}{_brackets(getattr(blockvm, hat))}".removesuffix("(script)")
     behaviour = BLOCKS[opcode].behaviour

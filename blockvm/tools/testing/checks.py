@@ -59,13 +59,13 @@ class Subject:
         """`project` is `self.project`, perhaps with a file of tests added."""
         if not is_python(self.path):
             return _start_blocks(run_options, project, report)
-        from blockvm.tools.api.director import Director
+        from blockvm.tools.api.player import PythonPlayer
 
         # A program is read afresh each time, since its modules may keep things from one test to the next.
         random.seed(run_options.seed)
         program = _read_python(self.path).program()
         program.project = project
-        return Director(program, report, seed=run_options.seed, engine=run_options.engine)
+        return PythonPlayer(program, report, seed=run_options.seed, engine=run_options.engine)
 
     def game(self, run_options: RunOptions) -> Game:
         from blockvm.tools.api.game import Game

@@ -9,10 +9,10 @@ from pathlib import Path
 from traceback import walk_tb
 
 from blockvm.diagnostics import Diagnostic
+from blockvm.tools.api.errors import NotFound, place_of_error
 from blockvm.tools.api.game import Game
 from blockvm.tools.api.hints import explain_error
 from blockvm.tools.api.loading import PythonFile
-from blockvm.tools.api.mistakes import NotFound, place_of_error
 from blockvm.translation import titled, tr
 
 _TEST = re.compile(r"(?:test_|check_|测试_?|检查_?)(.+)")

@@ -11,7 +11,7 @@ from blockvm.interpreter.runtime.devices import is_key
 from blockvm.interpreter.runtime.events import Replay
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value, from_units, number_or_nan, to_boolean, to_number, to_text, to_value
-from blockvm.tools.api.mistakes import NotFound
+from blockvm.tools.api.errors import NotFound
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.input_file import read_events
 from blockvm.translation import Title, catalogue, comma_list, language, titled, tr
@@ -42,22 +42,22 @@ class Requests:
 
     def _query(self, what: Value, choices: Value) -> Value:
         """Answers the queries of stdlib/marking.blk."""
-        from blockvm.tools.api import finding
+        from blockvm.tools.api import lookup
 
         player, names = self._player, [name.strip() for name in re.split("[,，、]", _text(choices))]
         match what:
             case "sprites":
-                sprites = [to_value(sprite.family.name) for sprite in finding.sprites_of(player)]
+                sprites = [to_value(sprite.family.name) for sprite in lookup.sprites_of(player)]
                 self._tester.lists["sprite names"][:] = sprites
                 return float(len(sprites))
             case "called":
-                return to_value(finding.sprite_called(player, names).family.name)
+                return to_value(lookup.sprite_called(player, names).family.name)
             case "using":
-                return to_value(finding.sprite_using(player, names).family.name)
+                return to_value(lookup.sprite_using(player, names).family.name)
             case "moved":
-                return to_value(finding.sprite_moved_by(player, _text(choices), self._play_frame).family.name)
+                return to_value(lookup.sprite_moved_by(player, _text(choices), self._play_frame).family.name)
             case "variable":
-                owner, name = finding.variable_called(player, names)
+                owner, name = lookup.variable_called(player, names)
                 return (
                     owner.variables[name].value if name in owner.variables else data.contents(list(owner.lists[name]))
                 )
@@ -168,7 +168,7 @@ class Requests:
 def _key(value: Value) -> str:
     if (key := _text(value)).isascii() and is_key(key):
         return key
-    from blockvm.tools.api.finding import key_named
+    from blockvm.tools.api.lookup import key_named
 
     return key_named(key)
 

@@ -11,7 +11,7 @@ from blockvm.interpreter.runtime.scheduler import runaway
 from blockvm.interpreter.runtime.thread import ASLEEP, DONE, EndOfScript, RunawayScript, Signal, Thread
 from blockvm.interpreter.values import to_number
 from blockvm.model import Project
-from blockvm.tools.api.mistakes import out_of_frames
+from blockvm.tools.api.errors import out_of_frames
 from blockvm.tools.testing.requests import Requests, failure
 from blockvm.tools.testing.suite import STEP, Suite, Test
 from blockvm.translation import titled_plural, tr

@@ -15,9 +15,9 @@ from blockvm.tools.language.wording import vocabulary
 from blockvm.tools.teach.exporter.returns import lone_call_in
 from blockvm.tools.teach.exporter.text import visible
 
-DEEPEST = 150
-"""Browsers nest elements only so far."""
-LONGEST_TEXT = 200
+MAX_DEPTH = 150
+"""Browsers limit how deeply elements can nest."""
+MAX_TEXT_LENGTH = 200
 FUNCTIONS = {language.MIN: "min", language.MAX: "max"}
 SIGNS = {"operator_subtract": "-", "operator_multiply": "*", "operator_divide": "/"}
 CATEGORIES = {
@@ -31,12 +31,12 @@ _COLOR = re.compile("#[0-9a-fA-F]{6}")
 
 @lru_cache(maxsize=4096)
 def safe(text: str) -> str:
-    """The one way in which a project's text enters the page."""
+    """Escapes a project's text. All of it enters the page through this function."""
     return escape(visible(text))
 
 
 class BlockDrawer:
-    """Each statement gets a number, which the lines of Python that stand for it carry too."""
+    """Numbers each statement, so that the page can link it to its lines of Python."""
 
     def __init__(self, language: str) -> None:
         self._menus = vocabulary().menus
@@ -47,12 +47,12 @@ class BlockDrawer:
         return self._numbers.setdefault(id(block), len(self._numbers))
 
     def stack(self, blocks: list[Block], depth: int = 0) -> str:
-        if depth > DEEPEST:
+        if depth > MAX_DEPTH:
             return "…"
         return "".join([self._statement(block, depth) for block in blocks])
 
     def constant(self, block: Block) -> str:
-        """Its declaration."""
+        """Draws the declaration of a constant."""
         name, value = self._input(block, None, 0), self._input(block.inputs.get("VALUE"), None, 0)
         words = _filled((self._language.keyword("constant"), "=", ""), [name, value])
         return f'<div class="block constant"><div class="bar" data-blocks="{self.number_of(block)}">{words}</div></div>'
@@ -116,7 +116,7 @@ class BlockDrawer:
             is_pointed = angled or (slot is not None and slot.kind is Kind.CONDITION)
             is_boolean = is_pointed if content.signature else shape_of(content.opcode) is Shape.BOOLEAN
             is_boolean |= _is_truth(content)
-            words = "…" if depth > DEEPEST else self._words(content, depth + 1)
+            words = "…" if depth > MAX_DEPTH else self._words(content, depth + 1)
             return f'<span class="{"boolean" if is_boolean else "round"} {_category(content)}">{words}</span>'
         if content is None and (angled or (slot and slot.kind is Kind.CONDITION)):
             return '<span class="boolean hole"></span>'
@@ -127,7 +127,7 @@ class BlockDrawer:
             return f'<span class="menu">{safe(self._menus.show(slot.menu, text, self._language.menus))}</span>'
         if slot and slot.kind is Kind.COLOR and _COLOR.fullmatch(text):
             return f'<span class="typed" style="background:{text}"></span>'
-        return f'<span class="typed">{safe(text[:LONGEST_TEXT])}{"…" * (len(text) > LONGEST_TEXT)}</span>'
+        return f'<span class="typed">{safe(text[:MAX_TEXT_LENGTH])}{"…" * (len(text) > MAX_TEXT_LENGTH)}</span>'
 
 
 def _filled(labels: tuple[str, ...], slots: list[str]) -> str:
@@ -136,7 +136,7 @@ def _filled(labels: tuple[str, ...], slots: list[str]) -> str:
 
 
 def _as_typed(local: str) -> str:
-    """A loop inside another of the same name has a mark after its own."""
+    """Removes the primes that the parser adds to a loop variable that shadows another."""
     return local.rstrip("'")
 
 

@@ -1,4 +1,4 @@
-"""Puts the page together. It needs no network, and its policy lets only its own script run."""
+"""Assembles the page. It needs no network, and its content security policy allows only its own script."""
 
 import keyword
 import re
@@ -70,7 +70,7 @@ def _scripts(writer: ClassWriter, drawer: BlockDrawer, library_word: str) -> str
         articles.append(_article("".join(drawer.constant(line.blocks[0]) for line in constants), constants, drawer))
     for method in writer.methods:
         hat = method.procedure.source
-        if (file := writer.export.remarks.library_of(hat)) and file != library:
+        if (file := writer.export.comments.library_of(hat)) and file != library:
             articles.append(f"<h3>{library_word}: {safe(Path(file).name)}</h3>")
         library = file
         articles.append(_article(drawer.stack(scripts[id(hat)].blocks), method.lines, drawer))

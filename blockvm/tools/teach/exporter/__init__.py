@@ -1,11 +1,11 @@
-"""Writes a project as Python for people to read.
+"""Writes a project as readable Python.
 
-`analysis` learns what can be proved. `uses` and `facts` find where Python's own operators give Scratch's answers,
-`pacing` where a script gives way, and `effects` what can change meanwhile. From that, `loops`, `bounds` and `idioms`
-find the `for` loops, the positions that exist, and the functions and locals.
+`analysis` runs the static analyses. `uses` and `facts` find where Python's operators give Scratch's results, `yields`
+where a script yields, and `effects` what can change meanwhile. From those, `loops` finds `for` loops, `bounds` safe
+list indices, and `idioms` functions and locals.
 
-Then `expressions`, with `lists` and `strings`, and `statements` write each script, `classes` each sprite, and `program`
-the files. `trial` plays a plain export beside its project.
+Then `expressions` (with `lists`, `strings` and `ranges`) and `statements` write each script, `classes` each sprite, and
+`program` the files. `trial` compares a run of a plain export with its project's.
 """
 
 from blockvm.tools.teach.exporter.export import Export

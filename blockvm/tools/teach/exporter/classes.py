@@ -12,9 +12,9 @@ from blockvm.tools.teach.exporter.code import Code
 from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.layout import Line, verbatim
 from blockvm.tools.teach.exporter.members import LOCALS
-from blockvm.tools.teach.exporter.nodes import Named
+from blockvm.tools.teach.exporter.nodes import NamedConstant
 from blockvm.tools.teach.exporter.scope import ClassScope
-from blockvm.tools.teach.exporter.statements import Statements, remark_on
+from blockvm.tools.teach.exporter.statements import Statements, comments_on
 from blockvm.tools.teach.exporter.text import Namespace, docstring, identifier, quoted
 
 
@@ -22,7 +22,7 @@ class Method(NamedTuple):
     procedure: ir.Procedure
     name: str
     lines: list[Line]
-    """With those of any methods that its deepest parts were moved to."""
+    """Includes the helper methods that its most deeply nested code was moved to."""
 
 
 class ClassWriter(ClassScope):
@@ -34,9 +34,9 @@ class ClassWriter(ClassScope):
         self.methods = [self._method(procedure, scripts.get(procedure)) for procedure in procedures]
         self.constant_lines = {each: self._constant(each) for each in self.constants}
 
-    def _constant(self, named: Named) -> Line:
+    def _constant(self, named: NamedConstant) -> Line:
         text = f"{self.constants[named]} = {Expressions(self, {}).value(named.constant).text}"
-        return Line(text, [named.source], remark=self.export.remarks.on_constants.get(named.name, ""))
+        return Line(text, [named.source], comment=self.export.comments.on_constants.get(named.name, ""))
 
     def _method(self, procedure: ir.Procedure, script: ir.Script | None) -> Method:
         names = Namespace([*LOCALS, *self.constants.values()])
@@ -45,7 +45,7 @@ class ClassWriter(ClassScope):
         name, source = self.members.of[procedure], procedure.source
         marks = [self._hat(script, writer)] if script else []
         marks += [writer.imported("without_screen_refresh")] if procedure.no_refresh else []
-        body = verbatim(docstring(remark_on(source))) + writer.whole_body()
+        body = verbatim(docstring(comments_on(source))) + writer.whole_body()
         head = Line(f"def {name}({', '.join(['self', *parameters.values()])}):", [source], body or [Line("pass")])
         helpers = [line for helper in reversed(self.helpers) for line in (*verbatim([""]), helper)]
         self.helpers.clear()

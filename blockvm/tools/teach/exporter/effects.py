@@ -1,4 +1,4 @@
-"""Finds which variables and lists a stretch of a script can change, or see changed by other scripts."""
+"""Effect analysis: which variables and lists a statement changes, and which other scripts can change meanwhile."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,12 +10,12 @@ from blockvm.interpreter.blocks import data
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
 from blockvm.tools.teach.exporter.nodes import Local
-from blockvm.tools.teach.exporter.pacing import Pacing
 from blockvm.tools.teach.exporter.traversal import list_in
+from blockvm.tools.teach.exporter.yields import YieldPoints
 
 
 class Shrinking(NamedTuple):
-    """The change to a list that can take positions away."""
+    """Stands for any change that can make a list shorter."""
 
     items: ir.List
 
@@ -33,20 +33,20 @@ class Growing:
         return self.items.shared
 
 
-Data = ir.Variable | ir.List | Shrinking | Growing
+Change = ir.Variable | ir.List | Shrinking | Growing
 
 GROWING = (data.add_to, data.insert_at)
 SHRINKING = (data.delete_of, data.delete_all_of)
 
 
-def is_steady(expression: ir.Expression) -> bool:
-    """No other script can change its value."""
+def is_invariant(expression: ir.Expression) -> bool:
+    """Whether its value is the same whatever other scripts do."""
     if isinstance(expression, ir.Apply):
-        return not expression.behaviour.takes_sprite and False not in [is_steady(a) for a in expression.arguments]
+        return not expression.behaviour.takes_sprite and False not in [is_invariant(a) for a in expression.arguments]
     return isinstance(expression, ir.Constant | ir.Parameter)
 
 
-def changes_in(body: list[ir.Statement]) -> Iterator[Data]:
+def changes_in(body: list[ir.Statement]) -> Iterator[Change]:
     for statement in ir.walk(body):
         if isinstance(statement, ir.Assign | ir.ForEach):
             yield statement.variable
@@ -61,19 +61,19 @@ def changes_in(body: list[ir.Statement]) -> Iterator[Data]:
 class Effects:
     def __init__(self, targets: list[ir.Target], project: model.Project) -> None:
         self.calls = CallGraph()
-        self.pacings = {target: Pacing(target) for target in targets}
+        self.yields = {target: YieldPoints(target) for target in targets}
         self.procedures = [procedure for target in targets for procedure in target.all_procedures()]
         self._changes = {
             each: {changed for changed in changes_in(each.body) if not isinstance(changed, Local)}
             for each in self.procedures
         }
         self._waiting = {each for each in self.procedures if any(map(_waits, ir.walk(each.body)))}
-        self._runners: dict[ir.Procedure, set[ir.Procedure]] = defaultdict(set)
-        self._writers: dict[Data, set[ir.Procedure | None]] = defaultdict(set)
-        """The scripts that can change each. None is a slider."""
+        self._callers: dict[ir.Procedure, set[ir.Procedure]] = defaultdict(set)
+        self._writers: dict[Change, set[ir.Procedure | None]] = defaultdict(set)
+        """The scripts that can change each variable or list. None stands for a slider."""
         for script in (script.procedure for target in targets for script in target.scripts):
             for procedure in (script, *self.calls.reach(script)):
-                self._runners[procedure].add(script)
+                self._callers[procedure].add(script)
                 for holder in self._changes[procedure]:
                     self._writers[holder].add(script)
         sliders = {monitor.fields.get("VARIABLE") for monitor in project.monitors if monitor.mode == "slider"}
@@ -81,8 +81,8 @@ class Effects:
         for variable in self.sliders:
             self._writers[variable].add(None)
 
-    def changes(self, body: list[ir.Statement]) -> set[Data]:
-        """With those of the blocks that it calls."""
+    def changes(self, body: list[ir.Statement]) -> set[Change]:
+        """Includes the changes made by the custom blocks that it calls."""
         own = set(changes_in(body))
         return own.union(*(self._changes[callee] for callee in self.callees(body)))
 
@@ -90,25 +90,27 @@ class Effects:
         called = {each.procedure for each in ir.walk(body) if isinstance(each, ir.Call)}
         return called.union(*map(self.calls.reach, called))
 
-    def acts(self, procedure: ir.Procedure) -> bool:
-        """Whether a call of it can do more than work out values."""
+    def has_side_effects(self, procedure: ir.Procedure) -> bool:
+        """Whether a call can do more than compute values and set variables."""
         reach = (procedure, *self.calls.reach(procedure))
         return any(isinstance(each, ir.Do | ir.WaitUntil) for callee in reach for each in ir.walk(callee.body))
 
     def pauses(self, statement: ir.Statement, procedure: ir.Procedure) -> bool:
         """Whether other scripts can run in the middle of it."""
-        if procedure in self.pacings[procedure.owner].refreshing:
+        if procedure in self.yields[procedure.owner].refreshing:
             return not self.calls.never_pauses(statement)
         return any(map(_waits, ir.walk([statement]))) or not self._waiting.isdisjoint(self.callees([statement]))
 
-    def disturbed(self, holders: Iterable[Data], statement: ir.Statement, procedure: ir.Procedure) -> set[Data]:
-        """Those that another script can change while this statement runs."""
-        runners = self._runners[procedure]
+    def changed_by_others(
+        self, holders: Iterable[Change], statement: ir.Statement, procedure: ir.Procedure
+    ) -> set[Change]:
+        """Those of the holders that another script can change while the statement runs."""
+        callers = self._callers[procedure]
         shared = {
             holder
             for holder in holders
             if (writers := self._writers[holder])
-            and (len(runners) > 1 or writers != runners or (holder.shared and procedure.owner.cloned))
+            and (len(callers) > 1 or writers != callers or (holder.shared and procedure.owner.cloned))
         }
         return shared if shared and self.pauses(statement, procedure) else set()
 

@@ -1,4 +1,4 @@
-"""One project on its way to Python."""
+"""Analyses a project and writes a class for each of its targets."""
 
 from pathlib import Path
 
@@ -14,4 +14,4 @@ class Export(Analysis):
         super().__init__(project, report, plain)
         with deep_recursion():
             self.classes = [ClassWriter(self, target) for target in self.targets]
-            """The stage's, and then the sprites'."""
+            """The stage first, and then the sprites."""

@@ -1,4 +1,4 @@
-"""Writes expressions: with Python's operators where the facts allow, and with Scratch's functions elsewhere."""
+"""Writes expressions, with Python's operators where they give Scratch's results, and the API's functions elsewhere."""
 
 from __future__ import annotations
 
@@ -21,21 +21,21 @@ from blockvm.tools.teach.exporter import lists, nodes, strings
 from blockvm.tools.teach.exporter.code import (
     FALSE,
     TRUE,
-    Binding,
     Code,
+    Precedence,
     both,
     called,
     compared,
-    eagerly,
     either,
     negated,
+    without_short_circuit,
 )
-from blockvm.tools.teach.exporter.effects import is_steady
-from blockvm.tools.teach.exporter.facts import ROUNDING, Facts, Kind, equal_alike
-from blockvm.tools.teach.exporter.idioms import DEEPEST_FORMULA
+from blockvm.tools.teach.exporter.effects import is_invariant
+from blockvm.tools.teach.exporter.facts import ROUNDING, Facts, Kind, equality_agrees
+from blockvm.tools.teach.exporter.idioms import MAX_FORMULA_DEPTH
 from blockvm.tools.teach.exporter.layout import Line
 from blockvm.tools.teach.exporter.scope import ClassScope
-from blockvm.tools.teach.exporter.text import quoted, without_stray_decimals
+from blockvm.tools.teach.exporter.text import quoted, without_drag_decimals
 from blockvm.tools.teach.exporter.traversal import list_in
 from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use
 
@@ -47,7 +47,7 @@ STOPS = {"all": "stop_all", "other scripts in sprite": "stop_other_scripts"}
 STOPS["other scripts in stage"] = "stop_other_scripts"
 IGNORING_CASE = (looks.set_effect, looks.change_effect, sound.set_sound_effect, sound.change_sound_effect)
 PLACING = (motion.go_to_xy, motion.glide_to_xy, motion.set_x, motion.set_y, motion.point_in_direction, looks.set_size)
-"""Scratch's editor fills their slots with wherever the sprite was dragged to."""
+"""Scratch's editor fills these blocks' slots with the unrounded values of a dragged sprite."""
 MATHS: dict[Callable[..., Any], str] = {
     **{operators.FUNCTIONS[name]: f"math.{name}(math.radians({{}}))" for name in ("sin", "cos", "tan")},
     **{operators.FUNCTIONS[name]: f"math.degrees(math.{name}({{}}))" for name in ("asin", "acos", "atan")},
@@ -60,29 +60,34 @@ MATHS: dict[Callable[..., Any], str] = {
     # Python's `round` takes halves to the even number.
     operators.rounded: "math.floor({} + 0.5)",
 }
-"""For a plain export."""
+"""How a plain export writes each maths function."""
 
 
 class Expressions:
-    """Writes those of one method."""
+    """Writes the expressions of one method."""
 
     def __init__(self, owner: ClassScope, parameters: dict[ir.Parameter, str]) -> None:
         self.owner = owner
         self.parameters = parameters
         self.locals: dict[ir.Expression, str] = {}
-        """Variables, and readings of the item that a `for` has reached."""
+        """The Python local for each local variable, and for each read of a `for` loop's current item."""
         export = owner.export
-        self.uses, self.facts, self.plain, self.sure = export.uses, export.facts, export.plain, export.bounds.sure
+        self.uses, self.facts, self.plain, self.in_range = (
+            export.uses,
+            export.facts,
+            export.plain,
+            export.bounds.in_range,
+        )
         self.pause_before: Callable[[ir.Call], str | None] = lambda call: None
-        """The refresh that a call needs, in the statement at hand."""
+        """Gives the refresh, if any, that must precede a call in the current statement."""
         self.inner: list[Line] | None = None
-        """If it has locals, the functions at the start of the method that its deepest code is moved to."""
+        """In a method with locals, the nested functions that its most deeply nested code is moved to."""
         self._depth = 0
         self._written: dict[ir.Expression, Code] = {}
-        """A writer may try one way and then another, at each level of a formula."""
+        """Memoized, since trying alternatives at each level of a formula would take exponential time."""
 
     def helper(self, name: str, body: Callable[[], list[Line]]) -> Code:
-        """Moves code that is nested too deeply to a method of its own, and gives the call of that."""
+        """Moves too deeply nested code to a helper method or nested function, and returns the call."""
         name, names = self.owner.members.namespace.claim(name), list(self.parameters.values())
         if self.inner is not None:
             self.inner.append(Line(f"def {name}():", body=body()))
@@ -101,8 +106,8 @@ class Expressions:
             return Code(quoted(value))
         if value != value or abs(value) == inf:
             name = self.imported("NAN" if value != value else "INFINITY")
-            return Code(f"-{name.text}", Binding.SIGN) if value < 0 else name
-        code = Code(repr(value), Binding.SIGN if repr(value).startswith("-") else Binding.ATOM)
+            return Code(f"-{name.text}", Precedence.SIGN) if value < 0 else name
+        code = Code(repr(value), Precedence.SIGN if repr(value).startswith("-") else Precedence.ATOM)
         return code if abs(value) < ORDINARY else self.imported("to_number", code)
 
     def value(self, expression: ir.Expression) -> Code:
@@ -111,7 +116,7 @@ class Expressions:
         match expression:
             case ir.Constant():
                 return self.literal(self.facts.literal(expression))
-            case nodes.Named():
+            case nodes.NamedConstant():
                 return Code(self.owner.constants[expression])
             case ir.Parameter():
                 return Code(self.parameters[expression])
@@ -120,7 +125,7 @@ class Expressions:
         assert isinstance(expression, ir.Apply | ir.Result)
         if expression not in self._written:
             self._depth += 1
-            is_deep = self._depth > DEEPEST_FORMULA
+            is_deep = self._depth > MAX_FORMULA_DEPTH
             self._written[expression] = self._moved_formula(expression) if is_deep else self._application(expression)
             self._depth -= 1
         return self._written[expression]
@@ -130,16 +135,16 @@ class Expressions:
         inner.pause_before, inner.locals, inner.inner = self.pause_before, self.locals, self.inner
         return self.helper("_formula", lambda: [Line(f"return {inner.value(formula).text}")])
 
-    def handed_on(self, expression: ir.Expression) -> Code:
-        """As an argument, or a value that is returned."""
+    def passed_value(self, expression: ir.Expression) -> Code:
+        """Writes an argument or a returned value."""
         return self.number(expression, True) if self.facts.is_too_large(expression) else self.value(expression)
 
     def _reported(self, call: ir.Call) -> Code:
-        name, arguments = f"self.{self.owner.members.of[call.procedure]}", list(map(self.handed_on, call.arguments))
+        name, arguments = f"self.{self.owner.members.of[call.procedure]}", list(map(self.passed_value, call.arguments))
         if not (pause := self.pause_before(call)):
             return called(name, *arguments)
-        if all(map(is_steady, call.arguments)):
-            return Code(f"{pause} or {called(name, *arguments).text}", Binding.OR)
+        if all(map(is_invariant, call.arguments)):
+            return Code(f"{pause} or {called(name, *arguments).text}", Precedence.OR)
         return called(name, *arguments[:-1], Code(f"({arguments[-1].text}, {pause})[0]"))
 
     def number(self, expression: ir.Expression, as_float: bool = False) -> Code:
@@ -164,13 +169,13 @@ class Expressions:
         return code if self.facts.of(expression).only(Kind.BOOL) else self.imported("to_boolean", code)
 
     def text(self, expression: ir.Expression) -> Code:
-        """For a slot that casts it to text."""
+        """Writes the value for a slot that casts to text."""
         if isinstance(expression, ir.Constant):
             return Code(quoted(from_units(to_text(expression.value))))
         return self.value(expression)
 
     def has_effects(self, expression: ir.Expression) -> bool:
-        """It calls a custom block, or draws a random number."""
+        """Whether it calls a custom block or draws a random number."""
         if not isinstance(expression, ir.Apply):
             return isinstance(expression, ir.Result)
         function = expression.behaviour.function
@@ -190,9 +195,9 @@ class Expressions:
             return self._comparison(function, *arguments)
         if function in (operators.both, operators.either):
             left, right = map(self.condition, arguments)
-            # Scratch works out both sides, with their calls and their random numbers.
+            # Scratch does not short-circuit, so the right side's calls and random numbers must still happen.
             if self.has_effects(arguments[1]):
-                return eagerly(left, "&" if function is operators.both else "|", right)
+                return without_short_circuit(left, "&" if function is operators.both else "|", right)
             return (both if function is operators.both else either)(left, right)
         if function in EXTREMES:
             return self._extreme(application)
@@ -224,16 +229,16 @@ class Expressions:
         is_quotient = isinstance(argument, ir.Apply) and argument.behaviour.function is operators.divide
         if isinstance(argument, ir.Apply) and function in ROUNDING and self.facts.is_floor_division(application):
             left, right = map(self.number, argument.arguments)
-            return Code(f"{left.within(Binding.PRODUCT)} // {right.within(Binding.SIGN)}", Binding.PRODUCT)
+            return Code(f"{left.within(Precedence.PRODUCT)} // {right.within(Precedence.SIGN)}", Precedence.PRODUCT)
         if not self.plain:
             return called("abs", self.number(argument)) if function is operators.absolute else None
-        # Projects count on Infinity when they find a direction or a slope in these ways.
+        # Projects rely on division by 0 giving Infinity when they compute a direction or a slope.
         if isinstance(argument, ir.Apply) and is_quotient and function in (operators.atan, operators.absolute):
             number = self.number(argument) if self.facts.of(argument.arguments[1]).nonzero else self._call(argument)
         else:
             number = self.number(argument)
         self.owner.uses_math |= function in MATHS
-        return Code(MATHS.get(function, "abs({})").format(number.within(Binding.SUM)))
+        return Code(MATHS.get(function, "abs({})").format(number.within(Precedence.SUM)))
 
     def _call(self, application: ir.Apply) -> Code:
         behaviour = application.behaviour
@@ -254,7 +259,7 @@ class Expressions:
         return Code(name) if sprites.is_property(behaviour) else called(name, *arguments)
 
     def _choice(self, argument: ir.Expression, menu: Menu | None) -> Code | None:
-        """For a word that means something to a sprite's methods and not to Scratch, such as "red" or "left"."""
+        """Rewrites a menu value that the API would understand but Scratch does not, such as "red" or "left"."""
         if menu is None or menu.name == "function":
             return None
         if isinstance(argument := nodes.constant_in(argument), ir.Constant) and type(argument.value) is str:
@@ -271,11 +276,11 @@ class Expressions:
         return None
 
     def _argument(self, function: Callable[..., Any], argument: ir.Expression, cast: ir.Cast | None) -> Code:
-        """The method casts it, so only a constant is worth casting here."""
+        """The method casts its arguments, so only constants are cast here."""
         if not isinstance(argument, ir.Constant):
             return self.value(argument)
         if cast is to_number and self.plain and function in PLACING:
-            return self.literal(plain_number(without_stray_decimals(to_number(argument.value))))
+            return self.literal(plain_number(without_drag_decimals(to_number(argument.value))))
         if cast is to_number:
             return self.number(argument)
         if cast is not to_text and not (function is sensing.key_pressed and type(argument.value) is Numeral):
@@ -287,7 +292,7 @@ class Expressions:
 
     def _arithmetic(self, application: ir.Apply) -> Code:
         function, (first, second) = application.behaviour.function, application.arguments
-        plan, sign = self.facts.sum(application), ARITHMETIC[function]
+        plan, sign = self.facts.plan(application), ARITHMETIC[function]
         if sign == "/" and isinstance(first, ir.Constant) and ir.constant_text(second) == "0":
             return self.literal(operators.divide(to_number(first.value), 0.0))
         if self.plain and sign == "+" and ir.constant_text(second) == "0" and (code := lists.item_or_zero(self, first)):
@@ -296,26 +301,31 @@ class Expressions:
             return self._call(application)
         if self.is_negation(application):
             right = self.number(second)
-            if right.binding is Binding.SIGN:
-                return Code(f"0 - {right.text}", Binding.SUM)
-            return Code(f"-{right.within(Binding.ATOM)}", Binding.SIGN)
+            if right.precedence is Precedence.SIGN:
+                return Code(f"0 - {right.text}", Precedence.SUM)
+            return Code(f"-{right.within(Precedence.ATOM)}", Precedence.SIGN)
         widen_right = plan.widen and isinstance(second, ir.Constant)
-        tame_left, tame_right = (
-            plan.tame and self.facts.operand(each).bits > ORDINARY_BITS for each in (first, second)
+        cast_left, cast_right = (
+            plan.cast_large and self.facts.operand(each).bits > ORDINARY_BITS for each in (first, second)
         )
-        left = self.number(first, tame_left or (plan.widen and not widen_right))
-        right = self.number(second, tame_right or widen_right)
-        if sign == "+" and isinstance(second, ir.Constant) and right.binding is Binding.SIGN and right.text != "-0.0":
+        left = self.number(first, cast_left or (plan.widen and not widen_right))
+        right = self.number(second, cast_right or widen_right)
+        if (
+            sign == "+"
+            and isinstance(second, ir.Constant)
+            and right.precedence is Precedence.SIGN
+            and right.text != "-0.0"
+        ):
             sign, right = "-", Code(right.text[1:])
-        binding = Binding.SUM if sign in "+-" else Binding.PRODUCT
-        return Code(f"{left.within(binding)} {sign} {right.within(binding + 1)}", binding)
+        precedence = Precedence.SUM if sign in "+-" else Precedence.PRODUCT
+        return Code(f"{left.within(precedence)} {sign} {right.within(precedence + 1)}", precedence)
 
     def is_negation(self, expression: ir.Expression) -> bool:
-        """0 - x is -x but for the sign of a zero."""
+        """Whether it is 0 - x and can be written -x. The two differ only in the sign of a zero."""
         if not isinstance(expression, ir.Apply) or expression.behaviour.function is not operators.subtract:
             return False
-        zero, plan = expression.arguments[0], self.facts.sum(expression)
-        is_plain = not (plan.widen or plan.tame or Use.DIVISOR in self.uses.of[expression])
+        zero, plan = expression.arguments[0], self.facts.plan(expression)
+        is_plain = not (plan.widen or plan.cast_large or Use.DIVISOR in self.uses.of[expression])
         return is_plain and isinstance(zero, ir.Constant) and to_number(zero.value) == 0
 
     def _comparison(self, function: Callable[..., Any], first: ir.Expression, second: ir.Expression) -> Code:
@@ -324,7 +334,7 @@ class Expressions:
         sides = [self._compared_side(function, first, second), self._compared_side(function, second, first)]
         (left, left_facts), (right, right_facts) = sides
         if function is operators.equals:
-            is_plain = equal_alike(left_facts, right_facts)
+            is_plain = equality_agrees(left_facts, right_facts)
         else:
             is_plain = (left_facts | right_facts).only(Kind.COUNTABLE)
         if not is_plain and function is operators.equals and (texts := strings.comparable(self, first, second)):
@@ -333,12 +343,12 @@ class Expressions:
             left, right, is_plain = self.number(first), self.number(second), True
         if not is_plain or left == right or (isinstance(first, ir.Constant) and isinstance(second, ir.Constant)):
             return self.imported(function.__name__, left, right)
-        return compared(left.within(Binding.BITS), COMPARISONS[function], right.within(Binding.BITS))
+        return compared(left.within(Precedence.BITS), COMPARISONS[function], right.within(Precedence.BITS))
 
     def _compared_side(
         self, function: Callable[..., Any], side: ir.Expression, other: ir.Expression
     ) -> tuple[Code, Facts]:
-        """How a typed number is spelt matters only when it is put in order with text."""
+        """A typed number's spelling matters only when `<` or `>` compares it with text."""
         is_typed = isinstance(side, ir.Constant) and type(side.value) is Numeral and abs(side.value) < ORDINARY
         is_usual = isinstance(side, ir.Constant) and to_text(side.value) == to_text(to_number(side.value))
         numbers = Kind.COUNTABLE if is_usual else Kind.COUNTABLE & ~Kind.NUMERAL
@@ -348,5 +358,5 @@ class Expressions:
 
     def _sensor(self, sensor: ir.Expression, threshold: ir.Expression) -> Code:
         name = (ir.constant_text(sensor) or "").lower()
-        limit = self.number(threshold, as_float=not isinstance(threshold, ir.Constant)).within(Binding.BITS)
+        limit = self.number(threshold, as_float=not isinstance(threshold, ir.Constant)).within(Precedence.BITS)
         return compared(f"self.{name}", ">", limit) if name in ("timer", "loudness") else FALSE

@@ -1,7 +1,6 @@
-"""The kinds of Python value that each expression can have, and so where a cast is needed.
+"""Type and range inference: which Python values each expression can have, and so where it needs a cast.
 
-The compiler's inference finds them. They are finer than its own kinds, in the ways that only Python cares about: int
-or float, how large, and which words.
+It uses the compiler's solver, with finer facts that matter only in Python: int or float, magnitude, and which strings.
 """
 
 from __future__ import annotations
@@ -31,14 +30,14 @@ from blockvm.tools.teach.exporter.uses import ARITHMETIC, Use, Uses
 
 OVERFLOW_BITS = 1000
 ARGUMENT_BITS = 450
-"""A larger argument is cast, or a recursion could make it grow without end."""
+"""An argument with more bits is cast, or recursion could make it grow without bound."""
 VARIABLE_BITS = 200
-"""What can be larger goes in a `ScratchVariable` or `ScratchList`."""
+"""A variable or list whose values can have more bits becomes a `ScratchVariable` or `ScratchList`."""
 EXACT_BITS = 53
 RUN_BITS = 36
 """No run is long enough to change one variable 2**RUN_BITS times."""
 LENGTH_BITS = log2(limits.TEXT_LENGTH)
-MOST_WORDS = 100
+MAX_WORDS = 100
 OPERATORS = (*ARITHMETIC, operators.less_than, operators.greater_than, operators.equals)
 ROUNDING = (operators.FUNCTIONS["floor"], operators.FUNCTIONS["ceiling"], operators.rounded)
 
@@ -54,26 +53,26 @@ class Kind(IntFlag):
     """Text that does not read as a number."""
     TEXT = auto()
     NUMERAL = auto()
-    """Any text, in the object that `numeral` makes of it."""
+    """Any text, wrapped by `numeral`."""
 
     WHOLE = INT | BOOL
     COUNTABLE = INT | FLOAT | BOOL | BLANK | NUMERAL
-    """Python's arithmetic and comparisons treat it as Scratch does."""
+    """Python's arithmetic and comparisons give Scratch's results for these."""
     STRING = BLANK | WORD | TEXT
 
 
 class Facts(NamedTuple):
     kinds: Kind = Kind.NONE
     bits: float = 0
-    """It is below 2 to this power, unless it is an `Extreme`."""
+    """Its magnitude is below 2 to this power, unless it is an `Extreme`."""
     int_bits: float = 0
-    """The same, for when it is an int."""
+    """The same bound, for its int values alone."""
     words: frozenset[str] | None = frozenset()
-    """Every text that it can be, if those are known."""
+    """Every string that it can be, or None if they are not known."""
     nonzero: bool = True
-    """It is an ordinary number, which Python can divide by."""
+    """It is certainly a finite number far enough from 0 to divide by."""
     positive: bool = True
-    """It says something only beside `nonzero`."""
+    """Meaningful only if `nonzero` is true."""
 
     def __or__(self, other: Facts) -> Facts:
         if self == other:
@@ -83,7 +82,7 @@ class Facts(NamedTuple):
             self.kinds | other.kinds,
             max(self.bits, other.bits),
             max(self.int_bits, other.int_bits),
-            words if words is None or len(words) <= MOST_WORDS else None,
+            words if words is None or len(words) <= MAX_WORDS else None,
             self.nonzero and other.nonzero,
             self.positive and other.positive,
         )
@@ -117,50 +116,54 @@ def facts_of_literal(value: Any) -> Facts:
     )
 
 
-class Sum(NamedTuple):
-    """How to write one step of arithmetic."""
+class ArithmeticPlan(NamedTuple):
+    """How to write one arithmetic operation."""
 
     facts: Facts
     is_operator: bool = True
-    """Otherwise it is a call of `divide` or `mod`."""
+    """If not, it is a call of `divide` or `mod`."""
     widen: bool = False
-    """One side must be made a float, since ints would be too exact, or lose the sign of a zero."""
-    tame: bool = False
-    """Large sides must be cast, since it could overflow unnoticed."""
+    """One operand must become a float, since ints would be more exact than Scratch, or lose the sign of a zero."""
+    cast_large: bool = False
+    """Large operands must go through `to_number`, since the result could overflow unnoticed."""
 
 
 class Inference:
     def __init__(
         self, targets: list[ir.Target], project: model.Project, uses: Uses, bounds: Bounds, locals_: set[ir.Variable]
     ) -> None:
-        self._uses, self._plain, self._sure = uses, uses.plain, bounds.sure
+        self._uses, self._plain, self._in_range = uses, uses.plain, bounds.in_range
         names = (costume.name for target in project.targets for costume in target.costumes)
         self._costumes = reduce(or_, map(facts_of_literal, names), Facts())
         self.numerals = set() if self._plain else _answers_used_as_numbers(targets, uses)
-        """The answers that are cast once, as they are stored, and not at each use."""
+        """The reads of `answer` that are cast once when stored, instead of at each use."""
         self._cache: dict[ir.Expression, Facts] = {}
-        self._sums: dict[ir.Apply, Sum] = {}
-        self.scratch_like: set[Holder] = set() if self._plain else {*bounds.endless}
-        """Those that must be a `ScratchVariable` or `ScratchList`."""
-        self._floating: set[Holder] = set()
-        """The locals that outgrow an int's exactness, and so had better start as floats."""
+        self._plans: dict[ir.Apply, ArithmeticPlan] = {}
+        self.scratch_typed: set[Holder] = set() if self._plain else {*bounds.unbounded}
+        """The holders that must be a `ScratchVariable` or `ScratchList`."""
+        self._float_locals: set[Holder] = set()
+        """The locals that can grow past 2**53, and so start as floats."""
         starts = {each: facts for each, facts in self._starting_facts(targets, project).items() if each not in locals_}
         inputs = cache(lambda value: list(self._holders_in(value)))
         for _ in range(2):
-            self._facts, decided = dict(starts), len(self.scratch_like) + len(self._floating)
+            self._facts, decided = dict(starts), len(self.scratch_typed) + len(self._float_locals)
             solve(uses.flows, inputs, self._absorb)
-            # Otherwise some facts include values from before a holder was changed, so it starts again.
-            if len(self.scratch_like) + len(self._floating) == decided:
+            # Changing a holder's representation leaves stale facts about the others, so that needs a second pass.
+            if len(self.scratch_typed) + len(self._float_locals) == decided:
                 break
         self._forget()
 
     def _forget(self) -> None:
         self._cache.clear()
-        self._sums.clear()
+        self._plans.clear()
 
     def literal(self, constant: ir.Constant) -> Any:
         value = self._uses.literal(constant.value, self._uses.of[constant])
-        return float(value) if type(value) is int and self._uses.destinations.get(constant) in self._floating else value
+        return (
+            float(value)
+            if type(value) is int and self._uses.destinations.get(constant) in self._float_locals
+            else value
+        )
 
     def of(self, expression: ir.Expression) -> Facts:
         if isinstance(expression, ir.Constant):
@@ -177,10 +180,10 @@ class Inference:
 
     def held(self, holder: Holder) -> Facts:
         facts = self._facts.get(holder, UNSET)
-        return _as_scratch_keeps(facts) if holder in self.scratch_like else facts
+        return _normalised(facts) if holder in self.scratch_typed else facts
 
     def operand(self, expression: ir.Expression) -> Facts:
-        """Once it is cast to a number, if it has to be."""
+        """Its facts after any cast to a number."""
         if isinstance(expression, ir.Constant):
             return facts_of_literal(plain_number(to_number(expression.value)))
         facts = self.of(expression)
@@ -191,26 +194,28 @@ class Inference:
     def is_too_large(self, argument: ir.Expression) -> bool:
         return isinstance(argument, ir.Apply) and self.of(argument).bits > ARGUMENT_BITS
 
-    def sum(self, application: ir.Apply) -> Sum:
-        if application not in self._sums:
-            self._sums[application] = self._plan(application)
-        return self._sums[application]
+    def plan(self, application: ir.Apply) -> ArithmeticPlan:
+        if application not in self._plans:
+            self._plans[application] = self._new_plan(application)
+        return self._plans[application]
 
-    def _plan(self, application: ir.Apply) -> Sum:
+    def _new_plan(self, application: ir.Apply) -> ArithmeticPlan:
         function, second = application.behaviour.function, application.arguments[1]
         left, right = map(self.operand, application.arguments)
         if self._plain:
-            return Sum(NUMBER if function is operators.divide else Facts(_kinds(left, right), nonzero=False))
+            return ArithmeticPlan(NUMBER if function is operators.divide else Facts(_kinds(left, right), nonzero=False))
         signed = Use.DIVISOR in self._uses.of[application]
         if function is operators.mod:
             if signed or not (right.nonzero and right.positive):
-                return Sum(NUMBER, is_operator=False)
-            return Sum(Facts(_kinds(left, right), right.bits, right.int_bits, nonzero=False))
+                return ArithmeticPlan(NUMBER, is_operator=False)
+            return ArithmeticPlan(Facts(_kinds(left, right), right.bits, right.int_bits, nonzero=False))
         if function is operators.divide:
             shrinks = isinstance(second, ir.Constant) and abs(to_number(second.value)) >= 1
             bits = left.bits + (0 if shrinks else ORDINARY_BITS)
             is_operator = right.nonzero and bits <= OVERFLOW_BITS
-            return Sum(NUMBER._replace(bits=bits)) if is_operator else Sum(NUMBER, is_operator=False)
+            return (
+                ArithmeticPlan(NUMBER._replace(bits=bits)) if is_operator else ArithmeticPlan(NUMBER, is_operator=False)
+            )
         destination = self._uses.destinations.get(application)
         if function is operators.multiply:
             bits, int_bits = left.bits + right.bits, left.int_bits + right.int_bits
@@ -219,23 +224,23 @@ class Inference:
             bits, int_bits = max(total.bits, step.bits + RUN_BITS), max(total.int_bits, step.int_bits + RUN_BITS)
         else:
             bits, int_bits = max(left.bits, right.bits) + 1, max(left.int_bits, right.int_bits) + 1
-        # No `ScratchVariable` looks after a local that keeps being multiplied.
+        # A local has no `ScratchVariable` to stop repeated multiplication from overflowing.
         compounds = (
             function is operators.multiply and type(destination) is nodes.Local and destination in application.arguments
         )
         if bits > (ARGUMENT_BITS if compounds else OVERFLOW_BITS):
-            return Sum(NUMBER._replace(bits=2 * ORDINARY_BITS), tame=True)
+            return ArithmeticPlan(NUMBER._replace(bits=2 * ORDINARY_BITS), cast_large=True)
         kinds = _kinds(left, right)
         loses_sign = signed and function is operators.multiply and not (left.nonzero and right.nonzero)
-        # One step in ints, made a float straight afterwards, gives what it would in floats.
-        is_rounded = type(destination) in (ir.Variable, ir.List) or application in self._uses.slotted
+        # A single int operation whose result is converted at once gives the same as in floats.
+        is_rounded = type(destination) in (ir.Variable, ir.List) or application in self._uses.in_number_slot
         if Kind.INT in kinds and ((int_bits > EXACT_BITS and not is_rounded) or loses_sign):
-            return Sum(NUMBER._replace(bits=bits), widen=True)
+            return ArithmeticPlan(NUMBER._replace(bits=bits), widen=True)
         grows = function is operators.add and (left | right).nonzero and (left | right).positive
-        return Sum(Facts(kinds, bits, int_bits * (Kind.INT in kinds), nonzero=grows))
+        return ArithmeticPlan(Facts(kinds, bits, int_bits * (Kind.INT in kinds), nonzero=grows))
 
     def is_floor_division(self, application: ir.Apply) -> bool:
-        """Whether it is floor(a / b), and a // b is the same."""
+        """Whether it is floor(a / b), and a // b gives the same."""
         match application.arguments:
             case [ir.Apply(behaviour=ir.Behaviour(function=operators.divide), arguments=[first, second])]:
                 left, right = self.operand(first), self.operand(second)
@@ -245,11 +250,11 @@ class Inference:
         return False
 
     def is_number(self, reading: ir.Apply) -> bool:
-        """Whether a plain export makes a number of this answer or letter."""
+        """Whether a plain export converts this answer or letter to a number."""
         use = self._uses.of[reading]
-        if not self._plain or Use.COUNTED in use:
+        if not self._plain or Use.OPERAND in use:
             return self._plain and (Use.LETTERS not in use or reading.behaviour.function is operators.letter_of)
-        if reading.behaviour.function is sensing.answer or use & (Use.LETTERS | Use.CHOSEN | Use.KEY | Use.LISTED):
+        if reading.behaviour.function is sensing.answer or use & (Use.LETTERS | Use.ASSET | Use.KEY | Use.CONTENTS):
             return False
         whole = self.of(reading.arguments[1])
         return whole.only(Kind.INT | Kind.TEXT) and whole.words is not None and all(map(str.isdecimal, whole.words))
@@ -257,7 +262,7 @@ class Inference:
     def _result(self, application: ir.Apply) -> Facts:
         function, arguments = application.behaviour.function, application.arguments
         if function in ARITHMETIC:
-            return self.sum(application).facts
+            return self.plan(application).facts
         if function in (nodes.minimum, nodes.maximum):
             return self.of(arguments[0]) | self.of(arguments[1])
         if function is nodes.counting:
@@ -281,7 +286,7 @@ class Inference:
         if function is data.item_of:
             items = self.of(arguments[1])
             # `item` gives BLANK for empty text.
-            is_there = application in self._sure and items.words is not None and "" not in items.words
+            is_there = application in self._in_range and items.words is not None and "" not in items.words
             return items if self._plain or is_there else items | NOTHING
         if function in (data.length_of_list, data.item_number, sensing.current):
             return SMALL_COUNT
@@ -332,7 +337,7 @@ class Inference:
                     or_, (facts_of_literal(blank if each == "" else each) for each in literals), Facts()
                 )
                 if not self._plain and any(type(each) is float and not abs(each) < ORDINARY for each in literals):
-                    self.scratch_like.add(items)
+                    self.scratch_typed.add(items)
         for statement in statements_in(targets):
             if type(statement) is ir.ForEach:
                 counts = Facts(Kind.INT, RUN_BITS, RUN_BITS)
@@ -356,9 +361,9 @@ class Inference:
         self._facts[holder] = facts = _union(self._facts.get(holder, UNSET), facts)
         is_large = facts.bits > VARIABLE_BITS or facts.int_bits > EXACT_BITS
         if is_large and not self._plain and not isinstance(holder, ir.Parameter | nodes.Local):
-            self.scratch_like.add(holder)
+            self.scratch_typed.add(holder)
         elif isinstance(holder, nodes.Local) and isinstance(value, ir.Apply) and holder in value.arguments:
-            self._floating.update([holder] * (value.behaviour.function in ARITHMETIC and self.sum(value).widen))
+            self._float_locals.update([holder] * (value.behaviour.function in ARITHMETIC and self.plan(value).widen))
         return self.held(holder) != before
 
 
@@ -368,7 +373,7 @@ def _answers_used_as_numbers(targets: list[ir.Target], uses: Uses) -> set[ir.Exp
         if (
             isinstance(value, ir.Apply)
             and value.behaviour.function is sensing.answer
-            and Use.COUNTED in uses.of[holder]
+            and Use.OPERAND in uses.of[holder]
         ):
             answers[holder].append(value)
     lines: Counter[ir.Expression] = Counter()
@@ -379,12 +384,12 @@ def _answers_used_as_numbers(targets: list[ir.Target], uses: Uses) -> set[ir.Exp
     return {answer for holder in worth_it for answer in answers[holder]}
 
 
-def equal_alike(one: Facts, other: Facts) -> bool:
+def equality_agrees(one: Facts, other: Facts) -> bool:
     """Whether == agrees with Scratch, which reads text as a number if it can, and ignores letter case."""
-    return _matches_alike(one, other) or _matches_alike(other, one)
+    return _equality_agrees_one_way(one, other) or _equality_agrees_one_way(other, one)
 
 
-def _matches_alike(one: Facts, other: Facts) -> bool:
+def _equality_agrees_one_way(one: Facts, other: Facts) -> bool:
     if one.only(Kind.COUNTABLE):
         return Kind.TEXT not in other.kinds and not (Kind.BOOL in one.kinds and Kind.WORD in other.kinds)
     if one.kinds != Kind.WORD or one.words is None or any(max(word, default="") > "\ud7ff" for word in one.words):
@@ -399,13 +404,13 @@ def _matches_alike(one: Facts, other: Facts) -> bool:
 
 @lru_cache(maxsize=1024)
 def _union(held: Facts, facts: Facts) -> Facts:
-    """Rounds the sizes up, so that the fixed point is reached in fewer steps."""
+    """Rounds magnitudes up, so that the solver reaches its fixed point in fewer steps."""
     bits = ceil(facts.bits / 4) * 4 if facts.bits <= EXACT_BITS else ceil(facts.bits / 50) * 50
     return held | facts._replace(bits=bits, int_bits=ceil(facts.int_bits / 2) * 2)
 
 
 @lru_cache(maxsize=1024)
-def _as_scratch_keeps(facts: Facts) -> Facts:
+def _normalised(facts: Facts) -> Facts:
     kinds = facts.kinds | Kind.FLOAT if facts.int_bits > SMALL_BITS else facts.kinds
     return facts._replace(kinds=kinds, bits=min(facts.bits, ORDINARY_BITS), int_bits=min(facts.int_bits, SMALL_BITS))
 

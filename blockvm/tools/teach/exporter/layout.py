@@ -1,4 +1,4 @@
-"""Lines of Python, each with the blocks that it stands for, and how they are laid out."""
+"""Indents and wraps lines of Python, each of which remembers the blocks that it came from."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from blockvm.model import Block
-from blockvm.tools.teach.exporter.text import comment
+from blockvm.tools.teach.exporter.text import comment_lines
 
 INDENT = "    "
 WIDTH = 100
@@ -24,14 +24,14 @@ _HEAD = re.compile(r"(if |elif |while |return |\S+ [-+*]?= )(.*?)(:?)")
 
 @dataclass(eq=False)
 class Line:
-    """A statement, or the head of one with its body."""
+    """A simple statement, or a compound statement's header with its body."""
 
     text: str
     blocks: list[Block] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)
-    remark: str = ""
+    comment: str = ""
     verbatim: bool = False
-    """It is a blank, a comment or part of a docstring."""
+    """It is never wrapped: a blank line, a comment or part of a docstring."""
 
 
 class Row(NamedTuple):
@@ -48,10 +48,10 @@ def rows_of(lines: list[Line], width: int = WIDTH, depth: int = 0) -> Iterator[R
     margin = INDENT * depth
     for line in lines:
         texts = [line.text] if line.verbatim else _wrapped(line.text, width - len(margin))
-        remark = comment(line.remark)
-        if len(remark) == len(texts) == 1 and len(margin + texts[0] + remark[0]) + 2 <= width:
-            texts, remark = [f"{texts[0]}  {remark[0]}"], []
-        yield from (Row(margin + text if text else "", line.blocks, line.verbatim) for text in remark + texts)
+        comment = comment_lines(line.comment)
+        if len(comment) == len(texts) == 1 and len(margin + texts[0] + comment[0]) + 2 <= width:
+            texts, comment = [f"{texts[0]}  {comment[0]}"], []
+        yield from (Row(margin + text if text else "", line.blocks, line.verbatim) for text in comment + texts)
         yield from rows_of(line.body, width, depth + 1)
 
 
@@ -60,7 +60,7 @@ def source_of(lines: list[Line]) -> str:
 
 
 def text_of(lines: list[Line]) -> str:
-    """With no layout, which is slow to work out."""
+    """All the code, without the slow step of wrapping it."""
     return " ".join([f"{line.text} {text_of(line.body)}" for line in lines])
 
 
@@ -73,23 +73,23 @@ def same_code(first: list[Line], second: list[Line]) -> bool:
 def _wrapped(text: str, width: int) -> list[str]:
     if len(text) <= width:
         return [text]
-    if (head := _HEAD.fullmatch(_outline(text))) and len(_operands(value := text[head.end(1) : head.end(2)])) > 1:
-        return [f"{text[: head.end(1)]}(", *_indented(_broken(value, width - len(INDENT))), f"){head[3]}"]
-    return _broken(text, width) if head is None else _opened(text, width)
+    if (head := _HEAD.fullmatch(_masked(text))) and len(_operands(value := text[head.end(1) : head.end(2)])) > 1:
+        return [f"{text[: head.end(1)]}(", *_indented(_split_at_operators(value, width - len(INDENT))), f"){head[3]}"]
+    return _split_at_operators(text, width) if head is None else _with_brackets_opened(text, width)
 
 
-def _broken(text: str, width: int) -> list[str]:
-    """An expression inside brackets, broken at its loosest operators."""
+def _split_at_operators(text: str, width: int) -> list[str]:
+    """Splits a bracketed expression at its lowest-precedence operators."""
     if len(text) <= width:
         return [text]
-    return [row for operand in _operands(text) for row in _opened(operand, width)]
+    return [row for operand in _operands(text) for row in _with_brackets_opened(operand, width)]
 
 
-def _opened(text: str, width: int) -> list[str]:
-    """With what is in its last brackets on lines of its own."""
-    outline = _outline(text)
-    end = max(outline.rfind(")"), outline.rfind("]"))
-    start = max(outline.rfind("(", 0, end), outline.rfind("[", 0, end))
+def _with_brackets_opened(text: str, width: int) -> list[str]:
+    """Moves the contents of the last pair of brackets to lines of their own."""
+    masked = _masked(text)
+    end = max(masked.rfind(")"), masked.rfind("]"))
+    start = max(masked.rfind("(", 0, end), masked.rfind("[", 0, end))
     if len(text) <= width or end < 0 or start + 1 == end or width < 30:
         return [text]
     inside, width = text[start + 1 : end], width - len(INDENT)
@@ -97,14 +97,14 @@ def _opened(text: str, width: int) -> list[str]:
     if len(items) > 1 and text[start] == "[":
         rows = _filled(items, width)
     elif len(items) > 1 and len(inside) > width:
-        rows = [row for item in (*items[:-1], items[-1] + ",") for row in _broken(item, width)]
+        rows = [row for item in (*items[:-1], items[-1] + ",") for row in _split_at_operators(item, width)]
     else:
-        rows = _broken(inside, width)
+        rows = _split_at_operators(inside, width)
     return [text[: start + 1], *_indented(rows), text[end:]]
 
 
 def _filled(items: list[str], width: int) -> list[str]:
-    """As many on a line as fit, unless they look like the rows of a map."""
+    """Fits as many items on a line as it can, unless they look like the rows of a map."""
     items = [*items[:-1], items[-1] + ","]
     if items[0].startswith('"') and {len(item) for item in items} == {max(len(items[0]), 8)}:
         return items
@@ -118,17 +118,17 @@ def _filled(items: list[str], width: int) -> list[str]:
 
 
 def _operands(text: str) -> list[str]:
-    outline = _outline(text)
-    return next((_split(text, pattern) for pattern in _BREAKS if pattern.search(outline)), [text])
+    masked = _masked(text)
+    return next((_split(text, pattern) for pattern in _BREAKS if pattern.search(masked)), [text])
 
 
 def _split(text: str, space: re.Pattern[str]) -> list[str]:
-    cuts = [-1, *(found.start() for found in space.finditer(_outline(text))), len(text)]
+    cuts = [-1, *(found.start() for found in space.finditer(_masked(text))), len(text)]
     return [text[start + 1 : end] for start, end in pairwise(cuts)]
 
 
-def _outline(text: str) -> str:
-    """The same length, with all that is inside quotes or brackets blanked out."""
+def _masked(text: str) -> str:
+    """Masks the contents of strings and brackets with underscores, and keeps the length."""
     pieces, depth = [], 0
     for piece in _BRACKET.split(_STRING.sub(lambda found: "_" * len(found[0]), text)):
         depth -= piece in (")", "]", "}")

@@ -1,4 +1,4 @@
-"""Writes the blocks of a list with Python's own operations where they mean the same, or else with `List`'s."""
+"""Writes list blocks, with Python's own operations where they mean the same, and `List`'s methods elsewhere."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,8 +8,8 @@ from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.values import to_units
 from blockvm.tools.teach.exporter import strings
 from blockvm.tools.teach.exporter.bounds import POSITIONS, empties
-from blockvm.tools.teach.exporter.code import Binding, Code, called, contained, negated
-from blockvm.tools.teach.exporter.facts import Kind, equal_alike
+from blockvm.tools.teach.exporter.code import Code, Precedence, called, contained, negated
+from blockvm.tools.teach.exporter.facts import Kind, equality_agrees
 from blockvm.tools.teach.exporter.loops import list_measured_by, whole_constant
 from blockvm.tools.teach.exporter.returns import order_matters
 from blockvm.tools.teach.exporter.traversal import list_in
@@ -22,7 +22,7 @@ METHODS: dict[Callable[..., Any], str] = {
     data.delete_of: "delete",
     data.list_contains: "contains",
 }
-"""The others have the name of their behaviour."""
+"""Any other method has the name of its behaviour."""
 POSITION_WORDS = {"last", "random", "any", "all"}
 
 
@@ -47,13 +47,13 @@ def write(writer: Writer, application: ir.Apply, items: ir.List) -> Code:
         texts = name if writer.facts.of(items).only(Kind.STRING) else f"map(str, {name})"
         return Code(f'"{separator}".join({texts})')
     is_position = writer.plain and function is data.item_number and Use.COMPARED not in writer.uses.of[application]
-    if is_position and equal_alike(writer.facts.of(others[0]), writer.facts.of(items)):
-        return Code(f"{name}.index({writer.value(others[0]).text}) + 1", Binding.SUM)
+    if is_position and equality_agrees(writer.facts.of(others[0]), writer.facts.of(items)):
+        return Code(f"{name}.index({writer.value(others[0]).text}) + 1", Precedence.SUM)
     return called(f"{name}.{METHODS.get(function, function.__name__)}", *map(writer.value, others))
 
 
 def holds_python_values(writer: Writer, items: ir.List) -> bool:
-    """Empty text that is to count as 0 must be read through `item`."""
+    """Whether items can be indexed directly. Empty text must go through `item`, so that it counts as 0."""
     return writer.plain or Kind.BLANK not in writer.facts.of(items).kinds
 
 
@@ -61,12 +61,12 @@ def item_or_zero(writer: Writer, reading: ir.Expression) -> Code | None:
     """Adding 0 to an item shows that its author expects it to be missing at times."""
     match reading:
         case ir.Apply(ir.Behaviour(data.item_of), [position, items]) if writer.facts.of(items).only(Kind.COUNTABLE):
-            return Code(f"{writer.value(items).text}.item({writer.value(position).text}) or 0", Binding.OR)
+            return Code(f"{writer.value(items).text}.item({writer.value(position).text}) or 0", Precedence.OR)
     return None
 
 
 def membership(writer: Writer, comparison: object, first: ir.Expression, second: ir.Expression) -> Code | None:
-    """`item # of x in list > 0` asks whether it is there."""
+    """Writes `item # of x in list > 0` as `x in list`."""
     is_search = isinstance(first, ir.Apply) and first.behaviour.function is data.item_number
     if not isinstance(first, ir.Apply) or not is_search or whole_constant(second) != 0:
         return None
@@ -80,18 +80,24 @@ def _index(writer: Writer, application: ir.Apply, items: ir.List) -> str | None:
     function = application.behaviour.function
     position, name = application.arguments[POSITIONS[function]], writer.value(items).text
     word, facts, inserts = ir.constant_text(position), writer.facts.of(position), function is data.insert_at
-    # Python would find the position after the new item, or the end of the list before it.
+    # Python would evaluate the position after the new item, or the list's length before it.
     others = [each for each in application.arguments if each is not items or (inserts and word in POSITION_WORDS)]
     if order_matters(others):
         return None
     if not writer.plain:
-        # Between equal ends, `pick random` takes no random number, but the item "random" does.
-        is_named = word == "last" or (word in ("random", "any") and writer.sure.get(application, 0) > 1)
+        # `pick random` draws no random number when its ends are equal, but the item "random" always does.
+        is_named = word == "last" or (word in ("random", "any") and writer.in_range.get(application, 0) > 1)
         is_whole = is_named or whole_constant(position) is not None or facts.only(Kind.INT)
-        # Python works out the new item before the position, which would change the order of random choices.
+        # Python evaluates the new item before the position, which would reorder the random numbers.
         draws = sum(map(ir.has_effects, application.arguments)) + (word in ("random", "any")) > 1
-        is_full = inserts and items in writer.facts.scratch_like
-        if application not in writer.sure or not is_whole or draws or is_full or not holds_python_values(writer, items):
+        is_full = inserts and items in writer.facts.scratch_typed
+        if (
+            application not in writer.in_range
+            or not is_whole
+            or draws
+            or is_full
+            or not holds_python_values(writer, items)
+        ):
             return None
     if word == "last":
         return f"len({name})" if inserts else "-1"
@@ -105,7 +111,7 @@ def _index(writer: Writer, application: ir.Apply, items: ir.List) -> str | None:
 
 
 def _separator(writer: Writer, items: ir.List) -> str | None:
-    """Scratch puts spaces between the items, unless each is one letter."""
+    """Scratch joins the items with spaces, unless each is one letter."""
     facts = writer.facts.of(items)
     if not facts.only(Kind.INT | Kind.STRING) or (Kind.BLANK in facts.kinds and not writer.plain):
         return None
@@ -121,7 +127,7 @@ def _separator(writer: Writer, items: ir.List) -> str | None:
 
 def _contains(writer: Writer, item: ir.Expression, items: ir.List) -> Code | None:
     wanted, held, name = writer.facts.of(item), writer.facts.of(items), writer.value(items)
-    if equal_alike(wanted, held):
+    if equality_agrees(wanted, held):
         return contained(writer.value(item), name)
     if writer.plain and held.only(Kind.COUNTABLE):
         return contained(writer.number(item), name)

@@ -1,4 +1,4 @@
-"""Recognises the `repeat` that counts: a variable is set just before it, and goes up by one in each round."""
+"""Recognises counted loops: a variable is set just before a `repeat`, and incremented in each iteration."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,9 +18,9 @@ class CountedLoop:
     step: ir.Assign
     """The first or the last statement of the loop."""
     first: int
-    """The counter's value for the rest of the first round."""
+    """The counter's value in the first iteration."""
     items: ir.List | None = None
-    """The list whose positions it goes through, if it does, and the list stays as it is meanwhile."""
+    """The list whose positions it counts through, if there is one and the loop leaves it unchanged."""
 
     @property
     def counter(self) -> ir.Variable:
@@ -31,7 +31,7 @@ class CountedLoop:
         return [statement for statement in self.loop.body if statement is not self.step]
 
     def readings(self) -> list[ir.Apply]:
-        """Where it reads the item at the counter."""
+        """The reads of the list's item at the counter."""
         return [
             each
             for each in ir.expressions_in(self.rest)
@@ -56,14 +56,14 @@ def list_measured_by(expression: ir.Expression) -> ir.List | None:
 
 
 def counted_loops(effects: Effects, plain: bool) -> dict[ir.Statement, CountedLoop]:
-    """A plain export does not allow for other scripts that change the counter or the list meanwhile."""
+    """A plain export assumes that no other script changes the counter or the list meanwhile."""
     found: dict[ir.Statement, CountedLoop] = {}
     for procedure in effects.procedures:
         for counted in (each for stack in stacks_in(procedure.body) for each in _candidates(stack)):
             items = list_measured_by(counted.loop.times)
             changed = effects.changes(counted.rest)
             if not plain:
-                changed |= effects.disturbed(filter(None, (counted.counter, items)), counted.loop, procedure)
+                changed |= effects.changed_by_others(filter(None, (counted.counter, items)), counted.loop, procedure)
             if counted.counter not in changed:
                 counted.items = items if counted.first == 1 and items not in changed else None
                 found[counted.loop] = counted
@@ -71,7 +71,7 @@ def counted_loops(effects: Effects, plain: bool) -> dict[ir.Statement, CountedLo
 
 
 def _candidates(stack: list[ir.Statement]) -> Iterator[CountedLoop]:
-    """Other variables may be set between the counter and the loop."""
+    """Other assignments may stand between the counter's and the loop."""
     starts: dict[ir.Variable, ir.Assign] = {}
     for statement in stack:
         if statement.calls:

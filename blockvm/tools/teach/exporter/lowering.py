@@ -1,4 +1,4 @@
-"""Lowers a project as it was written: its locals, loops and constants stay what they are."""
+"""Lowers a project to IR without desugaring it, so that its locals, loops and constants are kept."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,14 +13,14 @@ from blockvm.interpreter.desugaring.loops import LOOPS, has_effects
 from blockvm.interpreter.values import to_text, to_value
 from blockvm.tools.teach.exporter import nodes
 from blockvm.tools.teach.exporter.idioms import fits_one_method
-from blockvm.tools.teach.exporter.nodes import For, Jump, Local, Named
+from blockvm.tools.teach.exporter.nodes import For, Jump, Local, NamedConstant
 
 CHOICES = {language.MIN: nodes.minimum, language.MAX: nodes.maximum}
 JUMPS = {language.BREAK: "break", language.CONTINUE: "continue"}
-Constants = dict[tuple[str, model.Literal], Named]
+Constants = dict[tuple[str, model.Literal], NamedConstant]
 
 
-def lower_as_written(project: model.Project, report: Report) -> tuple[list[ir.Target], list[Named]]:
+def lower_as_written(project: model.Project, report: Report) -> tuple[list[ir.Target], list[NamedConstant]]:
     constants: Constants = {}
     return lower(project, report, lowering=partial(_Lowering, constants)), list(constants.values())
 
@@ -32,14 +32,14 @@ class _Lowering(Lowering):
         self._locals: dict[str, Local] = {}
         self._loops = 0
         self._before: dict[int, ir.Statement] = {}
-        """What works out the position of an `xs[i] += 1` only once, by the identity of that block."""
+        """The assignment that evaluates the position of an `xs[i] += 1` once, by the id of that block."""
 
     def body(self, hat: model.Block, blocks: list[model.Block]) -> list[ir.Statement]:
         self._locals = {}
         body = super().body(hat, blocks)
         if not self._locals:
             return body
-        # The inner functions that deep code is moved to need every local to exist beforehand.
+        # A nested function's `nonlocal` needs every local to be bound beforehand.
         unset = dict.fromkeys(() if fits_one_method(body) else self._locals.values())
         _find_unset(body, set(), unset)
         return [*(ir.Assign(hat, local, ir.Constant(to_value("0"))) for local in unset), *body]
@@ -85,11 +85,11 @@ class _Lowering(Lowering):
         if name in ("true", "false"):
             return constant
         return self._constants.setdefault(
-            (name, repr(value)), Named(name, constant.type, constant=constant, source=block)
+            (name, repr(value)), NamedConstant(name, constant.type, constant=constant, source=block)
         )
 
     def search_tick(self, loop: model.Block) -> list[ir.Statement]:
-        """The program may be run with either clock."""
+        """Always emitted, since the program may be run on either clock."""
         is_search = is_timed_search(loop, self.target.source)
         return [ir.Do(replace(loop, inputs={}, comment=None), ir.apply(count_search))] if is_search else []
 
@@ -126,7 +126,7 @@ def _typed(value: str | float) -> str:
 
 
 def _find_unset(body: list[ir.Statement], ready: set[ir.Variable], unset: dict[Local, None]) -> set[ir.Variable] | None:
-    """Notes the locals that may be read before they are set. Gives those that are set after it, if it gets that far."""
+    """Adds the locals that may be read unassigned to `unset`. Returns those assigned after the body, if it ends."""
     ready, goes_on = set(ready), True
     for statement in body:
         read = (*ir.expressions_of(statement), *ir.expressions_in(list(statement.calls)))

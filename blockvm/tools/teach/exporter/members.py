@@ -10,7 +10,7 @@ from blockvm.tools.api.sprites import REPLACEABLE, RESERVED
 from blockvm.tools.teach.exporter.text import Namespace, identifier
 
 IMPORTED = frozenset(blockvm.__all__)
-# Linters take the last of these for unittest's.
+# Linters mistake the last of these for unittest's deprecated methods.
 TAKEN = RESERVED | REPLACEABLE | IMPORTED | {"assert_", "assertEquals", "assertNotEquals", "failIf", "failUnless"}
 LOCALS = IMPORTED | {"self", "math", "outcome", "_"}
 LOCALS |= {
@@ -49,24 +49,26 @@ class Members:
         self.namespace = Namespace(TAKEN)
         self.of: dict[ir.Variable | ir.List | ir.Procedure, str] = {}
         holders: list[ir.Variable | ir.List] = [*target.variables.values(), *target.lists.values()]
-        # Those that Python can spell have the first claim to their own names.
+        # Names that are already valid identifiers are claimed first, so that they stay unchanged.
         for holder in sorted(holders, key=lambda holder: not holder.name.isidentifier()):
             noun = "variable" if isinstance(holder, ir.Variable) else "list"
             self.of[holder] = self._claim(noun, holder.name, f"{holder.name} {noun}")
         called = CallGraph().reach_of_all(target.all_procedures())
         for code, procedure in target.procedures.items():
             first, *others = _SLOT.split(code)
-            telling = [label for label in others if label.strip(" :,").lower() not in LINKING_WORDS]
-            self.of[procedure] = name = self._claim("block", " ".join([first, *telling]), " ".join([first, *others]))
+            significant = [label for label in others if label.strip(" :,").lower() not in LINKING_WORDS]
+            self.of[procedure] = name = self._claim(
+                "block", " ".join([first, *significant]), " ".join([first, *others])
+            )
             if procedure not in called and not procedure.parameters and name[0] != "_":
-                # Otherwise it would be taken for a script that has lost its hat.
+                # Otherwise the API would warn that it is a script with no hat.
                 self.of[procedure] = self.namespace.claim(f"_unused_{name}")
         for script in target.scripts:
             words = f"{HAT_WORDS.get(script.procedure.source.opcode, 'script')} {script.option}"
             self.of[script.procedure] = self.namespace.claim(identifier(words, "script"))
 
     def _claim(self, noun: str, name: str, longer: str) -> str:
-        """A library's private name does without the library's, unless two of them clash."""
+        """A library's private name drops the library's prefix, unless that makes two names clash."""
         wanted = [identifier(each, noun) for each in (_LIBRARY.sub("", name), _LIBRARY.sub(r"_\1", name), longer)]
         if wanted[0] in TAKEN or iskeyword(wanted[0]):
             wanted = [f"my_{wanted[0]}"]

@@ -1,4 +1,4 @@
-"""The forms of the .blk language, which the compiler's intermediate form has only as Scratch's blocks."""
+"""IR nodes for the forms of the .blk language, which the compiler only sees desugared."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,12 +11,12 @@ from blockvm.model import Block
 
 @dataclass(eq=False, slots=True)
 class Local(ir.Variable):
-    """It belongs to one call, so no other call or script can see or change it."""
+    """A variable of one call, which no other call or script can see or change."""
 
 
 @dataclass(eq=False, slots=True)
-class Named(ir.Parameter):
-    """A constant. One Python value must serve all its uses, as an argument serves those of a parameter."""
+class NamedConstant(ir.Parameter):
+    """It is a `Parameter` because, as with one, a single Python value must suit all its uses."""
 
     constant: ir.Constant = field(kw_only=True)
     source: Block = field(kw_only=True)
@@ -24,7 +24,7 @@ class Named(ir.Parameter):
 
 @dataclass(eq=False, slots=True)
 class For(ir.ForEach):
-    """Its `limit` is `counting`, `letters` or a list's `item_of`, and stands for each value of its variable."""
+    """`limit` applies `counting`, `letters` or `item_of`, and stands for each value of the loop's variable."""
 
     limit: ir.Apply
 
@@ -55,11 +55,11 @@ def maximum(left: Value, right: Value) -> Value:
 
 
 def constant_in(expression: ir.Expression) -> ir.Expression:
-    return expression.constant if isinstance(expression, Named) else expression
+    return expression.constant if isinstance(expression, NamedConstant) else expression
 
 
 def jumps_in(body: list[ir.Statement]) -> Iterator[Jump]:
-    """Those that belong to the loop round it."""
+    """The jumps that belong to the loop with this body, and not to a nested one."""
     pending = list(body)
     for statement in pending:
         if isinstance(statement, Jump):

@@ -20,11 +20,18 @@ from blockvm.tools.teach.exporter.export import Export
 from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.layout import INDENT, Line, source_of, text_of, verbatim
 from blockvm.tools.teach.exporter.members import IMPORTED
-from blockvm.tools.teach.exporter.text import Namespace, comment, docstring, identifier, quoted, without_stray_decimals
+from blockvm.tools.teach.exporter.text import (
+    Namespace,
+    comment_lines,
+    docstring,
+    identifier,
+    quoted,
+    without_drag_decimals,
+)
 from blockvm.translation import tr
 
 PACKAGE = "my_sprites"
-LONGEST_INLINE_LIST = 200
+MAX_INLINE_ITEMS = 200
 IMPORT_WIDTH = 88
 BLANK_LINE = verbatim([""])
 
@@ -51,28 +58,28 @@ class Module:
         self.writer, self.name, self.stem, self.stage = writer, name, stem, stage
         self.source = writer.target.source
         self._files = files
-        self._spell = Expressions(writer, {})
+        self._expressions = Expressions(writer, {})
         self._stems = {folder: FileNames() for folder in ("costumes", "sounds", "lists")}
 
     def lines(self) -> list[Line]:
-        source, remarks = self.source, self.writer.export.remarks
+        source, comments = self.source, self.writer.export.comments
         shares = self.stage and self.stage.writer.members.of
         target, mentioned = self.writer.target, self.writer.export.mentioned
         gone = mentioned | self.writer.export.idioms.locals
-        idle = [self._variable(each) for each in target.variables.values() if each not in gone]
-        idle += [self._list(each) for each in target.lists.values() if each not in mentioned]
+        unused = [self._variable(each) for each in target.variables.values() if each not in gone]
+        unused += [self._list(each) for each in target.lists.values() if each not in mentioned]
         groups = [
             [Line(f"stage: {self.stage.name}")] if self.stage and shares else [],
             self._assets("costumes", list(map(self._costume, source.costumes))),
             self._assets("sounds", list(map(self._sound, source.sounds))),
             [self._variable(each) for each in target.variables.values() if each in mentioned],
             [self._list(each) for each in target.lists.values() if each in mentioned],
-            verbatim(["# " + tr("No script here uses these.")]) + idle if idle and self.writer.methods else idle,
+            verbatim(["# " + tr("No script here uses these.")]) + unused if unused and self.writer.methods else unused,
         ]
         library = None
         for method in self.writer.methods:
-            if (file := remarks.library_of(method.procedure.source)) and file != library:
-                groups.append(verbatim(comment("\n\n".join(remarks.on_libraries[file]))))
+            if (file := comments.library_of(method.procedure.source)) and file != library:
+                groups.append(verbatim(comment_lines("\n\n".join(comments.on_libraries[file]))))
             library = file
             groups.append(method.lines)
         head = Line(f"class {self.name}({self._bases()}):", body=_spaced(groups) or [Line("pass")])
@@ -81,14 +88,14 @@ class Module:
             if source.is_stage
             else tr("The sprite {source}.", source=source.name)
         )
-        constants, homes = self.writer.constants, self.writer.export.constants.homes
-        definitions = [line for each, line in self.writer.constant_lines.items() if homes[each] is target]
-        borrowed = [name for each, name in constants.items() if homes[each] is not target]
+        constants, owners = self.writer.constants, self.writer.export.constants.owners
+        definitions = [line for each, line in self.writer.constant_lines.items() if owners[each] is target]
+        borrowed = [name for each, name in constants.items() if owners[each] is not target]
         borrowed += [self.stage.name] if self.stage and shares else []
-        # A way of writing something may have been tried, and then dropped.
+        # Some imports were requested for alternatives that were then discarded.
         words = set(re.findall(r"(?<![.\w])\w+", text_of([*definitions, head])))
         preface = [
-            verbatim(docstring("\n\n".join([title, *filter(str.strip, remarks.on_sprites[id(source)])]))),
+            verbatim(docstring("\n\n".join([title, *filter(str.strip, comments.on_sprites[id(source)])]))),
             verbatim(["import math"] * (self.writer.uses_math and "math" in words)),
             _import("blockvm", self.writer.imports & words),
             _import(f".{self.stage.stem}", borrowed) if self.stage and borrowed else [],
@@ -97,7 +104,7 @@ class Module:
         return [*_spaced(preface), *BLANK_LINE, *BLANK_LINE, head]
 
     def locals(self) -> list[tuple[str | None, str]]:
-        """The variables that it does not declare, as a monitor names them."""
+        """The variables that became locals, as (sprite, name) pairs to match against monitors."""
         variables = self.writer.export.idioms.locals.intersection(self.writer.target.variables.values())
         return [(None if each.shared else self.source.name, each.name) for each in variables]
 
@@ -108,14 +115,14 @@ class Module:
         changed = model.changed_settings(source, model.Target(""), keys)
         changed = {key: self._tidy(value) for key, value in changed.items()}
         worn = {"costume_number": source.costume + 1} if source.costume else {}
-        base = self._spell.imported("Stage" if source.is_stage else "Sprite").text
+        base = self._expressions.imported("Stage" if source.is_stage else "Sprite").text
         return ", ".join([base, *_keywords(settings | changed | worn)])
 
     def _tidy(self, value: object) -> object:
-        return without_stray_decimals(value) if self.writer.export.plain and type(value) is float else value
+        return without_drag_decimals(value) if self.writer.export.plain and type(value) is float else value
 
     def _save(self, folder: str, name: str, extension: str, data: bytes) -> tuple[str, dict[str, object]]:
-        """Gives the quoted path, and the name if the path does not tell it."""
+        """Returns the quoted path, and a `name` keyword if the file's name differs."""
         stem = self._stems[folder].stem(name)
         path = f"{folder}/{self.stem}/{stem}.{extension}"
         self._files.add(f"{PACKAGE}/{path}", data)
@@ -130,41 +137,41 @@ class Module:
         path, settings = self._save("costumes", costume.name, costume.extension, costume.data)
         settings |= {"center": tuple(map(self._tidy, costume.center))} if costume.center else {}
         settings |= {"resolution": costume.resolution} if costume.resolution != 1 else {}
-        return self._spell.imported("Costume", *map(Code, (path, *_keywords(settings)))).text
+        return self._expressions.imported("Costume", *map(Code, (path, *_keywords(settings)))).text
 
     def _sound(self, sound: model.Sound) -> str:
         path, settings = self._save("sounds", sound.name, sound.extension, sound.data)
         measure(measured := replace(sound, rate=None, sample_count=None))
         if Speaker().seconds(measured) != Speaker().seconds(sound):
             settings |= {"samples": sound.sample_count or 0, "rate": sound.rate or 0}
-        return self._spell.imported("Sound", *map(Code, (path, *_keywords(settings)))).text
+        return self._expressions.imported("Sound", *map(Code, (path, *_keywords(settings)))).text
 
     def _variable(self, variable: ir.Variable) -> Line:
         export = self.writer.export
         start = export.uses.literal(to_value(self.source.variables[variable.name]), export.uses.of[variable])
-        # If scripts set it, a long fraction is only what the last run left there.
+        # If scripts set the variable, a long fraction is only left over from the last run.
         start = self._tidy(start) if export.uses.inflows.get(variable) and len(str(start)) > 12 else start
-        return self._declaration("Variable", variable, [self._spell.literal(start)])
+        return self._declaration("Variable", variable, [self._expressions.literal(start)])
 
     def _list(self, items: ir.List) -> Line:
         uses, saved = self.writer.export.uses, self.source.lists[items.name]
         texts = {text: uses.starting_item(text, items) for text in set(saved) if type(text) is str}
         values = [texts[item] if type(item) is str else uses.starting_item(item, items) for item in saved]
-        if len(values) <= LONGEST_INLINE_LIST:
-            listed = ", ".join(self._spell.literal(value).text for value in values)
+        if len(values) <= MAX_INLINE_ITEMS:
+            listed = ", ".join(self._expressions.literal(value).text for value in values)
             return self._declaration("List", items, [Code(f"[{listed}]")] if values else [])
         data = json.dumps(values, ensure_ascii=False, indent=0).encode("utf-8", "backslashreplace")
         path, _ = self._save("lists", items.name, "json", data)
-        return self._declaration("List", items, [self._spell.imported("read_items", Code(path))])
+        return self._declaration("List", items, [self._expressions.imported("read_items", Code(path))])
 
     def _declaration(self, kind: str, holder: ir.Variable | ir.List, start: list[Code]) -> Line:
         attribute = self.writer.members.of[holder]
         arguments = [each.text for each in start] + (
             [] if attribute == holder.name else _keywords({"name": holder.name})
         )
-        remark = self.writer.export.remarks.on_names.get((id(self.source), kind.lower(), holder.name), "")
-        kind = f"Scratch{kind}" if holder in self.writer.export.facts.scratch_like else kind
-        return Line(f"{attribute} = {self._spell.imported(kind).text}({', '.join(arguments)})", remark=remark)
+        comment = self.writer.export.comments.on_names.get((id(self.source), kind.lower(), holder.name), "")
+        kind = f"Scratch{kind}" if holder in self.writer.export.facts.scratch_typed else kind
+        return Line(f"{attribute} = {self._expressions.imported(kind).text}({', '.join(arguments)})", comment=comment)
 
 
 def _main(project: model.Project, modules: list[Module]) -> list[Line]:
@@ -176,7 +183,7 @@ def _main(project: model.Project, modules: list[Module]) -> list[Line]:
     arguments = [Line(f"{stage.name},")]
     arguments += [Line(f"{each.name},") for each in sorted(sprites, key=lambda module: module.source.layer)]
     if sprites[1:]:
-        arguments[1].remark = tr("the sprites, from back to front")
+        arguments[1].comment = tr("the sprites, from back to front")
     if monitors:
         arguments += [
             Line("monitors=[", body=[Line(f"{each},") for each in monitors], verbatim=True),
@@ -234,7 +241,7 @@ def _setting(value: object) -> str:
 
 
 def _import(module: str, names: Iterable[str]) -> list[Line]:
-    """In the order and the layout that isort gives."""
+    """Uses isort's order and layout."""
     ordered = sorted(names, key=lambda name: (not name.isupper(), name[0].islower(), _natural(name)))
     if len((line := f"from {module} import {', '.join(ordered)}").encode()) <= IMPORT_WIDTH:
         return verbatim([line])

@@ -1,9 +1,9 @@
-"""Writes what a `for` goes through: with `range` and `in` where they mean the same, or else with a helper."""
+"""Writes the iterable of a `for`: a `range`, list or string where that means the same, or else an API function."""
 
 from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler import ir
 from blockvm.tools.teach.exporter import lists, nodes, strings
-from blockvm.tools.teach.exporter.code import Binding, Code, called
+from blockvm.tools.teach.exporter.code import Code, Precedence, called
 from blockvm.tools.teach.exporter.facts import Kind
 from blockvm.tools.teach.exporter.loops import whole_constant
 from blockvm.tools.teach.exporter.traversal import list_in
@@ -16,10 +16,12 @@ def write(writer: Writer, values: ir.Apply) -> Code:
     if items := list_in(values):
         name = writer.value(items)
         return (
-            name if values in writer.sure and lists.holds_python_values(writer, items) else Code(f"{name.text}.each()")
+            name
+            if values in writer.in_range and lists.holds_python_values(writer, items)
+            else Code(f"{name.text}.each()")
         )
     [text] = values.arguments
-    is_same = writer.plain or strings.is_basic(writer.facts.of(text))
+    is_same = writer.plain or strings.is_single_unit(writer.facts.of(text))
     return (is_same and strings.as_str(writer, text)) or writer.imported("letters_of", writer.text(text))
 
 
@@ -33,15 +35,15 @@ def _counting(writer: Writer, start: ir.Expression, end: ir.Expression, step: ir
         return called("range", *arguments)
     ends = [writer.number(each) if isinstance(each, ir.Constant) else writer.value(each) for each in (start, end)]
     if known == 1 and (lowest := whole_constant(start)) is not None and lowest < 1 and not writer.plain:
-        # Adding to the end could round it up.
+        # Subtracting the start from a fractional end could round it up.
         ends[1] = writer.imported("floor", ends[1])
-    # Only a step that is a float allows for rounding errors, as any does that is not a whole constant.
+    # `inclusive_range` allows for rounding errors only if the step is a float, so pass one where .blk would allow.
     by = writer.number(step, as_float=not (known or is_whole or stride.only(Kind.FLOAT)))
     return writer.imported("inclusive_range", *ends, *[by] * (by.text != "1"))
 
 
 def _moved(writer: Writer, end: ir.Expression, by: int) -> Code:
-    """Python stops one short of its end."""
+    """Adds `by` to the end, since `range` excludes its stop."""
     if isinstance(end, ir.Constant) and (number := whole_constant(end)) is not None:
         return Code(str(number + by))
     if isinstance(end, ir.Apply) and end.behaviour.function in (operators.add, operators.subtract):
@@ -50,4 +52,4 @@ def _moved(writer: Writer, end: ir.Expression, by: int) -> Code:
         if isinstance(right, ir.Constant) and (number := whole_constant(right)) is not None:
             end, by = left, by + sign * number
     code = writer.number(end)
-    return Code(f"{code.within(Binding.SUM)} {'+' if by > 0 else '-'} {abs(by)}", Binding.SUM) if by else code
+    return Code(f"{code.within(Precedence.SUM)} {'+' if by > 0 else '-'} {abs(by)}", Precedence.SUM) if by else code

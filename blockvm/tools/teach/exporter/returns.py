@@ -1,4 +1,4 @@
-"""What the exporter needs to know of the custom blocks that return a value."""
+"""Helpers for the custom blocks that return a value."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -15,7 +15,7 @@ def returned_by(procedure: ir.Procedure) -> Iterator[ir.Expression]:
 
 
 def drop_unreachable_return(procedure: ir.Procedure) -> None:
-    """Lowering ends each reporter with a return of empty text, which would blur what kinds of value it gives."""
+    """Lowering ends each reporter with a return of empty text, which would widen its inferred type."""
     body = procedure.body
     if len(body) > 1 and body[-1].source is procedure.source and _always_returns(body[-2]):
         body.pop()
@@ -51,7 +51,7 @@ def drop_unread_results(targets: list[ir.Target], is_visible: Callable[[ir.Targe
 
 
 def lone_call_in(block: Block) -> Block | None:
-    """If it is a call on a line of its own, which is read as setting `result`."""
+    """The call, if this is the assignment to `result` that the parser makes of a call on its own line."""
     value = block.inputs.get("VALUE") if block.opcode == "data_setvariableto" and block.place else None
     return value if isinstance(value, Block) and value.signature and value.place == block.place else None
 
@@ -63,6 +63,6 @@ def _may_name_result(part: ir.Expression) -> bool:
 
 
 def order_matters(arguments: Iterable[ir.Expression]) -> bool:
-    """Whether a call in one of them could change what another gives."""
+    """Whether a call in one argument could change the value of another."""
     changing = [each for each in arguments if not isinstance(each, ir.Constant | ir.Parameter)]
     return len(changing) > 1 and any(map(ir.makes_call, changing))

@@ -1,4 +1,4 @@
-"""What the methods of one class share while they are written."""
+"""The state that the methods of one class share while they are written."""
 
 from blockvm.interpreter.compiler import ir
 from blockvm.tools.api.menus import Menus
@@ -11,7 +11,7 @@ class ClassScope:
     def __init__(self, export: Analysis, target: ir.Target) -> None:
         self.export, self.target = export, target
         self.members = export.shared if target.source.is_stage else Members(target)
-        self.pacing = export.effects.pacings[target]
+        self.yields = export.effects.yields[target]
         self.menus = Menus(export.project, target.source, (), lambda problem: None)
         self.constants = {each: export.constants.names[each] for each in export.constants.used_by(target)}
         self.uses_math = False

@@ -12,11 +12,11 @@ from blockvm.interpreter.compiler.support import RECURSION_LOOKBACK, countdown
 from blockvm.interpreter.values import to_number
 from blockvm.model import Block
 from blockvm.tools.teach.exporter import lists, ranges
-from blockvm.tools.teach.exporter.code import TRUE, Binding, Code, both, either, negated
-from blockvm.tools.teach.exporter.effects import is_steady
+from blockvm.tools.teach.exporter.code import TRUE, Code, Precedence, both, either, negated
+from blockvm.tools.teach.exporter.effects import is_invariant
 from blockvm.tools.teach.exporter.expressions import Expressions
 from blockvm.tools.teach.exporter.facts import Kind
-from blockvm.tools.teach.exporter.idioms import LONGEST_CHAIN, MOST_LEVELS, MOST_LOOPS
+from blockvm.tools.teach.exporter.idioms import MAX_ELIFS, MAX_LEVELS, MAX_LOOPS
 from blockvm.tools.teach.exporter.layout import Line, same_code
 from blockvm.tools.teach.exporter.loops import CountedLoop
 from blockvm.tools.teach.exporter.nodes import For, Jump, Local, jumps_in
@@ -28,22 +28,22 @@ from blockvm.translation import tr
 
 @dataclass(frozen=True)
 class Context:
-    """Where a stack of blocks stands."""
+    """What surrounds a stack of blocks, and how deeply it is nested."""
 
     if_slept: str | None = None
-    """The statement to follow its last block, if that slept."""
+    """The statement to run after the stack if its last block slept."""
     leave: str = "return"
     c_blocks: int = 0
     loops: int = 0
     levels: int = 0
-    links: int = 0
-    is_link: bool = False
-    """It is the `if` that will be an `elif`."""
+    elifs: int = 0
+    is_elif: bool = False
+    """The stack is a lone `if` that will become an `elif`."""
     loop_is_outside: bool = False
-    """It has been moved out of the method that holds its loop."""
+    """The stack was moved to a helper, so its enclosing loop is in the caller."""
 
     def inside(self, if_slept: str | None, loops: int = 0) -> Context:
-        counts = self.c_blocks + 1, self.loops + loops, self.levels + 1, self.links
+        counts = self.c_blocks + 1, self.loops + loops, self.levels + 1, self.elifs
         return Context(if_slept, self.leave, *counts, loop_is_outside=self.loop_is_outside and not loops)
 
 
@@ -66,17 +66,19 @@ class Statements(Expressions):
     ) -> None:
         super().__init__(owner, parameters)
         self.procedure = procedure
-        self.pacing = owner.pacing
-        self.refreshes = procedure in self.pacing.refreshing
+        self.yields = owner.yields
+        self.refreshes = procedure in self.yields.refreshing
         self._names = names
         self._held: dict[ir.Parameter, str] = {}
         self._idioms, self._loops = owner.export.idioms, owner.export.loops
         self._result, self._returning = self._idioms.results.get(procedure), self._idioms.returning(procedure)
         is_block = procedure.source.opcode == "procedures_definition"
-        # A block that is never in a slot may have to tell its caller whether it slept.
-        self._gives_value = is_block and procedure in self.uses.returned and procedure not in self.pacing.reporting
+        # A block that is never used as a reporter may have to return whether it slept instead.
+        self._gives_value = (
+            is_block and procedure in self.uses.returned and procedure not in self.yields.returning_slept
+        )
         self._implied: set[ir.Statement] = set()
-        """The statements that a `for` stands for."""
+        """The counter's assignments that a `for` replaces."""
         for statement in ir.walk(procedure.body):
             variable = statement.variable if isinstance(statement, ir.ForEach) else self._idioms.assigned_by(statement)
             counted = self._loops.get(statement)
@@ -88,11 +90,11 @@ class Statements(Expressions):
                 self.locals[variable] = names.claim(identifier(variable.name.rpartition("._")[2], "value"))
             if counted and counted.counter in self._idioms.locals:
                 self._implied |= {counted.start, counted.step}
-        if self.locals and procedure not in self._idioms.in_one_piece:
+        if self.locals and procedure not in self._idioms.unsplit:
             self.inner = []
 
     def whole_body(self) -> list[Line]:
-        if_slept = "return True" if self.procedure in self.pacing.reporting else None
+        if_slept = "return True" if self.procedure in self.yields.returning_slept else None
         lines = self.body(self.procedure.body, Context(if_slept))
         if self._result and not self._idioms.always_returns(self.procedure) and not _ends(lines):
             lines.append(Line(f"return {self.value(self._result).text}"))
@@ -101,21 +103,19 @@ class Statements(Expressions):
         return [*(self.inner or ()), *lines]
 
     def body(self, statements: list[ir.Statement], context: Context) -> list[Line]:
-        if statements and (
-            context.loops >= MOST_LOOPS or context.levels >= MOST_LEVELS or context.links > LONGEST_CHAIN
-        ):
+        if statements and (context.loops >= MAX_LOOPS or context.levels >= MAX_LEVELS or context.elifs > MAX_ELIFS):
             return self._moved_out(statements, context)
         lines, earlier = list[Line](), replace(context, if_slept=None)
-        for statement, sequel in pairwise([*statements, None]):
+        for statement, successor in pairwise([*statements, None]):
             assert statement
-            here = earlier if sequel else context
-            if isinstance(sequel, Jump) and sequel.word == "continue" and self.refreshes:
+            here = earlier if successor else context
+            if isinstance(successor, Jump) and successor.word == "continue" and self.refreshes:
                 here = replace(context, if_slept='return "slept"' if context.loop_is_outside else "continue")
-            if statement in self.pacing.resuming:
+            if statement in self.yields.resuming:
                 here = replace(context, if_slept="self.resume_screen_refresh()")
             if statement not in self._implied and not (isinstance(statement, ir.Return) and _ends(lines)):
                 lines += self._statement(statement, here)
-            if isinstance(statement, Jump) or (isinstance(sequel, Jump) and _jumps(lines)):
+            if isinstance(statement, Jump) or (isinstance(successor, Jump) and _jumps(lines)):
                 break
         return lines
 
@@ -139,7 +139,7 @@ class Statements(Expressions):
                 lines = [Line(f"self.wait_until(lambda: {self.condition(statement.condition).text}{option})")]
             case ir.Do(action=action):
                 call = self.value(action).text
-                lines = self._perhaps_asleep(f"_ = {call}" if action.behaviour.result else call, statement, context)
+                lines = self._with_sleep_check(f"_ = {call}" if action.behaviour.result else call, statement, context)
             case ir.Call():
                 lines = self._call_block(statement, context)
             case ir.Return(value=value) if value:
@@ -148,21 +148,25 @@ class Statements(Expressions):
                 lines = [Line(f"return {self.value(self._result).text}" if self._result else context.leave)]
         for line in lines:
             line.blocks = [statement.source]
-        lines[0].remark = "" if statement.source is self.procedure.source else remark_on(statement.source)
+        lines[0].comment = "" if statement.source is self.procedure.source else comments_on(statement.source)
         return lines
 
     def _enter(self, context: Context) -> None:
         def pause_before(call: ir.Call) -> str | None:
-            # A plain export leaves the refresh out of a recursion that has nothing to show.
+            # A plain export omits the refresh in a recursion that only computes.
             pause = self._pause_before(call, context.c_blocks)
-            return None if pause and self.plain and not self.owner.export.effects.acts(call.procedure) else pause
+            return (
+                None
+                if pause and self.plain and not self.owner.export.effects.has_side_effects(call.procedure)
+                else pause
+            )
 
         self.pause_before = pause_before
 
     def _return(self, value: ir.Expression, context: Context) -> list[Line]:
         if not self._gives_value:
             return [*([Line(f"_ = {self.value(value).text}")] if self.has_effects(value) else []), Line(context.leave)]
-        text = self.handed_on(value).text
+        text = self.passed_value(value).text
         return [Line(f"return {text}" if context.leave == "return" else f"return [{text}]")]
 
     def _jump(self, word: str, source: Block, context: Context) -> list[Line]:
@@ -181,9 +185,9 @@ class Statements(Expressions):
     def _assignment(self, place: Code, old: ir.Expression, value: ir.Expression) -> Line:
         target = place.text
         if isinstance(value, ir.Apply) and (sign := ARITHMETIC.get(value.behaviour.function)) in ("+", "-", "*"):
-            (first, amount), plan = value.arguments, self.facts.sum(value)
+            (first, amount), plan = value.arguments, self.facts.plan(value)
             is_number = first is old and self.number(first) == self.value(first)
-            if is_number and not (plan.widen or plan.tame):
+            if is_number and not (plan.widen or plan.cast_large):
                 if sign == "+" and isinstance(amount, ir.Apply) and self.is_negation(amount):
                     sign, amount = "-", amount.arguments[1]
                 change = self.number(amount).text
@@ -198,18 +202,18 @@ class Statements(Expressions):
         then, otherwise = branch.then, branch.otherwise
         if otherwise and not then:
             condition, then, otherwise = negated(condition), otherwise, []
-        head = Branch("", [branch.source], self.body(then, inside), remark_on(branch.source), condition=condition)
+        head = Branch("", [branch.source], self.body(then, inside), comments_on(branch.source), condition=condition)
         head.makes_call = bool(branch.calls)
         if branch.source.opcode == "control_all_at_once":
             return head.body
-        is_link = len(otherwise) == 1 and isinstance(otherwise[0], ir.If)
+        is_elif = len(otherwise) == 1 and isinstance(otherwise[0], ir.If)
         rest = self.body(
             otherwise,
-            replace(inside, levels=context.levels, links=context.links + 1, is_link=True) if is_link else inside,
+            replace(inside, levels=context.levels, elifs=context.elifs + 1, is_elif=True) if is_elif else inside,
         )
         if not rest:
-            head = _alone(head)
-            return [head if context.is_link else _as_limit(head) or head]
+            head = _without_else(head)
+            return [head if context.is_elif else _as_min_or_max(head) or head]
         if not _is_one_chain(rest):
             rest = [Branch("else:", [branch.source], rest)]
         elif (
@@ -219,27 +223,27 @@ class Statements(Expressions):
         ):
             _absorb(head, link, either(condition, link.condition))
             if not (rest := rest[1:]):
-                return [_alone(head)]
+                return [_without_else(head)]
         else:
             rest[0].text = f"el{rest[0].text}"
         head.text, head.body = f"if {head.condition.text}:", head.body or [Line("pass")]
         return [head, *rest]
 
     def _loop(self, loop: ir.Loop, context: Context) -> list[Line]:
-        refreshes = self.refreshes and not self.pacing.always_ends_asleep(loop.body)
-        counted = self._loops.get(loop) if self.procedure in self._idioms.in_one_piece else None
+        refreshes = self.refreshes and not self.yields.always_ends_asleep(loop.body)
+        counted = self._loops.get(loop) if self.procedure in self._idioms.unsplit else None
         counting = self._counting(counted) if counted else None
         body = self.body(loop.body, context.inside("continue" if refreshes else None, loops=1))
         body += [Line("self.refresh()", [loop.source])] if refreshes and not _jumps(body) else []
         self._enter(context)
         may_break = self.refreshes and any(jumps_in(loop.body))
-        has_extra_round = may_break and loop.source.place in self.pacing.rewriting.extra_rounds
-        ending = [Line("else:", body=[Line("self.refresh()", [loop.source])])] * has_extra_round
+        has_extra_iteration = may_break and loop.source.place in self.yields.desugared_timing.extra_iterations
+        ending = [Line("else:", body=[Line("self.refresh()", [loop.source])])] * has_extra_iteration
         if isinstance(loop, For):
             head = f"for {self.locals[loop.variable]} in {ranges.write(self, loop.limit).text}:"
             return [Line(head, body=body or [Line("pass")])]
         if isinstance(loop, ir.ForEach):
-            count, limit = self._names.claim("count"), self.number(loop.limit, as_float=True).within(Binding.BITS)
+            count, limit = self._names.claim("count"), self.number(loop.limit, as_float=True).within(Precedence.BITS)
             start = [
                 Line(f"{count} += 1", [loop.source]),
                 Line(f"{self.value(loop.variable).text} = {count}", [loop.source]),
@@ -263,7 +267,7 @@ class Statements(Expressions):
         return f"range(round({self.number(times).text}))" if self.plain else self.imported("times", count).text
 
     def _counting(self, counted: CountedLoop) -> str | None:
-        """What follows `for`, if it can name the counter or the item."""
+        """The `x in ...` of a `for`, if the counter or the item can be its variable."""
         counter = self.locals[counted.counter] if counted.counter in self._idioms.locals else None
         readings = counted.readings() if counted.items and lists.holds_python_values(self, counted.items) else []
         if counted.items and readings:
@@ -286,69 +290,76 @@ class Statements(Expressions):
     def _call_block(self, call: ir.Call, context: Context) -> list[Line]:
         callee = call.procedure
         name = f"self.{self.owner.members.of[callee]}"
-        arguments = [self.handed_on(each).text for each in call.arguments]
+        arguments = [self.passed_value(each).text for each in call.arguments]
         if result := self._idioms.results.get(callee):
             lead = "return " if call in self._returning else f"{self.value(result).text} = "
         else:
             lead = ""
         if not (pause := self._pause_before(call, context.c_blocks)):
-            return self._perhaps_asleep(f"{lead}{name}({', '.join(arguments)})", call, context)
-        # Scratch works out the arguments first, and other scripts may change what they read.
+            return self._with_sleep_check(f"{lead}{name}({', '.join(arguments)})", call, context)
+        # Scratch evaluates the arguments before it yields, and other scripts may then change what they read.
         keeping = []
         for index, (parameter, argument) in enumerate(zip(callee.parameters, call.arguments, strict=True)):
-            if not is_steady(argument):
+            if not is_invariant(argument):
                 if parameter not in self._held:
                     self._held[parameter] = self._names.claim(identifier(f"next {parameter.name}", "value"))
                 keeping.append(Line(f"{self._held[parameter]} = {arguments[index]}"))
                 arguments[index] = self._held[parameter]
-        return [*keeping, Line(pause), *self._perhaps_asleep(f"{lead}{name}({', '.join(arguments)})", call, context)]
+        return [*keeping, Line(pause), *self._with_sleep_check(f"{lead}{name}({', '.join(arguments)})", call, context)]
 
     def _pause_before(self, call: ir.Call, depth: int) -> str | None:
-        calls, own, callee = self.pacing.calls, self.procedure, call.procedure
+        calls, own, callee = self.yields.calls, self.procedure, call.procedure
         if not self.refreshes or callee.no_refresh or own not in calls.reach(callee):
             return None
-        rewriting = self.pacing.rewriting
-        depth, via = rewriting.depths.get(call.source.place, depth), rewriting.detours.get(call.source.place)
-        has_detour = rewriting.detours and any(
-            isinstance(each, ir.Call) and each.source.place in rewriting.detours for each in ir.walk(own.body)
+        desugared_timing = self.yields.desugared_timing
+        depth, via = (
+            desugared_timing.depths.get(call.source.place, depth),
+            desugared_timing.wrappers.get(call.source.place),
         )
-        if has_detour or any(own in calls.reach(other) for other in calls.callees(own) if other is not own):
+        has_wrapper = desugared_timing.wrappers and any(
+            isinstance(each, ir.Call) and each.source.place in desugared_timing.wrappers for each in ir.walk(own.body)
+        )
+        if has_wrapper or any(own in calls.reach(other) for other in calls.callees(own) if other is not own):
             options = f", depth={depth}" * bool(depth) + f", via={via}" * bool(via)
             return f"self.refresh_if_inside(self.{self.owner.members.of[callee]}{options})"
         return "self.refresh()" if depth < RECURSION_LOOKBACK else None
 
-    def _perhaps_asleep(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
-        if not context.if_slept or not self.pacing.may_end_asleep(statement):
+    def _with_sleep_check(self, call: str, statement: ir.Statement, context: Context) -> list[Line]:
+        if not context.if_slept or not self.yields.may_end_asleep(statement):
             return [Line(call)]
-        sequel = Line(context.if_slept, [statement.source], remark=tr("it has waited already"))
-        if self.pacing.always_ends_asleep([statement]):
-            return [Line(call), sequel]
-        return [Branch(f"if {call}:", body=[sequel], condition=Code(call))]
+        successor = Line(context.if_slept, [statement.source], comment=tr("it has waited already"))
+        if self.yields.always_ends_asleep([statement]):
+            return [Line(call), successor]
+        return [Branch(f"if {call}:", body=[successor], condition=Code(call))]
 
     def _moved_out(self, statements: list[ir.Statement], context: Context) -> list[Line]:
-        may_sleep = context.if_slept and self.pacing.calls.may_end_asleep(statements)
+        may_sleep = context.if_slept and self.yields.calls.may_end_asleep(statements)
         inner = Context(
             'return "slept"' if may_sleep else None, 'return "stopped"', context.c_blocks, loop_is_outside=True
         )
         changed = dict.fromkeys(self.locals[each] for each in ir.assigned_in(statements) if each in self.locals)
         start = [Line(f"nonlocal {name}") for name in changed]
         call = self.helper("_go_on", lambda: start + self.body(statements, inner) or [Line("pass")]).text
-        sequels = {"stopped": context.leave} if any(isinstance(each, ir.Return) for each in ir.walk(statements)) else {}
-        sequels |= {"slept": context.if_slept or ""} if may_sleep else {}
+        successors = (
+            {"stopped": context.leave} if any(isinstance(each, ir.Return) for each in ir.walk(statements)) else {}
+        )
+        successors |= {"slept": context.if_slept or ""} if may_sleep else {}
         jumps = {jump.word: jump.source for jump in jumps_in(statements)}
         if "continue" in jumps and self.refreshes:
-            sequels["slept"] = 'return "slept"' if context.loop_is_outside else "continue"
-        tests = [Line(f'if outcome == "{outcome}":', body=[Line(sequel)]) for outcome, sequel in sequels.items()]
+            successors["slept"] = 'return "slept"' if context.loop_is_outside else "continue"
+        tests = [
+            Line(f'if outcome == "{outcome}":', body=[Line(successor)]) for outcome, successor in successors.items()
+        ]
         tests += [Line(f'if outcome == "{word}":', body=self._jump(word, jumps[word], context)) for word in jumps]
-        if self._gives_value and "stopped" in sequels:
-            # A value comes out of the other method in a list, which tells it from those words.
+        if self._gives_value and "stopped" in successors:
+            # The helper wraps a returned value in a list, to tell it from the outcome strings.
             passing = Line("return outcome[0]" if context.leave == "return" else "return outcome")
             tests.append(Line("if isinstance(outcome, list):", body=[passing]))
         return [Line(f"outcome = {call}"), *tests] if tests else [Line(call)]
 
 
-def remark_on(block: Block) -> str:
-    """Its own comment, and those on the reporters in its slots."""
+def comments_on(block: Block) -> str:
+    """The block's own comment, and those on the reporters in its slots."""
     inner = [each for value in block.inputs.values() if isinstance(value, Block) for each in value.walk()]
     return "\n".join(each.comment for each in (block, *inner) if each.comment)
 
@@ -374,11 +385,11 @@ def _is_one_chain(lines: list[Line]) -> bool:
 
 def _absorb(head: Branch, other: Branch, condition: Code) -> None:
     head.condition, head.blocks = condition, head.blocks + other.blocks
-    head.remark = f"{head.remark}\n{other.remark}".strip()
+    head.comment = f"{head.comment}\n{other.comment}".strip()
 
 
-def _alone(head: Branch) -> Branch:
-    """An `if` with no `else`, as a Python programmer would put it."""
+def _without_else(head: Branch) -> Branch:
+    """Finishes an `if` with no `else`, merging a lone nested `if` into it with `and`."""
     if len(head.body) == 1 and isinstance(inner := head.body[0], Branch) and not inner.makes_call:
         _absorb(head, inner, both(head.condition, inner.condition))
         head.body = inner.body
@@ -386,14 +397,18 @@ def _alone(head: Branch) -> Branch:
     return head
 
 
-def _as_limit(head: Branch) -> Line | None:
-    """`if x > 9: x = 9` is `x = min(x, 9)`."""
+def _as_min_or_max(head: Branch) -> Line | None:
+    """Rewrites `if x > 9: x = 9` as `x = min(x, 9)`."""
     if len(head.body) != 1 or not isinstance(line := head.body[0], Assignment) or not head.condition.comparison:
         return None
     (left, sign, right), (target, value) = head.condition.comparison, line.sides
-    if head.condition.binding is not Binding.COMPARISON or sign[0] not in "<>" or {left, right} != {target, value}:
+    if (
+        head.condition.precedence is not Precedence.COMPARISON
+        or sign[0] not in "<>"
+        or {left, right} != {target, value}
+    ):
         return None
     function = "min" if (sign[0] == ">") == (left == target) else "max"
-    # Of two that are equal, Python gives the first.
+    # On a tie, `min` and `max` return their first argument.
     pair = f"{value}, {target}" if "=" in sign else f"{target}, {value}"
-    return Line(f"{target} = {function}({pair})", head.blocks + line.blocks, [], f"{head.remark}\n{line.remark}")
+    return Line(f"{target} = {function}({pair})", head.blocks + line.blocks, [], f"{head.comment}\n{line.comment}")

@@ -1,4 +1,4 @@
-"""The only ways in which a project's names and text enter Python source: as a name, a literal or a comment."""
+"""Makes a project's text safe as a Python identifier, literal or comment. It enters the source in no other way."""
 
 import keyword
 import re
@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-LONGEST_NAME = 60
-# Tools read these at the start of a comment as orders.
+MAX_NAME_LENGTH = 60
+# Linters and type checkers treat a comment that starts with one of these as a directive.
 _DIRECTIVE = re.compile(
     r"(^|#)\s*(?=!|noqa|(?:type|ruff|fmt|isort|flake8|yapf|mypy|pyright|pylint)\s*:)", re.IGNORECASE
 )
@@ -16,18 +16,18 @@ _SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "slash", "#": "number", 
 
 @lru_cache(maxsize=4096)
 def identifier(name: str, fallback: str) -> str:
-    """As near to the author's name as Python allows. Python treats names that NFKC makes equal as one."""
+    """The closest valid identifier. It is normalised, since Python treats NFKC-equal names as the same."""
     name = unicodedata.normalize("NFKC", name)
     kept = "".join(letter if f"a{letter}".isidentifier() and letter.isprintable() else " " for letter in name)
     words = kept.split() or [_SIGNS[sign] for sign in name if sign in _SIGNS]
-    joined = re.sub("^_+", "_", unicodedata.normalize("NFKC", "_".join(words)[:LONGEST_NAME]))
+    joined = re.sub("^_+", "_", unicodedata.normalize("NFKC", "_".join(words)[:MAX_NAME_LENGTH]))
     if not joined.strip("_"):
         return fallback
     return joined if joined.isidentifier() else f"{fallback}_{joined}"
 
 
 class Namespace:
-    """Hands out names that differ from each other, from Python's keywords and from those that are reserved."""
+    """Allocates unique names that avoid Python's keywords and a reserved set."""
 
     def __init__(self, reserved: Iterable[str]) -> None:
         self._reserved = {*reserved, *keyword.kwlist}
@@ -47,7 +47,7 @@ class Namespace:
 
 
 def visible(text: str) -> str:
-    """With an escape for every character that cannot be seen, or that would end the line."""
+    """Escapes every character that is invisible or would end the line."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text)
@@ -61,8 +61,8 @@ def quoted(text: str) -> str:
     return f'"{escaped(text)}"'
 
 
-def without_stray_decimals(number: float) -> float:
-    """Dragging a sprite leaves it at a place such as 188.23236515, which nobody typed."""
+def without_drag_decimals(number: float) -> float:
+    """Rounds a value such as 188.23236515, which comes from dragging a sprite."""
     return round(number, 2) + 0.0 if abs(number) >= 0.1 and round(number, 4) != number else number
 
 
@@ -70,7 +70,7 @@ def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in text.strip().expandtabs(4).splitlines()]
 
 
-def comment(text: str) -> list[str]:
+def comment_lines(text: str) -> list[str]:
     return [f"# {_DIRECTIVE.sub(lambda found: found[1] + '. ', visible(line))}".rstrip() for line in _lines(text)]
 
 

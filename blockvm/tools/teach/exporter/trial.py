@@ -1,4 +1,4 @@
-"""Plays a plain export beside its project, with the same keys, clicks and answers, and says where they first differ."""
+"""Runs a plain export beside its project, with the same input, and reports where they first differ."""
 
 import re
 import time
@@ -17,8 +17,8 @@ from blockvm.interpreter.runtime.devices import is_key
 from blockvm.interpreter.runtime.runtime import Runtime
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value, from_units, to_text
-from blockvm.tools.api.director import Director
 from blockvm.tools.api.loading import PythonFile
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.formats.saving import save_folder
 from blockvm.translation import Title, paragraphs, titled, tr, tr_noop, tr_plural
 
@@ -27,9 +27,9 @@ SECONDS = 5
 FRAMES_A_MOVE = 15
 ANSWERS = ("3", "12", "1", "50")
 LONG_LIST = 1_000
-"""Longer ones are compared only as often as the player moves."""
-NUMBER_SLACK, PLACE_SLACK = 0.05, 0.5
-"""Stray decimals have been rounded."""
+"""Longer lists are compared only once for each input."""
+NUMBER_TOLERANCE, POSITION_TOLERANCE = 0.05, 0.5
+"""A plain export rounds long decimals, so values may differ by this much."""
 SETTINGS = {
     "x": tr_noop("the x"),
     "y": tr_noop("the y"),
@@ -45,14 +45,14 @@ _NUMBER = re.compile(r"(-?[0-9]*\.?[0-9]+(?:e[+-]?[0-9]+)?)")
 
 
 def try_out(project: model.Project, files: Mapping[str, bytes], folder: Path) -> str:
-    """It plays a copy of the files, so that nothing else in their `folder` can be run."""
+    """Runs a copy of the files, so that nothing else in `folder` can be imported."""
     with TemporaryDirectory() as temporary:
         save_folder(copy := Path(temporary, "program"), files)
         program = PythonFile(copy / "main.py").run().program()
         problems: list[Diagnostic] = []
         with (
             closing(Player(project, lambda problem: None, seed=1)) as blocks,
-            closing(Director(program, problems.append, seed=1)) as python,
+            closing(PythonPlayer(program, problems.append, seed=1)) as python,
         ):
             frames, difference = _play(blocks, python, problems)
     if difference is None:
@@ -86,7 +86,7 @@ def _play(blocks: Player, python: Player, problems: list[Diagnostic]) -> tuple[i
             blocks.step()
             python.step()
         except ProjectError:
-            # A frame that is too slow to finish is no difference.
+            # A frame that times out does not count as a difference.
             return frame - 1, None
         if error := next((problem for problem in problems if problem.severity == "error"), None):
             return frame, error
@@ -104,7 +104,7 @@ def _keys_of(project: model.Project) -> list[str]:
 
 
 def _make_a_move(runtimes: tuple[Runtime, Runtime], frame: int, keys: list[str]) -> None:
-    """Each move answers any question, clicks one sprite in turn, and holds one of the project's keys in turn."""
+    """Each move answers any question, clicks the next sprite, and holds the next of the project's keys."""
     move, moment = divmod(frame, FRAMES_A_MOVE)
     visible = [sprite for sprite in runtimes[0].layers if sprite.visible]
     aim = visible[move % len(visible)]
@@ -130,8 +130,8 @@ def _differences(blocks: Runtime, python: Runtime, long_lists: bool) -> Iterator
             here=len(python.layers) - 1,
         )
     for wanted, got in zip(blocks.layers, python.layers, strict=False):
-        for what, there, here, slack in _readings(wanted, got, long_lists):
-            if there != here and not _nearly_equal(_text(there), _text(here), slack):
+        for what, there, here, tolerance in _readings(wanted, got, long_lists):
+            if there != here and not _nearly_equal(_text(there), _text(here), tolerance):
                 owner = (
                     tr('a clone of "{sprite}"', sprite=wanted.family.name)
                     if wanted.is_clone
@@ -148,9 +148,9 @@ def _differences(blocks: Runtime, python: Runtime, long_lists: bool) -> Iterator
 
 
 def _readings(wanted: Sprite, got: Sprite, long_lists: bool) -> Iterator[tuple[str, Value, Value, float]]:
-    """A variable that has become a local is not there to compare."""
+    """Variables that became locals are not compared."""
     for name, variable in got.variables.items():
-        yield tr('the variable "{name}"', name=name), wanted.variables[name].value, variable.value, NUMBER_SLACK
+        yield tr('the variable "{name}"', name=name), wanted.variables[name].value, variable.value, NUMBER_TOLERANCE
     for name, items in got.lists.items():
         if long_lists or len(items) < LONG_LIST:
             for position, (there, here) in enumerate(
@@ -161,21 +161,21 @@ def _readings(wanted: Sprite, got: Sprite, long_lists: bool) -> Iterator[tuple[s
                         tr('item {position} in the list "{name}"', position=position, name=name),
                         there,
                         here,
-                        NUMBER_SLACK,
+                        NUMBER_TOLERANCE,
                     )
     for setting, what in SETTINGS.items():
-        yield tr(what), getattr(wanted, setting), getattr(got, setting), PLACE_SLACK
+        yield tr(what), getattr(wanted, setting), getattr(got, setting), POSITION_TOLERANCE
     there, here = (each.bubble.text if each.bubble else "" for each in (wanted, got))
-    yield tr("the speech bubble"), there, here, NUMBER_SLACK
+    yield tr("the speech bubble"), there, here, NUMBER_TOLERANCE
 
 
 def _text(value: Value) -> str:
     return from_units(to_text(value))
 
 
-def _nearly_equal(first: str, second: str, slack: float) -> bool:
-    """Their words are the same, and their numbers close."""
+def _nearly_equal(first: str, second: str, tolerance: float) -> bool:
+    """Whether the numbers in two texts are close, and the rest is identical."""
     one, other = _NUMBER.split(first), _NUMBER.split(second)
     return one[::2] == other[::2] and all(
-        isclose(float(a), float(b), abs_tol=slack) for a, b in zip(one[1::2], other[1::2], strict=True)
+        isclose(float(a), float(b), abs_tol=tolerance) for a, b in zip(one[1::2], other[1::2], strict=True)
     )

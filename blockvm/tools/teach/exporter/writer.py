@@ -1,10 +1,10 @@
-"""What `lists` and `strings` need of the writer of expressions."""
+"""The part of `Expressions` that `lists`, `strings` and `ranges` use, as a protocol that avoids an import cycle."""
 
 from typing import Protocol
 
 from blockvm.interpreter.blocks import operators
 from blockvm.interpreter.compiler import ir
-from blockvm.tools.teach.exporter.code import Binding, Code, called
+from blockvm.tools.teach.exporter.code import Code, Precedence, called
 from blockvm.tools.teach.exporter.facts import Inference, Kind
 from blockvm.tools.teach.exporter.loops import whole_constant
 from blockvm.tools.teach.exporter.uses import Uses
@@ -14,7 +14,7 @@ class Writer(Protocol):
     plain: bool
     uses: Uses
     facts: Inference
-    sure: dict[ir.Apply, int]
+    in_range: dict[ir.Apply, int]
 
     def value(self, expression: ir.Expression) -> Code: ...
 
@@ -36,9 +36,9 @@ def index_of(writer: Writer, position: ir.Expression) -> str:
             if whole_constant(right) == 1 or whole_constant(left) == 1:
                 return writer.number(left if whole_constant(right) == 1 else right).text
             if isinstance(right, ir.Constant) and (ahead := whole_constant(right) or 0) > 1:
-                return f"{writer.number(left).within(Binding.SUM)} + {ahead - 1}"
+                return f"{writer.number(left).within(Precedence.SUM)} + {ahead - 1}"
         case ir.Apply(behaviour=ir.Behaviour(function=operators.subtract), arguments=[left, ir.Constant() as right]):
             if (number := whole_constant(right) or 0) > 0:
-                return f"{writer.number(left).within(Binding.SUM)} - {number + 1}"
+                return f"{writer.number(left).within(Precedence.SUM)} - {number + 1}"
     code = writer.value(position)
-    return code.text.removesuffix(" + 1") if code.text.endswith(") + 1") else f"{code.within(Binding.SUM)} - 1"
+    return code.text.removesuffix(" + 1") if code.text.endswith(") + 1") else f"{code.within(Precedence.SUM)} - 1"

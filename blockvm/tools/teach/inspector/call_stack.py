@@ -12,8 +12,8 @@ from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.no_refresh import NoRefresh
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.interpreter.values import Value
-from blockvm.tools.api.director import Director
-from blockvm.tools.api.mistakes import is_pupils
+from blockvm.tools.api.errors import is_user_code
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.teach.inspector.instrumentation import DebugInfo
 from blockvm.tools.teach.inspector.sources import Location
 from blockvm.tools.window.monitors.readings import rounded_text_of
@@ -52,18 +52,18 @@ def _expanded(frames: Iterable[FrameType]) -> Iterator[FrameType]:
 
 class CallReader:
     def __init__(self, player: Player, info: DebugInfo) -> None:
-        self._in_python = isinstance(player, Director)
+        self._in_python = isinstance(player, PythonPlayer)
         self._procedures = player.linker.procedures
         self._info = info
         self._locals: dict[ir.Procedure, dict[str, str]] = {}
 
-    def is_pupils(self, code: CodeType) -> bool:
+    def is_user_code(self, code: CodeType) -> bool:
         """Generated code, such as a compiled script, has no file to show."""
-        return self._in_python and not code.co_filename.startswith("<") and is_pupils(code)
+        return self._in_python and not code.co_filename.startswith("<") and is_user_code(code)
 
     def location_of(self, frame: FrameType) -> Location | None:
         """None for blockvm's own code, and for the custom blocks that desugaring makes."""
-        if self.is_pupils(frame.f_code):
+        if self.is_user_code(frame.f_code):
             return Location(frame.f_code.co_filename, frame.f_lineno)
         procedure = self._procedures.get(id(frame.f_code))
         place = procedure.source.place if procedure else None
@@ -76,7 +76,7 @@ class CallReader:
         saved: dict[str, Value] = {}
         for frame in frames:
             here = self.location_of(frame)
-            if here and self.is_pupils(frame.f_code):
+            if here and self.is_user_code(frame.f_code):
                 yield _python_call(frame, here)
             if not (procedure := self._procedures.get(id(frame.f_code))):
                 continue

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from greenlet import getcurrent, greenlet
 
 from blockvm.interpreter.runtime.thread import EndOfScript, Thread
-from blockvm.tools.api.director import Director
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.api.program import modules_of
 from blockvm.tools.teach.inspector.call_stack import Call, CallReader, python_frames, suspended_frames
 from blockvm.tools.teach.inspector.instrumentation import DebugInfo
@@ -42,13 +42,13 @@ class Debugger:
         self.files = info.files
         self._playback, self._info = playback, info
         self._reader = CallReader(player, info)
-        self._tracer = LineTracer(self._reader.is_pupils, self._on_python_line)
+        self._tracer = LineTracer(self._reader.is_user_code, self._on_python_line)
         self._window = self._frame = getcurrent()
         self._timeout = player.runtime.scheduler.timeout
         self._is_stepping = self._is_abandoning = False
         self._traced_stop: Location | None = None
         """The line of Python that is running, if the tracer stopped at it. A `breakpoint` there does not stop again."""
-        if isinstance(player, Director):
+        if isinstance(player, PythonPlayer):
             for module in modules_of(player.originals):
                 self.source(module.get("__file__", ""))
         player.runtime.on_breakpoint = self._on_breakpoint_block
@@ -86,7 +86,7 @@ class Debugger:
         else:
             self._frame = resumed = greenlet(self.player.step)
             self.player.runtime.scheduler.timeout = self._timeout
-        is_traced = isinstance(self.player, Director) and (self._is_stepping or bool(self.breakpoints))
+        is_traced = isinstance(self.player, PythonPlayer) and (self._is_stepping or bool(self.breakpoints))
         with self._tracer.tracing() if is_traced else nullcontext():
             resumed.switch()
         if self.stop:
@@ -161,5 +161,5 @@ class Debugger:
         self._window.switch()
         if self._is_abandoning:
             raise EndOfScript
-        if isinstance(self.player, Director):
+        if isinstance(self.player, PythonPlayer):
             self.player.begin_turn(self.player.no_refresh)

@@ -1,4 +1,4 @@
-"""The author's comments that are attached to no block, each put with what it is about."""
+"""Assigns the author's free-standing comments to the declarations, sprites and libraries that they describe."""
 
 from collections import defaultdict
 
@@ -8,16 +8,16 @@ from blockvm.tools.language.syntax import CONSTANTS
 from blockvm.translation import tr
 
 
-class Remarks:
-    """A project that was read from text has `documents`, which say where each comment stood."""
+class Comments:
+    """Only a project read from text has `documents`, which give each comment's position."""
 
     def __init__(self, project: model.Project, documents: list[Document]) -> None:
         self.on_names: dict[tuple[int, str, str], str] = {}
-        """By the identity of the owner, "variable" or "list", and the name."""
+        """Keyed by the owner's id, "variable" or "list", and the name."""
         self.on_constants: dict[str, str] = {}
         self.on_sprites: dict[int, list[str]] = defaultdict(list)
         self.on_libraries: dict[str, list[str]] = {}
-        """By file. Every library is here, whether or not it has comments."""
+        """Keyed by file. Every library has an entry, even one with no comments."""
         for document in documents:
             self._read(document, project)
         if not documents:

@@ -26,19 +26,19 @@ from blockvm.interpreter.runtime.thread import ASLEEP, EndOfScript, Handler, Run
 from blockvm.interpreter.values import Value, from_units
 from blockvm.tools.api import script
 from blockvm.tools.api.data import List, ListView, Variable, VariableView
+from blockvm.tools.api.errors import UsageError, is_user_code, place_at
 from blockvm.tools.api.hats import Hat, hats_of
 from blockvm.tools.api.hints import explain_error
+from blockvm.tools.api.lints import Source, report_lints
 from blockvm.tools.api.menus import Menus
-from blockvm.tools.api.mistakes import Mistake, is_pupils, place_at
 from blockvm.tools.api.program import Program, declared, members_of, modules_of
-from blockvm.tools.api.slips import Source, report_slips
 from blockvm.tools.api.sprites import Actor
 from blockvm.tools.api.watchdog import Watchdog
 from blockvm.translation import titled, tr, tr_noop
 
 CONTAINERS = (list, dict, set)
-LONGEST_TURN = 2.0
-"""The seconds of work after which a script with screen refresh is taken to have forgotten to give way."""
+MAX_TURN_SECONDS = 2.0
+"""Seconds of CPU time after which a script with screen refresh that has not yielded is stopped."""
 FORGOTTEN_REFRESH = tr_noop(
     "End each round of the loop with self.refresh(), which Scratch does unseen.\nIf it is meant "
     "to finish within one frame, put @without_screen_refresh above its method."
@@ -47,18 +47,18 @@ FORGOTTEN_REFRESH = tr_noop(
 
 @dataclass
 class Turn:
-    """What is known of the running script since it last gave way of its own accord. Times are seconds of work."""
+    """The running script's state since it last yielded voluntarily. Times are CPU seconds."""
 
     began: float | None = None
     refreshing_since: float | None = None
     overdue: bool = False
     paths: set[object] = field(default_factory=set)
-    """The chains of calls by which it has begun a method without screen refresh, since it became overdue."""
+    """The call stacks from which it has entered a method without screen refresh since it became overdue."""
 
 
-class Director(Player):
+class PythonPlayer(Player):
     def __init__(self, program: Program, report: Report, **settings: Any) -> None:
-        """Scripts in blocks, such as a test's, can reach a program's variables only from the Python engine."""
+        """Block scripts, such as a test's, can reach a program's variables only on the Python engine."""
         if any(target.scripts for target in program.project.targets):
             settings |= {"engine": "python", "editable": True}
         super().__init__(program.project, report, **settings)
@@ -70,7 +70,7 @@ class Director(Player):
         self._in_script = False
         self.turn = Turn()
         self.call_depths: dict[tuple[int, CodeType], tuple[int, int]] = {}
-        """What each frame last told `refresh_if_inside`, by its identity and code."""
+        """The last `depth` and `via` that each frame passed to `refresh_if_inside`, keyed by its id and code."""
         if self.runtime.clock.real:
             self.runtime.scene.prepare()
         hats = [hat for kind in program.classes for member in members_of(kind).values() for hat in hats_of(member)]
@@ -92,20 +92,20 @@ class Director(Player):
         for warning in program.warnings:
             report(warning)
         source = Source(program)
-        report_slips(program, source, menus, report)
+        report_lints(program, source, menus, report)
         self._guarded = source.guarded
 
     def step(self) -> None:
-        with self._watchdog.watching(), script.waiting_and_asking():
+        with self._watchdog.watching(), script.redirecting_builtins():
             super().step()
 
     def close(self) -> None:
         self._watchdog.close()
         super().close()
 
-    def wait_a_turn(self, signal: Signal | None = None) -> None:
+    def yield_turn(self, signal: Signal | None = None) -> None:
         if not self._in_script:
-            raise Mistake(
+            raise UsageError(
                 titled("wait-outside-script", "only a script can wait"),
                 tr("Call it from a method with a hat, such as @when_flag_clicked."),
             )
@@ -113,7 +113,7 @@ class Director(Player):
         try:
             (self.runtime.no_refresh.pause if no_refresh else suspend)(signal)
         except GreenletExit:
-            # A bare `except:` would carry on with a script that was stopped, so it is left paused for good.
+            # A bare `except:` would resume a script that was stopped, so it stays suspended for ever instead.
             while self._is_guarded() and (_keeps_it_alive := getcurrent()):
                 suspend()
             raise
@@ -125,16 +125,16 @@ class Director(Player):
 
     @contextmanager
     def ending_script(self) -> Iterator[None]:
-        """Goes round a block that ends its own script, so that no `except` can catch that."""
+        """Wraps a block that ends its own script, so that the user's `except` cannot catch that."""
         try:
             yield
         except EndOfScript:
             if self._in_script and self._is_guarded():
-                self.wait_a_turn(ASLEEP)
+                self.yield_turn(ASLEEP)
             raise
 
     def run_steps(self, steps: Steps) -> Any:
-        return run_steps(steps, self.wait_a_turn)
+        return run_steps(steps, self.yield_turn)
 
     def create_clone(self, sprite: running.Sprite, original: str) -> None:
         runtime = self.runtime
@@ -146,17 +146,17 @@ class Director(Player):
             self.actors = {each: self.actors[each] for each in runtime.layers}
 
     def _instantiate(self, kind: type[Actor], sprite: running.Sprite, state: dict[str, Any]) -> Actor:
-        """Makes the object that plays a sprite or clone, with a copy of each list, set and dictionary."""
+        """Makes the Python object for a sprite or clone, with its own copy of each list, set and dictionary."""
         actor = self.actors[sprite] = object.__new__(kind)
         vars(actor).update(_copied(state, sprite, {}))
-        actor._sprite, actor._director, actor.stage = sprite, self, self.actors[self.runtime.stage]
+        actor._sprite, actor._python_player, actor.stage = sprite, self, self.actors[self.runtime.stage]
         sprite.variables |= {name: VariableView(actor, each) for name, each in declared(kind, Variable).items()}
         sprite.lists |= {name: cast(list[Value], ListView(actor, each)) for name, each in declared(kind, List).items()}
         return actor
 
     def _handler(self, kind: type[Actor], name: str, hat: Hat, menus: Menus) -> Handler:
         def run(sprite: running.Sprite) -> Steps:
-            yield from self.runtime.no_refresh.run(self._perform, self.actors[sprite], name)
+            yield from self.runtime.no_refresh.run(self._run_script, self.actors[sprite], name)
 
         def condition(sprite: running.Sprite) -> bool:
             assert hat.condition
@@ -177,8 +177,8 @@ class Director(Player):
         description = tr('the script "{name}" of "{sprite}"', name=name, sprite=kind._start.name)
         return Handler(hat.opcode, option, run, condition if hat.condition else None, description, place)
 
-    def _perform(self, actor: Actor, name: str) -> None:
-        """As in Scratch, a script that goes wrong stops, and the others go on."""
+    def _run_script(self, actor: Actor, name: str) -> None:
+        """An error stops this script, and the others go on."""
         self.begin_turn(no_refresh=False)
         script.RUNNING.set(actor)
         try:
@@ -192,29 +192,29 @@ class Director(Player):
         except SystemExit:
             if self.runtime.clock.real:
                 raise
-            # With no window to close, exit() ends the game, and not the program that is testing it.
+            # In a headless run, exit() stops the game, and not the process that is testing it.
             actor.stop_all()
 
     def begin_turn(self, no_refresh: bool, turn: Turn | None = None) -> None:
         self.no_refresh, self._in_script, self.turn = no_refresh, True, turn or Turn()
 
     def check_for_a_loop(self, caller: FrameType) -> None:
-        """Methods without screen refresh may take long, but a long turn must not come round to the same call."""
+        """A method without screen refresh may run long, but an overdue turn that repeats the same call is looping."""
         path = tuple((frame.f_code, frame.f_lasti) for frame, _ in walk_stack(caller))
         if path in self.turn.paths:
             self._stop_endless_loop(caller)
         self.turn.paths.add(path)
 
     def _on_interrupt(self, frame: FrameType) -> None:
-        """Acts only between the pupil's own instructions, where no block is halfway done."""
+        """Acts only while the user's own code is running, so that no block is interrupted halfway."""
         turn, now = self.turn, time.thread_time()
         turn.began = turn.began or now
         turn.refreshing_since = now if self.no_refresh else turn.refreshing_since or now
-        turn.overdue = now - turn.began > LONGEST_TURN
-        if not self._in_script or not is_pupils(frame.f_code):
+        turn.overdue = now - turn.began > MAX_TURN_SECONDS
+        if not self._in_script or not is_user_code(frame.f_code):
             return
         self.runtime.scheduler.check_limits()
-        if now - turn.refreshing_since > LONGEST_TURN:
+        if now - turn.refreshing_since > MAX_TURN_SECONDS:
             self._stop_endless_loop(frame)
         if self.no_refresh and self.runtime.no_refresh.should_suspend():
             suspend()
@@ -230,7 +230,7 @@ class Director(Player):
 
 
 def _copied(value: Any, sprite: running.Sprite, copies: dict[int, Any]) -> Any:
-    """Lists within lists are copied too. Other objects, such as sprites, are shared."""
+    """Copies nested containers too. Other objects, such as sprites, are shared."""
     if not isinstance(value, CONTAINERS):
         return value
     if id(value) not in copies:

@@ -1,6 +1,6 @@
-"""Finds where a script must give way to keep Scratch's timing.
+"""Finds where a script must yield to keep Scratch's timing.
 
-A loop gives way at the end of each round, unless its last block has just slept, as `say for` and `ask` do.
+A loop yields at the end of each iteration, unless its last block has just slept, as `say for` and `ask` do.
 """
 
 from functools import cached_property
@@ -9,22 +9,22 @@ from itertools import pairwise
 from blockvm.interpreter.blocks import sound
 from blockvm.interpreter.compiler import ir
 from blockvm.interpreter.compiler.calls import CallGraph
+from blockvm.tools.teach.exporter.desugared_timing import DesugaredTiming
 from blockvm.tools.teach.exporter.nodes import Jump
-from blockvm.tools.teach.exporter.rewriting import Rewriting
 
 
-class Pacing:
+class YieldPoints:
     def __init__(self, target: ir.Target) -> None:
         self._source = target.source
         self.calls = CallGraph()
         self._sounds = {each.name for each in target.source.sounds}
         self._always: dict[ir.Procedure, bool] = {}
         self.refreshing: set[ir.Procedure] = set()
-        """Those that can run with screen refresh, in whole or in part. The others' loops need no `refresh`."""
+        """The procedures that can run with screen refresh, wholly or in part. Loops in the others need no `refresh`."""
         self.resuming: set[ir.Statement] = set()
-        """If one of these sleeps, its block gets screen refresh back."""
-        self.reporting: set[ir.Procedure] = set()
-        """Those that must tell their caller whether they ended asleep."""
+        """The statements that turn screen refresh back on if they sleep."""
+        self.returning_slept: set[ir.Procedure] = set()
+        """The procedures that must return whether their last block slept."""
         pending = [script.procedure for script in target.scripts]
         called = self.calls.reach_of_all(pending)
         pending += [each for each in target.procedures.values() if each not in called]
@@ -35,18 +35,18 @@ class Pacing:
                     if isinstance(statement, ir.Call):
                         pending.append(statement.procedure)
                     elif isinstance(statement, ir.Loop) and not self.always_ends_asleep(statement.body):
-                        self._ask_for_reports(statement.body)
+                        self._require_slept_result(statement.body)
                     if isinstance(statement, ir.Loop | ir.If):
-                        for before, sequel in pairwise(ir.inside(statement)):
-                            self._ask_for_reports([before] * isinstance(sequel, Jump))
+                        for before, successor in pairwise(ir.inside(statement)):
+                            self._require_slept_result([before] * isinstance(successor, Jump))
 
     @cached_property
-    def rewriting(self) -> Rewriting:
-        """It is slow to work out, and only sleeps, jumps and recursion need it."""
-        return Rewriting(self._source)
+    def desugared_timing(self) -> DesugaredTiming:
+        """Lazy, since desugaring is slow and only sleeps, jumps and recursion need it."""
+        return DesugaredTiming(self._source)
 
     def may_end_asleep(self, statement: ir.Statement) -> bool:
-        return self.calls.may_end_asleep([statement]) and statement.source.place not in self.rewriting.followed
+        return self.calls.may_end_asleep([statement]) and statement.source.place not in self.desugared_timing.not_last
 
     def always_ends_asleep(self, body: list[ir.Statement]) -> bool:
         match body[-1:]:
@@ -79,15 +79,15 @@ class Pacing:
         places = [place for place in places if not self.calls.never_yields(procedure.part(procedure.body[place:]))]
         for place in places:
             self.resuming.add(procedure.body[place - 1])
-            self._ask_for_reports(procedure.body[place - 1 : place])
+            self._require_slept_result(procedure.body[place - 1 : place])
         return procedure.body[places[0] :] if places else []
 
-    def _ask_for_reports(self, body: list[ir.Statement]) -> None:
+    def _require_slept_result(self, body: list[ir.Statement]) -> None:
         match body[-1:]:
             case [ir.If() as branch]:
-                self._ask_for_reports(branch.then)
-                self._ask_for_reports(branch.otherwise)
-            case [ir.Call(procedure=procedure)] if procedure not in self.reporting:
+                self._require_slept_result(branch.then)
+                self._require_slept_result(branch.otherwise)
+            case [ir.Call(procedure=procedure)] if procedure not in self.returning_slept:
                 if self.may_end_asleep(body[-1]) and not self.always_ends_asleep(body):
-                    self.reporting.add(procedure)
-                    self._ask_for_reports(procedure.body)
+                    self.returning_slept.add(procedure)
+                    self._require_slept_result(procedure.body)

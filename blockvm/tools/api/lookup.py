@@ -1,4 +1,4 @@
-"""Finds sprites and variables in a stranger's project, whatever they have been called."""
+"""Looks up sprites and variables in a pupil's project, by approximate name or by behaviour."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,10 +13,10 @@ from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.devices import KEY_NAMES, is_key
 from blockvm.interpreter.runtime.sprite import Sprite
 from blockvm.tools.api.binding import NAMES
-from blockvm.tools.api.director import Director
+from blockvm.tools.api.errors import NotFound, similar
 from blockvm.tools.api.hats import DECORATORS, hats_of
 from blockvm.tools.api.menus import option_meant
-from blockvm.tools.api.mistakes import NotFound, similar
+from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.api.program import members_of
 from blockvm.tools.editor.blocks import Guest, can_run
 from blockvm.translation import comma_list, titled, tr, tr_noop
@@ -60,7 +60,7 @@ def sprite_called(player: Player, names: Sequence[str]) -> Sprite:
 
 
 def variable_called(player: Player, names: Sequence[str]) -> tuple[Sprite, str]:
-    """Its owner and its real name. It may be a list."""
+    """Returns the owner and the exact name of a variable or list."""
     owners = [player.runtime.stage, *sprites_of(player)]
     found = [(name, (owner, name)) for owner in owners for name in (*owner.variable_names(), *owner.lists)]
     return _first_called("variable", names, found)
@@ -97,7 +97,7 @@ def uses(player: Player, sprite: Sprite, blocks: Sequence[str]) -> bool:
 
 
 def sprite_moved_by(player: Player, key: str, step: Callable[[], object]) -> Sprite:
-    """Plays a few frames, and then a few with the key held. A sprite that was moving anyway must mention the key."""
+    """Plays a few frames without the key and a few with it. A sprite that moves in both must mention the key."""
 
     def moves() -> dict[Sprite, float]:
         distances = dict.fromkeys(sprites_of(player), 0.0)
@@ -123,7 +123,7 @@ def sprite_moved_by(player: Player, key: str, step: Callable[[], object]) -> Spr
 def _words_of(player: Player, sprite: Sprite) -> set[str]:
     """The names of its blocks, and "key w" for each key that it mentions."""
     index = player.runtime.originals.index(sprite.family.members[0])
-    if isinstance(player, Director):
+    if isinstance(player, PythonPlayer):
         return set(_python_words(members_of(type(player.actors[sprite])).values()))
     return set(_block_words(player.project.targets[index]))
 

@@ -1,4 +1,4 @@
-"""Finds the pupil's own line behind a mistake."""
+"""The API's errors, and how to find the line of the user's code that caused one."""
 
 import linecache
 import sys
@@ -13,11 +13,11 @@ from blockvm.translation import Title, sentences, titled, tr
 
 _LIBRARIES = (str(Path(__file__).parents[2] / "_")[:-1], *map(sysconfig.get_path, ("stdlib", "purelib")), "<frozen")
 PLAYED = "__blockvm_played__"
-"""In the main module, it is False until there is no more need to remind the pupil of `play`."""
+"""A global of the main module. While it is False, the user is reminded at exit to call `play`."""
 
 
-class Mistake(ProjectError, SystemExit):
-    """If nothing catches it, Python prints it with no traceback, as it does any `SystemExit`."""
+class UsageError(ProjectError, SystemExit):
+    """It is a `SystemExit`, so that Python prints it with no traceback if nothing catches it."""
 
     def __init__(self, title: Title, hint: str, place: Place | None = None) -> None:
         super().__init__(Diagnostic(title, place or place_of_caller(), hint))
@@ -49,10 +49,10 @@ def note_played() -> None:
         main[PLAYED] = True
 
 
-def is_pupils(code: CodeType) -> bool:
-    """The methods that dataclasses and named tuples write for themselves have no file."""
+def is_user_code(code: CodeType) -> bool:
+    """Excludes libraries, and the methods that dataclasses and named tuples generate."""
     is_generated = code.co_filename == "<string>" and code.co_name.startswith("__")
-    # In a packed program, the modules that came with it have relative paths.
+    # In a packed program, the bundled modules have relative paths.
     is_packed = hasattr(sys, "frozen") and not Path(code.co_filename).is_absolute() and code.co_filename != "<string>"
     return not is_generated and not is_packed and not code.co_filename.startswith(_LIBRARIES)
 
@@ -75,9 +75,9 @@ def place_of_error(error: BaseException) -> Place | None:
 
 
 def _first_place(frames: Iterable[tuple[FrameType, int]]) -> Place | None:
-    return next((place_at(frame.f_code, line) for frame, line in frames if is_pupils(frame.f_code)), None)
+    return next((place_at(frame.f_code, line) for frame, line in frames if is_user_code(frame.f_code)), None)
 
 
 def similar(typed: str, names: Iterable[str]) -> str | None:
-    """Many Chinese names have only two characters, and then one that is right is enough."""
+    """Many Chinese names have only two characters, and then one match is enough."""
     return closest(typed, names, cutoff=0.5 if len(typed) <= 2 and not typed.isascii() else 0.6)
