@@ -33,6 +33,7 @@ class Editor:
         self.versions, self.published, self.texts = count(1), {}, {}
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda it: self.published.update({it.uri: it}))
         self.wait(lambda: self.client.start_io(sys.executable, "-m", "blockvm", "lsp"))
+        self.log = self.loop.create_task(self.client._server.stderr.read())
         snippets = types.CompletionClientCapabilities(completion_item=types.ClientCompletionItemOptions(True))
         capabilities = types.ClientCapabilities(
             workspace=types.WorkspaceClientCapabilities(workspace_edit=edit_abilities),
@@ -143,6 +144,8 @@ class Editor:
             await self.client.shutdown_async(None)
             self.client.exit(None)
             await self.client.stop()
+            return await self.log
 
-        self.wait(leave)
+        log = self.wait(leave)
         self.loop.close()
+        assert b"Traceback" not in log, log.decode(errors="replace")

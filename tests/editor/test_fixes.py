@@ -37,9 +37,12 @@ def fixed(editor, text):
         ("define f (n)\n|n += 1", "define f (n)\nlocal n = n\nn += 1"),
         ("x = 1\n|x++", "x = 1\nx += 1"),
         ("|x position += 5", "change x by (5)"),
-        ("|while timer < 3:\n  hide", "repeat until <not <timer < 3>>\n  hide"),
+        ("|while timer < 3:\n  hide", "while <timer < 3>\n  hide"),
         ("if <> then\n|}", "if <> then\nend"),
         ("|# keep me", "// keep me"),
+        ("|hide # keep me", "hide // keep me"),
+        ("|print(timer)", "say (timer)"),
+        ("|def jump(height, speed):", "define jump (height) (speed)"),
         ("|x = 1;", "x = 1"),
     ],
 )
@@ -55,7 +58,18 @@ def test_an_unknown_name_can_be_declared_or_made_text(editor):
     }
 
 
-@pytest.mark.parametrize("line", ["print(x)", "say (pow(x, 3))", "for i in range(3):", "ys[1] = 2", "fly away"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "print(x, x)",
+        "say (pow(x, 3))",
+        "for i in range(3):",
+        "ys[1] = 2",
+        "fly away",
+        "xs.insert(0, x)",
+        'print("好！")',
+    ],
+)
 def test_an_example_in_a_hint_never_replaces_what_was_typed(editor, line):
     assert editor.type(f"{FLAG}x = 1\n{line}")
     assert fixed(editor, f"{FLAG}x = 1\n|{line}") == {}

@@ -5,6 +5,9 @@ import re
 from blockvm.tools.language.characters import plain
 from blockvm.translation import tr, tr_noop
 
+LONGEST_HABIT = 200
+"""How much of a line is looked at."""
+
 _WHILE = tr_noop('A condition goes in angle brackets, with no "{{" or ":" after it: "while <{a}>".')
 _IF = tr_noop('A condition goes in angle brackets, with no "{{" or ":" after it: "if <{a}> then".')
 _COUNT = tr_noop('To count, write "for i = 1 to 10". Both ends count.')
@@ -140,7 +143,7 @@ FORMULAS = {
 
 def habit(habits: dict[str, str], typed: str) -> str | None:
     for pattern, hint in habits.items():
-        if found := re.match(pattern, plain(typed[:200]), re.IGNORECASE):
+        if found := re.match(pattern, plain(typed[:LONGEST_HABIT]), re.IGNORECASE):
             groups = found.groups("")
             slots = "".join(f" ({each.strip()})" for last in groups[-1:] for each in last.split(",") if each.strip())
             return tr(hint, slots=slots, **dict(zip("abc", groups, strict=False)) | found.groupdict())

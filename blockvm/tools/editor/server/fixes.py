@@ -15,7 +15,7 @@ from blockvm.tools.editor.server.pieces import Pieces, entry_at, is_comment
 from blockvm.tools.editor.server.respelling import can_stand_bare, respelt
 from blockvm.tools.language.characters import plain, spell_menu, spell_name, spell_text
 from blockvm.tools.language.document import Document, Entry
-from blockvm.tools.language.habits import FORMULAS, STATEMENTS
+from blockvm.tools.language.habits import FORMULAS, LONGEST_HABIT, STATEMENTS
 from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.nodes import Phrase, Span, Text
 from blockvm.tools.language.wording import vocabulary
@@ -23,7 +23,8 @@ from blockvm.translation import Message, catalogue, tr
 
 _MISSPELT = ("name", "shown", "typed", "word", "words")
 """What a title calls the text that its hint has a better spelling for."""
-_HABITS = {*STATEMENTS.values(), *FORMULAS.values()}
+_HABITS = {hint for hint in (*STATEMENTS.values(), *FORMULAS.values()) if "count from 1" not in hint}
+"""Only the user can tell which item an index was meant to reach."""
 _QUOTED = re.compile('["“]([^"”]*)["”]')
 _MOST_CLOSINGS = 4
 
@@ -128,16 +129,17 @@ class _Fixer:
     def _habits(self) -> Iterator[Fix]:
         """What the hint quotes, if that is made of what was typed or is just words, and so is no mere example."""
         hint, typed = self._hint, self._typed
-        if typed.startswith("#"):
-            yield _replacing(self._place._replace(width=1), "//")
+        if mark := re.search(r"(?<!\S)#", typed):
+            yield _replacing(self._place_of(Span(self._start + mark.start(), self._start + mark.end())), "//")
         elif plain(typed).endswith(";"):
             yield self._taking_out(self._start + len(typed) - 1, self._start + len(typed))
-        if not (isinstance(hint, Message) and hint.forms) or "\n" in typed:
-            return
-        if hint.forms[0] in _HABITS or self._code == "unknown-operator":
-            last = "{" + max(hint.values, default="") + "}"
+        # A hint has only the start of a long line, and no full-width characters.
+        is_whole = typed == plain(typed[:LONGEST_HABIT]) and "\n" not in typed
+        if is_whole and isinstance(hint, Message) and hint.forms and hint.forms[0] in _HABITS:
+            groups = hint.values.keys() - {"slots"}
+            last = {"{slots}", "{" + max(groups, default="") + "}"}
             for at, quote in enumerate(_QUOTED.findall(catalogue(self._language).gettext(hint.forms[0]))):
-                if last in quote or (at == 0 and quote.replace(" ", "").isalpha()):
+                if any(each in quote for each in last) or (at == 0 and quote.replace(" ", "").isalpha()):
                     yield _replacing(self._place, quote.format_map(hint.values))
 
     def _respelling(self, mentions: list[ScriptMention], meant: str) -> Fix:

@@ -1,6 +1,7 @@
 """Answers an editor's requests."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -51,6 +52,7 @@ class Server(LanguageServer):
         self._memory = Memory()
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._publishing: asyncio.TimerHandle | None = None
+        logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
         for method in ("didOpen", "didChange", "didSave", "didClose"):
             self._answer(f"textDocument/{method}", self._changed)
         self._answer(types.INITIALIZE, self._follow_locale)
@@ -320,6 +322,11 @@ def _telling_why() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed) from None
+
+
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """A refusal is an answer, and needs no traceback in the editor's log."""
+    return not record.exc_info or getattr(record.exc_info[1], "code", None) != types.LSPErrorCodes.RequestFailed
 
 
 def _has_letters(name: str, query: str) -> bool:
