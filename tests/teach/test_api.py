@@ -256,3 +256,18 @@ def test_a_name_in_the_wrong_place_is_pointed_out(write):
         game.variables["lives"]
     with pytest.raises(KeyError, match='Did you mean "score"'):
         game.variables["scroe"] = 1
+
+
+def test_a_program_may_have_its_own_log_and_breakpoint():
+    class Cat(Sprite):
+        def breakpoint(self):
+            return len(self.log)
+
+        @when_flag_clicked
+        def start(self):
+            self.log = ["a"]
+            if self.log:
+                self.say(self.breakpoint())
+
+    with load(Cat) as game:
+        assert (game.step().said, game.problems) == ([("Cat", "1")], [])

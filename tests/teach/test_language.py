@@ -154,3 +154,20 @@ def test_a_timed_search_ends_on_the_fixed_clock(tmp_path):
         say (rounds)
     """
     assert assert_same_as_python(script_file(tmp_path, script), tmp_path / "out")[-1]["bubbles"][-1] == "3"
+
+
+@pytest.mark.parametrize("reading", ["timer", "days since 2000 * 86400"])
+def test_busy_waiting_ends_after_as_many_readings_as_in_the_project(reading, tmp_path):
+    script = f"""
+        define spin :: without screen refresh
+        local start = {reading}
+        repeat until <{reading} - start > 0.05>
+          rounds += 1
+        end
+
+        when flag clicked
+        spin
+        say (rounds)
+    """
+    states = assert_same_as_python(script_file(tmp_path, script), tmp_path / "out")
+    assert 100_000 < int(states[-1]["bubbles"][-1]) < 101_000
