@@ -76,6 +76,11 @@ def test_warnings(write, script, title):
     assert titles(write("Cat.blk", f"when flag clicked\n{script}")) == [title]
 
 
+@pytest.mark.parametrize("line", ["local (a (1))", "for (a (1)) in [x]", "for (a (1)) = (1) to (2)"])
+def test_a_block_in_the_place_of_a_locals_name(write, line):
+    assert check(write("Cat.blk", f"when flag clicked\n{line}"))[0].hint == 'Put just a name here, such as "i".'
+
+
 def test_each_sprites_own_variable_is_judged_by_itself(write):
     write("project.yaml", TWO_SPRITES)
     write("Cat.blk", "variable [x v]\nwhen flag clicked\nx = 1\nsay (x)")

@@ -277,6 +277,8 @@ def unknown_option(span: Span, shown: str, menu: Menu, language: str) -> ParseEr
 
 
 def menu_example(menu: Menu, language: str) -> str:
+    if not (menu.offers or menu.options):
+        return tr('Put just a name here, such as "i".')
     words = vocabulary().languages[language]
     shown = (
         words.examples.get(menu.offers, menu.offers)
