@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 OPPOSITES = {"<": ">=", ">": "<=", "==": "!=", ">=": "<", "<=": ">", "!=": "=="}
 
@@ -12,8 +12,7 @@ class Precedence(IntEnum):
     OR, AND, NOT, COMPARISON, BITS, SUM, PRODUCT, SIGN, ATOM = range(9)
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(NamedTuple):
     text: str
     precedence: Precedence = Precedence.ATOM
     comparison: tuple[str, str, str] | None = None

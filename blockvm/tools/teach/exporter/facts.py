@@ -168,14 +168,15 @@ class Inference:
     def of(self, expression: ir.Expression) -> Facts:
         if isinstance(expression, ir.Constant):
             return facts_of_literal(self.literal(expression))
+        if expression in self._cache:
+            return self._cache[expression]
         if isinstance(expression, Holder):
             return self.held(expression)
         if isinstance(expression, ir.Result):
             return self.held(self._uses.returned[expression.call.procedure])
         assert isinstance(expression, ir.Apply)
-        if expression not in self._cache:
-            facts = self._result(expression)
-            self._cache[expression] = facts._replace(bits=0, int_bits=0) if self._plain else facts
+        facts = self._result(expression)
+        self._cache[expression] = facts._replace(bits=0, int_bits=0) if self._plain else facts
         return self._cache[expression]
 
     def held(self, holder: Holder) -> Facts:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from blockvm.interpreter.blocks.language import CHANGE_ITEM
 from blockvm.interpreter.compiler import ir
@@ -26,8 +27,7 @@ from blockvm.tools.teach.exporter.uses import ARITHMETIC
 from blockvm.translation import tr
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """What surrounds a stack of blocks, and how deeply it is nested."""
 
     if_slept: str | None = None
@@ -105,14 +105,14 @@ class Statements(Expressions):
     def body(self, statements: list[ir.Statement], context: Context) -> list[Line]:
         if statements and (context.loops >= MAX_LOOPS or context.levels >= MAX_LEVELS or context.elifs > MAX_ELIFS):
             return self._moved_out(statements, context)
-        lines, earlier = list[Line](), replace(context, if_slept=None)
+        lines, earlier = list[Line](), context._replace(if_slept=None)
         for statement, successor in pairwise([*statements, None]):
             assert statement
             here = earlier if successor else context
             if isinstance(successor, Jump) and successor.word == "continue" and self.refreshes:
-                here = replace(context, if_slept='return "slept"' if context.loop_is_outside else "continue")
+                here = context._replace(if_slept='return "slept"' if context.loop_is_outside else "continue")
             if statement in self.yields.resuming:
-                here = replace(context, if_slept="self.resume_screen_refresh()")
+                here = context._replace(if_slept="self.resume_screen_refresh()")
             if statement not in self._implied and not (isinstance(statement, ir.Return) and _ends(lines)):
                 lines += self._statement(statement, here)
             if isinstance(statement, Jump) or (isinstance(successor, Jump) and _jumps(lines)):
@@ -209,7 +209,7 @@ class Statements(Expressions):
         is_elif = len(otherwise) == 1 and isinstance(otherwise[0], ir.If)
         rest = self.body(
             otherwise,
-            replace(inside, levels=context.levels, elifs=context.elifs + 1, is_elif=True) if is_elif else inside,
+            inside._replace(levels=context.levels, elifs=context.elifs + 1, is_elif=True) if is_elif else inside,
         )
         if not rest:
             head = _without_else(head)

@@ -94,7 +94,8 @@ class Uses:
             expression, use = pending.pop()
             if expression not in self.of or use & ~self.of[expression]:
                 self.of[expression] |= use
-                pending += self._propagated(expression, self.of[expression])
+                if not isinstance(expression, ir.Constant):
+                    pending += self._propagated(expression, self.of[expression])
 
     def literal(self, value: Value, use: Use) -> Any:
         """The Python value to write for it: an int, float, bool, str, `Numeral` or `BLANK`."""
