@@ -214,6 +214,13 @@ def test_a_rename_that_could_do_harm_is_refused(editor, script, name, reason):
         editor.rename(name)
 
 
+@pytest.mark.parametrize("name", ["_myself_", "_mouse_", "_stage_", "_edge_", "_random_", "Dog"])
+def test_names_that_no_sprite_can_be_given(editor, name):
+    editor.save(game_with_cursor("Dog.blk", "(C|at v)"))
+    with pytest.raises(JsonRpcException, match=name):
+        editor.rename(name)
+
+
 def test_the_editor_is_told_which_words_will_change(editor):
     editor.type(FLAG + "说 [😀] (my |a) 秒\nset [my a v] to (1)")
     found = editor.ask_here("prepare_rename", types.PrepareRenameParams)

@@ -8,7 +8,7 @@ from blockvm.tools.editor.server.edits import Change
 from blockvm.tools.editor.server.index import Index, mention_at
 from blockvm.tools.editor.server.manifest_mentions import ManifestMention
 from blockvm.tools.editor.server.meaning import first_difference, unseen_use
-from blockvm.tools.editor.server.mentions import DECLARES, ScriptMention, owner_of
+from blockvm.tools.editor.server.mentions import DECLARES, NAMING_SLOTS, ScriptMention, owner_of
 from blockvm.tools.editor.server.moving import ManifestRenamer
 from blockvm.tools.editor.server.respelling import can_stand_bare, needs_bare_name, respelt
 from blockvm.tools.language.characters import plain, unescape
@@ -17,6 +17,10 @@ from blockvm.translation import tr
 _VALUES = ("variable", "list", "constant")
 """A formula looks for a name among all of these."""
 _IN_MANIFEST = ("sprite", "costume", "sound")
+_RESERVED = {
+    each for slots in NAMING_SLOTS.values() for _, menu in slots if menu.offers == "sprite" for each in menu.options
+}
+"""Such as `_myself_`."""
 
 
 class Refusal(Exception):
@@ -80,6 +84,8 @@ class Renaming:
         kind, symbols = self._origin.symbol.kind, {mention.symbol for mention in self._mentions}
         if kind == "block" and "(" in plain(name) and "(" not in self.name:
             return tr('Give just the words that replace "{name}". Its slots stay as they are.', name=self.name)
+        if kind == "sprite" and name in _RESERVED:
+            return tr('Scratch keeps the name "{name}" for itself.', name=name)
         first = self._index.readings[0]
         owners, shared = {each.owner for each in symbols}, owner_of(first, first.project.stage)
         wanted = self._full(name).upper() if kind == "message" else self._full(name)
