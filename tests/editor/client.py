@@ -58,7 +58,7 @@ class Editor:
 
     def files(self):
         """As they are on disk, without a byte order mark."""
-        paths = sorted(path for path in self.folder.rglob("*") if path.is_file())
+        paths = sorted(filter(Path.is_file, self.folder.rglob("*")), key=Path.as_posix)
         return {path.relative_to(self.folder).as_posix(): path.read_bytes().decode("utf-8-sig") for path in paths}
 
     def type(self, text, file="Player.blk"):
