@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from blockvm.diagnostics import Diagnostic, ProjectError, system_failure
-from blockvm.tools.commands.garbage_collection import collector_paused
+from blockvm.tools.commands.garbage_collection import collector_paused, skip_final_collection
 from blockvm.tools.commands.terminal import Parser, language_in, prepare_streams
 from blockvm.translation import titled, tr, tr_noop, using_language
 
@@ -44,6 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # numpy would start threads that blockvm never uses, and they would spin on the cores that the compiler needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
+    if not any(argument.lower().endswith(".py") for argument in arguments):
+        skip_final_collection()
     chosen, others = language_in(arguments)
     with using_language(chosen):
         with collector_paused():

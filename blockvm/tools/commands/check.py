@@ -10,6 +10,7 @@ from typing import Any
 from blockvm.diagnostics import Diagnostic, Place, harmless
 from blockvm.tools.commands import show
 from blockvm.tools.commands.finding import find_projects
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.editor.checking import check
 from blockvm.translation import tr, tr_plural
 
@@ -30,7 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(options: argparse.Namespace) -> int:
     results: dict[Path, list[Diagnostic]] = {}
     for path in find_projects(options.paths):
-        results[path] = check(path)
+        with collector_paused():
+            results[path] = check(path)
         for problem in () if options.json else results[path]:
             show(problem)
     everything = [problem for problems in results.values() for problem in problems]

@@ -6,7 +6,7 @@ from pathlib import Path
 from blockvm.diagnostics import harmless
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import arguments, show
-from blockvm.tools.commands.garbage_collection import collector_paused, skip_final_collection
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.saving import save_file
 from blockvm.tools.language import LANGUAGES
@@ -32,7 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 @collector_paused()
 def main(options: argparse.Namespace) -> int:
-    skip_final_collection()
     path = find_project(options.project)
     named = (path.parent if path.name == MANIFEST else path).resolve()
     file = options.file or Path(f"{named.name if named.is_dir() else named.stem}.html")

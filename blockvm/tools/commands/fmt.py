@@ -8,6 +8,7 @@ from pathlib import Path
 from blockvm.diagnostics import Diagnostic, ProjectError, harmless
 from blockvm.tools.commands import show
 from blockvm.tools.commands.finding import find_projects
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.editor.formatting import formatted
 from blockvm.tools.editor.formatting.forum import forum_post
 from blockvm.tools.editor.reading import Reading, files_in
@@ -51,10 +52,11 @@ def main(options: argparse.Namespace) -> int:
     errors: dict[Diagnostic, None] = {}
     changes: dict[Path, bool] = {}
     for path in find_projects(options.paths):
-        for reading, files in _readings(path):
-            errors |= dict.fromkeys(reading.errors)
-            for file, text in formatted(reading, filter(reading.is_sound, files), options.language).items():
-                changes[file] = _save(file, text, options.check)
+        with collector_paused():
+            for reading, files in _readings(path):
+                errors |= dict.fromkeys(reading.errors)
+                for file, text in formatted(reading, filter(reading.is_sound, files), options.language).items():
+                    changes[file] = _save(file, text, options.check)
     for error in errors:
         show(error)
     changed = sum(changes.values())
@@ -88,7 +90,7 @@ def _readings(path: Path) -> Iterator[tuple[Reading, list[Path]]]:
         others = [file for file in files if not reading.documents_of(file)]
         yield reading, [file for file in files if file not in others]
         for file in others if reading.documents else ():
-            yield Reading(file), [file]
+            yield reading.of(file), [file]
 
 
 def _save(file: Path, text: str, only_check: bool) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from blockvm.diagnostics import harmless
 from blockvm.tools.commands import arguments
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.editor.starting import starter_files
 from blockvm.tools.formats.saving import save_folder
 from blockvm.translation import tr
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--python", action="store_true", help=tr("write the game in Python, and not in blocks"))
 
 
+@collector_paused()
 def main(options: argparse.Namespace) -> int:
     folder = options.folder
     if folder.is_file() or arguments.has_contents(folder):

@@ -6,7 +6,7 @@ from pathlib import Path
 from blockvm.diagnostics import harmless
 from blockvm.tools.bundled import find_project
 from blockvm.tools.commands import arguments, show
-from blockvm.tools.commands.garbage_collection import collector_paused, skip_final_collection
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats.saving import save_folder
 from blockvm.tools.teach.exporter import Export
 from blockvm.tools.teach.exporter.program import program_files
@@ -23,7 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> int:
-    skip_final_collection()
     folder = options.folder
     arguments.require_folder(options, tr("Give the project first, and then a folder to write."))
     arguments.require_empty(options, tr("Choose a new folder, or add --force to replace the program in it."))

@@ -7,6 +7,7 @@ from blockvm.diagnostics import Report
 from blockvm.interpreter.player import Player
 from blockvm.tools import bundled
 from blockvm.tools.commands import playing, run_flags, show
+from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.translation import tr
@@ -30,11 +31,13 @@ def main(options: argparse.Namespace) -> int:
 
         return play_file(path, options)
     # Errors are reported before any window opens. With --watch, the watcher loads the project and shows them instead.
-    project = None if options.watch else load_project(path, show)
+    with collector_paused():
+        project = None if options.watch else load_project(path, show)
 
     def start(settings: playing.Settings, report: Report) -> Player:
         assert project
-        return Player(project, report, **settings)
+        with collector_paused():
+            return Player(project, report, **settings)
 
     return playing.play(start, options, show, path if options.watch else None)
 

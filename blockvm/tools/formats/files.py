@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from blockvm import limits
 from blockvm.diagnostics import Diagnostic, Place, ProjectError, closest, megabytes, unreadable
-from blockvm.tools.formats.paths import folded, is_inside, resolved
+from blockvm.tools.formats.paths import folded, resolved
 from blockvm.tools.language import Source
 from blockvm.translation import titled, tr
 
@@ -26,6 +26,8 @@ class Files:
             for step in path, *path.parents[:-1]:
                 self._unsaved_names.setdefault(step.parent, set()).add(step.name)
         self._bytes_read = 0
+        self._resolved_root = resolved(root)
+        self._inside: set[Path] = set()
         self._listings: dict[Path, dict[str, str]] = {}
 
     def find(self, name: str, place: Place | None = None) -> Path | None:
@@ -39,8 +41,9 @@ class Files:
             if not (found := listing.get(part) or listing.get(folded(part))):
                 return None
             path /= found
-            if not is_inside(path, self.root):
+            if path not in self._inside and not resolved(path).is_relative_to(self._resolved_root):
                 raise _outside(name, place)
+            self._inside.add(path)
         return path if self._unsaved_contents(path) is not None or path.is_file() else None
 
     def require(self, name: str, place: Place | None) -> Path:

@@ -23,8 +23,6 @@ from blockvm.translation import Title, titled, titled_plural, tr
 
 MAX_BYTES = 1_200_000_000
 """The memory limit of a worker and its child processes."""
-RECYCLE_BYTES = 600_000_000
-"""A worker that is this large after a project is replaced, so that the next pupil gets the full limit."""
 POLL_INTERVAL = 0.05
 WALL_CLOCK_FACTOR = 3
 """The limit is on CPU time, so that a busy computer fails nobody. The wall-clock limit is this many times it."""
@@ -88,7 +86,8 @@ class _Worker:
         try:
             while self.connection.poll():
                 if (message := self.connection.recv()) is None:
-                    self.is_reusable = not is_python(self.row.path) and self._usage()[1] < RECYCLE_BYTES
+                    # A large worker is replaced, so that the next pupil is not charged for this one's memory.
+                    self.is_reusable = not is_python(self.row.path) and self._usage()[1] < MAX_BYTES / 2
                     return True
                 field, value = message
                 setattr(self.row, field, getattr(self.row, field) + value)
