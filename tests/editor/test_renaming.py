@@ -12,12 +12,12 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from blockvm.interpreter.player import Player
-from blockvm.interpreter.runtime.state import state_of
 from blockvm.tools import bundled
 from blockvm.tools.editor.checking import check
 from blockvm.tools.editor.reading import Reading
 from blockvm.tools.editor.server.index import Index
 from blockvm.tools.formats import load_project
+from blockvm.tools.state import state_of
 
 FLAG = "when flag clicked\n"
 NEW_NAMES = ["zork{}", "my zork {}", "名字{}", "hi-zork{}", "z]{} v", "😀{}?"]

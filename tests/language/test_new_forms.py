@@ -5,9 +5,9 @@ from language.random_code import Writer
 from running.play import LEVELS, Play, project_of
 
 from blockvm.diagnostics import ProjectError
-from blockvm.interpreter.runtime.state import state_of
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.sb3.writer import pack_sb3
+from blockvm.tools.state import state_of
 
 
 def noted(project, engine="python"):

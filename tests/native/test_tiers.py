@@ -17,7 +17,7 @@ from running.random_programs import random_program, random_stage_project
 from blockvm.interpreter.compiler import support
 from blockvm.interpreter.native import cpython, tiering
 from blockvm.interpreter.native.level import Level
-from blockvm.interpreter.runtime.state import state_of
+from blockvm.tools.state import state_of
 
 pytestmark = needs_native
 

@@ -12,7 +12,7 @@ from blockvm.diagnostics import ProjectError
 from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.blocks.slots import Kind
 from blockvm.interpreter.blocks.table import REPORTS, Shape
-from blockvm.interpreter.runtime.state import state_of
+from blockvm.tools.state import state_of
 from blockvm.tools.window.monitors import picture
 
 VALUES = [

@@ -4,11 +4,11 @@ from contextlib import closing
 from textwrap import dedent
 
 from blockvm.interpreter.player import Player
-from blockvm.interpreter.runtime.state import state_of
 from blockvm.tools.api.loading import PythonFile
 from blockvm.tools.api.player import PythonPlayer
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.saving import save_folder
+from blockvm.tools.state import state_of
 from blockvm.tools.teach.exporter import Export
 from blockvm.tools.teach.exporter.program import program_files
 

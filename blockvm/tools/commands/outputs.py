@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from blockvm.diagnostics import Diagnostic, ProjectError, Report, harmless, unwritten
 from blockvm.interpreter.player import Player
 from blockvm.interpreter.runtime.runtime import Runtime
-from blockvm.interpreter.runtime.state import state_file
 from blockvm.tools.formats.paths import resolved
 from blockvm.tools.formats.saving import save_file
 from blockvm.tools.signals import handling_stops
+from blockvm.tools.state import state_file
 from blockvm.translation import tr
 
 if TYPE_CHECKING:

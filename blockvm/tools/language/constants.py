@@ -5,7 +5,6 @@ from functools import partial
 from blockvm import limits
 from blockvm.interpreter.blocks import BLOCKS, operators
 from blockvm.interpreter.blocks.language import CONSTANT, MAX, MIN
-from blockvm.interpreter.compiler.ir import Behaviour
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.interpreter.values import Value, to_literal, to_value
 from blockvm.model import Block, Literal, Target
@@ -103,6 +102,8 @@ class Constants:
         values: list[Value] = [to_value(self._literal(each, scope, span)) for each in contents]
         if not known.behaviour:
             return to_literal(values[_CHOICES[block.opcode](values[1], values[0])])
+        from blockvm.interpreter.compiler.ir import Behaviour  # Most files can be read without the compiler.
+
         if (behaviour := Behaviour.of(known.behaviour)).takes_sprite:
             raise _not_constant(span)
         result = known.behaviour(*(cast(v) if cast else v for cast, v in zip(behaviour.casts, values, strict=True)))

@@ -12,7 +12,7 @@ from blockvm.tools.language.wording import LANGUAGES, USUAL_LANGUAGE, Wording, v
 from blockvm.translation import language
 
 _LINES_SAMPLED = 50
-_HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3040-\u30ff]")
+_HAN, _KANA = "[\u4e00-\u9fff]", "[\u3040-\u30ff]"
 
 
 def wording_of(phrase: Phrase, block: Block) -> Wording | None:
@@ -34,7 +34,7 @@ def language_of_project(project: Project) -> str:
     if counts := Counter(candidates[0].language for key in keys if (candidates := vocabulary().blocks.get(key))):
         return max(counts, key=counts.__getitem__)
     names = "".join(name for target in project.targets for name in (target.name, *target.variables, *target.lists))
-    return "zh" if _HAN.search(names) and not _KANA.search(names) else default_language()
+    return "zh" if re.search(_HAN, names) and not re.search(_KANA, names) else default_language()
 
 
 def default_language() -> str:
