@@ -132,8 +132,7 @@ def test_reporters_that_went_to_scratch_as_stock_blocks_stay_as_they_were(game, 
     retype(theirs, "Dog", "show", "hide")
     assert merge(theirs) == ["-show", "+hide"]
     retype(theirs, "Dog", "half (4)", "half (8)")
-    assert merge(theirs, status=1) == []
-    assert "half (8)" in set_aside(game)
+    assert merge(theirs) == ["-say (timer + half(4))", "+say (timer + half(8))"]
 
 
 def edit(path, old, new):

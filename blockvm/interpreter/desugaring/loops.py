@@ -46,7 +46,7 @@ class _Loops:
         flag = self._new("done") if any(jump.opcode == BREAK for jump in jumps) else None
         if jumps:
             body = _Guards(self._new("skip"), flag).round(body)
-        block.stacks["SUBSTACK"] = placed(first, block.place) + body + placed(last, block.place)
+        block.stacks["SUBSTACK"] = placed(first + body + last, block.place)
         return before + (self._breakable(block, flag) if flag else [block])
 
     def _new(self, word: str) -> str:

@@ -11,6 +11,8 @@ from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats import load_project
 from blockvm.tools.formats.exports import remember_export
 from blockvm.tools.formats.folder import MANIFEST
+from blockvm.tools.formats.folder.loader import TextProject
+from blockvm.tools.formats.folder.snapshots import snapshot
 from blockvm.tools.formats.saving import save_file
 from blockvm.tools.formats.sb3.writer import Export, export_project, pack_sprite3
 from blockvm.translation import paragraphs, sentences, titled, tr
@@ -38,14 +40,15 @@ def main(options: argparse.Namespace) -> int:
     path = find_project(options.project)
     if file.exists() and file.samefile(path):
         options.refuse(tr('"{file}" is the project itself. Choose a new name.', file=file))
-    project = load_project(path, show)
+    is_bundled = path != Path(options.project)
+    text = TextProject(path, show) if (path.is_dir() or path.name == MANIFEST) and path.exists() else None
+    project = text.load() if text else load_project(path, show)
     if suffix == ".sprite3":
         save_file(file, pack_sprite3(project, _sprite_name(project, options)))
         return 0
     export = export_project(project, show)
-    is_bundled = path != Path(options.project)
-    if (path.is_dir() or path.name == MANIFEST) and not is_bundled:
-        _remember(path if path.is_dir() else path.parent, export)
+    if text and not is_bundled:
+        _remember(text, export)
     save_file(file, export.data)
     return 0
 
@@ -63,9 +66,10 @@ def _sprite_name(project: Project, options: argparse.Namespace) -> str:
     return name
 
 
-def _remember(folder: Path, export: Export) -> None:
+def _remember(text: TextProject, export: Export) -> None:
+    folder = text.files.root
     try:
-        remember_export(folder, export.stamp, export.data)
+        remember_export(folder, export.stamp, export.data, snapshot(text, export.is_desugared))
     except (OSError, ProjectError):
         title = titled("export-not-kept", 'no copy of this export could be kept in "{folder}"', folder=folder)
         hint = tr('Keep the file as it is now. To bring changes back later, give it to "blockvm merge" with --base.')

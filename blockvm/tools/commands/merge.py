@@ -61,7 +61,7 @@ def main(options: argparse.Namespace) -> int:
         backup = save_folder(folder, files, result.obsolete)
         if result.stamp and (result.files or log.conflicts):
             if result.fresh_export:
-                remember_export(folder, result.stamp, result.fresh_export)
+                remember_export(folder, result.stamp, *result.fresh_export)
             remember_merge(folder, result.stamp, file.read_bytes())
     _print(*log.changes, *log.remarks)
     if options.dry_run:

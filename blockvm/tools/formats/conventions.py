@@ -7,6 +7,7 @@ from blockvm.model import Project
 _CORE_CATEGORIES = frozenset(
     (
         "argument",
+        "blk",
         "colour",
         "control",
         "data",

@@ -70,6 +70,11 @@ def spell_text(text: str) -> str:
     return f"[{inside[:-1]}\\{inside[-1]}]" if MENU_ARROW.search(inside) else f"[{inside}]"
 
 
+def spell_in_quotes(text: str) -> str:
+    """Without the quotes themselves."""
+    return _escape_invisible(re.sub(r'[\\"＂“”{}｛｝]', r"\\\g<0>", text))
+
+
 def spell_menu(choice: str) -> str:
     return f"[{_escape_text(choice)} v]"
 

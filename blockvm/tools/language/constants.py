@@ -14,9 +14,16 @@ from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.formulas import listed
 from blockvm.tools.language.nodes import Group, ParseError, Span, Word
 from blockvm.tools.language.scope import Constant, Scope
+from blockvm.tools.language.syntax import Line
 from blockvm.translation import titled, tr
 
 _CHOICES = {MIN: operators.less_than, MAX: operators.greater_than}
+
+
+def value_groups(line: Line) -> tuple[Group, ...]:
+    """The values after the "=" of a declaration, or on a line of a list's items."""
+    signs = (at for at, part in enumerate(line.parts) if isinstance(part, Word) and part.plain == "=")
+    return listed(line.parts if line.kind == "block" else line.parts[next(signs, len(line.parts)) + 1 :], line.text)
 
 
 class Constants:
@@ -46,13 +53,9 @@ class Constants:
             self._value_of(constant)
 
     def values_in(self, document: Document, entry: Entry) -> list[Literal]:
-        """The values after the "=" of a declaration, or on a line of a list's items."""
-        line = entry.line
-        signs = (at for at, part in enumerate(line.parts) if isinstance(part, Word) and part.plain == "=")
-        parts = line.parts if line.kind == "block" else line.parts[next(signs, len(line.parts)) + 1 :]
-        if not (groups := listed(parts, line.text)):
+        if not (groups := value_groups(entry.line)):
             title = titled("missing-value", "a value is missing here")
-            raise ParseError(line.body, title, tr('Write it as "constant SPEED = 2".'))
+            raise ParseError(entry.line.body, title, tr('Write it as "constant SPEED = 2".'))
         with deep_recursion():
             return [self._value_in(group, document, entry) for group in groups]
 

@@ -1,8 +1,8 @@
 """Brings the changes that were made in Scratch back into a project's text.
 
-Three versions are compared as stock blocks: the base that was exported, ours as it would be exported now, and theirs.
-What only Scratch changed is then written into the text at the places of our blocks, and the result is read back to
-check that it exports as it should.
+It is a three-way merge of the base that was exported, ours (the text now), and theirs (Scratch's file). The base and
+theirs are first resugared, so that all three have the forms of the text. What only Scratch changed is then written into
+the text at the places of our blocks, and the result is read back to check it.
 """
 
 from dataclasses import dataclass, replace
@@ -21,6 +21,7 @@ from blockvm.tools.merging.extras import merge_extras
 from blockvm.tools.merging.log import Log
 from blockvm.tools.merging.notes import merge_notes
 from blockvm.tools.merging.pairing import Versions
+from blockvm.tools.merging.resugaring import resugar
 from blockvm.tools.merging.scripts import log_scripts, merge_scripts
 from blockvm.tools.merging.settings import (
     Sprites,
@@ -42,18 +43,19 @@ class Merge:
     obsolete: list[Path]
     log: Log
     stamp: str | None
-    fresh_export: bytes | None
+    fresh_export: tuple[bytes, bytes] | None
 
 
 def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) -> Merge:
     """It writes nothing."""
     work = Workspace(folder, report)
     theirs = read_sb3(edited, report)
-    base = read_base(base_path) if base_path else find_base(work, edited, theirs)
+    base, source = read_base(work, base_path) if base_path else find_base(work, edited, theirs)
 
-    found = pair_sprites(base, work.ours, theirs)
+    found, stages = pair_sprites(base, work.ours, theirs), Versions(base.stage, work.ours.stage, theirs.stage)
+    resugar(work, source, theirs, [stages, *found])
     sprites = decide_sprites(work, found, theirs)
-    stage = part_of(work, Versions(base.stage, work.ours.stage, theirs.stage), wanted_copy(work.ours.stage))
+    stage = part_of(work, stages, wanted_copy(work.ours.stage))
     parts = [stage, *(part_of(work, versions, sprite) for versions, sprite in sprites.items() if versions.ours)]
     for part in parts:
         merge_scripts(work, part, base, theirs)

@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Hashable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from blockvm.diagnostics import Diagnostic, Place, ProjectError
 from blockvm.model import SPRITE_SETTINGS, Project
 from blockvm.tools.formats import load_project
-from blockvm.tools.formats.exports import find_export, find_merges
+from blockvm.tools.formats.exports import find_export, find_merges, find_source
+from blockvm.tools.formats.folder import is_text_project
+from blockvm.tools.formats.folder.snapshots import read_snapshot, snapshot
+from blockvm.tools.formats.sb3.stand_ins import restore_stood_in
 from blockvm.tools.formats.sb3.stock import stock_project
-from blockvm.tools.formats.sb3.writer import export_project, stamp_of
+from blockvm.tools.formats.sb3.writer import export_project, in_scratch_blocks, stamp_of
 from blockvm.tools.merging.outlines import outlines_of
 from blockvm.tools.merging.workspace import Workspace
 from blockvm.translation import titled, tr
@@ -18,32 +22,56 @@ from blockvm.translation import titled, tr
 _MERGES_CONSIDERED = 3
 
 
-def read_base(path: Path) -> Project:
-    return stock_project(load_project(path, _ignore))
+class Base(NamedTuple):
+    exported: Project
+    source: Project
+    """The scripts that it was exported from. If those are not known, the text as it is now stands in."""
 
 
-def find_base(work: Workspace, edited: Path, theirs: Project) -> Project:
+def read_base(work: Workspace, path: Path) -> Base:
+    project = load_project(path, _ignore)
+    if not is_text_project(path):
+        return Base(stock_project(project), _source_of(work, project))
+    return Base(_as_exported(project), project)
+
+
+def find_base(work: Workspace, edited: Path, theirs: Project) -> Base:
     """The export that it came from or, if it carries on from a file that has been merged already, that file."""
     stamp = stamp_of(theirs)
     if stamp and (path := find_export(work.folder, stamp)):
         export = load_project(path, _ignore)
     elif stamp and (fresh := export_project(work.written, _ignore)).stamp == stamp:
         # It was exported from another copy of the folder, and this one is still the same.
-        work.fresh_export = fresh.data
+        work.fresh_export = fresh.data, snapshot(work.text, fresh.is_desugared)
         with TemporaryDirectory() as temporary:
             (path := Path(temporary, "export.sb3")).write_bytes(fresh.data)
             export = load_project(path, _ignore)
     else:
         raise _unknown_base(work, edited, is_export=stamp is not None)
+    source = _source_of(work, export)
     if not (merges := find_merges(work.folder, stamp)[:_MERGES_CONSIDERED]):
-        return export
-    base, earlier, here, there = export, _Facts(export), _Facts(work.ours), _Facts(theirs)
+        return Base(export, source)
+    here = _Facts(_as_exported(work.written))
+    base, earlier, there = export, _Facts(export), _Facts(theirs)
     for path in reversed(merges):
         later = _Facts(merged := load_project(path, _ignore))
         # A merge that has been undone since, by version control or from a backup, does not count.
         if there.carry_on_from(later, earlier) and here.have_some_of(later, earlier):
             base, earlier = merged, later
-    return base
+    return Base(base, source)
+
+
+def _as_exported(project: Project) -> Project:
+    exported = stock_project(in_scratch_blocks(project))
+    restore_stood_in(exported)
+    return exported
+
+
+def _source_of(work: Workspace, export: Project) -> Project:
+    path = find_source(work.folder, stamp) if (stamp := stamp_of(export)) else None
+    if not path or (saved := path.read_bytes()) == snapshot(work.text, True):
+        return work.written
+    return read_snapshot(saved, export, work.lines) or work.written
 
 
 class _Facts:

@@ -9,13 +9,15 @@ from blockvm.model import Literal, Project, Target
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder.writer import LONGEST_INLINE_LIST
 from blockvm.tools.language import print_items
-from blockvm.tools.language.characters import spell_menu
+from blockvm.tools.language.characters import spell_in_quotes, spell_menu
+from blockvm.tools.language.constants import value_groups
 from blockvm.tools.language.declarations import items_of, simple_item, spell_value, starting_values
 from blockvm.tools.language.document import Document, Entry
+from blockvm.tools.language.nodes import ParseError
 from blockvm.tools.language.printer import printer_for
-from blockvm.tools.language.syntax import DECLARATIONS, parse_line, split_lines
+from blockvm.tools.language.syntax import DECLARATIONS, Line, parse_line, split_lines
 from blockvm.tools.merging.drafts import Draft
-from blockvm.tools.merging.pairing import differences
+from blockvm.tools.merging.pairing import aligned, differences
 from blockvm.tools.merging.workspace import Part, Workspace
 
 _Site = tuple[Document, list[Entry]]
@@ -34,7 +36,7 @@ class Declarations:
         for document in {each.source.file: each for each in self._documents}.values():
             grouped: dict[int, list[Entry]] = {}
             for entry in document.entries:
-                if entry.declaration and entry.line.kind != "blank":
+                if entry.declaration and entry.line.kind not in ("blank", "continued"):
                     grouped.setdefault(id(entry.declaration), []).append(entry)
             for entries in grouped.values():
                 declaration = entries[0].declaration
@@ -79,8 +81,8 @@ class Declarations:
         for document, (entry, *_) in self._sites.get((kind, old), ()):
             assert entry.declaration
             line, piece = self._work.draft(document.source.file).line(entry.number), entry.declaration.name
-            margin = len(line.indent)
-            line.code = line.code[: piece.start - margin] + spell_menu(new) + line.code[piece.end - margin :]
+            is_bare = entry.line.text[piece.start : piece.end] == old and new.isidentifier()
+            line.splice([(piece.start, piece.end, new if is_bare else spell_menu(new))])
         if has_file := kind == "list" and self._file_of(old) is not None:
             self._work.patch_of(self._part).inner("lists", has_names=True).renamed[old] = new
         return has_file or (kind, old) in self._sites
@@ -98,7 +100,7 @@ class Declarations:
             for document, entries in valued or sites[:1]:
                 draft = self._work.draft(document.source.file)
                 if kind == "variable":
-                    _set_values(draft, entries[0], [new])
+                    _set_values(draft, entries[0], [old] * bool(valued), [new])
                 else:
                     self._change_items(draft, entries, old if valued else [], new)
 
@@ -120,8 +122,8 @@ class Declarations:
         }
         if not old:
             draft.append_lines(list(map(spell_value, new)))
-        for number, items in _changed_lines(counts, old, new):
-            _set_items(draft, number, items, counts[number])
+        for number, _, items in _changed_lines(counts, old, new):
+            _set_items(draft, number, list(map(spell_value, items)), counts[number])
 
     def _change_items(self, draft: Draft, entries: list[Entry], old: list[Literal], new: list[Literal]) -> None:
         first, *others = entries
@@ -132,19 +134,16 @@ class Declarations:
                 end = printer_for(Target(""), Project(), self._work.language_of(self._part)).keyword("end")
                 line.after.insert(len(new), line.indent + end)
             return
-        counts = {first.number: len(starting_values("list", first.line.body.phrase))}
-        counts |= {each.number: len(items_of(each.line.body.phrase)) for each in others if each.line.kind != "end"}
-        for number, items in _changed_lines(counts, old, new):
-            if number == first.number:
-                _set_values(draft, first, items)
-            else:
-                _set_items(draft, number, items, counts[number])
+        lines = {each.number: each for each in entries if each.line.kind != "end"}
+        counts = {number: _count_values(entry.line) for number, entry in lines.items()}
+        for number, before, after in _changed_lines(counts, old, new):
+            _set_values(draft, lines[number], before, after)
 
 
 def _changed_lines(
     counts: dict[int, int], old: list[Literal], new: list[Literal]
-) -> Iterator[tuple[int, list[Literal]]]:
-    """Given how many of the old items each line holds, the lines that are to hold others."""
+) -> Iterator[tuple[int, list[Literal], list[Literal]]]:
+    """Each line that changes, with its old items and its new ones. `counts` has how many items each line holds."""
     if not old:
         return
     replacements: dict[int, list[Literal]] = {}
@@ -161,21 +160,41 @@ def _changed_lines(
     for number, count in counts.items():
         held, start = range(start, start + count), start + count
         if any(index in replacements for index in held):
-            yield number, [item for index in held for item in replacements.get(index, old[index : index + 1])]
+            items = [item for index in held for item in replacements.get(index, old[index : index + 1])]
+            yield number, old[held.start : held.stop], items
 
 
-def _set_values(draft: Draft, entry: Entry, values: list[Literal]) -> None:
-    """Those on the line of the declaration itself."""
-    assert entry.declaration and entry.line.kind in DECLARATIONS
-    line = draft.line(entry.number)
-    line.code = line.code[: entry.declaration.name.end - len(line.indent)]
-    line.code += f" = {', '.join(map(spell_value, values))}" if values else ""
+def _count_values(line: Line) -> int:
+    try:
+        return len(items_of(line.body.phrase) if line.kind == "block" else starting_values("list", line.body.phrase))
+    except ParseError:
+        return len(value_groups(line))
 
 
-def _set_items(draft: Draft, number: int, items: list[Literal], old_count: int) -> None:
-    if not items:
+def _set_values(draft: Draft, entry: Entry, old: list[Literal], new: list[Literal]) -> None:
+    """On a declaration's first line, or a line of a list's items. The values that stay keep their formulas."""
+    assert entry.declaration
+    line, groups = draft.line(entry.number), value_groups(entry.line)
+    typed = [entry.line.text[group.start : group.end] for group in groups] if len(groups) == len(old) else []
+    uses_quotes = any(text.startswith('"') for text in typed)
+    spelt = [
+        f'"{spell_in_quotes(each)}"' if uses_quotes and isinstance(each, str) else spell_value(each) for each in new
+    ]
+    for before, after in aligned(list(map(repr, old)), list(map(repr, new))).items() if typed else ():
+        spelt[after] = typed[before]
+    if typed and len(old) == len(new):
+        pairs = zip(groups, typed, spelt, strict=True)
+        line.splice((group.start, group.end, text) for group, was, text in pairs if text != was)
+    elif entry.line.kind in DECLARATIONS:
+        line.code = line.code[: entry.declaration.name.end - len(line.indent)] + f" = {', '.join(spelt)}" * bool(new)
+    else:
+        _set_items(draft, entry.number, spelt, len(old))
+
+
+def _set_items(draft: Draft, number: int, spelt: list[str], old_count: int) -> None:
+    if not spelt:
         draft.remove(number, with_comment=False)
         return
-    line, spelt = draft.line(number), list(map(spell_value, items))
+    line = draft.line(number)
     line.code, *more = [", ".join(spelt)] if old_count > 1 else spelt
     line.after[:0] = (line.indent + each for each in more)

@@ -40,6 +40,8 @@ REASONS = {
     "library": tr_noop("{owner}: {thing} was changed in Scratch, but belongs to a library"),
     "shared file": tr_noop("{owner}: {thing} was changed in Scratch, but other sprites use the same file"),
     "name taken": tr_noop("{owner}: {thing} is new in Scratch, but another has that name here"),
+    "generated": tr_noop("{owner}: {thing} was changed in Scratch in a way that its locals, loops or calls cannot say"),
+    "copies": tr_noop("{owner}: {thing} has several copies in Scratch, which were not all changed alike"),
     "unwritable": tr_noop("{owner}: {thing} was changed in Scratch in a way that does not fit the text here"),
 }
 

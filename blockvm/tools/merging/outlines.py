@@ -4,10 +4,12 @@ import json
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from blockvm.interpreter.blocks.language import CONSTANT
 from blockvm.interpreter.values import to_text
-from blockvm.model import Block, Project, Script, Target
+from blockvm.model import Block, Literal, Project, Script, Target
 from blockvm.tools.language.printer import INDENT, Row, ScriptPrinter, printer_for, with_comment
 from blockvm.tools.language.wording import USUAL_LANGUAGE
+from blockvm.tools.merging.pairing import Pairing
 
 
 class RowKey(NamedTuple):
@@ -60,36 +62,54 @@ def outlines_of(target: Target, project: Project, scripts: Iterable[Script] | No
     return [Outline(list(printer.rows(script)), script) for script in scripts if script.blocks]
 
 
+def pair_scripts(pairing: Pairing[Outline]) -> Pairing[Outline]:
+    pairing.by(lambda outline: (outline.keys, outline.position)).by(lambda outline: outline.keys)
+    pairing.by(lambda outline: outline.code)
+    pairing.by(lambda outline: outline.position and (outline.position, outline.top.opcode))
+    pairing.by_likeness(lambda outline: {key[:3] for key in outline.keys if key.block}, least=0.4)
+    pairing.by(lambda outline: outline.keys[0] if outline.rows[0].shows_block else None)
+    return pairing.by(lambda outline: outline.position)
+
+
 def _row_key(row: Row) -> RowKey:
-    return RowKey(row.role, row.mouth, _block_key(row) if row.shows_block else None, row.comment)
+    return RowKey(
+        row.role, row.mouth, block_key(row.block, row.role != "reporter") if row.shows_block else None, row.comment
+    )
 
 
-def _block_key(row: Row) -> Hashable:
-    """All that its line shows. An empty slot is the same however it was saved, and so is a number."""
+def block_key(top: Block, is_line: bool = False) -> Hashable:
+    """Equal for equal blocks, however an empty slot or a number was saved. A line leaves out its comment and mouths."""
     parts: list[Hashable] = []
-    pending = [top := row.block]
+    pending = [top]
     while pending:
         block = pending.pop()
-        parts += (plain_opcode(block), block.shared)
+        parts += (plain_opcode(block), block.shared, block.local)
         if block.fields:
             parts += sorted(block.fields.items())
         if signature := block.signature:
             parts += (signature.code, *signature.parameters, signature.no_refresh)
         if block.mutation:
             parts.append(json.dumps(block.mutation, sort_keys=True))
-        for name in sorted(block.inputs):
+        # A constant's value belongs to its declaration.
+        for name in sorted(block.inputs) if block.opcode != CONSTANT else ():
             value = block.inputs[name]
             if isinstance(value, Block):
                 parts.append(name)
                 pending.append(value)
             elif value != "":
                 parts.append((name, value if isinstance(value, str) else to_text(value)))
-        if block is not top or row.role == "reporter":
-            parts.append(block.comment)
-            for name, stack in block.stacks.items():
-                parts.append((name, len(stack)))
+        if block is not top or not is_line:
+            parts += (block.comment, block.opcode)
+            for name, stack in sorted(block.stacks.items()):
+                parts += [(name, len(stack))] * bool(stack)
                 pending += stack
     return tuple(parts)
+
+
+def same_literal(a: Block | Literal | None, b: Block | Literal | None) -> bool:
+    if isinstance(a, Block) or isinstance(b, Block):
+        return False
+    return to_text("" if a is None else a) == to_text("" if b is None else b)
 
 
 def plain_opcode(block: Block) -> str:

@@ -10,8 +10,8 @@ from blockvm.tools.formats.sb3.stock import stock_script
 from blockvm.tools.language.printer import Row, ScriptPrinter, printer_for
 from blockvm.tools.language.wording import RETURN
 from blockvm.tools.merging.log import reason_for, shortened, verb_for
-from blockvm.tools.merging.outlines import Outline, RowKey, outlines_of
-from blockvm.tools.merging.pairing import Pairing, Versions, Winner, differences, versions_of, winner_by
+from blockvm.tools.merging.outlines import Outline, RowKey, outlines_of, pair_scripts
+from blockvm.tools.merging.pairing import Versions, Winner, differences, versions_of, winner_by
 from blockvm.tools.merging.splicing import ScriptEdit
 from blockvm.tools.merging.workspace import Part, Workspace
 from blockvm.translation import tr
@@ -27,7 +27,7 @@ class _Hunk(NamedTuple):
 
 def merge_scripts(work: Workspace, part: Part, base: Project, theirs: Project) -> None:
     sides = (outlines_of(*side) for side in ((part.base, base), (part.ours, work.ours), (part.theirs, theirs)))
-    for versions in versions_of(next(sides), next(sides), next(sides), _identity, _pair):
+    for versions in versions_of(next(sides), next(sides), next(sides), _identity, pair_scripts):
         if winner_by(versions, _keys) is not Winner.OURS:
             versions.base, versions.theirs = (_stock(each, part, theirs) for each in (versions.base, versions.theirs))
         edit = ScriptEdit(versions.ours, versions.ours, versions.theirs, versions.base)
@@ -50,7 +50,10 @@ def printer_of(work: Workspace, part: Part, stage: Part) -> ScriptPrinter:
     wanted = [edit.wanted for edit in part.scripts if edit.wanted]
     # Of a script's lines, only its `define` and its returns bear on how others are read.
     scripts = [Script([each.top, *(row.block for row in each.rows if row.block.opcode == RETURN)]) for each in wanted]
-    return printer_for(replace(part.wanted, scripts=scripts), Project(stage.wanted), work.language_of(part))
+    printer = printer_for(replace(part.wanted, scripts=scripts), Project(stage.wanted), work.language_of(part))
+    if part.document:
+        printer.speller.scope.constants = part.document.scope.constants
+    return printer
 
 
 def log_scripts(work: Workspace, part: Part, stage: Part) -> None:
@@ -85,14 +88,6 @@ def _keys(outline: Outline) -> Hashable:
 
 def _identity(outline: Outline) -> Hashable:
     return outline.code or outline.keys
-
-
-def _pair(pairing: Pairing[Outline]) -> Pairing[Outline]:
-    pairing.by(lambda outline: (outline.keys, outline.position)).by(_keys).by(lambda outline: outline.code)
-    pairing.by(lambda outline: outline.position and (outline.position, outline.top.opcode))
-    pairing.by_likeness(lambda outline: {key[:3] for key in outline.keys if key.block}, least=0.4)
-    pairing.by(lambda outline: outline.keys[0] if outline.rows[0].shows_block else None)
-    return pairing.by(lambda outline: outline.position)
 
 
 def _stock(outline: Outline | None, part: Part, project: Project) -> Outline | None:

@@ -1,7 +1,6 @@
-"""Changes the text of a script so that it gives other stock blocks, touching as few lines as it can.
+"""Changes the text of a script so that it gives other blocks, touching as few lines as it can.
 
-It goes by the places of the blocks alone. So a line may stand for any number of rows, whatever its syntax, and stays
-as it is written while they do.
+It finds each row's line by the place of its block. One line can give several rows, and stays as written while they do.
 """
 
 from collections.abc import Hashable
@@ -12,10 +11,10 @@ from blockvm.diagnostics import Place
 from blockvm.tools.language.characters import spell_comment
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.printer import Row, ScriptPrinter, with_comment
-from blockvm.tools.merging.drafts import Draft
+from blockvm.tools.merging.drafts import Draft, Splice
 from blockvm.tools.merging.outlines import Outline, plain_opcode
 from blockvm.tools.merging.pairing import Pairs, aligned, differences
-from blockvm.tools.merging.values import Splice, value_splices
+from blockvm.tools.merging.values import value_splices
 
 
 @dataclass(eq=False)
@@ -130,7 +129,8 @@ class Splicer:
         """So that a block which was dragged somewhere else is still written as it was."""
         for number, (index, *others) in self._rows_by_line(outline).items():
             if number and not others and not self._is_unchained(outline.rows[index], number):
-                self._spellings.setdefault(outline.keys[index][:3], self._draft.line(number).code)
+                line = self._draft.line(number)
+                self._spellings.setdefault(outline.keys[index][:3], line.code.replace("\n" + line.indent, "\n"))
 
     def _is_unchained(self, row: Row, number: int) -> bool:
         """An `if` alone in an `else` is a row of the chain, even where the text nests it."""
@@ -143,7 +143,8 @@ class Splicer:
 
     def _printed(self, edit: ScriptEdit, index: int, indent: str) -> list[str]:
         assert edit.wanted
-        return [indent + line for line in with_comment(self._code(edit, index), edit.wanted.rows[index].comment)]
+        lines = with_comment(self._code(edit, index), edit.wanted.rows[index].comment)
+        return [indent + line for line in "\n".join(lines).split("\n")]
 
     def _replace(self, ours: Outline, lines: list[str]) -> None:
         """Comments that belong to no block stay."""
@@ -152,7 +153,7 @@ class Splicer:
         start, last = min(numbers), max(numbers)
         first = self._map.comment_lines(start).start
         for number in range(start, last + 1):
-            if entries[number - 1].line.kind != "blank" or (
+            if entries[number - 1].line.kind not in ("blank", "continued") or (
                 draft.is_blank(number) and not draft.is_comment(number - 1)
             ):
                 self._remove(number)
@@ -200,28 +201,32 @@ class Splicer:
         """Makes a line fit what its rows have become, if it can."""
         assert edit.ours and edit.wanted
         ours, wanted, line = edit.ours, edit.wanted, self._draft.line(number)
+        entry, typed = self._map.entries[number - 1], line.code
         splices: set[Splice] = set()
         for old, new in pairs.items():
             if ours.keys[old][:3] == wanted.keys[new][:3] and new not in edit.reprinted:
                 continue
             is_alike = ours.keys[old][:2] == wanted.keys[new][:2] and new not in edit.reprinted
-            if is_alike and (found := value_splices(ours.rows[old].block, wanted.rows[new].block)):
+            if is_alike and (found := value_splices(ours.rows[old].block, wanted.rows[new].block, entry)):
                 splices.update(found)
             elif len(pairs) > 1:
                 return False
             elif self._is_unchained(ours.rows[old], number) and wanted.rows[new].role == "else if":
                 line.code = self._printer.spell(wanted.rows[new]._replace(role="statement"))
             else:
-                line.code = self._code(edit, new)
-        for start, end, text in sorted(splices, reverse=True):
-            line.code = line.code[: start - len(line.indent)] + text + line.code[end - len(line.indent) :]
+                line.code = self._code(edit, new).replace("\n", "\n" + line.indent)
+        # A wrapped line that is printed anew has lost any comments between its lines.
+        lost_comments = line.code != typed and "//" in typed.rpartition("\n")[0]
+        line.splice(splices)
         for old, new in pairs.items():
-            if ours.keys[old].comment != wanted.keys[new].comment:
+            if ours.keys[old].comment != wanted.keys[new].comment or lost_comments:
                 self._set_comment(number, wanted.keys[new].comment)
         old, new = next(iter(pairs.items()))
         if steps := wanted.rows[new].depth - ours.rows[old].depth:
             for each in map(self._draft.line, [*self._map.comment_lines(number), number]):
                 each.indent = self._shifted(each.indent, steps)
+                first, *others = each.code.split("\n")
+                each.code = "\n".join([first, *(self._shifted(text, steps) for text in others)])
                 each.before = [self._shifted(text, steps) for text in each.before]
         return True
 

@@ -56,13 +56,13 @@ class Workspace:
         self.drafts: dict[str, Draft] = {}
         self.new_files: dict[str, bytes] = {}
         """Both are by their paths within the folder."""
-        self.fresh_export: bytes | None = None
-        """The base, if it had to be made again."""
+        self.fresh_export: tuple[bytes, bytes] | None = None
+        """The base and its snapshot, if they had to be made again."""
         self._stems_within: dict[str, FileNames] = {}
-        self._lines: LineCache = {}
+        self.lines: LineCache = {}
         self._parse_items = cache(parse_items)
         self.text = TextProject(folder, report, read_list=self._parse_items)
-        self.written = self.text.load(self._lines)
+        self.written = self.text.load(self.lines)
         self.ours = stock_project(self.written)
         """As it would be exported now."""
         assert self.text.manifest
@@ -118,7 +118,8 @@ class Workspace:
 
     def draft(self, file: str | Path) -> Draft:
         if (name := self.name_of(file)) not in self.drafts:
-            self.drafts[name] = Draft(self.text.files.read_text(Path(file)).text)
+            entries = next((each.entries for each in self.text.documents if each.source.file == str(file)), ())
+            self.drafts[name] = Draft(self.text.files.read_text(Path(file)).text, entries)
         return self.drafts[name]
 
     def script_of(self, part: Part) -> str:
@@ -163,4 +164,4 @@ class Workspace:
         return TextProject(self.folder, lambda _: None, unsaved, self._parse_items)
 
     def load(self, text: TextProject) -> Project:
-        return text.load(self._lines)
+        return text.load(self.lines)

@@ -2,16 +2,15 @@
 
 A block leaves its value in one variable of the sprite, which its caller reads before any other script can run. What a
 formula has worked out before a call is kept in the inputs of a helper block. Each call of that has its own, so the
-values are right in recursion and across waits.
+values are right in recursion and across waits. New blocks get the place of the block that they stand for.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, takewhile
 
 from blockvm.diagnostics import Diagnostic, Report
 from blockvm.interpreter.blocks.table import REPORTS, Shape, shape_of, slots_of
-from blockvm.interpreter.desugaring.making import FreshNames, argument, assign, branch, call, definition, read
+from blockvm.interpreter.desugaring.making import FreshNames, argument, assign, branch, call, definition, placed, read
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.model import Block, Literal, Project, Script, Target, parameter_kinds
 from blockvm.translation import titled, tr
@@ -83,12 +82,13 @@ class _Rewriter:
 
     def _stack(self, blocks: list[Block], parameters: dict[str, str]) -> list[Block]:
         """`parameters` are those that its blocks can read, each with its letter in a custom block's code."""
-        return [made for block in blocks for made in self._statement(block, parameters)]
+        return [made for block in blocks for made in placed(self._statement(block, parameters), block.place)]
 
     def _statement(self, block: Block, parameters: dict[str, str]) -> list[Block]:
         block.stacks = {name: self._stack(stack, parameters) for name, stack in block.stacks.items()}
         if block.opcode == _RETURN:
             setting = replace(self._set(self._value, block.inputs.get("VALUE", "")), comment=block.comment)
+            placed([setting], block.place)
             return [*self._with_calls_first(setting, parameters), _stop()]
         if not _first_call(block) or shape_of(block.opcode) is Shape.HAT:
             return [block]
@@ -97,7 +97,12 @@ class _Rewriter:
         if block.opcode in _TESTED_AGAIN:
             return self._loop(block, parameters)
         if name := _TESTED_ONCE.get(block.opcode):
-            value, block.inputs[name] = block.inputs[name], read(self._value)
+            if not _needs_helper(block):
+                return self._with_calls_first(block, parameters)
+            value, result = _block_in(block, name), read(self._value)
+            if shape_of(value.opcode) is Shape.BOOLEAN:
+                result = Block("operator_equals", {"OPERAND1": result, "OPERAND2": "true"})
+            [block.inputs[name]] = placed([result], value.place)
             return [*self._worked_out(value, parameters), block]
         if block.opcode == "data_changevariableby":
             # The variable is read before the call, which may change it.
@@ -108,20 +113,19 @@ class _Rewriter:
             [block] if block.stacks or block.opcode == "control_for_each" else self._with_calls_first(block, parameters)
         )
 
-    def _worked_out(self, value: Block | Literal, parameters: dict[str, str]) -> list[Block]:
-        return self._with_calls_first(self._set(self._value, value), parameters)
+    def _worked_out(self, value: Block, parameters: dict[str, str]) -> list[Block]:
+        return self._with_calls_first(replace(self._set(self._value, value), place=value.place), parameters)
 
     def _with_calls_first(self, block: Block, parameters: dict[str, str]) -> list[Block]:
-        """For a block that holds no others, and so means the same inside a helper."""
+        """A block with mouths must not need a helper, since a `stop` in them would mean something else there."""
         calls: list[Block] = []
         while path := _first_call(block):
-            earlier = [(holder, name) for holder, last in path for name in _changing_before(holder, last)]
-            if earlier:
-                return [*calls, self._keeping(earlier, block, parameters)]
+            if earlier := _changing_before(path):
+                return [*calls, *placed([self._keeping(earlier, block, parameters)], block.place)]
             holder, name = path[-1]
             first = _block_in(holder, name)
             is_defined = first.signature is not None and first.signature.code in self._codes
-            holder.inputs[name] = read(self._value) if is_defined else ""
+            holder.inputs[name] = replace(read(self._value), place=first.place) if is_defined else ""
             calls += [first] * is_defined
         is_idle = block == self._set(self._value, read(self._value))
         return calls if is_idle else [*calls, block]
@@ -132,7 +136,7 @@ class _Rewriter:
         for holder, slot in earlier:
             kept[name := FreshNames(parameters).make("kept")] = value = _block_in(holder, slot)
             parameters[name] = "b" if shape_of(value.opcode) is Shape.BOOLEAN else "s"
-            holder.inputs[slot] = argument(name, parameters[name])
+            holder.inputs[slot] = replace(argument(name, parameters[name]), place=value.place)
         return self._helper("formula", self._with_calls_first(block, parameters), parameters, kept)
 
     def _loop(self, loop: Block, parameters: dict[str, str]) -> list[Block]:
@@ -140,13 +144,15 @@ class _Rewriter:
         body = Block("", stacks={"": loop.stacks.get("SUBSTACK", [])})
         stacks = [stack for block in body.walk() for stack in block.stacks.values() if any(map(_is_stop, stack))]
         for stack in stacks:
-            stack.insert(list(map(_is_stop, stack)).index(True), self._set(self._has_left, "1"))
-        is_over = read(self._value)
+            index = list(map(_is_stop, stack)).index(True)
+            stack[index:index] = placed([self._set(self._has_left, "1")], stack[index].place)
+        is_over = _block_in(loop, "CONDITION")
         if loop.opcode == "control_while":
-            is_over = Block("operator_not", {"OPERAND": is_over})
+            is_over = Block("operator_not", {"OPERAND": is_over}, place=loop.place)
         ending = branch(is_over, [*([self._set(self._has_left, "0")] if stacks else []), _stop()])
-        rounds = [*self._worked_out(loop.inputs["CONDITION"], parameters), ending, *body.stacks[""]]
-        looping = self._helper("loop", [Block("control_forever", stacks={"SUBSTACK": rounds})], parameters, {})
+        rounds = [*self._stack(placed([ending], loop.place), parameters), *body.stacks[""]]
+        forever = placed([Block("control_forever", stacks={"SUBSTACK": rounds})], loop.place)
+        looping = self._helper("loop", forever, parameters, {})
         has_left = Block("operator_equals", {"OPERAND1": read(self._has_left), "OPERAND2": "1"})
         return [replace(looping, comment=loop.comment), *([branch(has_left, [_stop()])] if stacks else [])]
 
@@ -175,7 +181,7 @@ def _return_a_value_always(script: Script) -> None:
         if _is_stop(block):
             block.opcode, block.fields = _RETURN, {}
     if script.blocks[-1].opcode != _RETURN:
-        script.blocks.append(Block(_RETURN))
+        script.blocks.append(Block(_RETURN, place=script.blocks[0].place))
 
 
 def _filled_slots(block: Block) -> list[str]:
@@ -193,10 +199,19 @@ def _first_call(block: Block) -> list[_Slot]:
     return []
 
 
-def _changing_before(block: Block, last: str) -> Iterator[str]:
-    """The slots before that one whose values a call could change."""
-    names = _filled_slots(block)
-    return (name for name in names[: names.index(last)] if not all(map(_is_steady, _block_in(block, name).walk())))
+def _changing_before(path: list[_Slot]) -> list[_Slot]:
+    """The slots that are evaluated before the call at the end of `path`, and whose values it could change."""
+    earlier = ((holder, name) for holder, last in path for name in takewhile(last.__ne__, _filled_slots(holder)))
+    return [slot for slot in earlier if not all(map(_is_steady, _block_in(*slot).walk()))]
+
+
+def _needs_helper(block: Block) -> bool:
+    """Whether a value from one of its slots has to survive a call in another."""
+    block = replace(block, stacks={}).copy()
+    while (path := _first_call(block)) and not _changing_before(path):
+        holder, name = path[-1]
+        holder.inputs[name] = read("")
+    return bool(path)
 
 
 def _is_steady(block: Block) -> bool:

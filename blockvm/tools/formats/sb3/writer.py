@@ -34,11 +34,14 @@ class Export(NamedTuple):
     data: bytes
     stamp: str
     """A digest of all that it holds, by which a merge knows where an edited file came from."""
+    is_desugared: bool
+    """Whether the project has forms that had to be turned into Scratch's blocks."""
 
 
 def export_project(project: Project, report: Report) -> Export:
     """The same project always gives the same bytes."""
-    project = in_scratch_blocks(project)
+    written, project = project, in_scratch_blocks(project)
+    is_desugared = any(a is not b for a, b in zip(written.targets, project.targets, strict=True))
     _warn_of_turbowarp(project, report)
     warn_of_reporters(project, report)
     writer = _Writer(with_settings_note(stock_project(project)))
@@ -46,7 +49,7 @@ def export_project(project: Project, report: Report) -> Export:
     stamp = hashlib.sha256(body).hexdigest()[:16]
     meta = {"semver": "3.0.0", "vm": "0.2.0", "agent": "blockvm", "origin": _ORIGIN + stamp}
     saved = body.removesuffix(b"}") + b',"meta":' + _encoded(meta) + b"}"
-    return Export(_zipped({"project.json": saved} | writer.files()), stamp)
+    return Export(_zipped({"project.json": saved} | writer.files()), stamp, is_desugared)
 
 
 def in_scratch_blocks(project: Project) -> Project:
