@@ -11,6 +11,7 @@ from formats.saved import block, blockvm, call, definition, load, project, read_
 from formats.structure import structure
 
 from blockvm.tools.formats.conventions import extensions_of
+from blockvm.tools.formats.folder.simplifying import simplify
 from blockvm.tools.formats.sb3.writer import pack_sb3
 
 
@@ -27,9 +28,13 @@ def go_round(tmp_path, language="en"):
 def test_a_random_project_comes_back_the_same(tmp_path, seed):
     original = random_project(random.Random(seed))
     original.extensions = extensions_of(original)
+    simplify(original)
     (tmp_path / "first.sb3").write_bytes(pack_sb3(original, print))
     go_round(tmp_path, language=("en", "zh")[seed % 2])
-    assert load(tmp_path / "second.sb3") == original
+    second = load(tmp_path / "second.sb3")
+    for each in original.targets + second.targets:
+        each.notes.sort(key=repr)
+    assert second == original
 
     names = list(read_files(tmp_path / "first"))
     assert len({unicodedata.normalize("NFD", name).casefold() for name in names}) == len(names)
@@ -47,7 +52,8 @@ def test_the_oddities_of_real_files_come_back_the_same(tmp_path):
     blocks["p"] = block("argument_reporter_string_number", fields={"VALUE": ["p"]})
     blocks["number"] = block("looks_think", top=True, inputs={"MESSAGE": [1, [10, 5]]})
     blocks["loose"] = [12, "n", "v", 7, 8]
-    sound = {"name": "lost", "assetId": "b" * 32, "dataFormat": "mp3", "rate": 48000, "sampleCount": 7}
+    # Its name is why the number 5 must not become text.
+    sound = {"name": "5", "assetId": "b" * 32, "dataFormat": "mp3", "rate": 48000, "sampleCount": 7}
     saved = project(target("Stage", videoState="off"), blocks=blocks, variables={"v": ["n", "0"]}, sounds=[sound])
     saved["monitors"] = [{"id": "x", "opcode": "looks_size", "mode": "large", "params": {}, "spriteName": "deleted"}]
     saved |= {"extensions": ["unused"], "extensionURLs": {"unused": "https://example.org/unused.js"}}

@@ -9,6 +9,7 @@ from blockvm.tools.commands import arguments, show
 from blockvm.tools.commands.garbage_collection import collector_paused
 from blockvm.tools.formats.folder import MANIFEST
 from blockvm.tools.formats.folder.importing import add_sprite, project_of_sprite, write_folder
+from blockvm.tools.formats.folder.simplifying import simplify
 from blockvm.tools.formats.sb3.reader import read_sb3
 from blockvm.translation import tr
 
@@ -32,6 +33,7 @@ def main(options: argparse.Namespace) -> int:
         return 0
     arguments.require_empty(options, tr("Choose a new folder, or add --force to replace the project in it."))
     project = project_of_sprite(file, show) if is_sprite else read_sb3(file, show)
+    simplify(project)
     if backup := write_folder(project, folder, options.language):
         print(harmless(tr('The files that were replaced are kept in "{backup}".', backup=backup)))
     return 0

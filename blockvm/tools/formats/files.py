@@ -18,6 +18,8 @@ class Files:
     def __init__(self, root: Path, unsaved: Mapping[Path, str | bytes] | None = None) -> None:
         self.root = root
         self.used: set[Path] = set()
+        self.listed: set[Path] = set()
+        """The folders that a pattern looked in."""
         self.reads: Counter[Path] = Counter()
         """How often each file was read, which for a picture is how many costumes use it."""
         self._unsaved = unsaved or {}
@@ -45,6 +47,14 @@ class Files:
                 raise _outside(name, place)
             self._inside.add(path)
         return path if self._unsaved_contents(path) is not None or path.is_file() else None
+
+    def names_in(self, folder: str) -> set[str]:
+        """`folder` is spelt exactly. A link that leads outside has none."""
+        path = self.root / folder
+        if path not in self._inside and not resolved(path).is_relative_to(self._resolved_root):
+            return set()
+        self.listed.add(path)
+        return set(self._listing(path).values())
 
     def require(self, name: str, place: Place | None) -> Path:
         if path := self.find(name, place):

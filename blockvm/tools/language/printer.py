@@ -1,15 +1,18 @@
 """Writes a sprite as a .blk file that reads back as the same sprite."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from blockvm.interpreter.blocks.table import mouths_of
-from blockvm.model import Block, Project, Script, Signature, Target
+from blockvm.model import Block, Note, Project, Script, Signature, Target
 from blockvm.tools.language.characters import spell_comment, spell_menu, spell_text
 from blockvm.tools.language.declarations import spell_value
 from blockvm.tools.language.scope import Scope
 from blockvm.tools.language.spelling import Speller
 from blockvm.tools.language.wording import C_BLOCKS
+from blockvm.tools.language.wrapping import wrapped
 
 INDENT = "  "
 
@@ -37,12 +40,26 @@ class Row(NamedTuple):
 def print_target(target: Target, project: Project, language: str = "en", formulas: bool = True) -> str:
     """Its notes, declarations and scripts. Without `formulas`, the scripts are pure scratchblocks."""
     printer = printer_for(target, project, language, formulas)
-    paragraphs = [
-        *(spell_comment(note.text) for note in target.notes),
-        list(printer.declarations(target)),
-        *(list(printer.script(script)) for script in target.scripts),
-    ]
+    notes = {index: [spell_comment(note.text) for note in each] for index, each in notes_by_script(target).items()}
+    paragraphs = [*notes.get(-1, ()), list(printer.declarations(target))]
+    for index, script in enumerate(target.scripts):
+        lines = printer.script(script)
+        paragraphs += [*notes.get(index, ()), [each for line in lines for each in (wrap(line) if formulas else [line])]]
     return "\n".join("".join(f"{line}\n" for line in lines) for lines in paragraphs if lines)
+
+
+def wrap(line: str) -> list[str]:
+    return wrapped(line, line[: len(line) - len(line.lstrip())] + INDENT)
+
+
+def notes_by_script(target: Target) -> defaultdict[int, list[Note]]:
+    """By the index of the script that starts nearest to each in Scratch's editor, or -1 if that is not known."""
+    notes: defaultdict[int, list[Note]] = defaultdict(list)
+    positions = [(script.position, index) for index, script in enumerate(target.scripts) if script.position]
+    for note in sorted(target.notes, key=lambda note: (note.box.y, note.box.x) if note.box else (-math.inf, 0)):
+        distances = [(math.dist(position, note.box[:2]), index) for position, index in positions if note.box]
+        notes[min(distances)[1] if distances else -1].append(note)
+    return notes
 
 
 def printer_for(target: Target, project: Project, language: str, formulas: bool = True) -> "ScriptPrinter":

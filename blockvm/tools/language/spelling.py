@@ -328,6 +328,9 @@ class Speller:
         name, value = block.fields["VARIABLE"], block.inputs.get("VALUE")
         if not self._can_stand_bare(name) or (name in self.scope.parameters and not block.local):
             return None
+        if value == "":
+            # `x = []` would look like an empty list.
+            return f"{name} {sign} ()"
         if sign == "+=" and isinstance(value, str) and value.startswith("-") and NUMBER.fullmatch(value):
             sign, value = "-=", value[1:]
         elif sign == "+=" and isinstance(value, Block) and self._spelt[id(value)].precedence == Precedence.SIGN:

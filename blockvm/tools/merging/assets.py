@@ -10,6 +10,7 @@ import yaml
 from blockvm.model import Costume, Sound, Target
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder import schema
+from blockvm.tools.formats.folder.patterns import matches
 from blockvm.tools.formats.folder.writer import asset_entry, worn_costume
 from blockvm.tools.formats.folder.yaml_editing import Items, Kept, Patch
 from blockvm.tools.formats.folder.yaml_text import Row
@@ -42,7 +43,9 @@ class _AssetList(Generic[Asset]):
         likeness: Callable[[Asset], Hashable],
     ) -> None:
         self._work, self._part, self._noun = work, part, noun
-        self._nodes = work.settings_of(part).items(f"{noun}s")
+        self._written = work.settings_of(part).items(f"{noun}s")
+        self._nodes = [each for node in self._written for each in work.manifest.matched.get(node, [node])]
+        """One for each of our assets, with the patterns expanded."""
         base, ours, theirs = sides
         found = versions_of(
             base,
@@ -65,8 +68,32 @@ class _AssetList(Generic[Asset]):
         self.merged: dict[Versions[Asset], Asset] = {each: asset for each in order if (asset := self._decide(each))}
         if [id(asset) for asset in self.merged.values()] != [id(asset) for asset in ours]:
             indices = {each: index for index, each in enumerate(self.orders[1]) if self._nodes}
-            items = (self._item(each.ours, asset, indices.get(each)) for each, asset in self.merged.items())
-            work.patch_of(part).values[f"{noun}s"] = Items(items)
+            items = [self._item(each.ours, asset, indices.get(each)) for each, asset in self.merged.items()]
+            written = self._with_patterns(items, list(self.merged.values()))
+            if written != [Kept(index) for index in range(len(self._written))]:
+                work.patch_of(part).values[f"{noun}s"] = written
+
+    def _with_patterns(self, items: list[Any], assets: list[Asset]) -> Items:
+        """A pattern stays if all its files do, in order. Otherwise each that is left gets an item of its own."""
+        matched, written = self._work.manifest.matched, Items()
+        sources = [(index, node) for index, node in enumerate(self._written) for _ in matched.get(node, [node])]
+        at = 0
+        while at < len(items):
+            item, count = items[at], 1
+            if isinstance(item, Kept):
+                index, node = sources[item.index]
+                intact = [Kept(each) for each, source in enumerate(sources) if node in matched and source[0] == index]
+                if node not in matched:
+                    item = Kept(index, item.change)
+                elif items[at : at + len(intact)] == intact:
+                    item, count = Kept(index), len(intact)
+                elif isinstance(item.change, Patch):
+                    item = asset_entry(assets[at], item.change.values.get("file") or _file_in(self._nodes[item.index]))
+                else:
+                    item = item.change
+            written.append(item)
+            at += count
+        return written
 
     def _decide(self, versions: Versions[Asset]) -> Asset | None:
         log, owner, ours, theirs = self._work.log, self._part.name, versions.ours, versions.theirs
@@ -119,6 +146,10 @@ class _AssetList(Generic[Asset]):
         if neighbour := beside or next(others, None):
             folder = str(PurePosixPath(work.name_of(neighbour)).parent)
         file = work.free_path(folder, asset.name, asset.extension)
+        # A pattern would add it a second time, or to another sprite.
+        while any(matches(pattern, file) for pattern in work.manifest.patterns):
+            folder += "/new"
+            file = work.free_path(folder, asset.name, asset.extension)
         work.new_files[file] = asset.data
         return file
 

@@ -78,7 +78,12 @@ class Watcher:
         except OSError as error:
             self._show_errors(Diagnostic(system_failure(error)))
         if text:
-            used = {*text.files.used, *(file.parent for file in text.files.used), *folder.glob("*/")}
+            used = {
+                *text.files.used,
+                *text.files.listed,
+                *(file.parent for file in text.files.used),
+                *folder.glob("*/"),
+            }
             self._changes.watch(each for each in used - watched if not each.name.startswith("."))
         return project
 

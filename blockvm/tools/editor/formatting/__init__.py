@@ -30,10 +30,19 @@ def formatted(reading: Reading, files: Iterable[Path], language: str | None = No
             raise ProjectError(Diagnostic(title, Place(str(misread[0][0]), misread[0][1].number)))
         for lines in changeable:
             del lines[0]
-    return {
-        file: lay_out(document, [lines[0] for lines in spellings[file]], language)
-        for file, document in documents.items()
-    }
+    texts = {}
+    for file, document in documents.items():
+        best = [lines[0] for lines in spellings[file]]
+        whole, wrapped = (lay_out(document, best, language, wraps) for wraps in (False, True))
+        is_same = wrapped == whole or _scripts(reading, file, wrapped) == _scripts(reading, file, whole)
+        texts[file] = wrapped if is_same else whole
+    return texts
+
+
+def _scripts(reading: Reading, file: Path, text: str) -> object:
+    documents = reading.with_texts({resolved(file): text}).documents_of(file)
+    blocks = (block for document in documents for script in document.scripts for block in script.walk())
+    return [len(document.diagnostics) for document in documents], [(fingerprint(each), each.comment) for each in blocks]
 
 
 def _misread(reading: Reading, spellings: Mapping[Path, list[list[str]]]) -> list[tuple[Path, Entry]]:

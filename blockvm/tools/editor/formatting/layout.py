@@ -3,11 +3,11 @@
 from blockvm.interpreter.blocks.table import Shape, shape_of
 from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.languages import language_of
-from blockvm.tools.language.printer import INDENT
+from blockvm.tools.language.printer import INDENT, wrap
 from blockvm.tools.language.wording import C_BLOCKS, vocabulary
 
 
-def lay_out(document: Document, lines: list[str], language: str | None) -> str:
+def lay_out(document: Document, lines: list[str], language: str | None, wraps: bool) -> str:
     """`lines` has the text of each entry, with no indentation."""
     end = vocabulary().languages[language or language_of(document)].keyword("end")
     written: list[str] = []
@@ -28,7 +28,8 @@ def lay_out(document: Document, lines: list[str], language: str | None) -> str:
             between.insert(max((index for index, each in enumerate(between) if not each), default=0), "")
         closes = entry.line.kind in ("end", "else")
         _add(written, between, entry.depth + closes)
-        written.append(INDENT * entry.depth + text)
+        text = INDENT * entry.depth + text
+        written += wrap(text) if wraps and entry.block and "\n" not in entry.line.text else [text]
         between, opened = [], 0 if entry.declaration else entry.depth + _opens(entry)
     written += [INDENT * depth + end for depth in reversed(range(opened))]
     _add(written, [*between, ""], 0)

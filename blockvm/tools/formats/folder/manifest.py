@@ -27,7 +27,8 @@ from blockvm.tools import gallery
 from blockvm.tools.formats.assets import ASSET_ID, EXTENSION, default_backdrop, default_costume, measure
 from blockvm.tools.formats.files import Files
 from blockvm.tools.formats.folder import schema
-from blockvm.tools.formats.yaml_file import Settings, YamlFile
+from blockvm.tools.formats.folder.patterns import expanded, is_pattern
+from blockvm.tools.formats.yaml_file import Settings, YamlFile, setting_name
 from blockvm.tools.language import Source
 from blockvm.translation import titled, tr, tr_noop
 
@@ -67,6 +68,9 @@ class Manifest:
         self.scripts: list[tuple[Target, Path | None]] = []
         self.target_settings: dict[str | None, Settings] = {}
         """Those of each sprite by its name, and of the stage under None."""
+        self.matched: dict[yaml.Node, list[yaml.Node]] = {}
+        """For each item that has a pattern, an item for each file that it matches."""
+        self.patterns: list[str] = []
         self._files = files
         self._read_list = read_list
         self._project = project
@@ -151,15 +155,36 @@ class Manifest:
         target.layer = int(settings.number("layer", target.layer))
         with self.document.collecting():
             self.scripts.append((target, self._find_script(target, settings)))
-        target.costumes = [self._costume(item, word) for item in settings.items(f"{word}s")]
+        target.costumes = [self._costume(item, word) for item in self._asset_nodes(settings, f"{word}s")]
         target.costumes = target.costumes or [default_backdrop() if target.is_stage else default_costume()]
         target.costume = _worn_costume(target, settings, word)
-        target.sounds = [self._sound(item) for item in settings.items("sounds")]
+        target.sounds = [self._sound(item) for item in self._asset_nodes(settings, "sounds")]
         for name, (_, file) in settings.pairs("lists").items():
             target.lists[name] = []
             with self.document.collecting():
                 if path := self._file(file):
                     target.lists[name] = self._read_list(self._files.read_text(path))
+
+    def _asset_nodes(self, settings: Settings, key: str) -> list[yaml.Node]:
+        nodes: list[yaml.Node] = []
+        for item in settings.items(key):
+            pairs = item.value if isinstance(item, yaml.MappingNode) else []
+            file = next((value for name, value in pairs if setting_name(str(name.value)) == "file"), item)
+            if not (isinstance(file, yaml.ScalarNode) and is_pattern(file.value)):
+                nodes.append(item)
+                continue
+            self.patterns.append(file.value)
+            self.matched[item] = []
+            with self.document.collecting():
+                for name in expanded(file.value, self._files, self.document.place(file)):
+                    named = yaml.ScalarNode(file.tag, name, file.start_mark, file.end_mark, file.style)
+                    row = [(key, named if value is file else value) for key, value in pairs]
+                    mapping = yaml.MappingNode(item.tag, row, item.start_mark, item.end_mark)
+                    self.matched[item].append(mapping if row else named)
+                if not self.matched[item]:
+                    self._file(file)
+            nodes += self.matched[item]
+        return nodes
 
     def _find_script(self, target: Target, settings: Settings) -> Path | None:
         if node := settings.get("script"):

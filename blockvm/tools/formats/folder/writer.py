@@ -25,6 +25,7 @@ from blockvm.tools.formats.folder.yaml_text import Row, format_yaml
 from blockvm.tools.formats.saving import NewFiles
 from blockvm.tools.formats.sb3.records import Json
 from blockvm.tools.language import print_items, print_target
+from blockvm.tools.language.printer import notes_by_script
 
 LONGEST_INLINE_LIST = 50
 
@@ -67,6 +68,8 @@ class FolderWriter:
 
     def add_target(self, target: Target, layer: int | None = None, preface: str = "") -> Json:
         """Adds the files of a sprite or the stage, and gives its entry for project.yaml."""
+        # scratch.json tells apart the comments that start alike by their order in the text.
+        target.notes = [note for _, notes in sorted(notes_by_script(target).items()) for note in notes]
         stem = self._stems.stem(target.name)
         entry: Json = {} if stem == target.name else {"script": f"{stem}.blk"}
         entry |= changed_settings(target, Target(""), STAGE_SETTINGS if target.is_stage else SPRITE_SETTINGS)

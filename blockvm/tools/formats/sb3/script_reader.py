@@ -6,6 +6,7 @@ from typing import Any
 
 from blockvm import limits
 from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.blocks.language import PREFIX
 from blockvm.interpreter.blocks.slots import Kind
 from blockvm.interpreter.blocks.table import slots_of
 from blockvm.interpreter.values import to_text
@@ -81,6 +82,11 @@ class ScriptReader:
                 tr("{what} is nested more than {limit} deep, which is the limit", what=saved.what, limit=limits.NESTING)
             )
         block = Block(saved.values["opcode"])
+        if block.opcode.startswith(PREFIX):
+            problem = tr(
+                '{what} is the block "{opcode}", which Scratch does not have', what=saved.what, opcode=block.opcode
+            )
+            raise MalformedError(problem)
         if id is not None:
             self._visits[id] += 1
             if self._visits[id] > _MOST_VISITS:
