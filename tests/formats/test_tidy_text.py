@@ -1,5 +1,6 @@
 """What keeps a folder's text short: patterns, wrapped lines, and an import with no needless marks."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,9 @@ from formats.saved import SVG, block, errors_of, load, project, read_files, writ
 from merging.friend import exported, save
 
 from blockvm.interpreter.blocks import BLOCKS
+from blockvm.interpreter.player import Player
 from blockvm.model import Costume
+from blockvm.tools.watching.watcher import Watcher
 
 SUM = " + ".join(f"(speed * {number} - (x position))" for number in range(12))
 LONG = f"""\
@@ -89,3 +92,16 @@ def test_a_file_with_the_languages_own_opcodes_is_refused(write, opcode):
     blocks = {"a": block("event_whenflagclicked", "b", top=True), "b": block(opcode)}
     [error] = errors_of(write_sb3(Path("a.sb3"), project(blocks=blocks)))
     assert opcode in error.render()
+
+
+def test_watching_notices_a_new_file_that_a_pattern_matches(stars):
+    started = []
+    watcher = Watcher(
+        stars, lambda project: started.append(project) or Player(project, pytest.fail), pytest.fail, print
+    )
+    player = watcher.first_player()
+    write_files(stars, {"art/s3.svg": SVG})
+    deadline = time.monotonic() + 10
+    while len(started) < 2 and time.monotonic() < deadline:
+        player = watcher.after_frame(player)
+    assert [each.name for each in started[-1].sprites[0].costumes] == ["s", "S2", "s3", "s10", "s[1]"]

@@ -11,6 +11,7 @@ from formats.saved import load, read_files, write_files
 from language.random_code import Writer
 from language.test_new_forms import noted
 from merging.friend import exported, retype, save, sprite, typed_numbers
+from merging.test_random_merges import IN_SCRIPTS, Editor, marks_in
 
 from blockvm.model import Block, Signature
 
@@ -285,3 +286,15 @@ def test_a_random_edit_runs_as_in_scratch_or_is_set_aside(game, blockvm, seed):
     else:
         assert len(changed_lines(text, merged)) <= (2 if kind == "number" else 1) + 2 * (kind == "remove")
         assert noted(load(game)) == noted(load("edited.sb3"))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_edit_to_a_random_program_is_lost(game, blockvm, seed):
+    if seed % 2:
+        random_game(game, seed // 2)
+    theirs = exported(game)
+    Editor(Random(seed), 7_000_000).edit(theirs, IN_SCRIPTS)
+    marks = set(re.findall(r"7[0-9]{6}", repr([script.blocks for script in theirs.sprites[0].scripts])))
+    outcome = blockvm("merge", save(theirs), game)
+    assert load(game) and outcome.status == any(game.glob("conflicts/*")), outcome.err
+    assert marks <= marks_in(read_files(game))

@@ -27,7 +27,7 @@ _STRIP = 50
 _STRIPS_COVERED = 3
 
 
-def make_room(scripts: list[Script], pinned: set[int] | None) -> Iterator[tuple[Script, Point]]:
+def resolve_overlaps(scripts: list[Script], pinned: set[int] | None) -> Iterator[tuple[Script, Point]]:
     """The placed scripts that lie on one above them, each with the place where it would be clear.
 
     Those whose `id` is in `pinned` stay, because they were saved that way. With None, no script makes way for another.
@@ -44,7 +44,7 @@ def make_room(scripts: list[Script], pinned: set[int] | None) -> Iterator[tuple[
         floors |= {strip: max(bottom, floors.get(strip, bottom)) for strip in strips}
 
 
-class FreshColumn:
+class AutoLayout:
     """Hands out places for what has none, to the right of what has: comments, and then scripts beside them."""
 
     def __init__(self, target: Target) -> None:

@@ -328,8 +328,8 @@ class Speller:
         name, value = block.fields["VARIABLE"], block.inputs.get("VALUE")
         if not self._can_stand_bare(name) or (name in self.scope.parameters and not block.local):
             return None
-        if value == "":
-            # `x = []` would look like an empty list.
+        if value == "" and self.scope.has("list", name):
+            # `x = []` would look like a way to empty the list of that name.
             return f"{name} {sign} ()"
         if sign == "+=" and isinstance(value, str) and value.startswith("-") and NUMBER.fullmatch(value):
             sign, value = "-=", value[1:]

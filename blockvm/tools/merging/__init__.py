@@ -15,7 +15,6 @@ from blockvm.tools.formats.sb3.reader import read_sb3
 from blockvm.tools.formats.sb3.writer import stamp_of
 from blockvm.tools.merging.assets import merge_assets
 from blockvm.tools.merging.bases import find_base, read_base
-from blockvm.tools.merging.checking import Trial
 from blockvm.tools.merging.data import merge_data
 from blockvm.tools.merging.extras import merge_extras
 from blockvm.tools.merging.log import Log
@@ -30,8 +29,9 @@ from blockvm.tools.merging.settings import (
     merge_target_settings,
     merged_layers,
 )
-from blockvm.tools.merging.sprites import decide_sprites, pair_sprites, part_of, wanted_copy
-from blockvm.tools.merging.workspace import Part as Part
+from blockvm.tools.merging.sprites import decide_sprites, pair_sprites, target_merge, wanted_copy
+from blockvm.tools.merging.verifying import Verifier
+from blockvm.tools.merging.workspace import TargetMerge as TargetMerge
 from blockvm.tools.merging.workspace import Workspace
 
 
@@ -47,7 +47,7 @@ class Merge:
 
 
 def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) -> Merge:
-    """It writes nothing."""
+    """Works out the changes, and leaves it to the caller to write them."""
     work = Workspace(folder, report)
     theirs = read_sb3(edited, report)
     base, source = read_base(work, base_path) if base_path else find_base(work, edited, theirs)
@@ -55,8 +55,8 @@ def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) ->
     found, stages = pair_sprites(base, work.ours, theirs), Versions(base.stage, work.ours.stage, theirs.stage)
     resugar(work, source, theirs, [stages, *found])
     sprites = decide_sprites(work, found, theirs)
-    stage = part_of(work, stages, wanted_copy(work.ours.stage))
-    parts = [stage, *(part_of(work, versions, sprite) for versions, sprite in sprites.items() if versions.ours)]
+    stage = target_merge(work, stages, wanted_copy(work.ours.stage))
+    parts = [stage, *(target_merge(work, versions, sprite) for versions, sprite in sprites.items() if versions.ours)]
     for part in parts:
         merge_scripts(work, part, base, theirs)
         merge_notes(work, part)
@@ -67,18 +67,18 @@ def merge(edited: Path, folder: Path, base_path: Path | None, report: Report) ->
     merge_monitors(work, base, theirs, found, sprites, stage.wanted)
     merge_project_settings(work, base, theirs, stage.wanted)
 
-    trial = Trial(work, declarations)
-    trial.settle()
+    verifier = Verifier(work, declarations)
+    verifier.run()
     for part in parts:
         log_scripts(work, part, stage)
-    files = trial.files | merge_extras(work, trial, base, theirs, parts, sprites)
+    files = verifier.files | merge_extras(work, verifier, base, theirs, parts, sprites)
     libraries = {Path(each.source.file) for each in work.text.documents if each.scope.library}
-    obsolete = sorted(work.text.files.used - trial.text.files.used - libraries)
+    obsolete = sorted(work.text.files.used - verifier.text.files.used - libraries)
     return Merge(files, obsolete, work.log, stamp_of(theirs), work.fresh_export)
 
 
 def _add_sprites(work: Workspace, found: list[Versions[Target]], sprites: Sprites, stage: Target) -> None:
-    """Writes the new ones, and puts them all in their layers."""
+    """Adds the files of the new sprites, and sets the layer of every sprite that needs one."""
     layers, patch = merged_layers(work, found, sprites), work.patch.inner("sprites", has_names=True)
     for versions, sprite in sprites.items():
         if not versions.ours:

@@ -11,23 +11,23 @@ from blockvm.model import Costume, Sound, Target
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder import schema
 from blockvm.tools.formats.folder.patterns import matches
-from blockvm.tools.formats.folder.writer import asset_entry, worn_costume
+from blockvm.tools.formats.folder.writer import asset_entry, current_costume
 from blockvm.tools.formats.folder.yaml_editing import Items, Kept, Patch
 from blockvm.tools.formats.folder.yaml_text import Row
 from blockvm.tools.formats.yaml_file import setting_name
 from blockvm.tools.merging.log import reason_for, verb_for
 from blockvm.tools.merging.pairing import Versions, Winner, merged_order, versions_of, winner, winner_by
-from blockvm.tools.merging.resaving import restored_costume, restored_sound, rough_picture
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.resaving import picture_key, restored_costume, restored_sound
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 
 Asset = TypeVar("Asset", Costume, Sound)
 
 
-def merge_assets(work: Workspace, part: Part) -> None:
+def merge_assets(work: Workspace, part: TargetMerge) -> None:
     sides = part.base, part.ours, part.theirs
     word = schema.costume_word(part.ours.is_stage)
-    costumes = _AssetList(work, part, word, [side.costumes for side in sides], restored_costume, rough_picture)
-    _merge_worn(work, part, costumes, word)
+    costumes = _AssetList(work, part, word, [side.costumes for side in sides], restored_costume, picture_key)
+    _merge_current_costume(work, part, costumes, word)
     sounds = _AssetList(work, part, "sound", [side.sounds for side in sides], restored_sound, lambda sound: sound.data)
     part.wanted.sounds = list(sounds.merged.values())
 
@@ -36,11 +36,11 @@ class _AssetList(Generic[Asset]):
     def __init__(
         self,
         work: Workspace,
-        part: Part,
+        part: TargetMerge,
         noun: str,
         sides: list[list[Asset]],
         restored: Callable[[Asset, Asset], Asset],
-        likeness: Callable[[Asset], Hashable],
+        similarity_key: Callable[[Asset], Hashable],
     ) -> None:
         self._work, self._part, self._noun = work, part, noun
         self._written = work.settings_of(part).items(f"{noun}s")
@@ -52,7 +52,7 @@ class _AssetList(Generic[Asset]):
             ours,
             theirs,
             lambda asset: asset.name,
-            lambda pairing: pairing.by(lambda asset: (asset.name, asset.data)).by(lambda a: a.name).by(likeness),
+            lambda pairing: pairing.by(lambda asset: (asset.name, asset.data)).by(lambda a: a.name).by(similarity_key),
         )
         by_asset = {id(asset): each for each in found for asset in (each.base, each.ours, each.theirs) if asset}
         self.orders: list[list[Versions[Asset]]] = [[by_asset[id(asset)] for asset in side] for side in sides]
@@ -168,20 +168,20 @@ def _file_in(node: yaml.Node) -> str | None:
     return next((str(value.value) for key, value in node.value if setting_name(key.value) == "file"), None)
 
 
-def _merge_worn(work: Workspace, part: Part, costumes: _AssetList[Costume], word: str) -> None:
+def _merge_current_costume(work: Workspace, part: TargetMerge, costumes: _AssetList[Costume], word: str) -> None:
     sides = zip(costumes.orders, (part.base, part.ours, part.theirs), strict=True)
     base, ours, theirs = (order[side.costume] if order else None for order, side in sides)
     order, winning = list(costumes.merged), winner(base, ours, theirs)
-    worn = next(
+    current = next(
         (each for each in ((theirs, ours) if winning is Winner.THEIRS else (ours, theirs)) if each in order), None
     )
-    if winning is Winner.NEITHER and worn is not theirs and theirs in order:
+    if winning is Winner.NEITHER and current is not theirs and theirs in order:
         work.log.conflict(part.name, "both", "setting", word).theirs = [part.theirs.costumes[part.theirs.costume].name]
-    elif worn is not ours:
+    elif current is not ours:
         work.log.done(part.name, "changed", "setting", word)
-    merged = Target("", costumes=list(costumes.merged.values()), costume=order.index(worn) if worn else 0)
+    merged = Target("", costumes=list(costumes.merged.values()), costume=order.index(current) if current else 0)
     names, settings = [costume.name for costume in merged.costumes], work.settings_of(part)
     name, number = settings.text(word, None), int(settings.number(f"{word}_number", 1.0))
     as_written = number - 1 if name is None else names.index(name) if name in names else None
     if as_written != merged.costume or number > len(names):
-        work.patch_of(part).values |= {word: None, f"{word}_number": None} | worn_costume(merged, word)
+        work.patch_of(part).values |= {word: None, f"{word}_number": None} | current_costume(merged, word)

@@ -12,7 +12,7 @@ from blockvm.tools.formats import load_project
 from blockvm.tools.formats.exports import find_export, find_merges, find_source
 from blockvm.tools.formats.folder import is_text_project
 from blockvm.tools.formats.folder.snapshots import read_snapshot, snapshot
-from blockvm.tools.formats.sb3.stand_ins import restore_stood_in
+from blockvm.tools.formats.sb3.stand_ins import undo_stand_ins
 from blockvm.tools.formats.sb3.stock import stock_project
 from blockvm.tools.formats.sb3.writer import export_project, in_scratch_blocks, stamp_of
 from blockvm.tools.merging.outlines import outlines_of
@@ -51,19 +51,19 @@ def find_base(work: Workspace, edited: Path, theirs: Project) -> Base:
     source = _source_of(work, export)
     if not (merges := find_merges(work.folder, stamp)[:_MERGES_CONSIDERED]):
         return Base(export, source)
-    here = _Facts(_as_exported(work.written))
-    base, earlier, there = export, _Facts(export), _Facts(theirs)
+    here = _Fingerprint(_as_exported(work.written))
+    base, earlier, there = export, _Fingerprint(export), _Fingerprint(theirs)
     for path in reversed(merges):
-        later = _Facts(merged := load_project(path, _ignore))
+        later = _Fingerprint(merged := load_project(path, _ignore))
         # A merge that has been undone since, by version control or from a backup, does not count.
-        if there.carry_on_from(later, earlier) and here.have_some_of(later, earlier):
+        if there.descends_from(later, earlier) and here.includes_changes_of(later, earlier):
             base, earlier = merged, later
     return Base(base, source)
 
 
 def _as_exported(project: Project) -> Project:
     exported = stock_project(in_scratch_blocks(project))
-    restore_stood_in(exported)
+    undo_stand_ins(exported)
     return exported
 
 
@@ -74,8 +74,8 @@ def _source_of(work: Workspace, export: Project) -> Project:
     return read_snapshot(saved, export, work.lines) or work.written
 
 
-class _Facts:
-    """What someone made, apart from the state that playing the project changes too."""
+class _Fingerprint:
+    """The contents of a project as multisets: `made` changes only by editing, and `state` by playing too."""
 
     def __init__(self, project: Project) -> None:
         self.made: Counter[Hashable] = Counter()
@@ -92,14 +92,14 @@ class _Facts:
             self.state.update((name, each, tuple(items)) for each, items in target.lists.items())
         self.state.update(map(repr, [*project.monitors, project.tempo]))
 
-    def carry_on_from(self, later: "_Facts", earlier: "_Facts") -> bool:
+    def descends_from(self, later: "_Fingerprint", earlier: "_Fingerprint") -> bool:
         """Two friends can start from one export, and then the second's file must not undo the first's work."""
         near, far = ((self.made - other.made).total() + (other.made - self.made).total() for other in (later, earlier))
         if later.made == earlier.made:
             return not later.state - earlier.state - self.state
         return near < far
 
-    def have_some_of(self, later: "_Facts", earlier: "_Facts") -> bool:
+    def includes_changes_of(self, later: "_Fingerprint", earlier: "_Fingerprint") -> bool:
         added, removed = later.made - earlier.made, earlier.made - later.made
         made = added & (self.made - earlier.made) if added else removed & (earlier.made - self.made)
         return bool(made or (later.state - earlier.state) & (self.state - earlier.state))

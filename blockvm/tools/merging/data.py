@@ -1,4 +1,4 @@
-"""Decides what each variable and list is to be."""
+"""The three-way merge of variables and lists."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -9,25 +9,25 @@ from blockvm.tools.formats.sb3.records import json_value
 from blockvm.tools.language.declarations import spell_value
 from blockvm.tools.merging.declarations import Declarations
 from blockvm.tools.merging.log import reason_for
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 from blockvm.translation import comma_list, tr
 
 KINDS = ("variable", "list")
 
 
 def same_value(a: Any, b: Any) -> bool:
-    """As far as a file can tell: it holds a number that is not finite as text."""
+    """Compares them as an .sb3 stores them, where Infinity and NaN are text."""
     if a == b or a is None or b is None:
         return bool(a == b)
     left, right = (value if isinstance(value, list) else [value] for value in (a, b))
     return len(left) == len(right) and all(json_value(x) == json_value(y) for x, y in zip(left, right, strict=True))
 
 
-def merge_data(work: Workspace, parts: list[Part], new_sprites: list[Target]) -> dict[Part, Declarations]:
+def merge_data(work: Workspace, parts: list[TargetMerge], new_sprites: list[Target]) -> dict[TargetMerge, Declarations]:
     """The stage is the first of `parts`, and their scripts have been decided."""
     uses = cache(lambda: set(_uses(parts, new_sprites)))
 
-    def is_used(part: Part, kind: str, name: str) -> bool:
+    def is_used(part: TargetMerge, kind: str, name: str) -> bool:
         return (part, kind, name) in uses()
 
     declarations = {}
@@ -38,7 +38,7 @@ def merge_data(work: Workspace, parts: list[Part], new_sprites: list[Target]) ->
     return declarations
 
 
-def _uses(parts: list[Part], new_sprites: list[Target]) -> Iterator[tuple[Part, str, str]]:
+def _uses(parts: list[TargetMerge], new_sprites: list[Target]) -> Iterator[tuple[TargetMerge, str, str]]:
     """The owner, kind and name of each variable and list that the merged scripts name."""
     stage = parts[0]
     for part in parts:
@@ -56,7 +56,9 @@ def _named(blocks: Iterable[Block], *versions: Target) -> Iterator[tuple[bool, s
             yield not block.shared and any(name in each.declared(field) for each in versions), field.lower(), name
 
 
-def _merge_part(work: Workspace, part: Part, declarations: Declarations, is_used: Callable[[str, str], bool]) -> None:
+def _merge_part(
+    work: Workspace, part: TargetMerge, declarations: Declarations, is_used: Callable[[str, str], bool]
+) -> None:
     private = []
     for kind in KINDS:
         base, ours, theirs = (target.declared(kind) for target in (part.base, part.ours, part.theirs))
@@ -68,13 +70,13 @@ def _merge_part(work: Workspace, part: Part, declarations: Declarations, is_used
             if here is not None and _is_private(work, name):
                 private.append(name)
             elif not same_value(here, old):
-                _set_aside(work, part, reason_for(here, there), kind, name)
+                _log_conflict(work, part, reason_for(here, there), kind, name)
             elif there is None and name in work.library_names(part):
-                _set_aside(work, part, "library", kind, name)
+                _log_conflict(work, part, "library", kind, name)
             elif there is None and is_used(kind, name):
-                _set_aside(work, part, "in use", kind, name)
-            elif not part.ours.is_stage and (obstacle := work.obstacle(part, None)):
-                _set_aside(work, part, obstacle, kind, name)
+                _log_conflict(work, part, "in use", kind, name)
+            elif not part.ours.is_stage and (read_only_reason := work.read_only_reason(part, None)):
+                _log_conflict(work, part, read_only_reason, kind, name)
             else:
                 taken[name] = there
         _apply(work, part, declarations, kind, taken)
@@ -87,7 +89,7 @@ def _merge_part(work: Workspace, part: Part, declarations: Declarations, is_used
         )
 
 
-def _apply(work: Workspace, part: Part, declarations: Declarations, kind: str, taken: dict[str, Any]) -> None:
+def _apply(work: Workspace, part: TargetMerge, declarations: Declarations, kind: str, taken: dict[str, Any]) -> None:
     ours, wanted = part.ours.declared(kind), part.wanted.declared(kind)
     added = {name: value for name, value in taken.items() if name not in ours}
     for name, value in taken.items():
@@ -99,10 +101,10 @@ def _apply(work: Workspace, part: Part, declarations: Declarations, kind: str, t
             work.log.done(part.name, "changed", kind, name)
             continue
         del wanted[name]
-        heir = next((new for new, start in added.items() if same_value(start, ours[name])), None)
-        if heir is not None and declarations.rename(kind, name, heir):
-            wanted[heir] = added.pop(heir)
-            work.log.renamed(part.name, kind, name, heir)
+        new_name = next((new for new, start in added.items() if same_value(start, ours[name])), None)
+        if new_name is not None and declarations.rename(kind, name, new_name):
+            wanted[new_name] = added.pop(new_name)
+            work.log.renamed(part.name, kind, name, new_name)
         else:
             declarations.remove(kind, name)
             work.log.done(part.name, "removed", kind, name)
@@ -118,7 +120,7 @@ def _is_private(work: Workspace, name: str) -> bool:
     return bool(dot) and library in work.text.libraries
 
 
-def _set_aside(work: Workspace, part: Part, reason: str, kind: str, name: str) -> None:
+def _log_conflict(work: Workspace, part: TargetMerge, reason: str, kind: str, name: str) -> None:
     work.log.conflict(part.name, reason, kind, name).theirs = spelt_values(part.theirs, kind, name)
 
 

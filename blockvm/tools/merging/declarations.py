@@ -16,9 +16,9 @@ from blockvm.tools.language.document import Document, Entry
 from blockvm.tools.language.nodes import ParseError
 from blockvm.tools.language.printer import printer_for
 from blockvm.tools.language.syntax import DECLARATIONS, Line, parse_line, split_lines
-from blockvm.tools.merging.drafts import Draft
+from blockvm.tools.merging.buffers import TextBuffer
 from blockvm.tools.merging.pairing import aligned, differences
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 
 _Site = tuple[Document, list[Entry]]
 """The lines of one declaration, from its first to its `end`."""
@@ -27,7 +27,7 @@ _Site = tuple[Document, list[Entry]]
 class Declarations:
     """Those of one sprite's own variables and lists or, for the stage, of the shared ones, in whichever file."""
 
-    def __init__(self, work: Workspace, part: Part, documents: list[Document]) -> None:
+    def __init__(self, work: Workspace, part: TargetMerge, documents: list[Document]) -> None:
         self._work, self._part, self._documents = work, part, documents
 
     @cached_property
@@ -55,24 +55,24 @@ class Declarations:
             value = []
         holder = Target("", part.ours.is_stage)
         holder.declared(kind)[name] = value
-        draft = work.drafts[work.script_of(part)]
+        buffer = work.buffers[work.script_of(part)]
         lines = list(printer_for(holder, Project(), work.language_of(part)).declarations(holder))
         entries = part.document.entries if part.document else []
         heading = [
             each for each in entries if each.line.kind == "use" or (each.declaration and each.line.kind != "blank")
         ]
         if heading:
-            draft.line(heading[-1].number).after += lines
+            buffer.line(heading[-1].number).after += lines
         else:
-            first = draft.line(1)
+            first = buffer.line(1)
             gap = [""] if any(entry.line.text.strip() for entry in entries) else []
             first.before = [*filter(None, first.before), *lines, *gap]
 
     def remove(self, kind: str, name: str) -> None:
         for document, entries in self._sites.get((kind, name), ()):
-            draft = self._work.draft(document.source.file)
+            buffer = self._work.buffer(document.source.file)
             for entry in entries:
-                draft.remove(entry.number, with_comment=False)
+                buffer.remove(entry.number, with_comment=False)
         if kind == "list" and self._file_of(name):
             self._work.patch_of(self._part).inner("lists", has_names=True).values[name] = None
 
@@ -80,7 +80,7 @@ class Declarations:
         """Tells whether there was a declaration to rename."""
         for document, (entry, *_) in self._sites.get((kind, old), ()):
             assert entry.declaration
-            line, piece = self._work.draft(document.source.file).line(entry.number), entry.declaration.name
+            line, piece = self._work.buffer(document.source.file).line(entry.number), entry.declaration.name
             is_bare = entry.line.text[piece.start : piece.end] == old and new.isidentifier()
             line.splice([(piece.start, piece.end, new if is_bare else spell_menu(new))])
         if has_file := kind == "list" and self._file_of(old) is not None:
@@ -98,11 +98,11 @@ class Declarations:
             self._add_file(name, new)
         else:
             for document, entries in valued or sites[:1]:
-                draft = self._work.draft(document.source.file)
+                buffer = self._work.buffer(document.source.file)
                 if kind == "variable":
-                    _set_values(draft, entries[0], [old] * bool(valued), [new])
+                    _set_values(buffer, entries[0], [old] * bool(valued), [new])
                 else:
-                    self._change_items(draft, entries, old if valued else [], new)
+                    self._change_items(buffer, entries, old if valued else [], new)
 
     def _file_of(self, name: str) -> Path | None:
         named = self._work.settings_of(self._part).pairs("lists").get(name)
@@ -115,21 +115,21 @@ class Declarations:
         work.patch_of(part).inner("lists", has_names=True).values[name] = file
 
     def _change_file(self, file: Path, old: list[Literal], new: list[Literal]) -> None:
-        draft, lines = self._work.draft(file), split_lines(self._work.text.files.read_text(file).text)
+        buffer, lines = self._work.buffer(file), split_lines(self._work.text.files.read_text(file).text)
         counts = {
             number: 1 if simple_item(text) is not None else len(items_of(parse_line(text).body.phrase))
             for number, text in enumerate(lines, 1)
         }
         if not old:
-            draft.append_lines(list(map(spell_value, new)))
+            buffer.append_lines(list(map(spell_value, new)))
         for number, _, items in _changed_lines(counts, old, new):
-            _set_items(draft, number, list(map(spell_value, items)), counts[number])
+            _set_items(buffer, number, list(map(spell_value, items)), counts[number])
 
-    def _change_items(self, draft: Draft, entries: list[Entry], old: list[Literal], new: list[Literal]) -> None:
+    def _change_items(self, buffer: TextBuffer, entries: list[Entry], old: list[Literal], new: list[Literal]) -> None:
         first, *others = entries
         if not old:
-            line = draft.line(first.number)
-            line.after[:0] = (line.indent + draft.indent_step + spell_value(item) for item in new)
+            line = buffer.line(first.number)
+            line.after[:0] = (line.indent + buffer.indent_step + spell_value(item) for item in new)
             if not others:
                 end = printer_for(Target(""), Project(), self._work.language_of(self._part)).keyword("end")
                 line.after.insert(len(new), line.indent + end)
@@ -137,7 +137,7 @@ class Declarations:
         lines = {each.number: each for each in entries if each.line.kind != "end"}
         counts = {number: _count_values(entry.line) for number, entry in lines.items()}
         for number, before, after in _changed_lines(counts, old, new):
-            _set_values(draft, lines[number], before, after)
+            _set_values(buffer, lines[number], before, after)
 
 
 def _changed_lines(
@@ -171,10 +171,10 @@ def _count_values(line: Line) -> int:
         return len(value_groups(line))
 
 
-def _set_values(draft: Draft, entry: Entry, old: list[Literal], new: list[Literal]) -> None:
+def _set_values(buffer: TextBuffer, entry: Entry, old: list[Literal], new: list[Literal]) -> None:
     """On a declaration's first line, or a line of a list's items. The values that stay keep their formulas."""
     assert entry.declaration
-    line, groups = draft.line(entry.number), value_groups(entry.line)
+    line, groups = buffer.line(entry.number), value_groups(entry.line)
     typed = [entry.line.text[group.start : group.end] for group in groups] if len(groups) == len(old) else []
     uses_quotes = any(text.startswith('"') for text in typed)
     spelt = [
@@ -188,13 +188,13 @@ def _set_values(draft: Draft, entry: Entry, old: list[Literal], new: list[Litera
     elif entry.line.kind in DECLARATIONS:
         line.code = line.code[: entry.declaration.name.end - len(line.indent)] + f" = {', '.join(spelt)}" * bool(new)
     else:
-        _set_items(draft, entry.number, spelt, len(old))
+        _set_items(buffer, entry.number, spelt, len(old))
 
 
-def _set_items(draft: Draft, number: int, spelt: list[str], old_count: int) -> None:
+def _set_items(buffer: TextBuffer, number: int, spelt: list[str], old_count: int) -> None:
     if not spelt:
-        draft.remove(number, with_comment=False)
+        buffer.remove(number, with_comment=False)
         return
-    line = draft.line(number)
+    line = buffer.line(number)
     line.code, *more = [", ".join(spelt)] if old_count > 1 else spelt
     line.after[:0] = (line.indent + each for each in more)

@@ -7,11 +7,11 @@ from typing import Any
 from blockvm.model import Block, CommentBox, Note, Project, Target
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.folder.writer import FolderWriter
-from blockvm.tools.merging.checking import Trial
 from blockvm.tools.merging.outlines import Outline
 from blockvm.tools.merging.pairing import Pairing, Winner, winner
 from blockvm.tools.merging.settings import Sprites, taken_settings
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.verifying import Verifier
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 from blockvm.translation import tr
 
 _SETTINGS = ("video_state", "video_transparency", "speech_language")
@@ -20,12 +20,12 @@ _ROUNDING = 2.0
 
 
 def merge_extras(
-    work: Workspace, trial: Trial, base: Project, theirs: Project, parts: list[Part], sprites: Sprites
+    work: Workspace, verifier: Verifier, base: Project, theirs: Project, parts: list[TargetMerge], sprites: Sprites
 ) -> dict[str, bytes]:
     """The new scratch.json and attachments, or nothing if they need not change."""
     if work.text.extras_are_damaged:
         return {}
-    merged, ours = trial.text.project, work.ours
+    merged, ours = verifier.text.project, work.ours
     taken = taken_settings(work, tr("Project"), (base, ours, theirs), _SETTINGS)
     for key, value in taken.items():
         setattr(merged, key, value)
@@ -33,10 +33,10 @@ def merge_extras(
     changes = [bool(taken)]
     changes += [_merge_table(work, tr("Project"), *(getattr(p, key) for p in (base, merged, theirs))) for key in tables]
     for part in parts:
-        target = trial.target_of(part)
+        target = verifier.target_of(part)
         target.foreign = dict(part.ours.foreign)
         changes.append(_merge_table(work, part.name, part.base.foreign, target.foreign, part.theirs.foreign))
-        changes.append(_merge_layout(work, trial, part, target))
+        changes.append(_merge_layout(work, verifier, part, target))
         changes.append(_merge_lengths(part, target))
         changes.append(part.name != part.ours.name and work.has_extras)
     added = {sprite.name: sprite for versions, sprite in sprites.items() if not versions.ours}
@@ -64,7 +64,7 @@ def _merge_table(
     return changed
 
 
-def _merge_layout(work: Workspace, trial: Trial, part: Part, target: Target) -> bool:
+def _merge_layout(work: Workspace, verifier: Verifier, part: TargetMerge, target: Target) -> bool:
     """Once anything has been moved or added in Scratch, all of the sprite lies as it does there."""
     before, after = (dict(_boxes(side)) for side in (part.base, part.theirs))
     places = [(edit.base.position, edit.theirs.position) for edit in part.scripts if edit.base and edit.theirs]
@@ -74,7 +74,7 @@ def _merge_layout(work: Workspace, trial: Trial, part: Part, target: Target) -> 
     if is_moved:
         work.log.changes.append(tr("{owner}: noted where its scripts and comments now lie in Scratch", owner=part.name))
     follows = is_moved or len(after) > len(before) or any(edit.wanted and not edit.ours for edit in part.scripts)
-    scripts_were_lost = _place_scripts(part, trial.outlines_of(part), follows)
+    scripts_were_lost = _place_scripts(part, verifier.outlines_of(part), follows)
     # scratch.json files a comment under its first words, so one that was reworded has lost its place.
     had_boxes = any(_boxes(part.ours))
     placed = [holder for holder in _commented(target) if follows or (had_boxes and not _text_and_box(holder)[1])]
@@ -84,7 +84,7 @@ def _merge_layout(work: Workspace, trial: Trial, part: Part, target: Target) -> 
     return follows or scripts_were_lost or bool(boxes)
 
 
-def _place_scripts(part: Part, read: list[Outline], follows_theirs: bool) -> bool:
+def _place_scripts(part: TargetMerge, read: list[Outline], follows_theirs: bool) -> bool:
     """Tells whether any had lost its place, as scripts do when their number changes or their sprite is renamed."""
     edits = [edit for edit in part.scripts if edit.wanted]
     pairs = Pairing([edit.wanted for edit in edits], read).by(lambda outline: outline and outline.keys).pairs
@@ -101,7 +101,7 @@ def _place_scripts(part: Part, read: list[Outline], follows_theirs: bool) -> boo
     return were_lost
 
 
-def _merge_lengths(part: Part, target: Target) -> bool:
+def _merge_lengths(part: TargetMerge, target: Target) -> bool:
     """Scratch's own measure of each new sound."""
     known = {sound.data for sound in part.ours.sounds}
     for sound, wanted in zip(target.sounds, part.wanted.sounds, strict=True):

@@ -1,4 +1,4 @@
-"""A script as rows of stock blocks, which compare equal whichever file they came from and however they were spelt."""
+"""A script as rows of blocks, which compare equal whichever file they came from and however they were spelt."""
 
 import json
 from collections.abc import Hashable, Iterable, Iterator
@@ -66,7 +66,7 @@ def pair_scripts(pairing: Pairing[Outline]) -> Pairing[Outline]:
     pairing.by(lambda outline: (outline.keys, outline.position)).by(lambda outline: outline.keys)
     pairing.by(lambda outline: outline.code)
     pairing.by(lambda outline: outline.position and (outline.position, outline.top.opcode))
-    pairing.by_likeness(lambda outline: {key[:3] for key in outline.keys if key.block}, least=0.4)
+    pairing.by_similarity(lambda outline: {key[:3] for key in outline.keys if key.block}, least=0.4)
     pairing.by(lambda outline: outline.keys[0] if outline.rows[0].shows_block else None)
     return pairing.by(lambda outline: outline.position)
 

@@ -14,7 +14,7 @@ Pairs = dict[int, int]
 """For an index in the older list, the index in the newer."""
 
 _MOST_COMPARISONS = 4_000_000
-"""Past this, things that differ are taken as removed and added, which is as right and takes no time."""
+"""Past this, items that differ count as removed and added. The result is still correct, with a larger diff."""
 
 
 @dataclass(eq=False)
@@ -60,7 +60,7 @@ class Pairing(Generic[T]):
                 self._pair(index, partners.popleft())
         return self
 
-    def by_likeness(self, features: Callable[[T], set[Hashable]], least: float) -> "Pairing[T]":
+    def by_similarity(self, features: Callable[[T], set[Hashable]], least: float) -> "Pairing[T]":
         """Items that have at least that share of their features in common, the most alike first."""
         if not 0 < len(self._old) * len(self._new) <= _MOST_COMPARISONS:
             return self
@@ -99,17 +99,17 @@ def versions_of(
         versions.base, versions.theirs = item, theirs[to_theirs[index]] if index in to_theirs else None
     added_here = [versions for versions in found if versions.base is None]
     added_there = [theirs[index] for index in sorted(set(range(len(theirs))) - set(to_theirs.values()))]
-    twins = Pairing(added_there, [each.ours for each in added_here if each.ours is not None]).by(identity).pairs
+    duplicates = Pairing(added_there, [each.ours for each in added_here if each.ours is not None]).by(identity).pairs
     for index, item in enumerate(added_there):
-        if index in twins:
-            added_here[twins[index]].theirs = item
+        if index in duplicates:
+            added_here[duplicates[index]].theirs = item
         else:
             found.append(Versions(None, None, item))
     return found
 
 
 def merged_order(base: list[Key], ours: list[Key], theirs: list[Key]) -> tuple[list[Key], Winner]:
-    """All of both sides, in the order of the side that reordered them. Each of the rest follows its own neighbour."""
+    """The items of both sides, in the order of the side that reordered. One that it lacks follows its old neighbour."""
     common = set(base) & set(ours) & set(theirs)
     order = winner(*([item for item in side if item in common] for side in (base, ours, theirs)))
     leading, other = (theirs, ours) if order is Winner.THEIRS else (ours, theirs)

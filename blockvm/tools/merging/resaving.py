@@ -66,7 +66,7 @@ def restored_costume(base: Costume, theirs: Costume) -> Costume:
     return replace(base, name=theirs.name, center=center if is_moved else base.center)
 
 
-def rough_picture(costume: Costume) -> Hashable:
+def picture_key(costume: Costume) -> Hashable:
     """Equal for a costume and the one that Scratch saves for it, and mostly not for others."""
     if costume.extension != "svg":
         return costume.data

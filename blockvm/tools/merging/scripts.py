@@ -1,4 +1,4 @@
-"""Decides what each script of a sprite is to be."""
+"""The three-way merge of a sprite's scripts, row by row."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
@@ -13,7 +13,7 @@ from blockvm.tools.merging.log import reason_for, shortened, verb_for
 from blockvm.tools.merging.outlines import Outline, RowKey, outlines_of, pair_scripts
 from blockvm.tools.merging.pairing import Versions, Winner, differences, versions_of, winner_by
 from blockvm.tools.merging.splicing import ScriptEdit
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 from blockvm.translation import tr
 
 
@@ -25,7 +25,7 @@ class _Hunk(NamedTuple):
     keys: tuple[RowKey, ...]
 
 
-def merge_scripts(work: Workspace, part: Part, base: Project, theirs: Project) -> None:
+def merge_scripts(work: Workspace, part: TargetMerge, base: Project, theirs: Project) -> None:
     sides = (outlines_of(*side) for side in ((part.base, base), (part.ours, work.ours), (part.theirs, theirs)))
     for versions in versions_of(next(sides), next(sides), next(sides), _identity, pair_scripts):
         if winner_by(versions, _keys) is not Winner.OURS:
@@ -35,18 +35,18 @@ def merge_scripts(work: Workspace, part: Part, base: Project, theirs: Project) -
         if (winning := winner_by(versions, _keys)) is Winner.OURS:
             continue
         combined = _combined(versions) if winning is Winner.NEITHER else None
-        if obstacle := work.obstacle(part, edit.place):
-            edit.set_aside = obstacle
+        if read_only_reason := work.read_only_reason(part, edit.place):
+            edit.conflict_reason = read_only_reason
         elif winning is Winner.THEIRS or combined:
             edit.wanted = combined or versions.theirs
         else:
-            edit.set_aside = reason_for(versions.ours, versions.theirs)
+            edit.conflict_reason = reason_for(versions.ours, versions.theirs)
     _keep_definitions_in_use(part)
     _add_definitions_in_use(part)
 
 
-def printer_of(work: Workspace, part: Part, stage: Part) -> ScriptPrinter:
-    """It spells names as they are to be read once all is merged."""
+def printer_of(work: Workspace, part: TargetMerge, stage: TargetMerge) -> ScriptPrinter:
+    """A printer whose scope has the names of the merged project."""
     wanted = [edit.wanted for edit in part.scripts if edit.wanted]
     # Of a script's lines, only its `define` and its returns bear on how others are read.
     scripts = [Script([each.top, *(row.block for row in each.rows if row.block.opcode == RETURN)]) for each in wanted]
@@ -56,8 +56,8 @@ def printer_of(work: Workspace, part: Part, stage: Part) -> ScriptPrinter:
     return printer
 
 
-def log_scripts(work: Workspace, part: Part, stage: Part) -> None:
-    edits = [edit for edit in part.scripts if edit.changes_text or edit.set_aside]
+def log_scripts(work: Workspace, part: TargetMerge, stage: TargetMerge) -> None:
+    edits = [edit for edit in part.scripts if edit.changes_text or edit.conflict_reason]
     printer = printer_of(work, part, stage) if edits else None
     for edit in edits:
         shown = edit.ours or edit.theirs
@@ -65,8 +65,8 @@ def log_scripts(work: Workspace, part: Part, stage: Part) -> None:
         title = shown.title(printer)
         before, after = (each.lines(printer) if each else [] for each in (edit.base, edit.theirs))
         difference = list(unified_diff(before, after, n=1, lineterm=""))[3:]
-        if edit.set_aside:
-            conflict = work.log.conflict(part.name, edit.set_aside, "script", title, edit.place)
+        if edit.conflict_reason:
+            conflict = work.log.conflict(part.name, edit.conflict_reason, "script", title, edit.place)
             conflict.theirs, conflict.difference = after, difference
         elif edit.wanted in (edit.ours, edit.theirs):
             work.log.done(part.name, verb_for(edit.ours, edit.wanted), "script", title)
@@ -90,8 +90,8 @@ def _identity(outline: Outline) -> Hashable:
     return outline.code or outline.keys
 
 
-def _stock(outline: Outline | None, part: Part, project: Project) -> Outline | None:
-    """TurboWarp's editor allows some of what export rewrites."""
+def _stock(outline: Outline | None, part: TargetMerge, project: Project) -> Outline | None:
+    """A file from TurboWarp can hold what Scratch's editor cannot show, so it is rewritten as ours is."""
     if outline and outline.script and (script := stock_script(outline.script, part.theirs, [])) is not outline.script:
         return outlines_of(part.theirs, project, [script])[0]
     return outline
@@ -140,7 +140,7 @@ def _indented(rows: list[Row]) -> Iterator[Row]:
         depth += row.mouth is not None
 
 
-def _keep_definitions_in_use(part: Part) -> None:
+def _keep_definitions_in_use(part: TargetMerge) -> None:
     """A call that was added here must not be left with nothing to call."""
     while True:
         defined = {edit.wanted.code for edit in part.scripts if edit.wanted} | {None}
@@ -152,12 +152,12 @@ def _keep_definitions_in_use(part: Part) -> None:
         for edit in needed:
             if edit.wanted:
                 part.scripts.append(ScriptEdit(None, edit.theirs, edit.theirs, None))
-            edit.wanted, edit.theirs, edit.set_aside = edit.ours, None, "in use"
+            edit.wanted, edit.theirs, edit.conflict_reason = edit.ours, None, "in use"
 
 
-def _add_definitions_in_use(part: Part) -> None:
-    """Nor must one from Scratch, when the definition that it calls was renamed there and is set aside."""
-    waiting = {edit.theirs.code: edit.theirs for edit in part.scripts if edit.set_aside and edit.theirs}
+def _add_definitions_in_use(part: TargetMerge) -> None:
+    """A call from Scratch needs its definition, even if that was renamed there and the rename is a conflict."""
+    waiting = {edit.theirs.code: edit.theirs for edit in part.scripts if edit.conflict_reason and edit.theirs}
     while waiting:
         defined = {edit.wanted.code for edit in part.scripts if edit.wanted}
         if not (needed := [code for code in sorted(_called(part) - defined) if code in waiting]):
@@ -165,6 +165,6 @@ def _add_definitions_in_use(part: Part) -> None:
         part.scripts += [ScriptEdit(None, waiting[code], waiting[code], None) for code in needed]
 
 
-def _called(part: Part) -> set[str]:
+def _called(part: TargetMerge) -> set[str]:
     blocks = (block for edit in part.scripts if edit.wanted for block in edit.wanted.blocks())
     return {block.signature.code for block in blocks if block.signature}

@@ -11,7 +11,7 @@ from blockvm.tools.formats.folder.yaml_editing import Items, Kept, Patch
 from blockvm.tools.formats.folder.yaml_text import format_inline
 from blockvm.tools.merging.pairing import Versions, Winner, merged_order, versions_of, winner
 from blockvm.tools.merging.resaving import restored_monitor
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 from blockvm.translation import tr
 
 Sprites = dict[Versions[Target], Target]
@@ -33,7 +33,7 @@ def taken_settings(work: Workspace, owner: str, sides: Iterable[object], keys: I
     return taken
 
 
-def merge_target_settings(work: Workspace, part: Part) -> None:
+def merge_target_settings(work: Workspace, part: TargetMerge) -> None:
     keys = STAGE_SETTINGS if part.ours.is_stage else SPRITE_SETTINGS
     work.patch_of(part).values |= taken_settings(work, part.name, (part.base, part.ours, part.theirs), keys)
 

@@ -11,7 +11,7 @@ from blockvm.diagnostics import Place
 from blockvm.tools.language.characters import spell_comment
 from blockvm.tools.language.document import Document
 from blockvm.tools.language.printer import Row, ScriptPrinter, with_comment
-from blockvm.tools.merging.drafts import Draft, Splice
+from blockvm.tools.merging.buffers import Splice, TextBuffer
 from blockvm.tools.merging.outlines import Outline, plain_opcode
 from blockvm.tools.merging.pairing import Pairs, aligned, differences
 from blockvm.tools.merging.values import value_splices
@@ -23,11 +23,11 @@ class ScriptEdit:
     wanted: Outline | None
     theirs: Outline | None
     base: Outline | None
-    set_aside: str | None = None
-    """The reason why Scratch's change is not taken."""
+    conflict_reason: str | None = None
+    """The key in `log.REASONS` of why Scratch's change is not taken."""
     reprinted: set[int] = field(default_factory=set)
     """The wanted rows that did not come out right from their old spelling."""
-    is_whole: bool = False
+    is_reprinted: bool = False
     """The whole script is printed anew."""
 
     @property
@@ -36,7 +36,7 @@ class ScriptEdit:
 
     @property
     def changes_text(self) -> bool:
-        return self.wanted is not self.ours or bool(self.reprinted) or self.is_whole
+        return self.wanted is not self.ours or bool(self.reprinted) or self.is_reprinted
 
 
 class SourceMap:
@@ -92,8 +92,8 @@ class SourceMap:
 
 
 class Splicer:
-    def __init__(self, draft: Draft, source: SourceMap | None, printer: ScriptPrinter) -> None:
-        self._draft, self._source, self._printer = draft, source, printer
+    def __init__(self, buffer: TextBuffer, source: SourceMap | None, printer: ScriptPrinter) -> None:
+        self._buffer, self._source, self._printer = buffer, source, printer
         self._spellings: dict[Hashable, str] = {}
 
     def apply(self, edits: list[ScriptEdit]) -> None:
@@ -103,16 +103,16 @@ class Splicer:
         for edit in edits:
             if edit.wanted:
                 edit.wanted.enter(self._printer)
-            if edit.ours and edit.wanted and not edit.is_whole:
+            if edit.ours and edit.wanted and not edit.is_reprinted:
                 self._change(edit, edit.ours, edit.wanted)
                 continue
-            step = self._draft.indent_step
+            step = self._buffer.indent_step
             rows = enumerate(edit.wanted.rows if edit.wanted else ())
             lines = [line for index, row in rows for line in self._printed(edit, index, step * row.depth)]
             if edit.ours:
                 self._replace(edit.ours, lines)
             else:
-                self._draft.append(lines)
+                self._buffer.append(lines)
 
     @property
     def _map(self) -> SourceMap:
@@ -126,10 +126,10 @@ class Splicer:
         return rows
 
     def _learn_spellings(self, outline: Outline) -> None:
-        """So that a block which was dragged somewhere else is still written as it was."""
+        """Records how each line is written, so that a block that was moved keeps its spelling."""
         for number, (index, *others) in self._rows_by_line(outline).items():
             if number and not others and not self._is_unchained(outline.rows[index], number):
-                line = self._draft.line(number)
+                line = self._buffer.line(number)
                 self._spellings.setdefault(outline.keys[index][:3], line.code.replace("\n" + line.indent, "\n"))
 
     def _is_unchained(self, row: Row, number: int) -> bool:
@@ -138,7 +138,9 @@ class Splicer:
 
     def _code(self, edit: ScriptEdit, index: int) -> str:
         assert edit.wanted
-        written = None if edit.is_whole or index in edit.reprinted else self._spellings.get(edit.wanted.keys[index][:3])
+        written = (
+            None if edit.is_reprinted or index in edit.reprinted else self._spellings.get(edit.wanted.keys[index][:3])
+        )
         return written or self._printer.spell(edit.wanted.rows[index])
 
     def _printed(self, edit: ScriptEdit, index: int, indent: str) -> list[str]:
@@ -148,27 +150,27 @@ class Splicer:
 
     def _replace(self, ours: Outline, lines: list[str]) -> None:
         """Comments that belong to no block stay."""
-        draft, entries = self._draft, self._map.entries
+        buffer, entries = self._buffer, self._map.entries
         numbers = list(filter(None, self._map.lines(ours)))
         start, last = min(numbers), max(numbers)
         first = self._map.comment_lines(start).start
         for number in range(start, last + 1):
             if entries[number - 1].line.kind not in ("blank", "continued") or (
-                draft.is_blank(number) and not draft.is_comment(number - 1)
+                buffer.is_blank(number) and not buffer.is_comment(number - 1)
             ):
                 self._remove(number)
         if lines:
-            draft.line(start).before += lines + [""] * any(map(draft.is_comment, range(start, last)))
+            buffer.line(start).before += lines + [""] * any(map(buffer.is_comment, range(start, last)))
         else:
-            draft.remove_gap(first, last)
+            buffer.remove_gap(first, last)
 
     def _remove(self, number: int) -> None:
         for above in self._map.comment_lines(number):
-            self._draft.remove(above)
-        self._draft.remove(number, with_comment=self._map.entries[number - 1].block is not None)
+            self._buffer.remove(above)
+        self._buffer.remove(number, with_comment=self._map.entries[number - 1].block is not None)
 
     def _change(self, edit: ScriptEdit, ours: Outline, wanted: Outline) -> None:
-        draft, pairs = self._draft, _paired_rows(ours, wanted)
+        buffer, pairs = self._buffer, _paired_rows(ours, wanted)
         rows_by_line = self._rows_by_line(ours)
         unwritten = {pairs[index] for index in rows_by_line.pop(None, ()) if index in pairs}
         numbers = {index: number for number, rows in rows_by_line.items() if number for index in rows}
@@ -185,22 +187,22 @@ class Splicer:
         for index, row in enumerate(wanted.rows[:count]):
             if index in kept:
                 if index == 0 or numbers[kept[index]] > cursor:
-                    model = draft.line(numbers[kept[index]]).indent, row.depth
+                    model = buffer.line(numbers[kept[index]]).indent, row.depth
                 cursor = max(cursor, numbers[kept[index]])
                 continue
             if index + 1 in kept and wanted.rows[index + 1].depth == row.depth and index:
-                model = draft.line(numbers[kept[index + 1]]).indent, row.depth
+                model = buffer.line(numbers[kept[index + 1]]).indent, row.depth
             indent, depth = model or ("", 0)
             lines = self._printed(edit, index, self._shifted(indent, row.depth - depth))
             if index > first_kept:
-                draft.line(cursor).after += lines
+                buffer.line(cursor).after += lines
             else:
-                draft.line(self._map.comment_lines(cursor).start).before += lines
+                buffer.line(self._map.comment_lines(cursor).start).before += lines
 
     def _update(self, edit: ScriptEdit, number: int, pairs: Pairs) -> bool:
         """Makes a line fit what its rows have become, if it can."""
         assert edit.ours and edit.wanted
-        ours, wanted, line = edit.ours, edit.wanted, self._draft.line(number)
+        ours, wanted, line = edit.ours, edit.wanted, self._buffer.line(number)
         entry, typed = self._map.entries[number - 1], line.code
         splices: set[Splice] = set()
         for old, new in pairs.items():
@@ -223,7 +225,7 @@ class Splicer:
                 self._set_comment(number, wanted.keys[new].comment)
         old, new = next(iter(pairs.items()))
         if steps := wanted.rows[new].depth - ours.rows[old].depth:
-            for each in map(self._draft.line, [*self._map.comment_lines(number), number]):
+            for each in map(self._buffer.line, [*self._map.comment_lines(number), number]):
                 each.indent = self._shifted(each.indent, steps)
                 first, *others = each.code.split("\n")
                 each.code = "\n".join([first, *(self._shifted(text, steps) for text in others)])
@@ -232,10 +234,10 @@ class Splicer:
 
     def _set_comment(self, number: int, text: str | None) -> None:
         """It stays on the side of its block where it was."""
-        line, above = self._draft.line(number), self._map.comment_lines(number)
+        line, above = self._buffer.line(number), self._map.comment_lines(number)
         old, line.comment = line.comment, ""
         for each in above:
-            self._draft.remove(each)
+            self._buffer.remove(each)
         if text is None:
             return
         lines = spell_comment(text)
@@ -246,7 +248,7 @@ class Splicer:
         line.before += [line.indent + each for each in lines]
 
     def _shifted(self, text: str, steps: int) -> str:
-        step = self._draft.indent_step
+        step = self._buffer.indent_step
         for _ in range(-steps):
             text = text.removeprefix(step)
         return step * steps + text

@@ -12,7 +12,7 @@ from blockvm.tools.merging.outlines import outlines_of
 from blockvm.tools.merging.pairing import Versions, Winner, versions_of, winner_by
 from blockvm.tools.merging.resaving import restore_target, restored_costume
 from blockvm.tools.merging.settings import Sprites
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 from blockvm.translation import tr
 
 
@@ -22,7 +22,7 @@ def pair_sprites(base: Project, ours: Project, theirs: Project) -> list[Versions
         ours.sprites,
         theirs.sprites,
         lambda sprite: sprite.name,
-        lambda pairing: pairing.by(lambda sprite: sprite.name).by_likeness(_features, least=0.5),
+        lambda pairing: pairing.by(lambda sprite: sprite.name).by_similarity(_features, least=0.5),
     )
     for each in [Versions(base.stage, None, theirs.stage), *found]:
         if each.base and each.theirs:
@@ -31,7 +31,7 @@ def pair_sprites(base: Project, ours: Project, theirs: Project) -> list[Versions
 
 
 def decide_sprites(work: Workspace, found: list[Versions[Target]], theirs: Project) -> Sprites:
-    """Each comes with its merged name, and so far with the variables and lists that it has here."""
+    """Each has its merged name. Its variables and lists are still ours, and are merged later."""
     sprites: Sprites = {}
     names = TakenNames(sprite.name for sprite in work.ours.sprites)
     log, patch = work.log, work.patch.inner("sprites", has_names=True)
@@ -67,15 +67,15 @@ def wanted_copy(ours: Target) -> Target:
     return replace(ours, variables=dict(ours.variables), lists=dict(ours.lists))
 
 
-def part_of(work: Workspace, versions: Versions[Target], wanted: Target) -> Part:
-    """One that Scratch does not have is merged with itself, and one that both sides added with an empty sprite."""
+def target_merge(work: Workspace, versions: Versions[Target], wanted: Target) -> TargetMerge:
+    """A sprite that Scratch lacks is its own base and theirs. One that both sides added has an empty base."""
     ours = versions.ours
     assert ours
     base, theirs = (versions.base or Target(""), versions.theirs) if versions.theirs else (replace(ours), replace(ours))
     if not versions.theirs:
         for side in base, theirs:
             side.costumes, side.sounds = list(map(replace, ours.costumes)), list(map(replace, ours.sounds))
-    part = Part(base, ours, theirs, wanted, work.document_of(ours))
+    part = TargetMerge(base, ours, theirs, wanted, work.document_of(ours))
     if wanted.name != ours.name and not work.settings_of(part).get("script"):
         # Its file keeps its name, and no other file is to be taken for it.
         script = work.script_of(part)

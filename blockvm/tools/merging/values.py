@@ -7,7 +7,7 @@ from blockvm.interpreter.blocks.language import CONSTANT
 from blockvm.model import Block
 from blockvm.tools.language.characters import NUMBER, spell_in_quotes, spell_menu, spell_text
 from blockvm.tools.language.document import Entry
-from blockvm.tools.merging.drafts import Splice
+from blockvm.tools.merging.buffers import Splice
 from blockvm.tools.merging.outlines import plain_opcode
 
 _OTHER_TEXT = r"(?<!\w)\[(?:[^]\\]|\\.)*]"

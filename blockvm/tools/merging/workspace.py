@@ -23,14 +23,14 @@ from blockvm.tools.language.document import Document
 from blockvm.tools.language.languages import language_of
 from blockvm.tools.language.syntax import LineCache
 from blockvm.tools.language.wording import USUAL_LANGUAGE
-from blockvm.tools.merging.drafts import Draft
+from blockvm.tools.merging.buffers import TextBuffer
 from blockvm.tools.merging.log import Log
 from blockvm.tools.merging.splicing import ScriptEdit
 
 
 @dataclass(eq=False)
-class Part:
-    """The stage or a sprite that is here and will stay."""
+class TargetMerge:
+    """The versions of the stage, or of a sprite that is in the folder and will stay there."""
 
     base: Target
     ours: Target
@@ -38,7 +38,7 @@ class Part:
     wanted: Target
     """Its name, variables and lists once it is merged."""
     document: Document | None
-    """Its own script."""
+    """Its own .blk file, if it has one."""
     scripts: list[ScriptEdit] = field(default_factory=list)
     new_file: str | None = None
 
@@ -53,9 +53,9 @@ class Workspace:
         self.log = Log()
         self.patch = Patch()
         """The changes to project.yaml."""
-        self.drafts: dict[str, Draft] = {}
+        self.buffers: dict[str, TextBuffer] = {}
         self.new_files: dict[str, bytes] = {}
-        """Both are by their paths within the folder."""
+        """Like `buffers`, by their paths within the folder."""
         self.fresh_export: tuple[bytes, bytes] | None = None
         """The base and its snapshot, if they had to be made again."""
         self._stems_within: dict[str, FileNames] = {}
@@ -64,7 +64,7 @@ class Workspace:
         self.text = TextProject(folder, report, read_list=self._parse_items)
         self.written = self.text.load(self.lines)
         self.ours = stock_project(self.written)
-        """As it would be exported now."""
+        """The text as it is now, with what Scratch's editor cannot show rewritten."""
         assert self.text.manifest
         self.manifest = self.text.manifest
         self._own = {each.scope.target.name: each for each in self._own_documents if not each.scope.target.is_stage}
@@ -88,16 +88,16 @@ class Workspace:
             return next((document for document in self._own_documents if document.scope.target.is_stage), None)
         return self._own.get(target.name)
 
-    def language_of(self, part: Part) -> str:
+    def language_of(self, part: TargetMerge) -> str:
         return language_of(part.document) if part.document and part.document.scripts else self.language
 
-    def library_names(self, part: Part) -> set[str]:
+    def library_names(self, part: TargetMerge) -> set[str]:
         """The names that come from its libraries or, for the stage, from anyone's."""
         documents = self._own_documents if part.ours.is_stage else [part.document] if part.document else []
         return {name for document in documents for name in document.scope.library_names}
 
-    def obstacle(self, part: Part, place: Place | None) -> str | None:
-        """Why what stands at a place, or is to be added, cannot be changed for this sprite alone."""
+    def read_only_reason(self, part: TargetMerge, place: Place | None) -> str | None:
+        """Why the text at `place` (None for new text) cannot be changed for this sprite alone."""
         own = part.document.source.file if part.document else None
         if place and place.file != own:
             return "library"
@@ -116,39 +116,39 @@ class Workspace:
             self._stems_within[folder] = FileNames(*(path.stem for path in (self.folder / folder).glob("*")))
         return Path(folder, f"{self._stems_within[folder].stem(name)}.{extension}").as_posix()
 
-    def draft(self, file: str | Path) -> Draft:
-        if (name := self.name_of(file)) not in self.drafts:
+    def buffer(self, file: str | Path) -> TextBuffer:
+        if (name := self.name_of(file)) not in self.buffers:
             entries = next((each.entries for each in self.text.documents if each.source.file == str(file)), ())
-            self.drafts[name] = Draft(self.text.files.read_text(Path(file)).text, entries)
-        return self.drafts[name]
+            self.buffers[name] = TextBuffer(self.text.files.read_text(Path(file)).text, entries)
+        return self.buffers[name]
 
-    def script_of(self, part: Part) -> str:
-        """The name of the draft of its script, which is begun if it has none."""
+    def script_of(self, part: TargetMerge) -> str:
+        """The key in `buffers` of its .blk file. A sprite that has none gets a new one."""
         if part.document:
-            self.draft(part.document.source.file)
+            self.buffer(part.document.source.file)
             return self.name_of(part.document.source.file)
         if part.new_file is None:
             name = part.name
             is_free = FileNames().stem(name) == name and name not in self.text.libraries
             is_free = is_free and not self.text.files.find(f"{name}.blk") and name == part.ours.name
             part.new_file = f"{name if is_free else self.stems.stem(name)}.blk"
-            self.drafts[part.new_file] = Draft("")
+            self.buffers[part.new_file] = TextBuffer("")
             if not is_free:
                 self.patch_of(part).values["script"] = part.new_file
         return part.new_file
 
-    def patch_of(self, part: Part) -> Patch:
+    def patch_of(self, part: TargetMerge) -> Patch:
         if part.ours.is_stage:
             return self.patch.inner("stage")
         return self.patch.inner("sprites", has_names=True).inner(part.ours.name)
 
-    def settings_of(self, part: Part) -> Settings:
+    def settings_of(self, part: TargetMerge) -> Settings:
         return self.manifest.target_settings[None if part.ours.is_stage else part.ours.name]
 
-    def contents(self, drafts: Mapping[str, Draft]) -> dict[str, bytes]:
+    def contents(self, buffers: Mapping[str, TextBuffer]) -> dict[str, bytes]:
         """The files that would change."""
         source = self.text.files.read_text(self.text.files.require(MANIFEST, None))
-        texts = {name: draft.text() for name, draft in drafts.items()}
+        texts = {name: buffer.text() for name, buffer in buffers.items()}
         texts[self.name_of(source.file)] = edited_yaml(self.manifest.document, source.text, self.patch)
         files = dict(self.new_files)
         for name, text in texts.items():

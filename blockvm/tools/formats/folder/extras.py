@@ -1,7 +1,7 @@
 """scratch.json: what Scratch saves and nobody edits, such as where each script lies. A project plays without it.
 
-Each entry is filed under something that can be seen in the text, so that it is dropped, and not given to another
-script or sound, when the text changes.
+Each entry's key is something in the text, such as a script's hat. When the text changes, a stale entry is then dropped
+rather than applied to another script or sound.
 """
 
 import json
@@ -24,7 +24,7 @@ from blockvm.tools.formats.assets import asset_id
 from blockvm.tools.formats.conventions import extensions_of, plain_number
 from blockvm.tools.formats.file_names import FileNames
 from blockvm.tools.formats.files import Files
-from blockvm.tools.formats.layout import make_room
+from blockvm.tools.formats.layout import resolve_overlaps
 from blockvm.tools.formats.sb3.comments import box_json, read_box
 from blockvm.tools.formats.sb3.monitors import monitor_json, read_monitor
 from blockvm.tools.formats.sb3.records import Json, Record, expect_literal, json_value, plain_json
@@ -74,7 +74,7 @@ def restore_project(project: Project, saved: Record, files: Files) -> None:
 
 
 def target_extras(target: Target) -> Json:
-    overlapping = {id(script) for script, _ in make_room(target.scripts, None)}
+    overlapping = {id(script) for script, _ in resolve_overlaps(target.scripts, None)}
 
     def position(script: Script) -> Json | None:
         if script.position is None:
@@ -83,11 +83,13 @@ def target_extras(target: Target) -> Json:
         return {"x": x, "y": y} | _filled(overlaps=id(script) in overlapping)
 
     return _filled(
-        scripts=_file_away(_scripts(target), position),
-        notes=_file_away(_notes(target), lambda note: note.box and box_json(note.box)),
-        comments=_file_away(_commented_blocks(target), lambda block: block.comment_box and box_json(block.comment_box)),
-        signatures=_file_away(_signatures(target), _odd_defaults),
-        sounds=_file_away(_sounds(target), lambda sound: _filled(rate=sound.rate, samples=sound.sample_count)),
+        scripts=_entries_by_key(_scripts(target), position),
+        notes=_entries_by_key(_notes(target), lambda note: note.box and box_json(note.box)),
+        comments=_entries_by_key(
+            _commented_blocks(target), lambda block: block.comment_box and box_json(block.comment_box)
+        ),
+        signatures=_entries_by_key(_signatures(target), _odd_defaults),
+        sounds=_entries_by_key(_sounds(target), lambda sound: _filled(rate=sound.rate, samples=sound.sample_count)),
         foreign=target.foreign,
     )
 
@@ -102,7 +104,7 @@ def _restore_target(target: Target, saved: Record) -> None:
         if entry.get("overlaps", bool, False):
             pinned.add(id(script))
     # A script that has grown pushes those below it down.
-    for script, position in make_room(target.scripts, pinned):
+    for script, position in resolve_overlaps(target.scripts, pinned):
         script.position = position
     for note, entry in _look_up(saved, "notes", _notes(target)):
         note.box = read_box(entry)
@@ -130,7 +132,7 @@ def format_json(value: object, depth: int = 0) -> str:
     return brackets[0] + ",".join(f"{margin}  {line}" for line in lines) + margin + brackets[1]
 
 
-def _file_away(groups: dict[str, list[T]], describe: Callable[[T], Json | None]) -> Json:
+def _entries_by_key(groups: dict[str, list[T]], describe: Callable[[T], Json | None]) -> Json:
     entries = {key: [describe(thing) or {} for thing in things] for key, things in sorted(groups.items())}
     return {key: group for key, group in entries.items() if any(group)}
 

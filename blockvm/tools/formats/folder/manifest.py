@@ -157,7 +157,7 @@ class Manifest:
             self.scripts.append((target, self._find_script(target, settings)))
         target.costumes = [self._costume(item, word) for item in self._asset_nodes(settings, f"{word}s")]
         target.costumes = target.costumes or [default_backdrop() if target.is_stage else default_costume()]
-        target.costume = _worn_costume(target, settings, word)
+        target.costume = _current_costume(target, settings, word)
         target.sounds = [self._sound(item) for item in self._asset_nodes(settings, "sounds")]
         for name, (_, file) in settings.pairs("lists").items():
             target.lists[name] = []
@@ -306,7 +306,7 @@ def _read_settings(subject: object, settings: Settings, keys: tuple[str, ...]) -
             setattr(subject, key, (settings.flag if isinstance(default, bool) else settings.number)(key, default))
 
 
-def _worn_costume(target: Target, settings: Settings, word: str) -> int:
+def _current_costume(target: Target, settings: Settings, word: str) -> int:
     names = [costume.name for costume in target.costumes]
     number = settings.number(f"{word}_number", 1.0)
     if number not in range(1, len(names) + 1):

@@ -76,7 +76,7 @@ class FolderWriter:
         if layer is not None:
             entry["layer"] = layer
         word = schema.costume_word(target.is_stage)
-        entry |= worn_costume(target, word)
+        entry |= current_costume(target, word)
         long_lists = {name: items for name, items in target.lists.items() if len(items) > LONGEST_INLINE_LIST}
         costume_stems, sound_stems, list_stems = FileNames(), FileNames(), FileNames()
         list_files = {name: f"lists/{stem}/{list_stems.stem(name)}.txt" for name in long_lists}
@@ -118,7 +118,7 @@ def _with_usual_defaults(script: Script) -> Script:
     return Script([replace(script.blocks[0], signature=signature), *script.blocks[1:]])
 
 
-def worn_costume(target: Target, word: str) -> Json:
+def current_costume(target: Target, word: str) -> Json:
     if target.costume == 0:
         return {}
     names = [costume.name for costume in target.costumes]

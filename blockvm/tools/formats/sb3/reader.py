@@ -25,7 +25,7 @@ from blockvm.tools.formats.sb3.names import Names, TakenNames
 from blockvm.tools.formats.sb3.records import MalformedError, Record
 from blockvm.tools.formats.sb3.reporters import first_reporter_use
 from blockvm.tools.formats.sb3.script_reader import ScriptReader
-from blockvm.tools.formats.sb3.stand_ins import has_pointer_lock, restore_stood_in
+from blockvm.tools.formats.sb3.stand_ins import has_pointer_lock, undo_stand_ins
 from blockvm.tools.formats.sb3.turbowarp import POINTER_LOCK_URL, take_settings
 from blockvm.translation import titled, tr, tr_noop
 
@@ -39,7 +39,7 @@ def read_sb3(path: Path, report: Report) -> Project:
         _read_attachments(path, archive, project)
         take_settings(project, report)
         project.for_scratch = not (has_pointer_lock(project) or first_reporter_use(project))
-        restore_stood_in(project)
+        undo_stand_ins(project)
         return project
 
 

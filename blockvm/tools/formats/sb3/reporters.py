@@ -93,7 +93,7 @@ class _Rewriter:
         if not _first_call(block) or shape_of(block.opcode) is Shape.HAT:
             return [block]
         if shape_of(block.opcode) in REPORTS:
-            return self._worked_out(block, parameters)
+            return self._evaluated(block, parameters)
         if block.opcode in _TESTED_AGAIN:
             return self._loop(block, parameters)
         if name := _TESTED_ONCE.get(block.opcode):
@@ -103,7 +103,7 @@ class _Rewriter:
             if shape_of(value.opcode) is Shape.BOOLEAN:
                 result = Block("operator_equals", {"OPERAND1": result, "OPERAND2": "true"})
             [block.inputs[name]] = placed([result], value.place)
-            return [*self._worked_out(value, parameters), block]
+            return [*self._evaluated(value, parameters), block]
         if block.opcode == "data_changevariableby":
             # The variable is read before the call, which may change it.
             before = Block("data_variable", fields=dict(block.fields), shared=block.shared)
@@ -113,7 +113,7 @@ class _Rewriter:
             [block] if block.stacks or block.opcode == "control_for_each" else self._with_calls_first(block, parameters)
         )
 
-    def _worked_out(self, value: Block, parameters: dict[str, str]) -> list[Block]:
+    def _evaluated(self, value: Block, parameters: dict[str, str]) -> list[Block]:
         return self._with_calls_first(replace(self._set(self._value, value), place=value.place), parameters)
 
     def _with_calls_first(self, block: Block, parameters: dict[str, str]) -> list[Block]:
@@ -202,7 +202,7 @@ def _first_call(block: Block) -> list[_Slot]:
 def _changing_before(path: list[_Slot]) -> list[_Slot]:
     """The slots that are evaluated before the call at the end of `path`, and whose values it could change."""
     earlier = ((holder, name) for holder, last in path for name in takewhile(last.__ne__, _filled_slots(holder)))
-    return [slot for slot in earlier if not all(map(_is_steady, _block_in(*slot).walk()))]
+    return [slot for slot in earlier if not all(map(_is_pure, _block_in(*slot).walk()))]
 
 
 def _needs_helper(block: Block) -> bool:
@@ -214,7 +214,7 @@ def _needs_helper(block: Block) -> bool:
     return bool(path)
 
 
-def _is_steady(block: Block) -> bool:
+def _is_pure(block: Block) -> bool:
     return block.shadow or (block.opcode.startswith(("operator_", "argument_")) and block.opcode != "operator_random")
 
 

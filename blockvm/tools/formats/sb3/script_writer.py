@@ -8,7 +8,7 @@ from blockvm.interpreter.blocks.table import Shape, shape_of, slots_of
 from blockvm.interpreter.values import to_text
 from blockvm.model import DATA_FIELDS, Block, CommentBox, Literal, Project, Script, Signature, Target, parameter_kinds
 from blockvm.tools.formats.conventions import plain_number
-from blockvm.tools.formats.layout import FreshColumn, rows
+from blockvm.tools.formats.layout import AutoLayout, rows
 from blockvm.tools.formats.sb3.comments import LONGEST_COMMENT, box_json
 from blockvm.tools.formats.sb3.custom_blocks import argument_id, call_mutation, prototype_mutation
 from blockvm.tools.formats.sb3.ids import Ids
@@ -26,7 +26,7 @@ class ScriptWriter:
         self._target = target
         self._project = project
         self._ids = ids
-        self._column = FreshColumn(target)
+        self._column = AutoLayout(target)
         self._boxes: dict[int, CommentBox] = {}
         # Blocks whose inputs are still to be written. A list, since scripts outgrow Python's stack.
         self._unfinished: list[tuple[Block, str]] = []

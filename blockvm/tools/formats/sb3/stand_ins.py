@@ -31,7 +31,7 @@ def with_stand_ins(project: Project) -> Project:
     return replace(project, stage=stage, sprites=sprites, extensions=extensions)
 
 
-def restore_stood_in(project: Project) -> None:
+def undo_stand_ins(project: Project) -> None:
     for target in project.targets:
         defined = target.definitions()
         for block in target.blocks():

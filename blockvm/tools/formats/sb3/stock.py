@@ -67,7 +67,7 @@ def stock_script(script: Script, target: Target, errors: list[Diagnostic]) -> Sc
             )
             hint = tr("A hat goes at the top of a script, a reporter in a slot, and any other block in a stack.")
             errors.append(Diagnostic(title, misplaced.place, hint))
-        for name in _misfits(block):
+        for name in _non_boolean_slots(block):
             needs_rewriting = True
             errors += _changed_argument(block, name, target)
         needs_rewriting |= _is_old_stop(block)
@@ -79,7 +79,7 @@ def stock_script(script: Script, target: Target, errors: list[Diagnostic]) -> Sc
     for block in list(holder.walk()):
         if _is_old_stop(block):
             block.fields = {"STOP_OPTION": "other scripts in sprite"}
-        for name in _misfits(block):
+        for name in _non_boolean_slots(block):
             _make_condition(block, name)
         for stack in block.stacks.values():
             stack[:-1] = (inner if has_next(inner) else _enclosed(inner) for inner in stack[:-1])
@@ -112,13 +112,13 @@ def _condition_slots(block: Block) -> list[str]:
     return _CONDITIONS.get(block.opcode, [])
 
 
-def _misfits(block: Block) -> list[str]:
+def _non_boolean_slots(block: Block) -> list[str]:
     """Its pointed slots that hold something round."""
     slots = _condition_slots(block)
-    return slots and [name for name in slots if name in block.inputs and not _is_pointed(block.inputs[name])]
+    return slots and [name for name in slots if name in block.inputs and not _fits_boolean_slot(block.inputs[name])]
 
 
-def _is_pointed(value: Block | Literal) -> bool:
+def _fits_boolean_slot(value: Block | Literal) -> bool:
     return isinstance(value, Block) and (shape_of(value.opcode) is not Shape.REPORTER or value.opcode in _FIT_ANY_SLOT)
 
 

@@ -37,7 +37,7 @@ def resugar(work: Workspace, source: Project, theirs: Project, found: list[Versi
             before = EditedSprite(source, written, generated, versions.base)
             if versions.theirs:
                 after = EditedSprite(source, written, generated, versions.theirs)
-                _settle_refusals(work, versions, shown, before, after, len(written.scripts))
+                _log_refusals(work, versions, shown, before, after, len(written.scripts))
                 _apply(after, versions.theirs, generated)
             _apply(before, versions.base, generated)
 
@@ -52,7 +52,7 @@ def _copy_positions(base: Target, exported: Target) -> None:
         exported.scripts[new].position = base.scripts[old].position
 
 
-def _settle_refusals(
+def _log_refusals(
     work: Workspace, versions: Versions[Target], theirs: Project, before: EditedSprite, after: EditedSprite, count: int
 ) -> None:
     """The first `count` units of both are the written scripts. The base has refusals if it was merged before."""

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from blockvm.interpreter.desugaring.making import read
 from blockvm.model import Block, Script, Signature, Target, called_in, parameter_kinds
 from blockvm.tools.merging.outlines import block_key, plain_opcode
 from blockvm.tools.merging.resugaring.provenance import id_of
@@ -104,12 +105,12 @@ def _inline(call: Block, helper: Script) -> None:
     """Its inputs are named after the helper's parameters. One that only passes on what nothing reads is left out."""
     hat, *body = helper.blocks
     assert hat.signature
-    read = {each.fields.get("VALUE") for each in helper.walk() if each.opcode.startswith("argument_")}
+    used = {each.fields.get("VALUE") for each in helper.walk() if each.opcode.startswith("argument_")}
     arguments = {name: call.inputs.get(str(index), "") for index, name in enumerate(hat.signature.parameters)}
     call.inputs = {
         name: value
         for name, value in arguments.items()
-        if name in read or not (isinstance(value, Block) and value.fields == {"VALUE": name})
+        if name in used or not (isinstance(value, Block) and value.fields == {"VALUE": name})
     }
     call.opcode, call.stacks = INLINED, {"BODY": body}
     call.signature = Signature("", no_refresh=hat.signature.no_refresh)
@@ -122,7 +123,7 @@ def _call_directly(call: Block, helper: Script) -> None:
     for callee in called_in(helper.blocks):
         saved = list(enumerate(helper.defines.parameters))[len(parameter_kinds(callee)) :]
         values = ((call.inputs.get(str(index)), name) for index, name in saved)
-        if all(isinstance(value, Block) and value.fields == {"VARIABLE": name} for value, name in values):
+        if all(value == read(name) for value, name in values):
             for index, _ in saved:
                 del call.inputs[str(index)]
             call.signature, call.mutation = Signature(callee), {_SAVED: [name for _, name in saved]}

@@ -6,7 +6,7 @@ from blockvm.diagnostics import Place
 from blockvm.interpreter.blocks.language import CONSTANT
 from blockvm.interpreter.values import to_text
 from blockvm.model import Block, Project, Target
-from blockvm.tools.formats.sb3.stand_ins import restore_stood_in
+from blockvm.tools.formats.sb3.stand_ins import undo_stand_ins
 from blockvm.tools.formats.sb3.stock import stock_script
 from blockvm.tools.formats.sb3.writer import in_scratch_blocks
 
@@ -35,7 +35,7 @@ def exported_targets(project: Project) -> list[Target]:
     """As they would be read back from an export. The project's targets must come from `with_ids`."""
     stage, *sprites = map(_traced, project.targets)
     project = in_scratch_blocks(replace(project, stage=stage, sprites=sprites))
-    restore_stood_in(project)
+    undo_stand_ins(project)
     return [
         replace(each, scripts=[stock_script(script, each, []) for script in each.scripts]) for each in project.targets
     ]

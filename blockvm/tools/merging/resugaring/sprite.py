@@ -85,6 +85,7 @@ class EditedSprite:
                 unit.helpers.append(code)
                 pending += filter(None, [self._definitions.get(code)])
         self._reached_helpers.update(unit.helpers)
+        comments: set[tuple[str, ...]] = set()
         for exported, edited in zip(unit.exported or [Script([])], unit.edited, strict=True):
             if edited is None:
                 if present and exported.defines and exported.defines.code in self._called:
@@ -92,7 +93,14 @@ class EditedSprite:
                     return
                 continue
             old, new = generated.normalised(exported, generated.helpers), self._normal(edited)
-            if not unit.is_changed and script_key(old) != script_key(new):
+            if script_key(old) == script_key(new):
+                continue
+            # The later check of meaning does not see comments.
+            comments.add(tuple(block.comment for block in new.walk() if block.comment is not None))
+            if len(comments) > 1:
+                unit.refuse("copies")
+                return
+            if not unit.is_changed:
                 try:
                     unit.result, unit.is_changed = resugared(unit.written or Script([]), old, new, generated), True
                 except NotExpressible:

@@ -14,7 +14,7 @@ Splice = tuple[int, int, str]
 
 
 @dataclass
-class DraftLine:
+class BufferLine:
     indent: str
     code: str
     """Empty if the line has none. That of a wrapped line runs over all its lines, with any comments between."""
@@ -36,7 +36,7 @@ class DraftLine:
         return [*self.before, *([self.indent + self.comment.lstrip(), ""] if self.comment.strip() else []), *self.after]
 
 
-class Draft:
+class TextBuffer:
     """A wrapped line counts as one, under the number of any of its lines."""
 
     def __init__(self, text: str, entries: Sequence[Entry] = ()) -> None:
@@ -45,7 +45,7 @@ class Draft:
         pieces = re.split("(\r\n|\r|\n)", text)
         self._lines, self._endings = pieces[::2], [*pieces[1::2], ""]
         self._newline = self._endings[0] or "\n"
-        self._changed: dict[int, DraftLine] = {}
+        self._changed: dict[int, BufferLine] = {}
         self._paragraphs: list[list[str]] = []
         self._first_lines: dict[int, int] = {}
         """For each line that continues another, the number of the first."""
@@ -60,24 +60,24 @@ class Draft:
         indents = (line[: len(line) - len(line.lstrip())] for line in self._lines if line.strip())
         return min(filter(None, indents), key=len, default=INDENT)
 
-    def copy(self) -> "Draft":
-        twin = Draft("")
-        vars(twin).update(vars(self))
-        twin._paragraphs = list(self._paragraphs)
-        twin._changed = {
+    def copy(self) -> "TextBuffer":
+        copy = TextBuffer("")
+        vars(copy).update(vars(self))
+        copy._paragraphs = list(self._paragraphs)
+        copy._changed = {
             number: replace(line, before=list(line.before), after=list(line.after))
             for number, line in self._changed.items()
         }
-        return twin
+        return copy
 
-    def line(self, number: int) -> DraftLine:
+    def line(self, number: int) -> BufferLine:
         number = self._first_lines.get(number, number)
         if number not in self._changed:
             text = self._lines[number - 1]
             parsed = self._entries[number - 1].line if self._entries else parse_line(text if "/" in text else "")
             start = len(text) - len(text.lstrip())
             end = max(start, len(text[: parsed.comment_start if parsed.text else None].rstrip()))
-            self._changed[number] = DraftLine(text[:start], text[start:end], text[end:])
+            self._changed[number] = BufferLine(text[:start], text[start:end], text[end:])
         return self._changed[number]
 
     def is_blank(self, number: int) -> bool:

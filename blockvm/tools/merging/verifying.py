@@ -1,4 +1,4 @@
-"""Writes the merged scripts, reads them back, and tries again wherever the export would not be what was wanted."""
+"""Writes the merged scripts, reads them back, and tries again wherever they do not give the wanted blocks."""
 
 from collections import Counter
 
@@ -12,23 +12,23 @@ from blockvm.tools.merging.declarations import Declarations
 from blockvm.tools.merging.outlines import Outline, outlines_of
 from blockvm.tools.merging.scripts import printer_of
 from blockvm.tools.merging.splicing import ScriptEdit, SourceMap, Splicer
-from blockvm.tools.merging.workspace import Part, Workspace
+from blockvm.tools.merging.workspace import TargetMerge, Workspace
 from blockvm.translation import titled, tr
 
 
-class Trial:
+class Verifier:
     """`files` are the files that change, and `text` is the project as it would be read with them."""
 
-    def __init__(self, work: Workspace, parts: dict[Part, Declarations]) -> None:
+    def __init__(self, work: Workspace, parts: dict[TargetMerge, Declarations]) -> None:
         self._work, self._parts = work, parts
         self._stage = next(iter(parts))
-        self._declared: set[tuple[Part, str, str]] = set()
-        self._outlines: dict[Part, list[Outline]] = {}
+        self._declared: set[tuple[TargetMerge, str, str]] = set()
+        self._outlines: dict[TargetMerge, list[Outline]] = {}
         self.files: dict[str, bytes] = {}
         self.text: TextProject = work.text
 
-    def settle(self) -> None:
-        """Each round takes a bigger step for what went wrong in the last, so it ends."""
+    def run(self) -> None:
+        """Each round reprints more of what was misread in the last, and finally gives up on it, so the loop ends."""
         while files := self._write():
             self.files = files
             errors: tuple[Diagnostic, ...] = ()
@@ -37,20 +37,20 @@ class Trial:
                 self._work.load(self.text)
             except ProjectError as error:
                 errors = error.diagnostics
-            if not (self._declare_missing(has_errors=bool(errors)) or self._mend_scripts()):
+            if not (self._declare_missing(has_errors=bool(errors)) or self._repair_scripts()):
                 if errors:
                     raise _failure(*errors)
                 self._report_values()
                 return
         self.files, self.text, self._outlines = {}, self._work.text, {}
 
-    def target_of(self, part: Part) -> Target:
+    def target_of(self, part: TargetMerge) -> Target:
         project = self.text.project
         if part is self._stage:
             return project.stage
         return next(each for each in project.sprites if each.name == part.name)
 
-    def outlines_of(self, part: Part) -> list[Outline]:
+    def outlines_of(self, part: TargetMerge) -> list[Outline]:
         if part not in self._outlines:
             self._outlines[part] = _stock_outlines(self.target_of(part), self.text.project)
         return self._outlines[part]
@@ -59,13 +59,13 @@ class Trial:
         work = self._work
         edited = {part: edits for part in self._parts if (edits := [e for e in part.scripts if e.changes_text])}
         names = {part: work.script_of(part) for part in edited}
-        drafts = {name: draft.copy() for name, draft in work.drafts.items()}
+        buffers = {name: buffer.copy() for name, buffer in work.buffers.items()}
         for part, edits in edited.items():
             source = SourceMap(part.document) if part.document else None
-            Splicer(drafts[names[part]], source, printer_of(work, part, self._stage)).apply(edits)
-        return work.contents(drafts)
+            Splicer(buffers[names[part]], source, printer_of(work, part, self._stage)).apply(edits)
+        return work.contents(buffers)
 
-    def _wrong_values(self) -> list[tuple[Part, str, str]]:
+    def _wrong_values(self) -> list[tuple[TargetMerge, str, str]]:
         wrong = []
         for part in self._parts:
             target = self.target_of(part)
@@ -93,41 +93,41 @@ class Trial:
         for part, kind, name in self._wrong_values():
             self._work.log.conflict(part.name, "library", kind, name).theirs = spelt_values(part.wanted, kind, name)
 
-    def _mend_scripts(self) -> bool:
-        mended = False
+    def _repair_scripts(self) -> bool:
+        repaired = False
         for part in self._parts:
             read = self.outlines_of(part)
-            unclaimed = Counter(outline.keys for outline in read)
+            unmatched = Counter(outline.keys for outline in read)
             wrong = []
             for edit in sorted(part.scripts, key=lambda edit: edit.changes_text):
-                if edit.wanted and unclaimed[edit.wanted.keys]:
-                    unclaimed[edit.wanted.keys] -= 1
+                if edit.wanted and unmatched[edit.wanted.keys]:
+                    unmatched[edit.wanted.keys] -= 1
                 elif edit.wanted:
                     wrong.append(edit)
-            strays = [outline for outline in read if unclaimed[outline.keys]]
+            unexpected = [outline for outline in read if unmatched[outline.keys]]
             # A script that was not touched may be wrong only because of one that was.
             for edit in [edit for edit in wrong if edit.changes_text] or wrong:
-                self._mend(part, edit, strays)
-                mended = True
-            if strays and not wrong:
+                self._repair(part, edit, unexpected)
+                repaired = True
+            if unexpected and not wrong:
                 raise _failure(
-                    Diagnostic(titled("merge-failed", "this script would be left over"), strays[0].top.place)
+                    Diagnostic(titled("merge-failed", "this script would be left over"), unexpected[0].top.place)
                 )
-        return mended
+        return repaired
 
-    def _mend(self, part: Part, edit: ScriptEdit, strays: list[Outline]) -> None:
+    def _repair(self, part: TargetMerge, edit: ScriptEdit, unexpected: list[Outline]) -> None:
         assert edit.wanted
         keys, place = edit.wanted.keys, edit.place
-        if self._work.obstacle(part, place) or (edit.is_whole and edit.wanted is edit.ours):
+        if self._work.read_only_reason(part, place) or (edit.is_reprinted and edit.wanted is edit.ours):
             raise _failure(Diagnostic(titled("merge-failed", "this script would change its meaning"), place))
-        rivals = (stray.keys for stray in strays if len(stray.keys) == len(keys))
-        differing = ({index for index, key in enumerate(keys) if key != rival[index]} for rival in rivals)
-        if edit.is_whole:
-            edit.wanted, edit.set_aside, edit.is_whole, edit.reprinted = edit.ours, "unwritable", False, set()
+        candidates = (other.keys for other in unexpected if len(other.keys) == len(keys))
+        differing = ({index for index, key in enumerate(keys) if key != candidate[index]} for candidate in candidates)
+        if edit.is_reprinted:
+            edit.wanted, edit.conflict_reason, edit.is_reprinted, edit.reprinted = edit.ours, "unwritable", False, set()
         elif rows := min(differing, key=len, default=set()) - edit.reprinted:
             edit.reprinted |= rows
         else:
-            edit.is_whole = True
+            edit.is_reprinted = True
 
 
 def _stock_outlines(target: Target, project: Project) -> list[Outline]:
