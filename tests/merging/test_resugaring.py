@@ -124,6 +124,12 @@ def test_playing_the_export_changes_no_byte(game, merge):
         ("+ 5", "+ 6", "i + 5", "i + 6"),
         ("* 3", "* 4", "* SPEED", "* 4"),
         ("(25)", "(26)", "25)", "26)"),
+        (
+            "v] to (kept + (returned value))",
+            "v] to (kept + (returned value :: comment [c]))",
+            "min(item, 25)",
+            "(min(item, 25) :: comment [c])",
+        ),
         ("> 99", "> 98", "> 99", "> 98"),
         ("+ 8", "+ 80", "+= 8", "+= 80"),
         ("- 9", "- 10", "- 9}", "- 10}"),

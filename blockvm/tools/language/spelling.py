@@ -169,7 +169,8 @@ class Speller:
             return self._name(block, marks)
         if word := next((word for word, opcode in CHOICES.items() if opcode == block.opcode), None):
             sides = (self._operand(block.inputs.get(side), Precedence.OR) for side in ("NUM1", "NUM2"))
-            return _Spelt(f"{self.language.keyword(word).strip()}({', '.join(sides)})", Precedence.BLOCK)
+            text = f"{self.language.keyword(word).strip()}({', '.join(sides)})"
+            return _Spelt(_with_marks(text, marks), 0 if marks else Precedence.BLOCK)
         if not self.is_reporter(block):
             return (self.is_call(block) and self._custom_reporter(block, marks)) or self._inline(block)
         angled = BLOCKS[block.opcode].shape is Shape.BOOLEAN
