@@ -108,6 +108,15 @@ def test_translating_there_and_back(fmt):
     assert fmt(chinese, "--language", "en") == english
 
 
+def test_a_long_line_is_translated_and_keeps_its_breaks(fmt):
+    english = "when flag clicked\nif <timer > 3 and // why\n  // and more\n  mouse down?> then\n"
+    english += "  x =\n    min(1,\n    mouse y)\nend\n"
+    chinese = "当绿旗被点击\n如果 <计时器 > 3 与 // why\n  // and more\n  按下鼠标?> 那么\n"
+    chinese += "  x =\n    最小值(1,\n    鼠标的y坐标)\n结束\n"
+    assert fmt(english, "--language", "zh") == chinese
+    assert fmt(chinese, "--language", "en") == english
+
+
 def test_slots_change_places_in_a_translation(fmt):
     chinese = fmt("when flag clicked\nsay (letter (timer) of (answer))", "--language", "zh")
     assert chinese.endswith("说 ((回答) 的第 (计时器) 个字符)\n")

@@ -214,6 +214,13 @@ def test_a_rename_that_could_do_harm_is_refused(editor, script, name, reason):
         editor.rename(name)
 
 
+def test_a_costume_from_a_pattern_is_not_renamed(editor):
+    files = game_with_cursor("Cat.blk", "(ni|ght v)")
+    editor.save(files | {"project.yaml": files["project.yaml"].replace("night.svg", "n*.svg")})
+    with pytest.raises(JsonRpcException, match="list them one by one"):
+        editor.rename("dusk")
+
+
 @pytest.mark.parametrize("name", ["_myself_", "_mouse_", "_stage_", "_edge_", "_random_", "Dog"])
 def test_names_that_no_sprite_can_be_given(editor, name):
     editor.save(game_with_cursor("Dog.blk", "(C|at v)"))

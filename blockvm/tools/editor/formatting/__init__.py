@@ -22,7 +22,10 @@ def formatted(reading: Reading, files: Iterable[Path], language: str | None = No
         # One wrong line can change how others are read, so those that give names their meaning go first.
         defining = [(file, entry) for file, entry in misread if entry.declaration or entry.line.kind == "define"]
         suspects = [(file, entry) for file, entry in defining if len(spellings[file][entry.number - 1]) > 1] or misread
-        changeable = [lines for file, entry in suspects if len(lines := spellings[file][entry.number - 1]) > 1]
+        numbers = {
+            (file, entry.number + more) for file, entry in suspects for more in range(entry.line.text.count("\n") + 1)
+        }
+        changeable = [lines for file, number in numbers if len(lines := spellings[file][number - 1]) > 1]
         if not changeable:
             title = titled(
                 "cannot-format", "this file cannot be tidied without changing its meaning, so it was left as it is"

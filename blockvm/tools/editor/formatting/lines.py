@@ -1,8 +1,9 @@
 """Spells each line again, in Scratch's own words and evenly spaced. Brackets and short forms stay as typed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from blockvm.interpreter.blocks.language import CONSTANT
 from blockvm.interpreter.blocks.slots import Menu
@@ -34,10 +35,11 @@ class Respeller:
     def spellings(self) -> Iterator[list[str]]:
         """For each line, the ways to write it, from the best down to the way that it was."""
         for entry in self._document.entries:
-            line, text = entry.line, entry.typed.text
-            typed = text[len(text) - len(plain(text).lstrip()) :]
-            if line.kind == "continued" or "\n" in line.text:
-                yield [typed.rstrip()]
+            line, typed = entry.line, _unindented(entry)
+            if line.kind == "continued":
+                continue
+            if "\n" in line.text:
+                yield from self._continued(entry)
                 continue
             if line.kind == "blank":
                 yield ["//" + typed[2:].rstrip() if typed else ""]
@@ -46,6 +48,18 @@ class Respeller:
             with deep_recursion():
                 codes = [_Line(entry, self._language).spell(code_end), *self._printed(entry)]
             yield list(dict.fromkeys([*(code + comment for code in codes), typed]))
+
+    def _continued(self, first: Entry) -> Iterator[list[str]]:
+        """The lines of a long statement, which keeps its breaks and their comments."""
+        entries = self._document.entries[first.number - 1 : first.number + first.line.text.count("\n")]
+        with deep_recursion():
+            codes = _Line(first, self._language).spell(first.line.comment_start).split("\n")
+        for index, entry in enumerate(entries):
+            typed = _unindented(entry).rstrip()
+            if len(codes) == len(entries):
+                yield [(codes[index].strip() + _comment_of(entry.typed)[1]).strip(), typed]
+            else:
+                yield [typed]
 
     def _printed(self, entry: Entry) -> Iterator[str]:
         """As `blockvm import` would write it, with the marks that a translation needs where it meets a name."""
@@ -57,6 +71,11 @@ class Respeller:
             yield speller.language.keyword("else if", speller.condition(block))
         elif entry.line.kind in ("block", "assignment"):
             yield speller.reporter(block) if speller.is_reporter(block) else speller.statement(block, first=True)
+
+
+def _unindented(entry: Entry) -> str:
+    text = entry.typed.text
+    return text[len(text) - len(plain(text).lstrip()) :]
 
 
 def _comment_of(line: Line) -> tuple[int, str]:
@@ -71,11 +90,12 @@ class _Line:
     def __init__(self, entry: Entry, language: str | None) -> None:
         self.entry, self.text, self.language = entry, entry.line.text, language
         self.words = vocabulary()
-        self.blocks = {
-            (block.place.column - 1, block.place.column - 1 + block.place.width): block
-            for block in (on_its_line(entry.block) if entry.block else ())
-            if block.place
-        }
+        line_starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
+        self.blocks: dict[tuple[int, int], Block] = {}
+        for block in on_its_line(entry.block) if entry.block else ():
+            if place := block.place:
+                start = line_starts[place.line - entry.number] + place.column - 1
+                self.blocks[start, start + place.width] = block
 
     def spell(self, end: int) -> str:
         line = self.entry.line
@@ -118,8 +138,9 @@ class _Line:
             spelt = self._node(value.operands[1])
         else:
             spelt = plain(self.text[sign.end() : value.end]).strip()
+        gap = self._gap(sign.end(), len(self.text) - len(self.text[sign.end() :].lstrip()))
         name = self._bracketed(variable) if isinstance(variable, Text | Group) else self._typed(variable)
-        return f"{name} {sign[0]} {spelt}"
+        return f"{name} {sign[0]}{gap}{spelt}"
 
     def _node(self, node: Node) -> str:
         if isinstance(node, Group):
@@ -156,7 +177,7 @@ class _Line:
             return self._worded(block, wording, phrase)
         word = self.words.keywords.get(phrase.key) if block else None
         if word in FUNCTION_WORDS and isinstance(slot := phrase.slots[0], Group) and slot.bracket == "(":
-            inside = ", ".join(map(self._node, slot.listed)) if slot.listed else self._node(slot)[1:-1]
+            inside = self._listed(slot.listed) if slot.listed else self._node(slot)[1:-1]
             return f"{self._keyword(word, phrase.key[0]).strip()}({inside})"
         if word in ("true", "false") and block and block.fields.get("NAME") == word:
             return self._keyword(word, phrase.key[0])
@@ -169,7 +190,7 @@ class _Line:
         """`tick()` and `gcd(a, b)` keep their form, and so does `fib(n)` in a slot."""
         name, listed = self._labels(phrase)[0], listed_arguments(phrase)
         if listed is not None and call.signature and len(booleans_of(call.signature.code)) == len(listed):
-            return f"{name}({', '.join(map(self._node, listed))})"
+            return f"{name}({self._listed(listed)})"
         is_tight = len(phrase.slots) == 1 and phrase.slots[0].start == phrase.start + len(name) and not phrase.labels[1]
         return name + self._node(phrase.slots[0]) if is_tight and call is not self.entry.block else None
 
@@ -216,7 +237,15 @@ class _Line:
         if plain(self._typed(first)) == "-":
             return f"-{self._node(last)}"
         word = self._operator(operation.opcode, self.text[first.end : last.start])
-        return f"{self._node(first)} {word} {self._node(last)}"
+        return f"{self._node(first)} {word}{self._gap(first.end, last.start)}{self._node(last)}"
+
+    def _listed(self, values: Sequence[Group]) -> str:
+        gaps = ["", *("," + self._gap(before.end, after.start) for before, after in pairwise(values))]
+        return "".join(gap + self._node(value) for gap, value in zip(gaps, values, strict=False))
+
+    def _gap(self, start: int, end: int) -> str:
+        """A space, or the line breaks that were typed here."""
+        return "\n" * self.text.count("\n", start, end) or " "
 
     def _operator(self, opcode: str, typed: str) -> str:
         word = key(typed)

@@ -11,6 +11,7 @@ from blockvm.tools.editor.server.meaning import first_difference, unseen_use
 from blockvm.tools.editor.server.mentions import DECLARES, NAMING_SLOTS, ScriptMention, owner_of
 from blockvm.tools.editor.server.moving import ManifestRenamer
 from blockvm.tools.editor.server.respelling import can_stand_bare, needs_bare_name, respelt
+from blockvm.tools.formats.folder.patterns import is_pattern
 from blockvm.tools.language.characters import plain, unescape
 from blockvm.translation import tr
 
@@ -57,6 +58,13 @@ class Renaming:
         is_listed = any(mention.role == DECLARES for mention in self._mentions)
         if self._origin.symbol.kind in _IN_MANIFEST and not is_listed:
             return tr('No project.yaml lists "{name}", so it cannot be renamed.', name=self.name)
+        for mention in self._mentions:
+            if isinstance(mention, ManifestMention) and mention.asset and is_pattern(str(mention.node.value)):
+                return tr(
+                    'The pattern "{pattern}" names and orders these files. To rename "{name}", list them one by one.',
+                    pattern=mention.node.value,
+                    name=self.name,
+                )
         if place := unseen_use(self._index, [mention.symbol for mention in self._mentions]):
             return tr(
                 '{place} works out a name while the project runs, and that may be "{name}". Rename it by hand.',
