@@ -16,7 +16,7 @@ from blockvm.tools import bundled
 from blockvm.tools.commands import run_flags, show
 from blockvm.tools.formats.input_file import read_events
 from blockvm.tools.formats.paths import resolved
-from blockvm.tools.formats.saving import workshop_in
+from blockvm.tools.formats.saving import staging_in
 from blockvm.tools.packing import destination, fonts, icons, layout, licences, speed_probe
 from blockvm.tools.packing.freezing import Needs, check_packager, freeze
 from blockvm.tools.packing.sources import Sources, find_sources
@@ -52,8 +52,8 @@ def main(options: argparse.Namespace) -> int:
     icon = _icon(options, sources)
     print(harmless(tr('Packing "{name}". This takes a minute or so.', name=settings.name)), flush=True)
     needs = Needs(options.tools, _wants_machine_code(options, sources), sources.modules if sources else None)
-    with workshop_in(out if out.is_dir() else out.parent) as workshop:
-        made = workshop / program.removesuffix(layout.SUFFIX)
+    with staging_in(out if out.is_dir() else out.parent) as staging:
+        made = staging / program.removesuffix(layout.SUFFIX)
         freeze(made, program, needs, icon)
         icon.save(made / layout.INTERNAL / layout.ICON)
         if sources:

@@ -51,9 +51,9 @@ class NewFiles:
 
 def save_file(path: Path, data: bytes) -> None:
     path = resolved(path)
-    with workshop_in(path.parent) as workshop:
-        _write(workshop / "new", data, replaced=path)
-        (workshop / "new").replace(path)
+    with staging_in(path.parent) as staging:
+        _write(staging / "new", data, replaced=path)
+        (staging / "new").replace(path)
 
 
 def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Path] = ()) -> Path | None:
@@ -62,10 +62,10 @@ def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Pat
     If anything was replaced or removed, the result is the folder that has a copy of it.
     """
     if not folder.is_dir():
-        with workshop_in(folder.parent) as workshop:
+        with staging_in(folder.parent) as staging:
             for name, data in files.items():
-                _write(workshop / "new" / name, data)
-            (workshop / "new").rename(folder)
+                _write(staging / "new" / name, data)
+            (staging / "new").rename(folder)
         return None
     finish_saving(folder)
     removed = [name for path in obsolete if (name := path.relative_to(folder).as_posix()) not in files]
@@ -75,13 +75,13 @@ def save_folder(folder: Path, files: Mapping[str, bytes], obsolete: Iterable[Pat
     if not removed and not new:
         return None
     _check_inside(folder, [*removed, *new])
-    with workshop_in(folder) as workshop:
+    with staging_in(folder) as staging:
         for name in removed:
-            _write(workshop / "removed" / name, b"")
+            _write(staging / "removed" / name, b"")
         for name in new:
-            _write(workshop / "new" / name, files[name], replaced=folder / name)
+            _write(staging / "new" / name, files[name], replaced=folder / name)
         with uninterrupted():
-            return _commit(folder, workshop, removed, new)
+            return _commit(folder, staging, removed, new)
 
 
 def finish_saving(folder: Path) -> None:
@@ -110,15 +110,15 @@ def history_folder(folder: Path, name: str) -> Path:
     return path
 
 
-def _commit(folder: Path, workshop: Path, removed: list[str], new: list[str]) -> Path | None:
+def _commit(folder: Path, staging: Path, removed: list[str], new: list[str]) -> Path | None:
     backup = _back_up(folder, [*removed, *new])
     (folder / HISTORY).mkdir(exist_ok=True)
-    workshop.rename(folder / _PENDING)
+    staging.rename(folder / _PENDING)
     try:
         _carry_out(folder, removed, new)
     except BaseException:
         _undo(folder, removed, new, backup)
-        (folder / _PENDING).rename(workshop)
+        (folder / _PENDING).rename(staging)
         _tidy(folder, new)
         raise
     _tidy(folder, removed)
@@ -199,17 +199,17 @@ def holds(path: Path, data: bytes) -> bool:
 
 
 @contextmanager
-def workshop_in(parent: Path) -> Iterator[Path]:
+def staging_in(parent: Path) -> Iterator[Path]:
     """A temporary folder on the same disk as the destination, so that moving out of it takes one step."""
     # Not from tempfile, whose folders are private: on Windows, what is moved out of one stays private.
-    workshop = parent / f".blockvm-{os.urandom(4).hex()}"
+    staging = parent / f".blockvm-{os.urandom(4).hex()}"
     try:
-        workshop.mkdir(parents=True)
-        yield workshop
+        staging.mkdir(parents=True)
+        yield staging
     except OSError as error:
         raise ProjectError(Diagnostic(unwritten(parent, error))) from None
     finally:
-        shutil.rmtree(workshop, ignore_errors=True)
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _write(path: Path, data: bytes, replaced: Path | None = None) -> None:
