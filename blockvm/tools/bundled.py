@@ -1,6 +1,7 @@
 """Where the games and libraries that ship with blockvm are."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from blockvm.diagnostics import Diagnostic, ProjectError
@@ -26,6 +27,7 @@ def summary_of(folder: Path) -> str:
     return (folder / "project.yaml").read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
 
 
+@cache
 def libraries() -> list[str]:
     return sorted(path.stem for path in STDLIB.glob("*.blk"))
 

@@ -4,12 +4,10 @@ import sys
 from functools import cache
 from pathlib import Path
 
-import yaml
-
 from blockvm.interpreter.blocks import BLOCKS
 from blockvm.interpreter.blocks.slots import Menu
 from blockvm.tools.language.suggestions import example
-from blockvm.tools.language.wording import FUNCTION_WORDS, USUAL_LANGUAGE, vocabulary
+from blockvm.tools.language.wording import FUNCTION_WORDS, USUAL_LANGUAGE, read_words, vocabulary
 
 _HELP = Path(__file__).with_name("help")
 _INTRODUCTION = """# Blocks
@@ -30,7 +28,7 @@ def _help(language: str) -> dict[str, dict[str, str]]:
     file = _HELP / f"{language}.yaml"
     if not file.exists():
         return _help(USUAL_LANGUAGE)
-    sections: dict[str, dict[str, str]] = yaml.load(file.read_text(encoding="utf-8"), yaml.BaseLoader)
+    sections: dict[str, dict[str, str]] = read_words(file)
     return sections
 
 

@@ -107,6 +107,6 @@ class Scope:
         """The custom blocks that these words could call: those spelt exactly so, or else those with the same key."""
         labels = (self.full_name(labels[0]), *labels[1:])
         alike = self.definitions.get(tuple(map(key, labels)), [])
-        if self.is_standard:
+        if alike and self.is_standard:
             alike = list(filter(self._is_standard_name, alike))
         return alike if len(alike) < 2 else [code for code in alike if labels_of(code) == labels] or alike

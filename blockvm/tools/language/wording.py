@@ -221,10 +221,13 @@ def _unbracketed(language: Language) -> Iterator[tuple[str, Sequence[str], tuple
         yield from ((kind, _SLOT.split(spelling)[::2], ("NAME",)) for spelling in language.keywords[kind])
 
 
+def read_words(file: Path) -> Any:
+    """Reads one of blockvm's own YAML files. Every scalar is text, where other loaders would make `on` a boolean."""
+    return yaml.load(file.read_text(encoding="utf-8"), yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader)
+
+
 def _read_language(name: str) -> Language:
-    # The base loaders take every scalar for text, where others would make `on` a boolean.
-    loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-    data = yaml.load((_FOLDER / f"{name}.yaml").read_text(encoding="utf-8"), loader)
+    data = read_words(_FOLDER / f"{name}.yaml")
     blocks = {
         opcode: [_wording(BLOCKS[opcode], name, spelling) for spelling in spellings]
         for opcode, spellings in _lists(data["blocks"]).items()
