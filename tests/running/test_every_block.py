@@ -1,6 +1,7 @@
 """No block fails, whatever is put in its slots, and wherever it is put."""
 
 import json
+from itertools import product
 from random import Random
 
 import pytest
@@ -64,6 +65,35 @@ def test_awkward_values_break_nothing(seed, engine):
     assert not play.problems
     assert picture(play.runtime, monitors=True).get_size() == (480, 360)
     json.dumps(state_of(play.runtime), allow_nan=False)
+
+
+def with_every_choice(block_type, is_computed):
+    """The compiler looks a constant choice up once, and leaves a computed one to the block."""
+    menus = {name: slot for name, slot in block_type.slots.items() if slot.menu}
+    for choices in product(*([*slot.menu.options, "Cat", "v"] for slot in menus.values())):
+        block = model.Block(block_type.opcode)
+        for (name, slot), choice in zip(menus.items(), choices, strict=True):
+            if slot.kind is Kind.FIELD:
+                block.fields[name] = choice
+            else:
+                joined = model.Block("operator_join", {"STRING1": choice, "STRING2": ""})
+                block.inputs[name] = joined if is_computed else choice
+        yield model.Block("data_addtolist", {"ITEM": block}, {"LIST": "v"}) if block_type.shape in REPORTS else block
+
+
+@pytest.mark.parametrize("engine", LEVELS)
+def test_a_choice_from_a_menu_does_what_the_same_text_does(engine):
+    kinds = [kind for kind in BLOCKS.values() if kind.behaviour and kind.category in ("motion", "looks", "sensing")]
+    states = []
+    for is_computed in (False, True):
+        project = project_of(SCRIPT)
+        for kind in (kind for kind in kinds if "wait" not in kind.opcode and "glide" not in kind.opcode):
+            project.sprites[0].scripts[1].blocks += with_every_choice(kind, is_computed)
+        play = Play(project, frames=9, engine=engine)
+        assert not play.problems
+        states.append(state_of(play.runtime))
+    assert states[0] == states[1]
+    assert len(states[0]["targets"][-1]["lists"]["v"]) > 100
 
 
 NAMING = {opcode for opcode, kind in BLOCKS.items() if {"VARIABLE", "LIST"} & kind.slots.keys()}

@@ -179,6 +179,11 @@ def size_of(other: Sprite) -> float:
 
 
 @compilable
+def costume_of(other: Sprite) -> float:
+    return costume_position(other)
+
+
+@compilable
 def value_of(variable: Variable) -> Value:
     return variable.value
 
@@ -188,7 +193,7 @@ PLAIN_PROPERTIES = {
     "y position": y_of,
     "direction": direction_of,
     "size": size_of,
-    "costume #": costume_position,
+    "costume #": costume_of,
 }
 
 
