@@ -18,7 +18,8 @@ def formatted(reading: Reading, files: Iterable[Path], language: str | None = No
     documents = {file: reading.documents_of(file)[0] for file in files}
     # For each line, the spellings that are still in the running. The last is the line as it was.
     spellings = {file: list(Respeller(document, language).spellings()) for file, document in documents.items()}
-    while misread := _misread(reading, spellings):
+    is_respelt = any(len(lines) > 1 for each in spellings.values() for lines in each)
+    while is_respelt and (misread := _misread(reading, spellings)):
         # One wrong line can change how others are read, so those that give names their meaning go first.
         defining = [(file, entry) for file, entry in misread if entry.declaration or entry.line.kind == "define"]
         suspects = [(file, entry) for file, entry in defining if len(spellings[file][entry.number - 1]) > 1] or misread
@@ -33,17 +34,17 @@ def formatted(reading: Reading, files: Iterable[Path], language: str | None = No
             raise ProjectError(Diagnostic(title, Place(str(misread[0][0]), misread[0][1].number)))
         for lines in changeable:
             del lines[0]
-    texts = {}
-    for file, document in documents.items():
-        best = [lines[0] for lines in spellings[file]]
-        whole, wrapped = (lay_out(document, best, language, wraps) for wraps in (False, True))
-        is_same = wrapped == whole or _scripts(reading, file, wrapped) == _scripts(reading, file, whole)
-        texts[file] = wrapped if is_same else whole
+    best = {file: [lines[0] for lines in each] for file, each in spellings.items()}
+    texts = {file: lay_out(documents[file], best[file], language, wraps=False) for file in documents}
+    wrapped = {file: lay_out(documents[file], best[file], language, wraps=True) for file in documents}
+    if changed := [file for file in texts if wrapped[file] != texts[file]]:
+        again = reading.with_texts({resolved(file): text for file, text in wrapped.items()})
+        texts |= {file: wrapped[file] for file in changed if _scripts(again, file) == _scripts(reading, file)}
     return texts
 
 
-def _scripts(reading: Reading, file: Path, text: str) -> object:
-    documents = reading.with_texts({resolved(file): text}).documents_of(file)
+def _scripts(reading: Reading, file: Path) -> object:
+    documents = reading.documents_of(file)
     blocks = (block for document in documents for script in document.scripts for block in script.walk())
     return [len(document.diagnostics) for document in documents], [(fingerprint(each), each.comment) for each in blocks]
 

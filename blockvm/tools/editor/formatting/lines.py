@@ -56,10 +56,8 @@ class Respeller:
             codes = _Line(first, self._language).spell(first.line.comment_start).split("\n")
         for index, entry in enumerate(entries):
             typed = _unindented(entry).rstrip()
-            if len(codes) == len(entries):
-                yield [(codes[index].strip() + _comment_of(entry.typed)[1]).strip(), typed]
-            else:
-                yield [typed]
+            spelt = codes[index].strip() + _comment_of(entry.typed)[1] if len(codes) == len(entries) else typed
+            yield list(dict.fromkeys([spelt.strip(), typed]))
 
     def _printed(self, entry: Entry) -> Iterator[str]:
         """As `blockvm import` would write it, with the marks that a translation needs where it meets a name."""
