@@ -129,6 +129,16 @@ def _shallow_copy(block: Block) -> Block:
     return Block(*_field_values(block))
 
 
+def statements_of(stack: list[Block]) -> list[Block]:
+    """The blocks that have a line of their own, in reading order."""
+    found, pending = [], stack[::-1]
+    while pending:
+        found.append(block := pending.pop())
+        for inner in reversed(block.stacks.values()):
+            pending += reversed(inner)
+    return found
+
+
 def called_in(blocks: Iterable[Block]) -> set[str]:
     """The codes of the custom blocks that these blocks call directly."""
     calls = (each for block in blocks for each in block.walk() if each.opcode == "procedures_call")

@@ -21,14 +21,17 @@ def is_sugar(opcode: str) -> bool:
     return opcode.startswith(PREFIX) and opcode not in (LOG, BREAKPOINT)
 
 
+def has_sugar(target: Target) -> bool:
+    return any(is_sugar(block.opcode) for block in target.blocks())
+
+
 def desugared(project: Project, debugging: bool = False) -> Project:
     """With `debugging`, a local has its right value even where no script reads it."""
     taken = {name for target in project.targets for name in target.variables}
     targets: list[Target] = []
     with deep_recursion():
         for target in project.targets:
-            has_sugar = any(is_sugar(block.opcode) for block in target.blocks())
-            targets.append(_desugared(target, FreshNames(taken), debugging) if has_sugar else target)
+            targets.append(_desugared(target, FreshNames(taken), debugging) if has_sugar(target) else target)
             # The stage's variables are shared, so no sprite may have one of the same name.
             taken |= targets[0].variables.keys()
     return replace(project, stage=targets[0], sprites=targets[1:])

@@ -32,6 +32,12 @@ class Entry:
     def __post_init__(self) -> None:
         self.typed = self.line
 
+    def offset_of(self, place: Place) -> int:
+        """Where a place is in the statement's text. It is the inverse of `Document.place`."""
+        if later := place.line - self.number:
+            return place.column - 1 + sum(len(line) + 1 for line in self.line.text.split("\n")[:later])
+        return place.column - 1
+
 
 @dataclass
 class Document:

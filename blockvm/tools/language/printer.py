@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from blockvm.interpreter.blocks.table import mouths_of
-from blockvm.model import Block, Note, Project, Script, Signature, Target
+from blockvm.model import Block, Note, Project, Script, Signature, Target, statements_of
 from blockvm.tools.language.characters import spell_comment, spell_menu, spell_text
 from blockvm.tools.language.declarations import spell_value
 from blockvm.tools.language.scope import Scope
@@ -69,18 +69,9 @@ def printer_for(target: Target, project: Project, language: str, formulas: bool 
             scope.define(signature.code)
     printer = ScriptPrinter(Speller(scope, language, formulas))
     for script in target.scripts:
-        if (signature := _defined_by(script)) and any(map(printer.speller.is_return, _statements(script))):
+        if (signature := _defined_by(script)) and any(map(printer.speller.is_return, statements_of(script.blocks))):
             scope.reporting.add(signature.code)
     return printer
-
-
-def _statements(script: Script) -> list[Block]:
-    """The blocks that have a line of their own."""
-    blocks = list(script.blocks)
-    for block in blocks:
-        for stack in block.stacks.values():
-            blocks += stack
-    return blocks
 
 
 def _defined_by(script: Script) -> Signature | None:

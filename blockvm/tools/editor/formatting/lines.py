@@ -88,11 +88,10 @@ class _Line:
     def __init__(self, entry: Entry, language: str | None) -> None:
         self.entry, self.text, self.language = entry, entry.line.text, language
         self.words = vocabulary()
-        line_starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
         self.blocks: dict[tuple[int, int], Block] = {}
         for block in on_its_line(entry.block) if entry.block else ():
             if place := block.place:
-                start = line_starts[place.line - entry.number] + place.column - 1
+                start = entry.offset_of(place)
                 self.blocks[start, start + place.width] = block
 
     def spell(self, end: int) -> str:

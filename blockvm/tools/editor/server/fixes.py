@@ -72,7 +72,7 @@ class _Fixer:
         self._code, self._hint = problem.code, problem.hint
         self._name = next(filter(None, (_value_in(problem.title, each) for each in _MISSPELT)), "")
         self._pieces = Pieces(entry)
-        self._start = self._pieces.offset_of(place)
+        self._start = entry.offset_of(place)
         self._typed = entry.line.text[self._start : self._start + place.width]
         self._language = language_of(document)
         self._words = vocabulary().languages[self._language]

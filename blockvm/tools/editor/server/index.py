@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from blockvm.diagnostics import Place, ProjectError
+from blockvm.interpreter.graphs import reach
 from blockvm.tools.editor.reading import TESTS, Reading, files_in, is_standard, is_test, path_of
 from blockvm.tools.editor.server.manifest_mentions import manifest_mentions
 from blockvm.tools.editor.server.mentions import Mention, ScriptMention, Symbol, mentions_in
@@ -51,11 +52,7 @@ class Index:
             if mention.symbol.kind == symbol.kind:
                 by_symbol[mention.symbol].append(mention)
                 by_place[mention.place].append(mention.symbol)
-        symbols, pending = {symbol}, [symbol]
-        while pending:
-            new = {other for mention in by_symbol[pending.pop()] for other in by_place[mention.place]} - symbols
-            symbols |= new
-            pending += new
+        symbols = reach([symbol], lambda each: (other for use in by_symbol[each] for other in by_place[use.place]))
         return [mention for mention in self.mentions if mention.symbol in symbols]
 
 

@@ -68,7 +68,7 @@ def _help(document: Document, cursor: Place) -> str | None:
     if not (entry := entry_at(document, cursor.line)):
         return None
     pieces, line = Pieces(entry), entry.line
-    at = pieces.offset_of(cursor)
+    at = pieces.entry.offset_of(cursor)
     spans = [(pieces.span_of(block), block) for block in pieces.blocks()]
     around = [(end - start, block) for (start, end), block in reversed(spans) if start <= at <= end]
     block = min(around, key=lambda pair: pair[0])[1] if around else None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from blockvm.diagnostics import Place
 from blockvm.model import Block
 from blockvm.tools.editor.blocks import on_its_line
 from blockvm.tools.language.characters import unescape
@@ -62,14 +61,9 @@ class Pieces:
         tops = [self.entry.block] if self.entry.block else self.entry.formulas
         return (block for top in tops for block in on_its_line(top) if block.place)
 
-    def offset_of(self, place: Place) -> int:
-        if later := place.line - self.entry.number:
-            return place.column - 1 + sum(len(line) + 1 for line in self.text.split("\n")[:later])
-        return place.column - 1
-
     def span_of(self, block: Block) -> _Span:
         assert block.place
-        start = self.offset_of(block.place)
+        start = self.entry.offset_of(block.place)
         return start, start + block.place.width
 
     def phrase_of(self, block: Block) -> Phrase | None:

@@ -114,7 +114,7 @@ class _Line:
             if mention.role == DECLARES:
                 style = Style(style.type, (*style.modifiers, "declaration"))
             for place in mention.places.values():
-                self._paint(start := pieces.offset_of(place), start + place.width, style)
+                self._paint(start := pieces.entry.offset_of(place), start + place.width, style)
 
     def _keywords(self, entry: Entry) -> None:
         line = entry.line

@@ -7,7 +7,7 @@ edit is carried back to the written block that it came from. The merge proper th
 from dataclasses import replace
 from difflib import unified_diff
 
-from blockvm.interpreter.desugaring import is_sugar
+from blockvm.interpreter.desugaring import has_sugar
 from blockvm.interpreter.runtime.recursion import deep_recursion
 from blockvm.model import Project, Script, Target
 from blockvm.tools.formats.sb3.stock import stock_script
@@ -31,7 +31,7 @@ def resugar(work: Workspace, source: Project, theirs: Project, found: list[Versi
             if not (versions := by_name.get(None if written.is_stage else written.name)) or not versions.base:
                 continue
             generated = Generated(written, exported)
-            if not generated.variables and _is_plain(written):
+            if not generated.variables and not has_sugar(written):
                 continue
             _copy_positions(versions.base, exported)
             before = EditedSprite(source, written, generated, versions.base)
@@ -40,10 +40,6 @@ def resugar(work: Workspace, source: Project, theirs: Project, found: list[Versi
                 _log_refusals(work, versions, shown, before, after, len(written.scripts))
                 _apply(after, versions.theirs, generated)
             _apply(before, versions.base, generated)
-
-
-def _is_plain(target: Target) -> bool:
-    return not any(is_sugar(block.opcode) for block in target.blocks())
 
 
 def _copy_positions(base: Target, exported: Target) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from blockvm.interpreter.blocks.language import FOR, FOR_IN
 from blockvm.interpreter.desugaring.loops import LOOPS
-from blockvm.model import Block, Literal, Script
+from blockvm.model import Block, Literal, Script, statements_of
 from blockvm.tools.merging.outlines import block_key, plain_opcode, same_literal
 from blockvm.tools.merging.pairing import Pairing, Pairs, aligned, differences
 from blockvm.tools.merging.resugaring.counting import CountedLoop
@@ -37,12 +37,12 @@ class _Resugarer:
             for name, value in block.inputs.items()
             if isinstance(value, Block)
         }
-        self._statements = {id_of(each): top for top in _statements(written.blocks) for each in _in_line(top)}
+        self._statements = {id_of(each): top for top in statements_of(written.blocks) for each in _in_line(top)}
         self._last_ids = {
-            id_of(top): max(id_of(each) or 0 for each in top.walk()) for top in _statements(written.blocks)
+            id_of(top): max(id_of(each) or 0 for each in top.walk()) for top in statements_of(written.blocks)
         }
         self._own_locals = {block.fields.get("VARIABLE") for block in exported.walk()} & generated.locals.keys()
-        old, new = _statements(exported.blocks), _statements(edited.blocks)
+        old, new = statements_of(exported.blocks), statements_of(edited.blocks)
         self._exports: defaultdict[int | None, list[Block]] = defaultdict(list)
         for block in old:
             self._exports[id_of(self._source(block))].append(block)
@@ -55,7 +55,7 @@ class _Resugarer:
         self._originals = {id(new[j]): old[i] for i, j in self._paired(old, new).items()}
 
     def script(self) -> Script:
-        for block in _statements(self._edited.blocks):
+        for block in statements_of(self._edited.blocks):
             if original := self._originals.get(id(block)):
                 self._edit(original, block, original)
         return Script(self._stack(self._edited.blocks), self._edited.position)
@@ -115,7 +115,7 @@ class _Resugarer:
             source.opcode = edited.opcode
         for name in edited.stacks | written:
             stack = self._stack(edited.stacks.get(name, []))
-            if not all(self._is_within(each, source) for each in _statements(original.stacks.get(name, []))):
+            if not all(self._is_within(each, source) for each in statements_of(original.stacks.get(name, []))):
                 end = max((at + 1 for at, each in enumerate(stack) if self._is_within(each, source)), default=0)
                 stack, following = stack[:end], stack[end:]
             # A `continue` can leave no block in the export, and neither does the dead code after it.
@@ -192,16 +192,6 @@ class _Resugarer:
                 raise NotExpressible
             block.fields, block.local = {"VARIABLE": local}, True
         return block
-
-
-def _statements(stack: list[Block]) -> list[Block]:
-    """In reading order, with those in their mouths."""
-    found, pending = [], stack[::-1]
-    while pending:
-        found.append(block := pending.pop())
-        for inner in reversed(block.stacks.values()):
-            pending += reversed(inner)
-    return found
 
 
 def _in_line(statement: Block) -> Iterator[Block]:
